@@ -1,0 +1,94 @@
+//! Dice that go through every sequence of rolls, which turns a rule into exact chances.
+
+use super::Limit;
+use crate::Dice;
+use crate::dice::{self, Seeded, sealed::Sealed};
+
+pub(super) const MOST_ROLLS: usize = 256;
+pub(super) const MOST_WAYS: usize = 300_000;
+
+#[derive(Default)]
+pub(super) struct Odometer {
+    /// For each roll of the current sequence, which of its branches is taken and how many it has.
+    wheels: Vec<(u32, u32)>,
+    rolled: usize,
+    chance: f64,
+    /// Takes over from a rule that will not stop rolling.
+    spare: Option<Box<Seeded>>,
+}
+
+impl Odometer {
+    /// Runs `rule` on a copy of `from` for each way the dice can fall, and gives `found` the
+    /// result and its chance.
+    #[inline]
+    pub(super) fn each<T: Clone>(
+        &mut self,
+        from: &T,
+        mut rule: impl FnMut(&mut T, &mut Self),
+        mut found: impl FnMut(&T, f64) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
+        self.wheels.clear();
+        for _ in 0..MOST_WAYS {
+            (self.rolled, self.chance) = (0, 1.0);
+            let mut result = from.clone();
+            rule(&mut result, self);
+            if self.spare.is_some() {
+                self.spare = None;
+                return Err(Limit::Rolls);
+            }
+            found(&result, self.chance)?;
+            if !self.advance() {
+                return Ok(());
+            }
+        }
+        Err(Limit::Ways)
+    }
+
+    #[inline]
+    fn advance(&mut self) -> bool {
+        while let Some((taken, branches)) = self.wheels.last_mut() {
+            *taken += 1;
+            if taken < branches {
+                return true;
+            }
+            self.wheels.pop();
+        }
+        false
+    }
+
+    #[inline]
+    fn branch(&mut self, branches: u32) -> u32 {
+        if self.rolled == self.wheels.len() {
+            if self.rolled == MOST_ROLLS {
+                return self.at_random(branches);
+            }
+            self.wheels.push((0, branches));
+        }
+        self.rolled += 1;
+        // Rules that are not deterministic could ask another question this time.
+        self.wheels[self.rolled - 1].0.min(branches - 1)
+    }
+
+    #[cold]
+    fn at_random(&mut self, branches: u32) -> u32 {
+        self.spare.get_or_insert_with(|| Box::new(Seeded::new(0))).draw(branches)
+    }
+}
+
+impl Sealed for Odometer {}
+
+impl Dice for Odometer {
+    #[inline]
+    fn roll(&mut self, faces: u32) -> u32 {
+        dice::require_faces(faces);
+        self.chance /= f64::from(faces);
+        self.branch(faces) + 1
+    }
+
+    fn weighted(&mut self, weights: &[u32]) -> usize {
+        let branch = self.branch(dice::possible(weights).count() as u32);
+        let index = dice::possible(weights).nth(branch as usize).unwrap_or_default();
+        self.chance *= f64::from(weights[index]) / f64::from(dice::total(weights));
+        index
+    }
+}

@@ -1,0 +1,161 @@
+//! Whether the players can keep a game going for ever, and how.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::Limit;
+use super::graph::{Component, Node};
+use super::odometer::Odometer;
+use super::positions::{Id, Positions};
+use crate::dice::Logged;
+use crate::{Event, Game, Status};
+
+/// Marks the positions from which the players can stay in their component whatever the dice do.
+#[derive(Default)]
+pub(super) struct Traps(Vec<bool>);
+
+impl Traps {
+    /// Marks the traps of a component, and says whether it has any.
+    ///
+    /// It assumes that all are, and clears each position whose every choice may lead to a clear one.
+    pub(super) fn find(&mut self, component: &Component<'_>, positions: usize) -> bool {
+        let marks = &mut self.0;
+        marks.resize(positions, false);
+        component.nodes().for_each(|node| marks[node.id as usize] = true);
+        let mut left = component.nodes().count();
+        let mut clear = |node: &Node| {
+            let stays = |choice| component.edges(choice).iter().all(|edge| marks[edge.to as usize]);
+            let escapes = marks[node.id as usize] && !node.choices.clone().any(stays);
+            marks[node.id as usize] &= !escapes;
+            usize::from(escapes)
+        };
+        // Sweeping both ways carries the news along a chain in either direction.
+        for forwards in [true, false].into_iter().cycle() {
+            let cleared: usize = if forwards {
+                component.nodes().map(&mut clear).sum()
+            } else {
+                component.nodes().rev().map(&mut clear).sum()
+            };
+            left -= cleared;
+            if cleared == 0 || left == 0 {
+                break;
+            }
+        }
+        left > 0
+    }
+
+    fn contains(&self, id: Id) -> bool {
+        self.0.get(id as usize) == Some(&true)
+    }
+}
+
+/// A way to play for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Stall<A> {
+    pub(super) way_in: Vec<Event<A>>,
+    pub(super) cycle: Vec<Event<A>>,
+}
+
+/// Searches the listed positions, breadth first, for the nearest loop among the traps.
+pub(super) fn witness<G: Game>(
+    game: &G,
+    positions: &Positions<G::State>,
+    traps: &Traps,
+    starts: &[Id],
+) -> Option<Stall<G::Action>> {
+    let search = Search { game, positions, traps };
+    let mut cycle = None;
+    let way_in = search.nearest(starts, false, |id| {
+        if traps.contains(id) {
+            let onward: Vec<_> = search.moves(id, true).into_iter().map(|(to, _)| to).collect();
+            cycle = search.nearest(&onward, true, |to| to == id).map(|back| [vec![id], back].concat());
+        }
+        cycle.is_some()
+    })?;
+
+    let mut opening = Vec::new();
+    let start = positions.state(way_in[0]);
+    let set_table = |state: &mut _, dice: &mut Logged<'_, _>| *state = game.initial_state(dice);
+    let _ = each_with_rolls(start, set_table, |state, rolls| {
+        if opening.is_empty() && !rolls.is_empty() && state == start {
+            opening.push(Event { seat: None, action: None, rolls });
+        }
+        Ok(())
+    });
+    opening.extend(search.events(&way_in, false));
+    Some(Stall { way_in: opening, cycle: search.events(&cycle?, true) })
+}
+
+/// As [`Odometer::each`], but gives `found` the values rolled in place of their chance.
+fn each_with_rolls<S: Clone>(
+    from: &S,
+    rule: impl Fn(&mut S, &mut Logged<'_, Odometer>),
+    mut found: impl FnMut(&S, Vec<u32>) -> Result<(), Limit>,
+) -> Result<(), Limit> {
+    Odometer::default().each(
+        &(from.clone(), Vec::new()),
+        |(state, log), dice| rule(state, &mut Logged { dice, log }),
+        |(state, log), _| found(state, log.iter().map(|roll| roll.value).collect()),
+    )
+}
+
+struct Search<'a, G: Game> {
+    game: &'a G,
+    positions: &'a Positions<G::State>,
+    traps: &'a Traps,
+}
+
+impl<G: Game> Search<'_, G> {
+    /// Each listed position that one step leads to. If `trapped`, only by actions sure to end in a trap.
+    fn moves(&self, from: Id, trapped: bool) -> Vec<(Id, Event<G::Action>)> {
+        let (state, mut legal, mut moves) = (self.positions.state(from), Vec::new(), Vec::new());
+        let Status::ToMove(seat) = self.game.status(state) else {
+            return moves;
+        };
+        self.game.legal_actions(state, &mut legal);
+        for action in legal {
+            let first = moves.len();
+            let listed = each_with_rolls(
+                state,
+                |next, dice| self.game.apply(next, action.clone(), dice),
+                |next, rolls| {
+                    let to = self.positions.find(next).filter(|&to| !trapped || self.traps.contains(to));
+                    moves.extend(
+                        to.map(|to| (to, Event { seat: Some(seat), action: Some(action.clone()), rolls })),
+                    );
+                    if to.is_none() && trapped { Err(Limit::Ways) } else { Ok(()) }
+                },
+            );
+            if listed.is_err() {
+                moves.truncate(first);
+            }
+        }
+        moves
+    }
+
+    /// A shortest path from one of `starts` to a position that `wanted` accepts.
+    fn nearest(&self, starts: &[Id], trapped: bool, mut wanted: impl FnMut(Id) -> bool) -> Option<Vec<Id>> {
+        let mut parents: FxHashMap<_, _> = starts.iter().map(|&start| (start, None)).collect();
+        let mut queue: VecDeque<_> = starts.iter().copied().collect();
+        while let Some(id) = queue.pop_front() {
+            if wanted(id) {
+                let mut path: Vec<_> = std::iter::successors(Some(id), |id| parents[id]).collect();
+                path.reverse();
+                return Some(path);
+            }
+            for (to, _) in self.moves(id, trapped) {
+                parents.entry(to).or_insert_with(|| {
+                    queue.push_back(to);
+                    Some(id)
+                });
+            }
+        }
+        None
+    }
+
+    fn events(&self, path: &[Id], trapped: bool) -> Vec<Event<G::Action>> {
+        let event = |pair: &[Id]| self.moves(pair[0], trapped).into_iter().find(|(to, _)| *to == pair[1]);
+        path.windows(2).filter_map(event).map(|(_, event)| event).collect()
+    }
+}

@@ -1,0 +1,217 @@
+//! Does every game end?
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::Limit;
+use super::graph::{Component, Graph, Visitor};
+use super::positions::Positions;
+use super::stall::{self, Stall, Traps};
+use crate::dice::Seeded;
+use crate::{Bounded, Event, Game, text};
+
+/// Whether a game ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It has a longest game.
+    Bounded,
+    /// Positions can repeat, but it ends with probability 1 whatever the players do.
+    AlmostSurely,
+    /// The players can keep it going for ever.
+    CanStall,
+    /// Nothing could be shown.
+    Unknown,
+}
+
+/// What a verdict rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Method {
+    /// Every position was listed. This is a proof.
+    Exhaustive,
+    /// Only some were. A loop found among them is real, but nothing else follows.
+    Partial,
+    /// The game's own bound, which the laws can test on samples but not prove.
+    Declared,
+}
+
+/// The result of the termination check. It displays as a short report.
+///
+/// ```
+/// use tabletop::analysis::{MAX_STATES, Termination, Verdict};
+///
+/// let found = Termination::of(&tabletop::games::BoardCircuit::default(), MAX_STATES);
+/// assert_eq!((found.verdict(), found.longest()), (Verdict::Bounded, Some(20)));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Termination<A> {
+    states: usize,
+    limit: Option<Limit>,
+    longest: Option<u64>,
+    stall: Option<Stall<A>>,
+}
+
+#[derive(Default)]
+struct Check {
+    /// The most actions from each position to the end, as long as no cycle has been seen.
+    longest: Vec<u32>,
+    cyclic: bool,
+    traps: Traps,
+    stalls: bool,
+}
+
+impl<G: Game> Visitor<G> for Check {
+    type Error = Limit;
+
+    fn component(&mut self, component: &Component<'_>, positions: &Positions<G::State>) -> Result<(), Limit> {
+        if component.is_cyclic() {
+            self.cyclic = true;
+            self.stalls |= self.traps.find(component, positions.len());
+        } else if !self.cyclic {
+            self.longest.resize(positions.len(), 0);
+            for node in component.nodes() {
+                let onward = node.choices.clone().flat_map(|choice| component.edges(choice));
+                self.longest[node.id as usize] =
+                    onward.map(|edge| self.longest[edge.to as usize] + 1).max().unwrap_or(0);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<A> Termination<A> {
+    /// Explores up to `max_states` positions of `game`.
+    ///
+    /// Each takes its own size and about 30 bytes. Very long games take up to 200 bytes more.
+    pub fn of<G: Game<Action = A>>(game: &G, max_states: usize) -> Self {
+        let (mut graph, mut check, mut starts) = (Graph::new(game, max_states), Check::default(), Vec::new());
+        let walked = graph.starts().and_then(|edges| {
+            starts.extend(edges.iter().map(|edge| edge.to));
+            graph.walk(&edges, &mut check)
+        });
+        let longest = || starts.iter().map(|&start| check.longest[start as usize].into()).max();
+        Self {
+            states: graph.positions.len().min(max_states),
+            limit: walked.err(),
+            longest: (walked.is_ok() && !check.cyclic).then(longest).flatten(),
+            stall: check
+                .stalls
+                .then(|| stall::witness(game, &graph.positions, &check.traps, &starts))
+                .flatten(),
+        }
+    }
+
+    /// Falls back on the game's declared bound, if the verdict is unknown. Have the laws test that bound.
+    #[must_use]
+    pub fn or_declared<G: Bounded<Action = A>>(self, game: &G) -> Self {
+        self.or_bound(game, G::steps_left)
+    }
+
+    pub(crate) fn or_bound<G: Game>(
+        mut self,
+        game: &G,
+        steps_left: fn(&G, &G::State) -> Option<u64>,
+    ) -> Self {
+        if self.verdict() == Verdict::Unknown && self.limit != Some(Limit::Rules) {
+            let bounds = (0..100).map(|seed| steps_left(game, &game.initial_state(&mut Seeded::new(seed))));
+            self.longest = bounds.reduce(|a, b| Some(a?.max(b?))).flatten();
+        }
+        self
+    }
+
+    /// Whether the game ends.
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self { stall: Some(_), .. } => Verdict::CanStall,
+            Self { longest: Some(_), .. } => Verdict::Bounded,
+            Self { limit: None, .. } => Verdict::AlmostSurely,
+            Self { limit: Some(_), .. } => Verdict::Unknown,
+        }
+    }
+
+    /// What the verdict rests on.
+    pub fn method(&self) -> Method {
+        match (self.limit, self.longest) {
+            (None, _) => Method::Exhaustive,
+            (Some(_), Some(_)) => Method::Declared,
+            (Some(_), None) => Method::Partial,
+        }
+    }
+
+    /// The most actions that a bounded game can have. A declared bound may be more than is reached.
+    pub fn longest(&self) -> Option<u64> {
+        self.longest
+    }
+
+    /// How many positions were listed.
+    pub fn states(&self) -> usize {
+        self.states
+    }
+
+    /// Why not all positions were listed, if they were not.
+    pub fn limit(&self) -> Option<Limit> {
+        self.limit
+    }
+
+    /// For a game that can stall, the shortest way to a loop through the positions listed.
+    pub fn way_in(&self) -> &[Event<A>] {
+        self.stall.as_ref().map_or(&[], |stall| &stall.way_in)
+    }
+
+    /// For a game that can stall, the loop itself.
+    pub fn cycle(&self) -> &[Event<A>] {
+        self.stall.as_ref().map_or(&[], |stall| &stall.cycle)
+    }
+}
+
+impl<A: Display> Display for Termination<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.verdict(), self.longest, self.limit) {
+            (Verdict::Bounded, Some(longest), None) => {
+                write!(f, "bounded: the longest game has {longest} actions.")
+            }
+            (Verdict::Bounded, Some(longest), _) => {
+                write!(f, "bounded, by the game's declared bound: at most {longest} actions.")
+            }
+            (Verdict::AlmostSurely, ..) => write!(
+                f,
+                "almost-surely: positions repeat, but no way of playing keeps a game going for ever."
+            ),
+            (Verdict::CanStall, ..) => write!(f, "can-stall: the players can keep a game going for ever."),
+            _ => write!(f, "unknown: no way to stall was found, and none was ruled out."),
+        }?;
+        match self.limit {
+            None => write!(f, "\n  Proved by listing all {} states.", self.states),
+            Some(limit) => write!(f, "\n  The listing stopped after {} states: {limit}.", self.states),
+        }?;
+        if self.method() == Method::Declared {
+            write!(f, "\n  The laws test that bound on sample games, which is not a proof.")?;
+        }
+        if self.stall.is_some() {
+            let tell = |event: &Event<A>| {
+                let rolls = if event.rolls.is_empty() {
+                    String::new()
+                } else {
+                    format!(", rolled {}", text::joined(&event.rolls, " "))
+                };
+                match event.seat.zip(event.action.as_ref()) {
+                    Some((seat, action)) => format!("\n    seat {}: {action}{rolls}", seat + 1),
+                    None => format!("\n    the table is set{rolls}"),
+                }
+            };
+            let way_in: String = self.way_in().iter().map(tell).collect();
+            let way_in =
+                if way_in.is_empty() { " none is needed; the loop starts at once." } else { &way_in };
+            write!(
+                f,
+                "\n  The way in:{way_in}\n  The loop:{}",
+                self.cycle().iter().map(tell).collect::<String>()
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Sharing a long run among threads without changing its result.
+
+use std::fmt;
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+/// The threads of a long run, and who hears of its progress.
+///
+/// The work is cut into numbered batches of a fixed size. Give each batch its own
+/// [stream](crate::dice::Seeded::stream) of dice, and the number of threads cannot matter.
+///
+/// ```
+/// use tabletop::analysis::Workers;
+///
+/// let sums = Workers::new(2).run(1000, 64, |batches| {
+///     batches.flat_map(|(_, items)| items).sum::<u64>()
+/// });
+/// assert_eq!(sums.iter().sum::<u64>(), 999 * 1000 / 2);
+/// ```
+#[derive(Clone, Copy)]
+pub struct Workers<'a> {
+    threads: usize,
+    progress: &'a (dyn Fn(u64) + Sync),
+}
+
+/// One thread for each core.
+impl Default for Workers<'_> {
+    fn default() -> Self {
+        Self::new(thread::available_parallelism().map_or(1, NonZero::get))
+    }
+}
+
+impl<'a> Workers<'a> {
+    /// So many threads, and at least one. The caller's own thread is the first.
+    pub fn new(threads: usize) -> Self {
+        Self { threads: threads.max(1), progress: &|_| {} }
+    }
+
+    /// The same, with no more than so many threads.
+    #[must_use]
+    pub fn at_most(self, threads: usize) -> Self {
+        Self { threads: self.threads.min(threads).max(1), ..self }
+    }
+
+    /// Tells `progress` the size of each batch that is finished.
+    #[must_use]
+    pub fn progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// The number of threads.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    pub(super) fn report(&self, done: u64) {
+        (self.progress)(done);
+    }
+
+    /// Calls `work` once on each thread, and returns what each made of its batches.
+    ///
+    /// A batch is its number and its part of `0..total`. If a thread returns early, the others
+    /// finish the batch that they have and get no more.
+    ///
+    /// # Panics
+    ///
+    /// If `size` is 0, or if `work` panics.
+    pub fn run<T: Send>(
+        &self,
+        total: u64,
+        size: u64,
+        work: impl Fn(&mut dyn Iterator<Item = (u64, Range<u64>)>) -> T + Sync,
+    ) -> Vec<T> {
+        let (count, next) = (total.div_ceil(size), AtomicU64::new(0));
+        let worker =
+            || work(&mut Batches { total, size, count, next: &next, in_hand: 0, progress: self.progress });
+        thread::scope(|scope| {
+            // If the system has no more threads to give, those that it gave do the work.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+            let others: Vec<_> = (1..count.min(self.threads as u64)).map_while(spawn).collect();
+            let first = worker();
+            let joined = others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            std::iter::once(first).chain(joined).collect()
+        })
+    }
+}
+
+impl fmt::Debug for Workers<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workers").field("threads", &self.threads).finish_non_exhaustive()
+    }
+}
+
+struct Batches<'a> {
+    total: u64,
+    size: u64,
+    count: u64,
+    next: &'a AtomicU64,
+    in_hand: u64,
+    progress: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Iterator for Batches<'_> {
+    type Item = (u64, Range<u64>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        (self.progress)(std::mem::take(&mut self.in_hand));
+        let number = self.next.fetch_add(1, Relaxed);
+        (number < self.count).then(|| {
+            let start = number * self.size;
+            self.in_hand = self.size.min(self.total - start);
+            (number, start..start + self.in_hand)
+        })
+    }
+}
+
+impl Drop for Batches<'_> {
+    fn drop(&mut self) {
+        self.next.fetch_max(self.count, Relaxed);
+    }
+}

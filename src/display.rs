@@ -1,0 +1,102 @@
+//! How a game is shown to people and sent to programs.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Event, Game, Outcome, text};
+
+/// A game that can be shown as text and sent as JSON, which is all that an [`Entry`] needs.
+///
+/// People type an action as its `Display` writes it, so each legal action needs a text of its own.
+/// `names` always holds one name for each seat.
+///
+/// [`Entry`]: crate::Entry
+pub trait Playable:
+    Game<Action: Display + Serialize + DeserializeOwned, View: Serialize + DeserializeOwned>
+{
+    /// The position, for a terminal.
+    fn show(&self, view: &Self::View, names: &[String]) -> String;
+
+    /// What a person sees before choosing: by default the position, and `legal` numbered from 1.
+    fn prompt(&self, view: &Self::View, legal: &[Self::Action], names: &[String]) -> String {
+        let texts: Vec<_> = legal.iter().map(ToString::to_string).collect();
+        let choices = if numbers_name_actions(&texts) {
+            texts
+        } else {
+            (1..).zip(texts).map(|(number, text)| format!("{number}) {text}")).collect()
+        };
+        format!("{}\n{}", self.show(view, names).trim_end(), choices.join("   "))
+    }
+
+    /// A few words on what an action led to. The whole table may hear them, so tell no secrets.
+    fn remark(&self, before: &Self::View, after: &Self::View, names: &[String]) -> Option<String> {
+        let _ = (before, after, names);
+        None
+    }
+}
+
+/// A game with a picture, which the web page shows above its text.
+pub trait Picture: Game {
+    /// The position as a complete SVG document. [`text::markup`] makes a name safe to put in it.
+    fn picture(&self, view: &Self::View, names: &[String]) -> String;
+}
+
+/// A game that draws itself in the web page, with a script of its own.
+///
+/// `docs/web.md` describes the script's side.
+pub trait Scene: Game {
+    /// The source of a JavaScript module that exports `draw(element, frame, act)`.
+    const SCRIPT: &'static str;
+
+    /// What everybody at the screen may see, whichever seat's view this is.
+    fn in_the_open(&self, view: &Self::View) -> impl Serialize;
+
+    /// What is left out while the seat's hand is covered.
+    fn in_hand(&self, view: &Self::View) -> impl Serialize {
+        let _ = view;
+    }
+}
+
+/// Whether some action reads as a number, so that numbering the list would be ambiguous.
+pub(crate) fn numbers_name_actions(texts: &[String]) -> bool {
+    texts.iter().any(|text| text.trim().parse::<i64>().is_ok())
+}
+
+/// Tells an event in a line, as in `Ann: roll, rolled 4`. A quiet setting of the table gives none.
+pub(crate) fn narrate<A: Display>(
+    event: &Event<A>,
+    remark: Option<String>,
+    names: &[String],
+) -> Option<String> {
+    let mut line = match (event.seat, &event.action) {
+        (None, _) if event.rolls.is_empty() => return None,
+        (None, _) => "The table is set".to_owned(),
+        (Some(seat), Some(action)) => format!("{}: {action}", names[seat]),
+        (Some(seat), None) => format!("{}: a secret move", names[seat]),
+    };
+    if !event.rolls.is_empty() {
+        line += &format!(", rolled {}", text::joined(&event.rolls, " "));
+    }
+    if let Some(remark) = remark {
+        line += &format!(" ({remark})");
+    }
+    Some(line)
+}
+
+/// Tells an outcome in a sentence.
+pub(crate) fn announce(outcome: &Outcome, names: &[String]) -> String {
+    let seats = || names.iter().zip(outcome.shares());
+    let winners: Vec<_> = seats().filter(|(_, share)| **share > 0.0).collect();
+    let even = winners.iter().all(|(_, share)| (*share * winners.len() as f64 - 1.0).abs() < 1e-9);
+    match winners[..] {
+        [] => "Nobody wins.".to_owned(),
+        [(name, _)] if even => format!("{name} wins."),
+        _ if even => format!("{} share the win.", text::joined(winners.iter().map(|w| w.0), " and ")),
+        _ => format!(
+            "Shares: {}.",
+            text::joined(seats().map(|(name, share)| format!("{name} {share:.3}")), ", ")
+        ),
+    }
+}

@@ -1,0 +1,86 @@
+//! The rules of a game, and the extra powers that some games have.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::{Dice, Outcome};
+
+/// A place at the table, counted from 0.
+pub type Seat = usize;
+
+/// Whose move it is, or how the game ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    /// This seat must choose one of the legal actions.
+    ToMove(Seat),
+    /// The game has ended.
+    Over(Outcome),
+}
+
+/// The rules of a turn-based game.
+///
+/// `self` holds the options, and never changes; everything that does is in the [`State`].
+/// The [crate's front page](crate) shows a whole game.
+///
+/// [`State`]: Game::State
+pub trait Game: Clone + Send + Sync + 'static {
+    /// A position. Leave out history and move counters, so that equal positions are equal.
+    type State: Clone + Eq + Hash + Debug + Send + Sync;
+    /// One choice by one seat.
+    type Action: Clone + Eq + Debug + Send + Sync;
+    /// What one seat may know. In a game without secrets this is the `State` itself.
+    type View: Clone + Eq + Hash + Debug + Send + Sync;
+
+    /// How many play.
+    fn seats(&self) -> usize;
+
+    /// Sets the table.
+    fn initial_state(&self, dice: &mut impl Dice) -> Self::State;
+
+    /// Whose move it is, or how the game ended.
+    fn status(&self, state: &Self::State) -> Status;
+
+    /// Pushes the mover's choices on `out`, which arrives empty. A finished game has none.
+    fn legal_actions(&self, state: &Self::State, out: &mut Vec<Self::Action>);
+
+    /// Carries out a legal action, and any rolls that follow from it.
+    ///
+    /// It may assume that the action is legal: [`Table::act`](crate::Table::act) is the checked way in.
+    fn apply(&self, state: &mut Self::State, action: Self::Action, dice: &mut impl Dice);
+
+    /// What `seat` may know of the position.
+    fn view(&self, state: &Self::State, seat: Seat) -> Self::View;
+
+    /// Whether the game has ended.
+    fn is_terminal(&self, state: &Self::State) -> bool {
+        matches!(self.status(state), Status::Over(_))
+    }
+
+    /// Whether `seat` is told of `action`, which another seat is about to take in `state`.
+    ///
+    /// Say no for a sealed bid or a face-down discard. The mover always knows its own action.
+    fn sees(&self, state: &Self::State, action: &Self::Action, seat: Seat) -> bool {
+        let _ = (state, action, seat);
+        true
+    }
+}
+
+/// A game whose hidden parts can be guessed, which is all that search needs.
+///
+/// Every game whose `View` is its `State` has this already.
+pub trait Imagine: Game {
+    /// Any one position that would give the mover this view, with the unknowns taken from `dice`.
+    fn imagine(&self, view: &Self::View, dice: &mut impl Dice) -> Self::State;
+}
+
+impl<S: Clone, G: Game<State = S, View = S>> Imagine for G {
+    fn imagine(&self, view: &S, _: &mut impl Dice) -> S {
+        view.clone()
+    }
+}
+
+/// A game that can say why it ends: a whole number that every action lowers.
+pub trait Bounded: Game {
+    /// At least the number of actions still to come, or `None` if these options allow endless play.
+    fn steps_left(&self, state: &Self::State) -> Option<u64>;
+}

@@ -1,0 +1,28 @@
+//! Pig: roll for as long as you dare, for a 1 loses the turn's points.
+
+mod policy;
+mod rules;
+mod strategies;
+mod text;
+
+pub use rules::{Action, Pig, State};
+pub use strategies::{chase, hold, keep_pace};
+
+use crate::Entry;
+
+/// Pig's registration.
+pub fn entry() -> Entry<Pig> {
+    Entry::new("pig", Pig::from_options)
+        .about("Roll to add to the turn's total, or hold to bank it. A 1 loses that total and ends the turn. The first to the goal wins.")
+        .solvable()
+        .scene()
+        .strategy("hold", "holds once the turn's total reaches N", |options| {
+            Ok(hold(options.number("N", 20, 1..=u16::MAX)?))
+        })
+        .strategy("chase", "holds at 20, but never once a rival is near the goal", |_| Ok(chase))
+        .strategy("keep-pace", "dares more when behind, and races at the end", |_| Ok(keep_pace))
+        .opponent("keep-pace")
+        .positions(text::position)
+        .policy_csv(policy::csv)
+        .policy_svg(policy::svg)
+}

@@ -1,0 +1,172 @@
+//! The squares of the board, and the points on the lines between them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) const SQUARES: usize = 36;
+pub(super) const POINTS: usize = 168;
+/// The points below this are the border's, clockwise from the top left.
+pub(super) const BORDER: u8 = 48;
+
+/// One of the board's 6 × 6 squares. (0, 0) is top left, and y grows downwards.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(pub(super) u8);
+
+/// Which way a line of the grid runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Line {
+    /// Counted from the top, with its points counted from the left.
+    #[serde(rename = "h")]
+    Horizontal,
+    /// Counted from the left, with its points counted from the top.
+    #[serde(rename = "v")]
+    Vertical,
+}
+
+/// A place where a pawn can stand: one of the twelve points on one of the fourteen lines.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(pub(super) u8);
+
+struct Tables {
+    ports: [[Point; 8]; SQUARES],
+    /// The square and port on each side of a point. A border point has the same one twice.
+    sides: [[(Square, u8); 2]; POINTS],
+}
+
+static TABLES: Tables = {
+    let mut tables = Tables { ports: [[Point(0); 8]; SQUARES], sides: [[(Square(u8::MAX), 0); 2]; POINTS] };
+    let mut index = 0;
+    while index < 8 * SQUARES {
+        let (square, port) = (Square((index / 8) as u8), (index % 8) as u8);
+        let (x, y) = (square.x(), square.y());
+        let point = match port {
+            0 | 1 => Point::at(Line::Horizontal, y, 2 * x + port),
+            2 | 3 => Point::at(Line::Vertical, x + 1, 2 * y + port - 2),
+            4 | 5 => Point::at(Line::Horizontal, y + 1, 2 * x + 5 - port),
+            _ => Point::at(Line::Vertical, x, 2 * y + 7 - port),
+        };
+        tables.ports[index / 8][index % 8] = point;
+        let sides = &mut tables.sides[point.0 as usize];
+        if sides[0].0.0 == u8::MAX {
+            sides[0] = (square, port);
+        }
+        sides[1] = (square, port);
+        index += 1;
+    }
+    tables
+};
+
+impl Square {
+    /// The square at these coordinates, if both are below 6.
+    pub fn new(x: u8, y: u8) -> Option<Self> {
+        (x < 6 && y < 6).then(|| Self(6 * y + x))
+    }
+
+    /// All 36, row by row.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..SQUARES as u8).map(Self)
+    }
+
+    /// Its column, from the left.
+    pub const fn x(self) -> u8 {
+        self.0 % 6
+    }
+
+    /// Its row, from the top.
+    pub const fn y(self) -> u8 {
+        self.0 / 6
+    }
+
+    /// The points of its eight ports.
+    #[inline]
+    pub fn ports(self) -> [Point; 8] {
+        TABLES.ports[usize::from(self.0)]
+    }
+
+    /// This square alone, in a set of squares.
+    #[inline]
+    pub(super) fn bit(self) -> u64 {
+        1 << self.0
+    }
+}
+
+/// A set of squares, and all that share a side with one of them.
+#[inline]
+pub(super) fn spread(squares: u64) -> u64 {
+    const ALL: u64 = (1 << SQUARES) - 1;
+    const LEFT: u64 = ALL / 0b11_1111;
+    (squares | squares << 6 | squares >> 6 | (squares & !LEFT) >> 1 | (squares << 1 & !LEFT)) & ALL
+}
+
+impl Point {
+    /// Point `along` (0 to 11) of line `number` (0 to 6), if there is one.
+    pub fn new(line: Line, number: u8, along: u8) -> Option<Self> {
+        (number <= 6 && along < 12).then(|| Self::at(line, number, along))
+    }
+
+    const fn at(line: Line, number: u8, along: u8) -> Self {
+        Self(match (line, number) {
+            (Line::Horizontal, 0) => along,
+            (Line::Vertical, 6) => 12 + along,
+            (Line::Horizontal, 6) => 35 - along,
+            (Line::Vertical, 0) => 47 - along,
+            (Line::Horizontal, _) => 36 + 12 * number + along,
+            (Line::Vertical, _) => 96 + 12 * number + along,
+        })
+    }
+
+    /// The arguments of [`new`](Self::new).
+    pub fn coordinates(self) -> (Line, u8, u8) {
+        let along = self.0 % 12;
+        match self.0 / 12 {
+            0 => (Line::Horizontal, 0, along),
+            1 => (Line::Vertical, 6, along),
+            2 => (Line::Horizontal, 6, 11 - along),
+            3 => (Line::Vertical, 0, 11 - along),
+            dozen @ 4..9 => (Line::Horizontal, dozen - 3, along),
+            dozen => (Line::Vertical, dozen - 8, along),
+        }
+    }
+
+    /// Whether it lies on the edge of the board.
+    #[inline]
+    pub fn is_border(self) -> bool {
+        self.0 < BORDER
+    }
+
+    #[inline]
+    pub(super) fn sides(self) -> [(Square, u8); 2] {
+        TABLES.sides[usize::from(self.0)]
+    }
+}
+
+/// As in `h 0 4`.
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (line, number, along) = self.coordinates();
+        f.pad(&format!("{} {number} {along}", if line == Line::Horizontal { 'h' } else { 'v' }))
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Point({self})")
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x(), self.y())
+    }
+}
+
+/// For each square and point, the port that the point is of that square, or else 8.
+pub(super) static PORT_AT: [[u8; 256]; SQUARES] = {
+    let (mut table, mut index) = ([[8; 256]; SQUARES], 0);
+    while index < 8 * SQUARES {
+        table[index / 8][TABLES.ports[index / 8][index % 8].0 as usize] = (index % 8) as u8;
+        index += 1;
+    }
+    table
+};

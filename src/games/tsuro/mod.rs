@@ -1,0 +1,43 @@
+//! Tsuro: lay paths for your pawn to follow, and be the last on the board.
+//!
+//! Tsuro is Tom McMurchie's game, published by Calliope Games. This project is not affiliated
+//! with either.
+
+mod board;
+mod geometry;
+mod json;
+mod layout;
+mod rules;
+mod scene;
+mod simple;
+mod sketch;
+mod strong;
+mod text;
+mod tile;
+mod view;
+
+pub use board::Board;
+pub use geometry::{Line, Point, Square};
+pub use layout::{Layout, PositionError};
+pub use rules::{Action, Pile, State, Tsuro};
+pub use simple::simple;
+pub use strong::Strong;
+pub use tile::{Tile, Tiles};
+pub use view::View;
+
+use crate::Entry;
+
+/// The pawns' colours, by seat.
+pub const COLORS: [&str; 8] = ["blue", "red", "green", "orange", "sienna", "hotpink", "darkgreen", "purple"];
+
+/// Tsuro's registration.
+pub fn entry() -> Entry<Tsuro> {
+    Entry::new("tsuro", Tsuro::from_options)
+        .about("Pick a start on the border. Then lay a tile each turn before your pawn, and every pawn there follows its line. You may not send yourself off the board unless you must. The last pawn left wins.")
+        .searchable()
+        .bounded()
+        .scene()
+        .strategy("simple", "knocks out whom it can, and otherwise heads for open space", |_| Ok(simple))
+        .player("strong", "tries each move in many shrewd playouts", Strong::from_options)
+        .opponent("strong")
+}

@@ -1,0 +1,101 @@
+//! What has happened in a game, and how much of it each seat was told.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::{Logged, Roll};
+use crate::{Dice, Game, Seat};
+
+/// Something that happened, as one seat saw it.
+///
+/// A game's first event is the setting of the table, which has no seat and no action.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event<A> {
+    /// Who moved.
+    pub seat: Option<Seat>,
+    /// What they chose, unless it is a secret.
+    pub action: Option<A>,
+    /// The rolls that followed in the open.
+    pub rolls: Vec<u32>,
+}
+
+/// Every action and roll of one game. It is flat, so a simulation reuses its memory.
+#[derive(Clone, Debug)]
+pub(crate) struct History<A> {
+    steps: Vec<Step<A>>,
+    rolls: Vec<Roll>,
+    /// Each step that was kept from a seat, with that seat, in order.
+    secrets: Vec<(usize, Seat)>,
+}
+
+#[derive(Clone, Debug)]
+struct Step<A> {
+    seat: Seat,
+    action: A,
+    first_roll: usize,
+}
+
+impl<A: Clone> History<A> {
+    pub(crate) const fn new() -> Self {
+        Self { steps: Vec::new(), rolls: Vec::new(), secrets: Vec::new() }
+    }
+
+    /// Forgets everything, and sets the table.
+    #[inline]
+    pub(crate) fn begin<G: Game>(&mut self, game: &G, dice: &mut impl Dice) -> G::State {
+        self.steps.clear();
+        self.rolls.clear();
+        self.secrets.clear();
+        game.initial_state(&mut Logged { dice, log: &mut self.rolls })
+    }
+
+    /// Applies an action, unchecked, and notes it.
+    #[inline(always)]
+    pub(crate) fn apply<G: Game<Action = A>>(
+        &mut self,
+        game: &G,
+        state: &mut G::State,
+        seat: Seat,
+        action: A,
+        dice: &mut impl Dice,
+    ) {
+        for other in 0..game.seats() {
+            if other != seat && !game.sees(state, &action, other) {
+                self.secrets.push((self.steps.len(), other));
+            }
+        }
+        self.steps.push(Step { seat, action: action.clone(), first_roll: self.rolls.len() });
+        game.apply(state, action, &mut Logged { dice, log: &mut self.rolls });
+    }
+
+    /// The number of actions taken.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Each action with its seat and rolls.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = (Seat, &A, &[Roll])> {
+        (1..).zip(&self.steps).map(|(event, step)| (step.seat, &step.action, self.rolls(event)))
+    }
+
+    /// The rolls of an event. Event 0 sets the table, and event `n` is the `n`th action.
+    pub(crate) fn rolls(&self, event: usize) -> &[Roll] {
+        let start = event.checked_sub(1).map_or(0, |step| self.steps[step].first_roll);
+        let end = self.steps.get(event).map_or(self.rolls.len(), |step| step.first_roll);
+        &self.rolls[start..end]
+    }
+
+    /// An event, without the action if any seat of `audience` may not know it.
+    pub(crate) fn event(&self, event: usize, audience: &[Seat]) -> Event<A> {
+        let open = self.rolls(event).iter().filter(|roll| roll.open);
+        let rolls = open.map(|roll| roll.value).collect();
+        let Some(index) = event.checked_sub(1) else {
+            return Event { seat: None, action: None, rolls };
+        };
+        let step = &self.steps[index];
+        let told = |&seat: &Seat| self.secrets.binary_search(&(index, seat)).is_err();
+        let action = audience.iter().all(told).then(|| step.action.clone());
+        Event { seat: Some(step.seat), action, rolls }
+    }
+}

@@ -1,0 +1,187 @@
+//! Whoever chooses the actions.
+
+use std::fmt;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Seeded;
+use crate::history::History;
+use crate::{Event, Game, Outcome, Seat};
+
+/// Chooses actions for one seat. Any closure from a [`Turn`] to an action is a player.
+///
+/// ```
+/// use tabletop::games::pig::{Action, Pig};
+/// use tabletop::{Player, Table, Turn, players::Random};
+///
+/// let mut timid = |turn: Turn<Pig>| match turn.view.turn_total() {
+///     0..10 => Action::Roll,
+///     _ => Action::Hold,
+/// };
+/// let mut players: [&mut dyn Player<Pig>; 2] = [&mut timid, &mut Random];
+/// let outcome = Table::new(Pig::default(), 1).play(&mut players)?;
+/// assert_eq!(outcome.shares(), [1.0, 0.0]);
+/// # Ok::<(), tabletop::PlayError>(())
+/// ```
+pub trait Player<G: Game> {
+    /// Picks one of `turn.legal`.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot answer: a person has quit, say, or a socket has closed.
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError>;
+
+    /// Hears that a game is starting, and where it sits.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot play.
+    fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
+        let _ = (game, seat);
+        Ok(())
+    }
+
+    /// Hears how the game ended. `last` holds the final view and no legal actions.
+    fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
+        let _ = (last, outcome);
+    }
+}
+
+impl<G: Game, F: FnMut(Turn<'_, G>) -> G::Action> Player<G> for F {
+    #[inline]
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        Ok(self(turn))
+    }
+}
+
+macro_rules! forward_player {
+    ($($pointer:ty),*) => {$(
+        impl<G: Game> Player<G> for $pointer {
+            #[inline]
+            fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+                (**self).choose(turn)
+            }
+
+            fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
+                (**self).begin(game, seat)
+            }
+
+            fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
+                (**self).end(last, outcome);
+            }
+        }
+    )*};
+}
+
+forward_player!(&mut (dyn Player<G> + '_), Box<dyn Player<G> + '_>, Box<dyn Player<G> + Send + '_>);
+
+/// All that a player is given. It holds neither the state nor the table's dice, so nobody can cheat.
+pub struct Turn<'a, G: Game> {
+    /// The rules.
+    pub game: &'a G,
+    /// Where the player sits.
+    pub seat: Seat,
+    /// What that seat may know.
+    pub view: &'a G::View,
+    /// The choices.
+    pub legal: &'a [G::Action],
+    /// Randomness of the player's own. Using it changes no roll in the game.
+    pub dice: &'a mut Seeded,
+    /// When to stop thinking, if somebody is waiting.
+    pub deadline: Option<Instant>,
+    pub(crate) past: Past<'a, G::Action>,
+}
+
+/// Where a turn's events come from.
+pub(crate) enum Past<'a, A> {
+    /// The table's whole history, to be censored for the seat.
+    Kept(&'a History<A>),
+    /// What a host elsewhere has told the seat.
+    Told(&'a [Event<A>]),
+}
+
+impl<'a, G: Game> Turn<'a, G> {
+    /// A turn with no events behind it, for trying a player on one position.
+    pub fn new(
+        game: &'a G,
+        seat: Seat,
+        view: &'a G::View,
+        legal: &'a [G::Action],
+        dice: &'a mut Seeded,
+    ) -> Self {
+        Self { game, seat, view, legal, dice, deadline: None, past: Past::Told(&[]) }
+    }
+
+    /// What has happened in the open, without the first `known` events.
+    pub fn events(&self, known: usize) -> impl Iterator<Item = Event<G::Action>> {
+        let count = match self.past {
+            Past::Kept(history) => history.len() + 1,
+            Past::Told(events) => events.len(),
+        };
+        (known..count).map(|event| match self.past {
+            Past::Kept(history) => history.event(event, &[self.seat]),
+            Past::Told(events) => events[event].clone(),
+        })
+    }
+
+    /// The same turn again, to ask another player first.
+    pub fn reborrow(&mut self) -> Turn<'_, G> {
+        let past = match self.past {
+            Past::Kept(history) => Past::Kept(history),
+            Past::Told(events) => Past::Told(events),
+        };
+        Turn { dice: self.dice, past, ..*self }
+    }
+}
+
+impl<G: Game> fmt::Debug for Turn<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut turn = f.debug_struct("Turn");
+        turn.field("seat", &self.seat).field("view", self.view).field("legal", &self.legal);
+        turn.finish_non_exhaustive()
+    }
+}
+
+/// Why a player gave no action.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+#[non_exhaustive]
+pub struct PlayerError {
+    /// The kind of failure.
+    pub fault: Fault,
+    /// What happened, in words.
+    pub reason: String,
+}
+
+impl PlayerError {
+    /// A failure of this kind, for this reason.
+    pub fn new(fault: Fault, reason: impl Into<String>) -> Self {
+        Self { fault, reason: reason.into() }
+    }
+}
+
+/// The ways in which a player can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fault {
+    /// It chose an action that the rules forbid.
+    Illegal,
+    /// Its reply made no sense.
+    Unreadable,
+    /// It missed its deadline.
+    Timeout,
+    /// Its program died.
+    Crash,
+    /// Its connection or its input closed.
+    Disconnect,
+    /// It gave up.
+    Quit,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}

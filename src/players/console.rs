@@ -1,0 +1,59 @@
+use std::fmt;
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::Lines;
+
+type Streams = (Lines<Box<dyn BufRead + Send>>, Box<dyn Write + Send>);
+
+/// A keyboard and a screen. Clones share them, so several people can take turns.
+#[derive(Clone)]
+pub struct Console {
+    streams: Arc<Mutex<Streams>>,
+    interactive: bool,
+}
+
+impl Console {
+    /// Reads answers from `input`, and writes questions to `output`.
+    pub fn new(input: impl BufRead + Send + 'static, output: impl Write + Send + 'static) -> Self {
+        let streams: Streams = (Lines::new(Box::new(input), 1 << 16), Box::new(output));
+        Self { streams: Arc::new(Mutex::new(streams)), interactive: false }
+    }
+
+    /// Reads answers from standard input.
+    pub fn stdin(output: impl Write + Send + 'static) -> Self {
+        Self { interactive: io::stdin().is_terminal(), ..Self::new(BufReader::new(io::stdin()), output) }
+    }
+
+    /// Whether a person is typing, whose answers the terminal echoes.
+    pub fn is_interactive(&self) -> bool {
+        self.interactive
+    }
+
+    /// Shows text as it is, at once.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn say(&self, text: &str) -> io::Result<()> {
+        let (_, output) = &mut *self.streams.lock().unwrap_or_else(PoisonError::into_inner);
+        output.write_all(text.as_bytes())?;
+        output.flush()
+    }
+
+    /// Shows a prompt and reads a line, or `None` if the input has ended.
+    ///
+    /// # Errors
+    ///
+    /// If reading or writing fails, or the line is longer than 64 KiB.
+    pub fn ask(&self, prompt: &str) -> io::Result<Option<String>> {
+        self.say(prompt)?;
+        self.streams.lock().unwrap_or_else(PoisonError::into_inner).0.read()
+    }
+}
+
+impl fmt::Debug for Console {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Console").field("interactive", &self.interactive).finish_non_exhaustive()
+    }
+}

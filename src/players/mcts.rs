@@ -1,0 +1,203 @@
+//! Monte Carlo tree search for any game that can be imagined.
+//!
+//! A node is what the mover sees, found by the hash of its view. That one idea covers chance
+//! (each roll leads to another view), secrets (nobody in the tree acts on what it cannot see)
+//! and positions that repeat.
+
+use std::fmt;
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::dice::Seeded;
+use crate::entry::ImagineFn;
+use crate::{Dice, Game, Imagine, Outcome, Player, PlayerError, Seat, Status, Turn};
+
+/// How much an action's uncertainty counts beside its mean share.
+const EXPLORATION: f32 = 0.7;
+/// The tree stops growing here, at about 100 MB; the search goes on.
+const MOST_NODES: usize = 1 << 20;
+const MOST_BRANCHES: usize = 1 << 22;
+/// A walk leaves the tree after so many steps, in case it is going round a loop.
+const DEEPEST: usize = 256;
+/// A playout this long teaches nothing. It is dropped, not scored as a draw.
+const LONGEST_PLAYOUT: usize = 1_000_000;
+
+/// A player that searches by random playouts, with the hidden parts imagined afresh for each.
+///
+/// ```
+/// use tabletop::{Player, Table, games::Tsuro};
+/// use tabletop::players::{Mcts, Random};
+///
+/// let mut players: [&mut dyn Player<Tsuro>; 2] = [&mut Mcts::playouts(200), &mut Random];
+/// let outcome = Table::new(Tsuro::default(), 1).play(&mut players)?;
+/// assert_eq!(outcome.shares(), [1.0, 0.0]);
+/// # Ok::<(), tabletop::PlayError>(())
+/// ```
+#[derive(Clone)]
+pub struct Mcts<G: Game> {
+    imagine: ImagineFn<G>,
+    playouts: u64,
+    time: Option<Duration>,
+    /// Where each node's branches are, one for each legal action.
+    nodes: FxHashMap<u64, Range<u32>>,
+    branches: Vec<Branch>,
+    /// The branches of the current walk, and who took each.
+    walk: Vec<(usize, Seat)>,
+    legal: Vec<G::Action>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Branch {
+    visits: u32,
+    /// The mean share of the seat that took it.
+    mean: f64,
+}
+
+impl<G: Imagine> Mcts<G> {
+    /// Searches with so many playouts a move, so that a seed repeats its choices.
+    pub fn playouts(playouts: u32) -> Self {
+        Self::with(|game, view, dice| game.imagine(view, dice), Some(playouts), None)
+    }
+
+    /// Searches for so long a move.
+    pub fn time(time: Duration) -> Self {
+        Self { playouts: u32::MAX.into(), time: Some(time), ..Self::playouts(0) }
+    }
+}
+
+impl<G: Game> Mcts<G> {
+    pub(super) fn with(imagine: ImagineFn<G>, playouts: Option<u32>, time: Option<Duration>) -> Self {
+        let playouts = playouts.unwrap_or(u32::MAX).into();
+        Self {
+            imagine,
+            playouts,
+            time,
+            nodes: FxHashMap::default(),
+            branches: Vec::new(),
+            walk: Vec::new(),
+            legal: Vec::new(),
+        }
+    }
+
+    /// Empties the tree, and makes room so that a search of ordinary size allocates nothing.
+    fn clear(&mut self, choices: usize) {
+        let nodes = self.playouts.min(1 << 14) as usize + 1;
+        self.nodes.clear();
+        self.nodes.reserve(nodes);
+        self.branches.clear();
+        self.branches.reserve((nodes * choices.max(8)).min(MOST_BRANCHES));
+        self.walk.reserve(DEEPEST);
+    }
+
+    /// Walks down the tree from `state`, until the game ends or the tree has grown by a node.
+    fn descend(&mut self, game: &G, state: &mut G::State, chance: &mut Seeded, picks: &mut Seeded) {
+        self.walk.clear();
+        while self.walk.len() < DEEPEST
+            && let Status::ToMove(seat) = game.status(state)
+        {
+            self.legal.clear();
+            game.legal_actions(state, &mut self.legal);
+            let key = FxBuildHasher.hash_one((seat, game.view(state, seat), self.legal.len()));
+            let (first, index, is_new) = match self.nodes.get(&key) {
+                Some(node) if node.len() == self.legal.len() => (
+                    node.start as usize,
+                    select(&self.branches[node.start as usize..node.end as usize], picks),
+                    false,
+                ),
+                None if self.nodes.len() < MOST_NODES && self.branches.len() < MOST_BRANCHES => {
+                    let first = self.branches.len();
+                    self.branches.resize(first + self.legal.len(), Branch::default());
+                    self.nodes.insert(key, first as u32..self.branches.len() as u32);
+                    (first, picks.draw(self.legal.len() as u32) as usize, true)
+                }
+                _ => return,
+            };
+            self.walk.push((first + index, seat));
+            game.apply(state, self.legal.swap_remove(index), chance);
+            if is_new {
+                return;
+            }
+        }
+    }
+
+    fn play_out(
+        &mut self,
+        game: &G,
+        state: &mut G::State,
+        chance: &mut Seeded,
+        picks: &mut Seeded,
+    ) -> Option<Outcome> {
+        for _ in 0..LONGEST_PLAYOUT {
+            if let Status::Over(outcome) = game.status(state) {
+                return Some(outcome);
+            }
+            self.legal.clear();
+            game.legal_actions(state, &mut self.legal);
+            let action = self.legal[picks.draw(self.legal.len() as u32) as usize].clone();
+            game.apply(state, action, chance);
+        }
+        None
+    }
+}
+
+/// An action that has not been tried, or else the one with the highest upper confidence bound.
+fn select(branches: &[Branch], picks: &mut Seeded) -> usize {
+    let mut untried = (0..branches.len()).filter(|&index| branches[index].visits == 0);
+    match untried.clone().count() {
+        0 if branches.len() > 1 => {}
+        count => return untried.nth(picks.draw(count.max(1) as u32) as usize).unwrap_or(0),
+    }
+    let visits: u64 = branches.iter().map(|branch| u64::from(branch.visits)).sum();
+    // A whole-number logarithm is close enough, and unlike `ln` is the same on every platform.
+    let log = 0.7 * (visits.ilog2() as f32 + 0.5);
+    let bound = |branch: &Branch| branch.mean as f32 + EXPLORATION * (log / branch.visits as f32).sqrt();
+    let higher = |best: (usize, f32), other: (usize, f32)| if other.1 > best.1 { other } else { best };
+    branches.iter().map(bound).enumerate().fold((0, f32::MIN), higher).0
+}
+
+impl<G: Game> Player<G> for Mcts<G> {
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        let Turn { game, view, legal, dice: picks, .. } = turn;
+        if let [only] = legal {
+            return Ok(only.clone());
+        }
+        let own_deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = own_deadline.into_iter().chain(turn.deadline).min();
+        // Dice are fastest when asked for one kind of die, so the rules get their own.
+        let chance = &mut Seeded::new(rand::Rng::next_u64(picks));
+
+        self.clear(legal.len());
+        for playout in 1..=self.playouts {
+            let mut state = (self.imagine)(game, view, chance);
+            self.descend(game, &mut state, chance, picks);
+            let Some(outcome) = self.play_out(game, &mut state, chance, picks) else {
+                break;
+            };
+            for &(branch, seat) in &self.walk {
+                let branch = &mut self.branches[branch];
+                branch.visits = branch.visits.saturating_add(1);
+                branch.mean += (outcome.shares()[seat] - branch.mean) / f64::from(branch.visits);
+            }
+            if playout % 4 == 0 && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+
+        // The root is the first node made.
+        let tried = legal.iter().zip(&self.branches);
+        let best = tried.max_by(|(_, a), (_, b)| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean)));
+        Ok(best.map_or(&legal[0], |(action, _)| action).clone())
+    }
+}
+
+impl<G: Game> fmt::Debug for Mcts<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mcts")
+            .field("playouts", &self.playouts)
+            .field("time", &self.time)
+            .finish_non_exhaustive()
+    }
+}

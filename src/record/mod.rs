@@ -1,0 +1,258 @@
+//! A game written down: versioned JSON that replays without a generator.
+
+mod layout;
+mod replay;
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead};
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::dice::Roll;
+use crate::history::History;
+use crate::{Dice, Fault, Lines, Outcome, Playable, Seat, Setup, Table, options, text};
+
+pub use replay::ReplayError;
+
+const FORMAT: &str = "tabletop-record";
+const VERSION: u32 = 1;
+/// The most bytes that a record may have.
+pub(crate) const LARGEST: usize = 512 << 20;
+
+/// A game, finished or not: its options, players, actions, rolls and outcome.
+///
+/// ```
+/// use tabletop::{Record, Table, games::pig, players::Random};
+///
+/// let setup = pig::entry().setup("goal=20")?;
+/// let mut table = Table::new(setup.game().clone(), 1);
+/// table.play(&mut [Random, Random])?;
+/// let json = Record::new(&setup, &table, ["Ann", "Bo"])?.to_json();
+///
+/// let again = Record::from_json(&json)?.replay(&pig::entry(), |_| {})?;
+/// assert_eq!(again.state(), table.state());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub(crate) body: Body,
+    /// The line on which each step stood in the text that it was read from.
+    lines: Vec<usize>,
+}
+
+/// The JSON of a record. Standings read it with `S = IgnoredAny`, which skips the steps.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Body<S = Vec<Step>> {
+    format: String,
+    version: u32,
+    /// The game's number in its tournament, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) number: Option<u64>,
+    pub(crate) game: String,
+    rules: u32,
+    pub(crate) options: BTreeMap<String, options::Value>,
+    pub(crate) players: Vec<String>,
+    opening: Vec<Roll>,
+    pub(crate) steps: S,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fouls: Vec<Foul>,
+    // Spelt out so that a missing outcome is an error, and only `null` an unfinished game.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub(crate) outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Step {
+    seat: Seat,
+    action: serde_json::Value,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rolls: Vec<Roll>,
+}
+
+/// A player's failure in a tournament game, after which a random player took its seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Foul {
+    /// The offender.
+    pub seat: Seat,
+    /// How many actions had been taken by then.
+    pub step: usize,
+    /// The kind of failure.
+    pub kind: Fault,
+    /// What happened, in words.
+    pub reason: String,
+}
+
+/// Why a record cannot be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// Reading failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is not a record, or not a whole one.
+    #[error("this is not a whole record: {0}")]
+    Damaged(String),
+    /// A later release wrote it, in the format of this number.
+    #[error("this record is in format {0}, newer than this program's {VERSION}; upgrade to open it")]
+    Newer(u64),
+    /// An action has no JSON form.
+    #[error("an action cannot be written as JSON: {0}")]
+    Action(String),
+}
+
+/// What every file of ours starts with, whatever its version.
+#[derive(Deserialize)]
+pub(crate) struct Stamp {
+    pub(crate) format: String,
+    pub(crate) version: u64,
+}
+
+impl Record {
+    /// Writes down the game at `table`, with the players' names in seat order.
+    ///
+    /// # Errors
+    ///
+    /// If an action cannot be written as JSON, or the names do not match the seats.
+    pub fn new<G: Playable, D: Dice>(
+        setup: &Setup<G>,
+        table: &Table<G, D>,
+        names: impl IntoIterator<Item: Into<String>>,
+    ) -> Result<Self, RecordError> {
+        let names: Vec<_> = names.into_iter().map(Into::into).collect();
+        if names.len() != setup.game.seats() {
+            return Err(RecordError::Damaged("it needs one name for each seat".into()));
+        }
+        Self::of_history(setup, &table.history, names, table.outcome().cloned())
+    }
+
+    pub(crate) fn of_history<G: Playable>(
+        setup: &Setup<G>,
+        history: &History<G::Action>,
+        players: Vec<String>,
+        outcome: Option<Outcome>,
+    ) -> Result<Self, RecordError> {
+        let step = |(seat, action, rolls): (Seat, &G::Action, &[Roll])| {
+            let action =
+                serde_json::to_value(action).map_err(|error| RecordError::Action(error.to_string()))?;
+            Ok(Step { seat, action, rolls: rolls.to_vec() })
+        };
+        let body = Body {
+            format: FORMAT.into(),
+            version: VERSION,
+            number: None,
+            game: setup.entry.name.into(),
+            rules: setup.entry.rules_version,
+            options: setup.values(),
+            players,
+            opening: history.rolls(0).to_vec(),
+            steps: history.steps().map(step).collect::<Result<_, RecordError>>()?,
+            fouls: Vec::new(),
+            outcome,
+        };
+        Ok(Self { body, lines: Vec::new() })
+    }
+
+    /// Reads a record's file, however an editor has saved it.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, is larger than 512 MiB, or as [`from_json`](Self::from_json).
+    pub fn read(reader: impl BufRead) -> Result<Self, RecordError> {
+        let mut lines = Lines::new(reader, LARGEST);
+        let mut json = String::new();
+        while let Some(line) = lines.read()? {
+            json.extend([&line, "\n"]);
+            if json.len() > LARGEST {
+                return Err(RecordError::Damaged("it is larger than 512 MiB".into()));
+            }
+        }
+        Self::from_json(&json)
+    }
+
+    /// Reads a record. Only [`replay`](Self::replay) holds it against the rules.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, or newer than this release.
+    pub fn from_json(json: &str) -> Result<Self, RecordError> {
+        let json = json.trim_start_matches('\u{feff}');
+        Ok(Self { body: Body::parse(json)?, lines: lines_of_steps(json) })
+    }
+
+    /// The record as JSON, one step a line.
+    pub fn to_json(&self) -> String {
+        layout::by_lines(&self.body)
+    }
+
+    /// The name of the game.
+    pub fn game(&self) -> &str {
+        &self.body.game
+    }
+
+    /// The players' names in seat order, as written: pass them through [`text::plain`] to print them.
+    pub fn players(&self) -> &[String] {
+        &self.body.players
+    }
+
+    /// The number of actions.
+    pub fn steps(&self) -> usize {
+        self.body.steps.len()
+    }
+
+    /// How the game ended by its rules, if it did.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.body.outcome.as_ref()
+    }
+
+    /// The fouls, in order. An offender scores nothing, whatever the outcome says.
+    pub fn fouls(&self) -> &[Foul] {
+        &self.body.fouls
+    }
+}
+
+impl<S: for<'de> Deserialize<'de>> Body<S> {
+    pub(crate) fn parse(json: &str) -> Result<Self, RecordError> {
+        let damaged = |problem: &dyn ToString| RecordError::Damaged(text::shorten(&problem.to_string(), 300));
+        let check = |format: &str, version: u64| match version {
+            _ if format != FORMAT => Err(damaged(&format!("its format is `{}`", text::excerpt(format)))),
+            0 => Err(damaged(&"there is no format 0")),
+            version if version > VERSION.into() => Err(RecordError::Newer(version)),
+            _ => Ok(()),
+        };
+        let body: Self = serde_json::from_str(json).or_else(|error| {
+            // A newer format may have any shape, and its version is the more useful news.
+            if let Ok(stamp) = serde_json::from_str::<Stamp>(json) {
+                check(&stamp.format, stamp.version)?;
+            }
+            Err(damaged(&error))
+        })?;
+        check(&body.format, body.version.into())?;
+        let seats = body.players.len();
+        if body.outcome.as_ref().is_some_and(|outcome| !outcome.suits(seats)) {
+            return Err(damaged(&"the outcome is not one share from 0 to 1 for each player"));
+        }
+        if body.fouls.iter().any(|foul| foul.seat >= seats) {
+            return Err(damaged(&"a foul names a seat that is not at the table"));
+        }
+        Ok(body)
+    }
+}
+
+fn lines_of_steps(json: &str) -> Vec<usize> {
+    #[derive(Deserialize)]
+    struct Places<'a> {
+        #[serde(borrow)]
+        steps: Vec<&'a RawValue>,
+    }
+    let steps = serde_json::from_str(json).map_or(Vec::new(), |places: Places| places.steps);
+    let (mut line, mut counted) = (1, 0);
+    let line_of = |step: &RawValue| {
+        let start = step.get().as_ptr().addr() - json.as_ptr().addr();
+        line += json[counted..start].matches('\n').count();
+        counted = start;
+        line
+    };
+    steps.into_iter().map(line_of).collect()
+}

@@ -1,0 +1,140 @@
+//! Holding a record against the rules.
+
+use serde::Deserialize;
+
+use super::{Record, Step};
+use crate::dice::{Roll, Script};
+use crate::{Entry, Game, Outcome, PlayError, Playable, SpecError, Table, text};
+
+/// Why a record does not replay.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// It is of another game, or of another version of the rules.
+    #[error("the record is of {recorded}, but this is {ours}")]
+    #[non_exhaustive]
+    OtherRules {
+        /// The record's game and version.
+        recorded: String,
+        /// The entry's.
+        ours: String,
+    },
+    /// Its options do not build the game.
+    #[error("the record's options are wrong: {0}")]
+    Options(#[from] SpecError),
+    /// A step breaks the rules.
+    #[error("step {step}{}: {problem}", .line.map_or(String::new(), |line| format!(", on line {line}")))]
+    #[non_exhaustive]
+    Step {
+        /// Which, from 1. Step 0 is the setting of the table.
+        step: usize,
+        /// Where it stands in the file.
+        line: Option<usize>,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The steps lead to another end than the one recorded.
+    #[error("the record gives the outcome {recorded}, but its steps give {found}")]
+    #[non_exhaustive]
+    Outcome {
+        /// What the record says.
+        recorded: String,
+        /// What the rules say.
+        found: String,
+    },
+}
+
+impl Record {
+    /// Plays the record again under the rules, and returns the table as it was left.
+    ///
+    /// `observer` sees the table at the start and after each action.
+    ///
+    /// # Errors
+    ///
+    /// At the first point where the record and the rules disagree.
+    pub fn replay<G: Playable>(
+        &self,
+        entry: &Entry<G>,
+        mut observer: impl FnMut(&Table<G, Script>),
+    ) -> Result<Table<G, Script>, ReplayError> {
+        let body = &self.body;
+        if body.game != entry.name || body.rules != entry.rules_version {
+            return Err(ReplayError::OtherRules {
+                recorded: format!("{}, rules version {}", text::excerpt(&body.game), body.rules),
+                ours: format!("{}, rules version {}", entry.name, entry.rules_version),
+            });
+        }
+        let game = entry.restore(&body.options, Some(body.players.len()))?.game;
+
+        let mut table = Table::with_dice(game, script(&body.opening), 0).step_limit(usize::MAX);
+        check_rolls(&table, &body.opening).map_err(|problem| ReplayError::Step {
+            step: 0,
+            line: None,
+            problem,
+        })?;
+        observer(&table);
+        for (index, step) in body.steps.iter().enumerate() {
+            let line = self.lines.get(index).copied();
+            retake(&mut table, step).map_err(|problem| ReplayError::Step {
+                step: index + 1,
+                line,
+                problem,
+            })?;
+            observer(&table);
+        }
+
+        let found = table.outcome();
+        if !agree(found, self.outcome()) {
+            let show = |outcome: Option<&Outcome>| {
+                outcome.map_or("none yet".into(), |o| format!("{:?}", o.shares()))
+            };
+            return Err(ReplayError::Outcome { recorded: show(self.outcome()), found: show(found) });
+        }
+        Ok(table)
+    }
+
+    /// Says that the record's text began on this line of a larger file.
+    #[cfg(feature = "arena")]
+    pub(crate) fn found_on_line(mut self, first: usize) -> Self {
+        self.lines.iter_mut().for_each(|line| *line += first - 1);
+        self
+    }
+}
+
+fn script(rolls: &[Roll]) -> Script {
+    Script::new(rolls.iter().map(|roll| roll.value))
+}
+
+fn retake<G: Playable>(table: &mut Table<G, Script>, step: &Step) -> Result<(), String> {
+    let mover = table.mover().ok_or_else(|| PlayError::Over.to_string())?;
+    if step.seat != mover || mover >= table.game().seats() {
+        return Err(format!("its seat is {}, but the move belongs to seat {mover}", step.seat));
+    }
+    let written = || text::excerpt(&step.action.to_string());
+    let action = G::Action::deserialize(&step.action)
+        .map_err(|_| format!("{} is no action of this game", written()))?;
+    table.dice = script(&step.rolls);
+    table.act(action).map_err(|_| format!("{} is not legal here", written()))?;
+    check_rolls(table, &step.rolls)
+}
+
+fn check_rolls<G: Game>(table: &Table<G, Script>, recorded: &[Roll]) -> Result<(), String> {
+    table.dice.finish().map_err(|error| error.to_string())?;
+    let describe = |roll: &Roll| {
+        format!("{} from {} to {}", if roll.open { "open" } else { "hidden" }, roll.range[0], roll.range[1])
+    };
+    match table.history.rolls(table.steps()).iter().zip(recorded).find(|(ours, theirs)| ours != theirs) {
+        Some((ours, theirs)) => {
+            Err(format!("a roll is recorded as {}, but it is {}", describe(theirs), describe(ours)))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Another program may have saved the shares with fewer digits.
+fn agree(a: Option<&Outcome>, b: Option<&Outcome>) -> bool {
+    match (a.map(Outcome::shares), b.map(Outcome::shares)) {
+        (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-9),
+        (a, b) => a == b,
+    }
+}

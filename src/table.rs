@@ -1,0 +1,296 @@
+//! The runner: one game in progress, with every action checked.
+
+use std::time::Instant;
+
+use crate::dice::Seeded;
+use crate::history::History;
+use crate::player::Past;
+use crate::{Dice, Event, Game, Outcome, Player, PlayerError, Seat, Status, Turn};
+
+/// A game in progress.
+///
+/// Let players [`play`](Self::play) it out, or [`act`](Self::act) one step at a time.
+///
+/// ```
+/// use tabletop::games::pig::{Action, Pig};
+/// use tabletop::{Table, dice::Script};
+///
+/// let mut table = Table::with_dice(Pig::default(), Script::new([4]), 0);
+/// assert!(table.act(Action::Hold).is_err(), "the first roll is compulsory");
+/// table.act(Action::Roll)?;
+/// table.act(Action::Hold)?;
+/// assert_eq!((table.state().score(0), table.mover()), (4, Some(1)));
+/// # Ok::<(), tabletop::PlayError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Table<G: Game, D = Seeded> {
+    game: G,
+    state: G::State,
+    status: Status,
+    legal: Vec<G::Action>,
+    pub(crate) dice: D,
+    seat_dice: Vec<Seeded>,
+    pub(crate) history: History<G::Action>,
+    step_limit: usize,
+    pub(crate) deadline: Option<Instant>,
+}
+
+/// Why a game could not go on. Seats count from 0 in the fields, and from 1 in the messages.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The players and the seats differ in number.
+    #[error("the game has {seats} seats, but {players} players came")]
+    Seats {
+        /// The number of seats.
+        seats: usize,
+        /// The number of players.
+        players: usize,
+    },
+    /// An action was refused, and nothing changed.
+    #[error("seat {} chose {action}, which is not legal here", .seat + 1)]
+    Illegal {
+        /// Who chose it.
+        seat: Seat,
+        /// The action, as `Debug` shows it.
+        action: String,
+    },
+    /// A player gave no action.
+    #[error("seat {} could not move: {error}", .seat + 1)]
+    Player {
+        /// Who failed.
+        seat: Seat,
+        /// Why.
+        error: PlayerError,
+    },
+    /// An action came after the end.
+    #[error("the game is already over")]
+    Over,
+    /// The game was still running after this many actions. That is never scored as a draw.
+    #[error("the game is still running after {0} actions")]
+    StepLimit(usize),
+    /// The rules broke the contract of [`Game`]; the law kit will show how.
+    #[error("the rules are broken: {0}")]
+    Rules(&'static str),
+}
+
+impl<G: Game> Table<G> {
+    /// Sets the table, with dice and players' randomness from `seed`.
+    pub fn new(game: G, seed: u64) -> Self {
+        Self::with_dice(game, Seeded::new(seed), seed)
+    }
+
+    /// Sets the table as game or batch number `stream` of a run.
+    pub(crate) fn on_stream(game: G, seed: u64, stream: u64) -> Self {
+        Self::set(game, Seeded::stream(seed, stream), seed, stream)
+    }
+}
+
+impl<G: Game, D: Dice> Table<G, D> {
+    /// Sets the table with these dice. The players' own randomness comes from `seed`.
+    pub fn with_dice(game: G, dice: D, seed: u64) -> Self {
+        Self::set(game, dice, seed, 0)
+    }
+
+    fn set(game: G, mut dice: D, seed: u64, stream: u64) -> Self {
+        let mut history = History::new();
+        let mut table = Self {
+            state: history.begin(&game, &mut dice),
+            status: Status::ToMove(0),
+            legal: Vec::new(),
+            seat_dice: (0..game.seats()).map(|seat| Seeded::for_seat(seed, stream, seat)).collect(),
+            step_limit: 5_000_000,
+            deadline: None,
+            game,
+            dice,
+            history,
+        };
+        table.survey();
+        table
+    }
+
+    /// Refuses any action after this many. The default is five million.
+    #[must_use]
+    pub fn step_limit(mut self, actions: usize) -> Self {
+        self.step_limit = actions;
+        self
+    }
+
+    /// Sets the table for another game. The dice go on from where they are.
+    #[inline]
+    pub fn restart(&mut self) {
+        self.state = self.history.begin(&self.game, &mut self.dice);
+        self.survey();
+    }
+
+    #[inline(always)]
+    fn survey(&mut self) {
+        self.legal.clear();
+        match self.game.status(&self.state) {
+            Status::ToMove(seat) => {
+                self.status = Status::ToMove(seat);
+                self.game.legal_actions(&self.state, &mut self.legal);
+            }
+            over => self.status = over,
+        }
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The whole position, secrets included.
+    pub fn state(&self) -> &G::State {
+        &self.state
+    }
+
+    /// What `seat` may know of the position.
+    #[inline]
+    pub fn view(&self, seat: Seat) -> G::View {
+        self.game.view(&self.state, seat)
+    }
+
+    /// Whose move it is, unless the game is over.
+    #[inline]
+    pub fn mover(&self) -> Option<Seat> {
+        match self.status {
+            Status::ToMove(seat) => Some(seat),
+            Status::Over(_) => None,
+        }
+    }
+
+    /// The mover's choices.
+    pub fn legal_actions(&self) -> &[G::Action] {
+        &self.legal
+    }
+
+    /// How the game ended, if it has.
+    #[inline]
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match &self.status {
+            Status::ToMove(_) => None,
+            Status::Over(outcome) => Some(outcome),
+        }
+    }
+
+    /// The number of actions taken so far.
+    pub fn steps(&self) -> usize {
+        self.history.len()
+    }
+
+    /// The latest event, with no action that is a secret from any seat of `audience`.
+    pub fn last_event(&self, audience: &[Seat]) -> Event<G::Action> {
+        self.history.event(self.steps(), audience)
+    }
+
+    /// Takes an action for the mover.
+    ///
+    /// # Errors
+    ///
+    /// If it is not legal, or the game is over or at its step limit. Nothing has changed then.
+    #[inline(always)]
+    pub fn act(&mut self, action: G::Action) -> Result<(), PlayError> {
+        let Some(seat) = self.mover() else {
+            return Err(PlayError::Over);
+        };
+        // No early exit: where the action stands in the list is a branch that cannot be predicted.
+        if !self.legal.iter().fold(false, |found, legal| found | (*legal == action)) {
+            return Err(illegal(seat, action));
+        }
+        if self.steps() >= self.step_limit {
+            return Err(PlayError::StepLimit(self.step_limit));
+        }
+        self.history.apply(&self.game, &mut self.state, seat, action, &mut self.dice);
+        self.survey();
+        Ok(())
+    }
+
+    /// Asks `player` for the mover's action, and takes it.
+    ///
+    /// # Errors
+    ///
+    /// If the player fails, or as [`act`](Self::act).
+    #[inline(always)]
+    pub fn ask(&mut self, player: &mut (impl Player<G> + ?Sized)) -> Result<(), PlayError> {
+        let Some(seat) = self.mover() else {
+            return Err(PlayError::Over);
+        };
+        if seat >= self.seat_dice.len() {
+            return Err(NO_SUCH_SEAT);
+        }
+        if self.legal.is_empty() {
+            return Err(PlayError::Rules("a running game has no legal action"));
+        }
+        let view = self.view(seat);
+        match player.choose(self.turn(seat, &view)) {
+            Ok(action) => self.act(action),
+            Err(error) => Err(PlayError::Player { seat, error }),
+        }
+    }
+
+    /// Plays the game out, with one player for each seat.
+    ///
+    /// # Errors
+    ///
+    /// Says who failed, and why. The table keeps the game so far.
+    #[inline]
+    pub fn play(&mut self, players: &mut [impl Player<G>]) -> Result<Outcome, PlayError> {
+        self.play_observed(players, |_| {})
+    }
+
+    /// As [`play`](Self::play), and shows `observer` the table at the start and after each action.
+    ///
+    /// # Errors
+    ///
+    /// As [`play`](Self::play).
+    pub fn play_observed(
+        &mut self,
+        players: &mut [impl Player<G>],
+        mut observer: impl FnMut(&Self),
+    ) -> Result<Outcome, PlayError> {
+        let seats = self.game.seats();
+        if players.len() != seats {
+            return Err(PlayError::Seats { seats, players: players.len() });
+        }
+        for (seat, player) in players.iter_mut().enumerate() {
+            player.begin(&self.game, seat).map_err(|error| PlayError::Player { seat, error })?;
+        }
+        observer(self);
+        while let Some(seat) = self.mover() {
+            let Some(player) = players.get_mut(seat) else {
+                return Err(NO_SUCH_SEAT);
+            };
+            self.ask(player)?;
+            observer(self);
+        }
+        let Some(outcome) = self.outcome().filter(|outcome| outcome.suits(seats)).cloned() else {
+            return Err(PlayError::Rules("the outcome is not one share from 0 to 1 for each seat"));
+        };
+        for (seat, player) in players.iter_mut().enumerate() {
+            let view = self.view(seat);
+            player.end(self.turn(seat, &view), &outcome);
+        }
+        Ok(outcome)
+    }
+
+    #[inline]
+    fn turn<'a>(&'a mut self, seat: Seat, view: &'a G::View) -> Turn<'a, G> {
+        Turn {
+            game: &self.game,
+            seat,
+            view,
+            legal: &self.legal,
+            dice: &mut self.seat_dice[seat],
+            deadline: self.deadline,
+            past: Past::Kept(&self.history),
+        }
+    }
+}
+
+const NO_SUCH_SEAT: PlayError = PlayError::Rules("the mover is not one of the seats");
+
+#[cold]
+fn illegal(seat: Seat, action: impl std::fmt::Debug) -> PlayError {
+    PlayError::Illegal { seat, action: format!("{action:?}") }
+}
