@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Event, Game, Outcome, text};
+use crate::Game;
 
 /// A game that can be shown as text and sent as JSON, which is all that an [`Entry`] needs.
 ///
@@ -39,7 +39,7 @@ pub trait Playable:
 
 /// A game with a picture, which the web page shows above its text.
 pub trait Picture: Game {
-    /// The position as a complete SVG document. [`text::markup`] makes a name safe to put in it.
+    /// The position as a complete SVG document. [`markup`](crate::text::markup) makes a name safe to put in it.
     fn picture(&self, view: &Self::View, names: &[String]) -> String;
 }
 
@@ -47,13 +47,13 @@ pub trait Picture: Game {
 ///
 /// `docs/web.md` describes the script's side.
 pub trait Scene: Game {
-    /// The source of a JavaScript module that exports `draw(element, frame, act)`.
+    /// The source of a JavaScript module that exports `draw(element, frame, page)`.
     const SCRIPT: &'static str;
 
     /// What everybody at the screen may see, whichever seat's view this is.
     fn in_the_open(&self, view: &Self::View) -> impl Serialize;
 
-    /// What is left out while the seat's hand is covered.
+    /// What is left out while the seat's hand is covered. An empty list says that there is nothing to cover.
     fn in_hand(&self, view: &Self::View) -> impl Serialize {
         let _ = view;
     }
@@ -62,41 +62,4 @@ pub trait Scene: Game {
 /// Whether some action reads as a number, so that numbering the list would be ambiguous.
 pub(crate) fn numbers_name_actions(texts: &[String]) -> bool {
     texts.iter().any(|text| text.trim().parse::<i64>().is_ok())
-}
-
-/// Tells an event in a line, as in `Ann: roll, rolled 4`. A quiet setting of the table gives none.
-pub(crate) fn narrate<A: Display>(
-    event: &Event<A>,
-    remark: Option<String>,
-    names: &[String],
-) -> Option<String> {
-    let mut line = match (event.seat, &event.action) {
-        (None, _) if event.rolls.is_empty() => return None,
-        (None, _) => "The table is set".to_owned(),
-        (Some(seat), Some(action)) => format!("{}: {action}", names[seat]),
-        (Some(seat), None) => format!("{}: a secret move", names[seat]),
-    };
-    if !event.rolls.is_empty() {
-        line += &format!(", rolled {}", text::joined(&event.rolls, " "));
-    }
-    if let Some(remark) = remark {
-        line += &format!(" ({remark})");
-    }
-    Some(line)
-}
-
-/// Tells an outcome in a sentence.
-pub(crate) fn announce(outcome: &Outcome, names: &[String]) -> String {
-    let seats = || names.iter().zip(outcome.shares());
-    let winners: Vec<_> = seats().filter(|(_, share)| **share > 0.0).collect();
-    let even = winners.iter().all(|(_, share)| (*share * winners.len() as f64 - 1.0).abs() < 1e-9);
-    match winners[..] {
-        [] => "Nobody wins.".to_owned(),
-        [(name, _)] if even => format!("{name} wins."),
-        _ if even => format!("{} share the win.", text::joined(winners.iter().map(|w| w.0), " and ")),
-        _ => format!(
-            "Shares: {}.",
-            text::joined(seats().map(|(name, share)| format!("{name} {share:.3}")), ", ")
-        ),
-    }
 }

@@ -275,6 +275,17 @@ impl<G: Playable> Entry<G> {
     }
 }
 
+#[cfg(any(feature = "cli", feature = "web"))]
+impl<G: Game> Entry<G> {
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.aliases.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn usual_opponent(&self) -> &'static str {
+        self.opponent.unwrap_or(if self.imagine.is_some() { "mcts" } else { "random" })
+    }
+}
+
 impl<G: Game> fmt::Debug for Entry<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Entry").field("name", &self.name).finish_non_exhaustive()

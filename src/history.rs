@@ -59,12 +59,12 @@ impl<A: Clone> History<A> {
         action: A,
         dice: &mut impl Dice,
     ) {
+        self.steps.push(Step { seat, action: action.clone(), first_roll: self.rolls.len() });
         for other in 0..game.seats() {
             if other != seat && !game.sees(state, &action, other) {
-                self.secrets.push((self.steps.len(), other));
+                self.secrets.push((self.steps.len() - 1, other));
             }
         }
-        self.steps.push(Step { seat, action: action.clone(), first_roll: self.rolls.len() });
         game.apply(state, action, &mut Logged { dice, log: &mut self.rolls });
     }
 
@@ -72,6 +72,11 @@ impl<A: Clone> History<A> {
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.steps.len()
+    }
+
+    #[cfg(feature = "web")]
+    pub(crate) fn roll_count(&self) -> usize {
+        self.rolls.len()
     }
 
     /// Each action with its seat and rolls.

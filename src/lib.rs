@@ -1,11 +1,23 @@
 //! Write a turn-based game's rules once, and get everything else.
 
 pub mod analysis;
+#[cfg(feature = "arena")]
+pub mod arena;
+#[cfg(feature = "cli")]
+pub mod builtin;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod dice;
 pub mod games;
+#[cfg(feature = "laws")]
+pub mod laws;
 pub mod players;
 pub mod text;
+#[cfg(feature = "web")]
+pub mod web;
 
+#[cfg(any(feature = "cli", feature = "web"))]
+mod commentary;
 mod display;
 mod entry;
 mod game;

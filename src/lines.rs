@@ -24,9 +24,9 @@ pub struct Lines<R> {
     longest: usize,
     encoding: Option<Encoding>,
     number: usize,
-    /// The bytes of the line being read.
+    /// The line read last.
     bytes: Vec<u8>,
-    /// How many bytes the whole lines before it have.
+    /// How many bytes come before it.
     offset: u64,
 }
 
@@ -47,17 +47,12 @@ impl<R: BufRead> Lines<R> {
     ///
     /// If reading fails, or the line is too long.
     pub fn read(&mut self) -> io::Result<Option<String>> {
-        match self.read_whole()? {
-            None if !self.bytes.is_empty() => Ok(Some(self.take())),
-            line => Ok(line),
-        }
-    }
-
-    /// The next line that has its ending. A part of a line is kept, for when more has been written.
-    pub(crate) fn read_whole(&mut self) -> io::Result<Option<String>> {
+        self.offset += self.bytes.len() as u64;
+        self.bytes.clear();
         while !self.is_whole() {
             let available = match self.reader.fill_buf() {
-                Ok([]) => return Ok(None),
+                Ok([]) if self.bytes.is_empty() => return Ok(None),
+                Ok([]) => break,
                 Ok(available) => available,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 Err(error) => return Err(error),
@@ -75,7 +70,8 @@ impl<R: BufRead> Lines<R> {
                 return Err(io::Error::new(io::ErrorKind::InvalidData, message));
             }
         }
-        Ok(Some(self.take()))
+        self.number += 1;
+        Ok(Some(self.decode()))
     }
 
     fn is_whole(&self) -> bool {
@@ -88,16 +84,7 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    fn take(&mut self) -> String {
-        let line = self.unfinished();
-        self.number += 1;
-        self.offset += self.bytes.len() as u64;
-        self.bytes.clear();
-        line
-    }
-
-    /// As much of the next line as has been read.
-    pub(crate) fn unfinished(&self) -> String {
+    fn decode(&self) -> String {
         let tidy = |line: &str| line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned();
         match (self.encoding, str::from_utf8(&self.bytes)) {
             (Some(Encoding::Utf16 { big_endian }), _) => {
@@ -111,14 +98,28 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
+/// What it takes to append to a file, or to follow one.
 #[cfg(feature = "arena")]
-impl<R> Lines<R> {
-    /// Where the next line starts, if the input is UTF-8 and so can be appended to.
-    pub(crate) fn utf8_offset(&self) -> Option<u64> {
-        matches!(self.encoding, None | Some(Encoding::Utf8)).then_some(self.offset)
+impl<R: BufRead + io::Seek> Lines<R> {
+    /// Where the next line starts, in bytes.
+    pub(crate) fn offset(&self) -> u64 {
+        self.offset + self.bytes.len() as u64
     }
 
-    pub(crate) fn reader(&mut self) -> &mut R {
-        &mut self.reader
+    /// Whether the line read last had its ending.
+    pub(crate) fn was_terminated(&self) -> bool {
+        self.is_whole()
+    }
+
+    pub(crate) fn is_utf8(&self) -> bool {
+        matches!(self.encoding, None | Some(Encoding::Utf8))
+    }
+
+    /// Goes on at `offset`, after line `number`.
+    #[cfg(feature = "web")]
+    pub(crate) fn skip_to(&mut self, offset: u64, number: usize) -> io::Result<()> {
+        (self.offset, self.number) = (offset, number);
+        self.bytes.clear();
+        self.reader.seek(io::SeekFrom::Start(offset)).map(drop)
     }
 }

@@ -115,14 +115,17 @@ impl<'a, G: Game> Turn<'a, G> {
 
     /// What has happened in the open, without the first `known` events.
     pub fn events(&self, known: usize) -> impl Iterator<Item = Event<G::Action>> {
-        let count = match self.past {
-            Past::Kept(history) => history.len() + 1,
-            Past::Told(events) => events.len(),
-        };
-        (known..count).map(|event| match self.past {
+        (known..self.event_count()).map(|event| match self.past {
             Past::Kept(history) => history.event(event, &[self.seat]),
             Past::Told(events) => events[event].clone(),
         })
+    }
+
+    pub(crate) fn event_count(&self) -> usize {
+        match self.past {
+            Past::Kept(history) => history.len() + 1,
+            Past::Told(events) => events.len(),
+        }
     }
 
     /// The same turn again, to ask another player first.

@@ -55,7 +55,7 @@ impl<'a> Workers<'a> {
         self.threads
     }
 
-    pub(super) fn report(&self, done: u64) {
+    pub(crate) fn report(&self, done: u64) {
         (self.progress)(done);
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::listing::offers;
 use super::{Mcts, Random};
 use crate::analysis::{MAX_STATES, Solution, SolveError, Solver};
 use crate::entry::{Factory, Made, Strategy};
@@ -46,6 +47,7 @@ pub struct Contender<G: Game> {
 #[derive(Clone)]
 pub(crate) enum Kind<G: Game> {
     Human,
+    #[cfg_attr(not(feature = "arena"), allow(dead_code))]
     Exec(String),
     Random,
     Strategy(Strategy<G>),
@@ -66,6 +68,12 @@ impl<G: Game> Roster<G> {
         &self.setup
     }
 
+    /// Whether any clone of it, or any `optimal` player that it made, is still alive.
+    #[cfg(feature = "web")]
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.solution) > 1
+    }
+
     fn solution(&self) -> Result<&Solution<G>, SolveError> {
         self.setup.entry.as_state.ok_or(SolveError::Hidden)?;
         self.solution.get_or_init(|| self.solver.solve()).as_ref().map_err(Clone::clone)
@@ -75,38 +83,6 @@ impl<G: Game> Roster<G> {
     pub(crate) fn hint(&self, view: &G::View) -> Result<Vec<(G::Action, f64)>, SolveError> {
         let as_state = self.setup.entry.as_state.ok_or(SolveError::Hidden)?;
         Ok(self.solution()?.actions(as_state(view)).unwrap_or_default())
-    }
-
-    /// How each kind of player is written, and what it does.
-    pub(crate) fn kinds(&self) -> Vec<(String, &'static str)> {
-        let entry = &self.setup.entry;
-        let mut kinds =
-            vec![("human".into(), "a person"), ("random".into(), "any legal action, with equal chances")];
-        for own in &entry.players {
-            let mut options = Options::default();
-            let _ = (own.make)(&mut options);
-            let settings = options.finish(own.name).unwrap_or_default();
-            let defaults = text::joined(
-                settings.iter().map(|setting| format!("{}={}", setting.key, setting.value)),
-                ",",
-            );
-            kinds.push((format!("{}:{defaults}", own.name).trim_end_matches(':').into(), own.about));
-        }
-        kinds.extend(
-            entry
-                .imagine
-                .map(|_| ("mcts:playouts=1000".into(), "tree search; ms=50 gives it a time instead")),
-        );
-        kinds.extend(entry.as_state.map(|_| ("optimal".into(), "perfect play, from the exact solver")));
-        kinds.push(("exec:COMMAND".into(), "a program that speaks the JSON Lines protocol"));
-        kinds
-    }
-
-    /// The player that a person meets by default.
-    #[cfg(any(feature = "cli", feature = "web"))]
-    pub(crate) fn opponent(&self) -> &'static str {
-        let entry = &self.setup.entry;
-        entry.opponent.unwrap_or(if entry.imagine.is_some() { "mcts" } else { "random" })
     }
 
     /// Understands several players. Those that would share a name are numbered: `random`, `random#2`.
@@ -166,7 +142,7 @@ impl<G: Game> Roster<G> {
                 return Err(SpecError::unknown(
                     format!("{} player", entry.name),
                     &name,
-                    self.kinds().iter().map(|kind| &kind.0),
+                    offers(entry).iter().map(|offer| &offer.spec),
                 ));
             }
         };
@@ -198,7 +174,7 @@ impl<G: Game> Roster<G> {
 }
 
 /// An `=` marks a label only before the first colon.
-fn split_label(spec: &str) -> (Option<&str>, &str) {
+pub(crate) fn split_label(spec: &str) -> (Option<&str>, &str) {
     match spec.split_once('=') {
         Some((label, rest)) if !label.contains(':') => (Some(text::trim(label)), text::trim(rest)),
         _ => (None, text::trim(spec)),
@@ -206,6 +182,12 @@ fn split_label(spec: &str) -> (Option<&str>, &str) {
 }
 
 impl<G: Game> Contender<G> {
+    /// A player of your own, under a name. Each game gets a clone of it.
+    pub fn new(name: &str, player: impl Player<G> + Clone + Send + Sync + 'static) -> Self {
+        let name = text::shorten(name, LONGEST_NAME);
+        Self { spec: name.clone(), name, kind: Kind::Player(Arc::new(move || Box::new(player.clone()))) }
+    }
+
     /// Its label, or else its description.
     pub fn name(&self) -> &str {
         &self.name

@@ -18,7 +18,7 @@ pub use replay::ReplayError;
 const FORMAT: &str = "tabletop-record";
 const VERSION: u32 = 1;
 /// The most bytes that a record may have.
-pub(crate) const LARGEST: usize = 512 << 20;
+pub(crate) const LARGEST: usize = 256 << 20;
 
 /// A game, finished or not: its options, players, actions, rolls and outcome.
 ///
@@ -158,14 +158,14 @@ impl Record {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, is larger than 512 MiB, or as [`from_json`](Self::from_json).
+    /// If it cannot be read, is larger than 256 MiB, or as [`from_json`](Self::from_json).
     pub fn read(reader: impl BufRead) -> Result<Self, RecordError> {
         let mut lines = Lines::new(reader, LARGEST);
         let mut json = String::new();
         while let Some(line) = lines.read()? {
             json.extend([&line, "\n"]);
             if json.len() > LARGEST {
-                return Err(RecordError::Damaged("it is larger than 512 MiB".into()));
+                return Err(RecordError::Damaged("it is larger than 256 MiB".into()));
             }
         }
         Self::from_json(&json)
@@ -209,6 +209,16 @@ impl Record {
     /// The fouls, in order. An offender scores nothing, whatever the outcome says.
     pub fn fouls(&self) -> &[Foul] {
         &self.body.fouls
+    }
+}
+
+#[cfg(feature = "arena")]
+impl<S> Body<S> {
+    /// What each seat scores in a tournament: its share, or nothing after a foul.
+    pub(crate) fn credited(&self) -> Option<Vec<f64>> {
+        let mut shares = self.outcome.as_ref()?.shares().to_vec();
+        self.fouls.iter().for_each(|foul| shares[foul.seat] = 0.0);
+        Some(shares)
     }
 }
 

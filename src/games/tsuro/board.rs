@@ -69,8 +69,7 @@ impl Board {
     /// As [`facing`](Self::facing), for a pawn that is known to be in.
     #[inline]
     pub(super) fn ahead(&self, point: Point) -> (Square, u8) {
-        let sides = point.sides();
-        sides[usize::from(self.covered & sides[0].0.bit() != 0)]
+        point.side_clear_of(self.covered)
     }
 
     /// Each square that the line from a border point crosses, with the port where it enters.
@@ -125,7 +124,7 @@ pub(super) struct Junction {
     /// The port by which that line comes back to this square, or 8 if it does not.
     back: [u8; 8],
     /// The ports whose lines end at the border, one bit each.
-    pub(super) fatal: u8,
+    fatal: u8,
     /// The ports whose lines come back.
     returning: u8,
 }

@@ -89,11 +89,17 @@ impl Square {
     pub(super) fn bit(self) -> u64 {
         1 << self.0
     }
+
+    /// How many squares a walk of two steps can reach from here, keeping off the `covered` ones.
+    #[inline]
+    pub(super) fn room(self, covered: u64) -> u32 {
+        (spread(spread(self.bit()) & !covered) & !covered).count_ones()
+    }
 }
 
 /// A set of squares, and all that share a side with one of them.
 #[inline]
-pub(super) fn spread(squares: u64) -> u64 {
+fn spread(squares: u64) -> u64 {
     const ALL: u64 = (1 << SQUARES) - 1;
     const LEFT: u64 = ALL / 0b11_1111;
     (squares | squares << 6 | squares >> 6 | (squares & !LEFT) >> 1 | (squares << 1 & !LEFT)) & ALL
@@ -138,6 +144,13 @@ impl Point {
     #[inline]
     pub(super) fn sides(self) -> [(Square, u8); 2] {
         TABLES.sides[usize::from(self.0)]
+    }
+
+    /// The side whose square is not among the `covered` ones, if either is not.
+    #[inline]
+    pub(super) fn side_clear_of(self, covered: u64) -> (Square, u8) {
+        let sides = &TABLES.sides[usize::from(self.0)];
+        sides[usize::from(covered & sides[0].0.bit() != 0)]
     }
 }
 

@@ -1,0 +1,297 @@
+//! A tournament's file: a line of settings, and then a line for each finished game.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::io::{self, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::record::{Body, LARGEST, Stamp};
+use crate::{Lines, Record, options, text};
+
+pub(super) const FORMAT: &str = "tabletop-journal";
+pub(super) const VERSION: u32 = 1;
+pub(super) const MOST_GAMES: u64 = 100_000_000;
+pub(super) const MOST_ENTRANTS: usize = 500;
+pub(super) const MOST_SHARDS: u64 = 100_000;
+
+/// Why a journal cannot be used. One that is refused is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum JournalError {
+    /// Reading or writing failed.
+    #[error("{path}: {1}", path = .0.display())]
+    Io(PathBuf, #[source] io::Error),
+    /// Another process is writing it.
+    #[error("{} is being written by another tournament", .0.display())]
+    Busy(PathBuf),
+    /// This line, from 1, is not what a journal holds.
+    #[error("{path}, line {1}: {2}", path = .0.display())]
+    Damaged(PathBuf, usize, String),
+    /// It belongs to a tournament with other settings, in the way described.
+    #[error("{path} is the journal of another tournament: {1}", path = .0.display())]
+    Mismatch(PathBuf, String),
+    /// It does not have the game of this number.
+    #[error("{path} has no game {1}", path = .0.display())]
+    NoSuchGame(PathBuf, u64),
+}
+
+/// The first line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub(super) format: String,
+    pub(super) version: u32,
+    pub(super) game: String,
+    pub(super) rules: u32,
+    pub(super) options: BTreeMap<String, options::Value>,
+    pub(super) games: u64,
+    pub(super) seed: u64,
+    pub(super) move_time_ms: u64,
+    /// How many remote players were asked for.
+    pub(super) remote: usize,
+    pub(super) players: Vec<Entrant>,
+    /// Which shard of how many, from 1.
+    pub(super) shard: [u64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Entrant {
+    pub(super) name: String,
+    /// `None` for a remote player.
+    pub(super) spec: Option<String>,
+}
+
+impl Settings {
+    /// The first setting in which the two differ, in words.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let (ours, theirs) = (serde_json::to_value(self).ok()?, serde_json::to_value(other).ok()?);
+        let (key, value) = ours.as_object()?.iter().find(|(key, value)| theirs[key] != **value)?;
+        let show = |value: &serde_json::Value| text::shorten(&value.to_string(), 300);
+        Some(format!("it has {key} {}, not {}", show(value), show(&theirs[key])))
+    }
+
+    /// Whether a game falls to this shard.
+    pub(super) fn includes(&self, number: u64) -> bool {
+        (1..=self.games).contains(&number) && (number - 1) % self.shard[1] + 1 == self.shard[0]
+    }
+
+    fn parse(line: &str) -> Result<Self, String> {
+        match serde_json::from_str::<Stamp>(line) {
+            Ok(stamp) if stamp.format == FORMAT && stamp.version <= VERSION.into() => {}
+            Ok(stamp) if stamp.format == FORMAT => {
+                return Err(format!(
+                    "this journal is in format {}, newer than this program's {VERSION}; upgrade to open it",
+                    stamp.version
+                ));
+            }
+            _ => return Err("this is not a tournament's journal".into()),
+        }
+        let settings: Self =
+            serde_json::from_str(line).map_err(|error| text::shorten(&error.to_string(), 300))?;
+        let [shard, shards] = settings.shard;
+        let fits =
+            settings.games <= MOST_GAMES && settings.players.len() <= MOST_ENTRANTS && shards <= MOST_SHARDS;
+        if fits && (1..=shards).contains(&shard) {
+            Ok(settings)
+        } else {
+            Err("its games, players or shard are out of range".into())
+        }
+    }
+}
+
+/// A game without its steps, which is all that standings need.
+pub(crate) type Summary = Body<IgnoredAny>;
+
+/// Streams a journal, which may still be growing.
+pub(crate) struct Reader {
+    path: PathBuf,
+    lines: Lines<BufReader<File>>,
+    /// `None` until the first line has been written whole.
+    pub(super) settings: Option<Settings>,
+    /// Where the lines that were understood end, in bytes and in lines.
+    pub(super) mark: (u64, usize),
+    /// Whether the line read last had no newline.
+    pub(super) is_unterminated: bool,
+}
+
+impl Reader {
+    pub(crate) fn open(path: &Path) -> Result<Self, JournalError> {
+        Self::new(File::open(path).map_err(|error| JournalError::Io(path.into(), error))?, path)
+    }
+
+    fn new(file: File, path: &Path) -> Result<Self, JournalError> {
+        let lines = Lines::new(BufReader::with_capacity(1 << 16, file), LARGEST);
+        let mut reader =
+            Self { path: path.into(), lines, settings: None, mark: (0, 0), is_unterminated: false };
+        let start = format!("{{\"format\":\"{FORMAT}\"");
+        if let Some(line) = reader.line()? {
+            match Settings::parse(&line) {
+                Ok(settings) => reader.settings = Some(settings),
+                Err(_)
+                    if reader.is_unterminated
+                        && is_cut_short(&line)
+                        && (line.starts_with(&start) || start.starts_with(&line)) =>
+                {
+                    return Ok(reader);
+                }
+                Err(problem) => return Err(reader.damaged(problem)),
+            }
+            reader.accept();
+        }
+        Ok(reader)
+    }
+
+    /// Goes on from the `mark` of an earlier reader of the same file.
+    #[cfg(feature = "web")]
+    pub(super) fn skip_to(&mut self, mark: (u64, usize)) -> Result<(), JournalError> {
+        self.mark = mark;
+        self.lines.skip_to(mark.0, mark.1).map_err(|error| JournalError::Io(self.path.clone(), error))
+    }
+
+    fn line(&mut self) -> Result<Option<String>, JournalError> {
+        loop {
+            match self.lines.read().map_err(|error| JournalError::Io(self.path.clone(), error))? {
+                Some(line) if text::trim(&line).is_empty() => {}
+                line => {
+                    self.is_unterminated = !self.lines.was_terminated();
+                    return Ok(line);
+                }
+            }
+        }
+    }
+
+    fn accept(&mut self) {
+        self.mark = (self.lines.offset(), self.lines.number());
+    }
+
+    pub(super) fn damaged(&self, problem: impl ToString) -> JournalError {
+        JournalError::Damaged(self.path.clone(), self.lines.number(), problem.to_string())
+    }
+
+    /// The next game, and its line. A torn last line is no game, and no error.
+    pub(crate) fn game(&mut self) -> Result<Option<(Summary, String)>, JournalError> {
+        let Some(line) = self.line()?.filter(|_| self.settings.is_some()) else {
+            return Ok(None);
+        };
+        match Summary::parse(&line) {
+            Ok(game) => {
+                self.accept();
+                Ok(Some((game, line)))
+            }
+            Err(error) => {
+                let error = self.damaged(error);
+                let is_torn = self.is_unterminated || (is_cut_short(&line) && self.line()?.is_none());
+                if is_torn { Ok(None) } else { Err(error) }
+            }
+        }
+    }
+}
+
+fn is_cut_short(json: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(json).is_err_and(|error| error.is_eof())
+}
+
+/// Whether a file is a journal, even an empty or a damaged one, and not a record.
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
+    // A pipe can be read only once, and a journal is read again for each question.
+    if !path.metadata()?.is_file() {
+        return Ok(false);
+    }
+    let mut lines = Lines::new(BufReader::new(File::open(path)?), LARGEST);
+    while let Some(line) = lines.read()? {
+        if !text::trim(&line).is_empty() {
+            return Ok(serde_json::from_str::<Stamp>(&line).is_ok_and(|stamp| stamp.format == FORMAT));
+        }
+    }
+    Ok(true)
+}
+
+/// The record of one game of a journal, by its number from 1.
+///
+/// # Errors
+///
+/// If the journal cannot be read as far as that game, or does not have it.
+pub fn read_game(path: impl AsRef<Path>, number: u64) -> Result<Record, JournalError> {
+    let mut reader = Reader::open(path.as_ref())?;
+    while let Some((game, line)) = reader.game()? {
+        if game.number == Some(number) {
+            return Ok(Record::from_json(&line)
+                .map_err(|error| reader.damaged(error))?
+                .found_on_line(reader.lines.number()));
+        }
+    }
+    Err(JournalError::NoSuchGame(reader.path, number))
+}
+
+/// The one process that may append to a journal.
+pub(super) struct Writer {
+    path: PathBuf,
+    /// `None` after a failed write: nothing may follow a torn line.
+    file: Option<File>,
+    synced: Instant,
+}
+
+impl Writer {
+    /// Locks the journal, creating it if need be, and changes nothing in it.
+    pub(super) fn lock(path: &Path) -> Result<(Self, Reader), JournalError> {
+        let failed = |error| JournalError::Io(path.into(), error);
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
+        if !file.metadata().map_err(failed)?.is_file() {
+            return Err(failed(io::Error::other("a journal must be an ordinary file")));
+        }
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Err(JournalError::Busy(path.into())),
+            Err(TryLockError::Error(error)) => return Err(failed(error)),
+        }
+        let reader = Reader::new(file.try_clone().map_err(failed)?, path)?;
+        Ok((Self { path: path.into(), file: Some(file), synced: Instant::now() }, reader))
+    }
+
+    /// Drops a torn line after what `reader` understood, and makes sure that the settings come first.
+    pub(super) fn take_over(&mut self, reader: &Reader, settings: &Settings) -> Result<(), JournalError> {
+        if !reader.lines.is_utf8() {
+            return Err(reader.damaged("the journal has been saved as UTF-16; save it as UTF-8 to resume it"));
+        }
+        self.with_file(|file| {
+            if file.metadata()?.len() != reader.mark.0 {
+                file.set_len(reader.mark.0)?;
+            }
+            let mut last = [b'\n'];
+            if file.seek(SeekFrom::Start(reader.mark.0.saturating_sub(1)))? > 0 {
+                io::Read::read_exact(file, &mut last)?;
+            }
+            file.write_all(if last == *b"\n" { b"" } else { b"\n" })
+        })?;
+        if reader.settings.is_none() { self.append(&line(settings)) } else { Ok(()) }
+    }
+
+    /// A killed process loses nothing that was appended. A power cut loses at most the last second.
+    pub(super) fn append(&mut self, line: &[u8]) -> Result<(), JournalError> {
+        self.with_file(|file| file.write_all(line))?;
+        if self.synced.elapsed() > Duration::from_secs(1) { self.sync() } else { Ok(()) }
+    }
+
+    pub(super) fn sync(&mut self) -> Result<(), JournalError> {
+        self.with_file(|file| file.sync_data())?;
+        self.synced = Instant::now();
+        Ok(())
+    }
+
+    fn with_file(&mut self, work: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), JournalError> {
+        let done = self.file.as_mut().map_or_else(|| Err(io::Error::other("an earlier write failed")), work);
+        self.file.take_if(|_| done.is_err());
+        done.map_err(|error| JournalError::Io(self.path.clone(), error))
+    }
+}
+
+pub(super) fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("settings and records hold only JSON");
+    line.push(b'\n');
+    line
+}

@@ -1,0 +1,158 @@
+//! Where remote players arrive, give their names, and come back after losing a connection.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::connection::Connection;
+use super::link::Link;
+use super::outsider::Slot;
+use super::protocol::{Greeting, Notice};
+use super::{Dialect, Tokens, lock};
+use crate::players::LONGEST_NAME;
+use crate::{Game, Playable, text};
+
+/// The most connections that may be waiting to say hello. Later ones queue behind them.
+const MOST_STRANGERS: usize = 128;
+const GLANCE: Duration = Duration::from_millis(5);
+
+pub(super) type Door<G> = (TcpListener, Option<Arc<dyn Dialect<G>>>);
+pub(super) type News = Arc<dyn Fn(&str) + Send + Sync>;
+
+pub(super) struct Lobby<G: Game> {
+    pub(super) game: &'static str,
+    pub(super) hello_time: Duration,
+    pub(super) tokens: Option<Tokens>,
+    /// The names of the players who are not remote.
+    pub(super) taken: Vec<String>,
+    pub(super) news: News,
+    pub(super) guests: Mutex<Guests<G>>,
+    pub(super) strangers: AtomicUsize,
+    pub(super) is_closed: AtomicBool,
+}
+
+pub(super) struct Guests<G: Game> {
+    /// In order of name, so that the order of arrival changes no game.
+    pub(super) slots: BTreeMap<String, Slot<G>>,
+    /// How many more names can be admitted.
+    pub(super) room: usize,
+}
+
+impl<G: Playable> Lobby<G> {
+    /// Lets players in by this door, until the lobby closes.
+    pub(super) fn open(self: &Arc<Self>, (listener, dialect): Door<G>) -> io::Result<()> {
+        listener.set_nonblocking(true)?;
+        let lobby = Arc::clone(self);
+        let keep_door = move || {
+            while !lobby.is_closed.load(Relaxed) {
+                let arrival = (lobby.strangers.load(Relaxed) < MOST_STRANGERS).then(|| listener.accept());
+                let Some(Ok((stream, address))) = arrival else {
+                    thread::sleep(GLANCE);
+                    continue;
+                };
+                let (host, dialect) = (Arc::clone(&lobby), dialect.clone());
+                lobby.strangers.fetch_add(1, Relaxed);
+                let greeter = thread::Builder::new().spawn(move || {
+                    match host.greet(stream, dialect) {
+                        Ok(name) => (host.news)(&format!("{name} has joined from {address}")),
+                        Err(reason) => (host.news)(&format!("{address} was turned away: {reason}")),
+                    }
+                    host.strangers.fetch_sub(1, Relaxed);
+                });
+                lobby.strangers.fetch_sub(usize::from(greeter.is_err()), Relaxed);
+            }
+        };
+        thread::Builder::new().spawn(keep_door).map(drop)
+    }
+
+    /// Waits until everybody has come, or for `most`. After that no new name is admitted.
+    pub(super) fn gather(&self, most: Option<Duration>) -> BTreeMap<String, Slot<G>> {
+        let began = Instant::now();
+        loop {
+            let mut guests = lock(&self.guests);
+            let is_here = |slot: &Slot<G>| slot.try_lock().is_ok_and(|slot| slot.is_some());
+            if (guests.room == 0 && guests.slots.values().all(is_here))
+                || most.is_some_and(|most| began.elapsed() >= most)
+            {
+                guests.room = 0;
+                return guests.slots.clone();
+            }
+            drop(guests);
+            thread::sleep(GLANCE);
+        }
+    }
+
+    /// Stops listening, and hangs up on everybody.
+    pub(super) fn close(&self) {
+        self.is_closed.store(true, Relaxed);
+        lock(&self.guests).slots.clear();
+    }
+
+    fn greet(&self, stream: TcpStream, dialect: Option<Arc<dyn Dialect<G>>>) -> Result<String, String> {
+        let deadline = Instant::now() + self.hello_time;
+        let link = Link::socket(stream).map_err(|error| error.to_string())?;
+        let mut connection =
+            Connection::open(link, dialect, self.game, deadline).map_err(|error| error.reason)?;
+        let greeting = connection.greeting(deadline).map_err(|error| error.reason);
+        let name = greeting.and_then(|greeting| self.identify(&greeting, connection.speaks_json()));
+
+        // A dialect's players are run unchanged, cannot be told of a clash, and often share a name.
+        let copies = if connection.speaks_json() { 1 } else { 1000 };
+        let mut waiting = Some(connection);
+        let seated = name.and_then(|name| {
+            for name in
+                (1..=copies).map(|copy| if copy == 1 { name.clone() } else { format!("{name}#{copy}") })
+            {
+                if self.seat(&name, &mut waiting)? {
+                    return Ok(name);
+                }
+            }
+            Err(format!("a player named {name} is already here"))
+        });
+        if let (Err(reason), Some(mut connection)) = (&seated, waiting) {
+            connection.notify(&Notice::Refused { reason: reason.into() });
+        }
+        seated
+    }
+
+    fn identify(&self, greeting: &Greeting, speaks_json: bool) -> Result<String, String> {
+        if let Some(tokens) = self.tokens.as_ref().filter(|_| speaks_json) {
+            let token = greeting.token.as_ref().ok_or("this tournament needs a token")?;
+            return Ok(tokens.holder(token).ok_or("that token is not on the list")?.into());
+        }
+        match text::shorten(text::trim(&greeting.name), LONGEST_NAME) {
+            name if name.is_empty() => Err("a player needs a name".into()),
+            name => Ok(name),
+        }
+    }
+
+    /// Gives the connection this name, unless somebody has it.
+    fn seat(&self, name: &str, connection: &mut Option<Connection<G>>) -> Result<bool, String> {
+        let is_trusted = connection.as_ref().is_some_and(Connection::speaks_json);
+        let is_reserved = !is_trusted && self.tokens.as_ref().is_some_and(|tokens| tokens.reserves(name));
+        if is_reserved || self.taken.iter().any(|taken| taken == name) {
+            return Ok(false);
+        }
+        let mut guests = lock(&self.guests);
+        let Some(slot) = guests.slots.get(name).cloned() else {
+            guests.room = guests
+                .room
+                .checked_sub(1)
+                .ok_or_else(|| format!("there is no place for {name}: the list of players is closed"))?;
+            guests.slots.insert(name.into(), Arc::new(Mutex::new(connection.take())));
+            return Ok(true);
+        };
+        // The slot may be locked for as long as a move, and others must be able to come meanwhile.
+        drop(guests);
+        let mut slot = lock(&slot);
+        let is_free = !slot.as_mut().is_some_and(|old| old.link.is_open());
+        if is_free {
+            *slot = connection.take();
+        }
+        Ok(is_free)
+    }
+}

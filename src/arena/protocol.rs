@@ -1,0 +1,119 @@
+//! The JSON Lines protocol, version 1. `docs/protocols.md` is its full description.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::{Event, Fault, Outcome, PlayerError, Seat, options, text};
+
+pub(super) const VERSION: u32 = 1;
+
+/// What a host says. Only `hello` and `turn` are answered.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(super) enum Message<'a, V: Clone, A: Clone> {
+    Hello {
+        protocol: u32,
+        game: Cow<'a, str>,
+    },
+    Refused {
+        reason: Cow<'a, str>,
+    },
+    Start {
+        seat: Seat,
+        seats: usize,
+        rules: u32,
+        options: Cow<'a, BTreeMap<String, options::Value>>,
+    },
+    Turn {
+        id: u64,
+        time_ms: u64,
+        seat: Seat,
+        events: Vec<Event<A>>,
+        view: Cow<'a, V>,
+        legal: Cow<'a, [A]>,
+    },
+    Foul {
+        kind: Fault,
+        reason: Cow<'a, str>,
+    },
+    End {
+        events: Vec<Event<A>>,
+        view: Cow<'a, V>,
+        outcome: Cow<'a, Outcome>,
+    },
+    /// A later version may say more, which a player passes over.
+    #[serde(other)]
+    Other,
+}
+
+/// A message that holds nothing of the game.
+pub(super) type Notice<'a> = Message<'a, (), ()>;
+
+impl<V: Clone + Serialize, A: Clone + Serialize> Message<'_, V, A> {
+    pub(super) fn line(&self) -> Result<String, PlayerError> {
+        serde_json::to_string(self).map_err(|error| {
+            PlayerError::new(Fault::Unreadable, format!("the game has no JSON form: {error}"))
+        })
+    }
+}
+
+/// The answer to `hello`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Greeting {
+    pub(super) name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) token: Option<String>,
+    #[serde(default)]
+    pub(super) protocol: Option<u32>,
+}
+
+/// The answer to `turn`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Reply<A> {
+    pub(super) id: u64,
+    pub(super) action: A,
+}
+
+pub(super) fn unreadable(line: &str, problem: impl ToString) -> PlayerError {
+    let problem = text::shorten(&problem.to_string(), 200);
+    PlayerError::new(Fault::Unreadable, format!("it sent `{}`: {problem}", text::excerpt(line)))
+}
+
+pub(super) fn illegal(action: &str) -> PlayerError {
+    PlayerError::new(
+        Fault::Illegal,
+        format!("it chose `{}`, which is not a legal action", text::excerpt(action)),
+    )
+}
+
+pub(super) fn read_greeting(line: &str) -> Result<Greeting, PlayerError> {
+    let greeting: Greeting = serde_json::from_str(line)
+        .map_err(|error| unreadable(line, format!("that is no answer to hello ({error})")))?;
+    match greeting.protocol {
+        None | Some(VERSION) => Ok(greeting),
+        Some(other) => Err(unreadable(line, format!("this host speaks protocol {VERSION}, not {other}"))),
+    }
+}
+
+/// The action in a reply to request `id`, or `None` if it answers an earlier one.
+pub(super) fn read_reply<A: DeserializeOwned>(line: &str, id: u64) -> Result<Option<A>, PlayerError> {
+    let reply: Reply<&RawValue> = serde_json::from_str(line).map_err(|error| unreadable(line, error))?;
+    match reply.id.cmp(&id) {
+        std::cmp::Ordering::Less => Ok(None),
+        std::cmp::Ordering::Equal => {
+            serde_json::from_str(reply.action.get()).map(Some).map_err(|_| illegal(reply.action.get()))
+        }
+        std::cmp::Ordering::Greater => Err(unreadable(line, format!("the request's id was {id}"))),
+    }
+}
+
+/// Lets a fuzzer reach the host's readers without a socket.
+#[cfg(fuzzing)]
+#[allow(missing_docs)]
+pub fn fuzz_reply<A: DeserializeOwned>(line: &str) -> [Option<PlayerError>; 2] {
+    [read_greeting(line).err(), read_reply::<A>(line, 1).err()]
+}

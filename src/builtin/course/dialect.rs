@@ -1,0 +1,127 @@
+//! Both sides of the course's network protocol.
+
+use super::element::{Element, group, is_declaration, tag};
+use super::pieces::{self, Color, read_color, write_color};
+use crate::arena::{Dialect, GuestError, Visit};
+use crate::games::tsuro::{Action, Tiles, Tsuro, View};
+use crate::{Game, Seat, text};
+
+/// The course's protocol, for [hosting](crate::arena::Tournament::listen_in) its players and for
+/// [visiting](crate::arena::Guest::visit_in) its hosts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CourseXml;
+
+/// As a host we give out the colours in seat order.
+fn board(view: &View) -> String {
+    pieces::write_board(view.layout().board(), &std::array::from_fn(|seat| view.layout().pawn(seat)))
+}
+
+impl Dialect<Tsuro> for CourseXml {
+    fn ask_name(&self) -> String {
+        tag("get-name", "")
+    }
+
+    fn read_name(&self, reply: &str) -> Result<String, String> {
+        Ok(Element::parse(reply)?.named("player-name")?.text().into())
+    }
+
+    fn begin(&self, game: &Tsuro, seat: Seat) -> String {
+        group("initialize", [write_color(seat), group("list", (0..game.seats()).map(write_color))])
+    }
+
+    fn ask_action(&self, _: &Tsuro, view: &View) -> String {
+        match view.layout().pawn(view.seat()) {
+            None => tag("place-pawn", board(view)),
+            Some(_) => group(
+                "play-turn",
+                [board(view), pieces::write_hand(view.hand()), tag("n", view.layout().pile_size())],
+            ),
+        }
+    }
+
+    fn read_action(&self, reply: &str) -> Result<Action, String> {
+        let reply = Element::parse(reply)?;
+        match reply.name.as_str() {
+            "pawn-loc" => pieces::read_point(&reply).map(Action::Start),
+            "tile" => pieces::read_tile(&reply).map(Action::Lay),
+            _ => Err(reply.unexpected("<pawn-loc> or <tile>")),
+        }
+    }
+
+    fn end(&self, _: &Tsuro, view: &View) -> String {
+        group("end-game", [board(view), group("set", view.layout().winners().map(write_color))])
+    }
+
+    fn read_consent(&self, reply: &str) -> Result<(), String> {
+        Element::parse(reply)?.named("void").map(drop)
+    }
+
+    fn is_filler(&self, line: &str) -> bool {
+        is_declaration(line)
+    }
+
+    fn visit(&self, visit: &mut Visit<'_, Tsuro>) -> Result<(), GuestError> {
+        let mut table = None;
+        while let Some(line) = visit.receive()? {
+            if is_declaration(&line) {
+                continue;
+            }
+            let reply = match read_request(&line, &mut table).map_err(|problem| visit.bad_request(problem))? {
+                Request::Name => tag("player-name", text::markup(visit.name())),
+                Request::Begin { seats, seat } => visit.begin(seats, seat).map(|()| tag("void", ""))?,
+                Request::Move(view) => match visit.choose(&view, &view.legal_actions())? {
+                    Action::Start(point) => pieces::write_point(point),
+                    Action::Lay(tile) => pieces::write_tile(tile),
+                },
+                Request::End => tag("void", ""),
+            };
+            visit.send(&reply)?;
+        }
+        Ok(())
+    }
+}
+
+enum Request {
+    Name,
+    Begin { seats: usize, seat: Seat },
+    Move(Box<View>),
+    End,
+}
+
+/// `table` remembers the colours in turn order, and which of them is ours.
+fn read_request(line: &str, table: &mut Option<(Vec<Color>, Seat)>) -> Result<Request, String> {
+    let request = Element::parse(line)?;
+    let view = match (request.name.as_str(), &*table) {
+        ("get-name", _) => return Ok(Request::Name),
+        ("end-game", _) => return Ok(Request::End),
+        ("initialize", _) => {
+            let [ours, all] = request.exactly("initialize")?;
+            let (ours, all) =
+                (read_color(ours)?, all.all("list")?.iter().map(read_color).collect::<Result<Vec<_>, _>>()?);
+            pieces::require_distinct(all.iter().copied())?;
+            let (seats, seat) = (
+                all.len(),
+                all.iter().position(|&color| color == ours).ok_or("our color is not in the list")?,
+            );
+            *table = Some((all, seat));
+            return Ok(Request::Begin { seats, seat });
+        }
+        ("place-pawn", Some((colors, _))) => {
+            let [board] = request.exactly("place-pawn")?;
+            let (board, pawns) = pieces::read_board(board)?;
+            let placed: Vec<_> = colors.iter().filter_map(|&color| pawns[color]).collect();
+            View::deduce(colors.len(), board, &placed, placed.len(), Tiles::default())
+        }
+        ("play-turn", Some((colors, seat))) => {
+            let [board, hand, pile] = request.exactly("play-turn")?;
+            pile.number("n")?;
+            let (board, pawns) = pieces::read_board(board)?;
+            let pawns =
+                colors.iter().map(|&color| pieces::pawn_of(&pawns, color)).collect::<Result<Vec<_>, _>>()?;
+            View::deduce(colors.len(), board, &pawns, *seat, pieces::read_hand(hand)?)
+        }
+        ("place-pawn" | "play-turn", None) => return Err(request.unexpected("<initialize> first")),
+        _ => return Err(request.unexpected("a request")),
+    };
+    view.map(|view| Request::Move(view.into())).map_err(|error| error.to_string())
+}

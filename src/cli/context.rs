@@ -1,0 +1,130 @@
+//! The options that every command has, and the ways in which every command speaks.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
+
+use super::Error;
+use crate::analysis::Workers;
+use crate::{dice, text};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub(super) struct Common {
+    /// Make the run repeatable [default: from the system, and reported]
+    #[arg(long, global = true, value_name = "S", value_parser = text::count)]
+    seed: Option<u64>,
+    /// Roll glibc's dice after srand(S) instead, as one stream
+    #[arg(long, global = true, value_name = "S", value_parser = Context::count::<u32>(0, u32::MAX.into()))]
+    srand: Option<u32>,
+    /// How many threads to use, which never changes a result [default: every core]
+    #[arg(long, global = true, value_name = "T", value_parser = Context::count::<usize>(1, 1024))]
+    threads: Option<usize>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+/// What the common options say, for a [command of your own](super::Cli::command).
+#[derive(Debug)]
+pub struct Context(Common);
+
+impl Context {
+    pub(super) fn new(common: Common) -> Result<Self, Error> {
+        match (common.seed, common.srand) {
+            (Some(_), Some(_)) => {
+                Err(Error::usage("--seed and --srand choose different dice; give only one"))
+            }
+            _ => Ok(Self(common)),
+        }
+    }
+
+    /// A parser, for `clap` or a prompt, of a [count](text::count) from `least` to `most`.
+    pub fn count<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<T, String> + Clone {
+        move |typed| {
+            let number = text::count(typed).map_err(|error| error.to_string());
+            let in_range = |number| T::try_from(number).ok().filter(|_| (least..=most).contains(&number));
+            let number =
+                number.and_then(|number| in_range(number).ok_or(format!("{number} is out of range")));
+            number.map_err(|problem| format!("{problem}; it must be from {least} to {most}"))
+        }
+    }
+
+    /// The value of `--seed` or `--srand`, or else a fresh seed, which it reports. Call it once.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no randomness to give.
+    pub fn seed(&self) -> Result<u64, Error> {
+        match self.0.seed.or(self.0.srand.map(u64::from)) {
+            Some(seed) => Ok(seed),
+            None => Ok(dice::fresh_seed().inspect(|seed| note(&format!("seed {seed}")))?),
+        }
+    }
+
+    /// The value of `--seed`, for a command whose games cannot share one stream of dice.
+    pub(super) fn seed_only(&self, command: &str) -> Result<Option<u64>, Error> {
+        match self.0.srand {
+            Some(_) => Err(Error::usage(format!(
+                "{command} gives each game dice of its own, so it cannot use --srand; use --seed"
+            ))),
+            None => Ok(self.0.seed),
+        }
+    }
+
+    /// The value of `--srand`.
+    pub fn srand(&self) -> Option<u32> {
+        self.0.srand
+    }
+
+    /// Whether `--json` was given.
+    pub fn is_json(&self) -> bool {
+        self.0.json
+    }
+
+    /// Prints a result: `json` under `--json`, and otherwise `text`.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn print(&self, json: &impl Serialize, text: impl Display) -> Result<(), Error> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        if self.is_json() {
+            serde_json::to_writer(&mut out, json).map_err(io::Error::from)?;
+            writeln!(out)?;
+        } else {
+            write!(out, "{text}")?;
+        }
+        Ok(out.flush()?)
+    }
+
+    /// Runs `work` with the threads that `--threads` allows. On a terminal, a run that turns out
+    /// to be long shows how much of `total` is done.
+    pub fn with_workers<T>(&self, total: u64, work: impl FnOnce(Workers<'_>) -> T) -> T {
+        let workers = self.0.threads.map_or_else(Workers::default, Workers::new);
+        if !io::stderr().is_terminal() {
+            return work(workers);
+        }
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len}, {eta} left ");
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let (began, shown) = (Instant::now(), Once::new());
+        let result = work(workers.progress(&|done| {
+            if !shown.is_completed() && began.elapsed() > Duration::from_millis(500) {
+                shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
+            }
+            bar.inc(done);
+        }));
+        bar.finish_and_clear();
+        result
+    }
+}
+
+/// A line on standard error. If that is closed there is nobody to tell.
+pub(super) fn note(line: &str) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

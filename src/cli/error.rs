@@ -1,0 +1,87 @@
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::context::note;
+use crate::arena::{GuestError, JournalError, TournamentError};
+use crate::{SpecError, text};
+
+/// Why a command stopped, and with which exit code.
+#[derive(Debug)]
+pub struct Error {
+    code: u8,
+    message: String,
+}
+
+impl Error {
+    /// The call was wrong: exit code 2.
+    pub fn usage(message: impl Display) -> Self {
+        Self { code: 2, message: message.to_string() }
+    }
+
+    /// A check or a run failed: exit code 1.
+    pub fn failed(message: impl Display) -> Self {
+        Self { code: 1, message: message.to_string() }
+    }
+
+    /// A run failed because of this file.
+    pub fn in_file(path: &Path, problem: impl Display) -> Self {
+        Self::failed(format!("{}: {problem}", path.display()))
+    }
+
+    pub(super) fn report(self) -> ExitCode {
+        if self.code != 0 {
+            note(&format!("error: {}", text::plain(&self.message)));
+        }
+        self.code.into()
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A closed pipe means that the reader has seen enough, and ends the program quietly.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self { code: (error.kind() != io::ErrorKind::BrokenPipe).into(), message: error.to_string() }
+    }
+}
+
+impl From<SpecError> for Error {
+    fn from(error: SpecError) -> Self {
+        Self::usage(error)
+    }
+}
+
+impl From<JournalError> for Error {
+    fn from(error: JournalError) -> Self {
+        Self::failed(error)
+    }
+}
+
+impl From<TournamentError> for Error {
+    fn from(error: TournamentError) -> Self {
+        match error {
+            TournamentError::Settings(error) => error.into(),
+            TournamentError::Journal(error @ JournalError::Mismatch(..)) => {
+                Self::failed(format!("{error}; repeat the first command to resume it, or name a new file"))
+            }
+            error => Self::failed(error),
+        }
+    }
+}
+
+impl From<GuestError> for Error {
+    fn from(error: GuestError) -> Self {
+        match error {
+            GuestError::Io(error) => error.into(),
+            error => Self::failed(error),
+        }
+    }
+}

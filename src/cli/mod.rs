@@ -1,0 +1,205 @@
+//! The whole command line, for any game.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     tabletop::cli::Cli::new("pig").game(tabletop::games::pig::entry()).run()
+//! }
+//! ```
+//!
+//! That program has `games`, `play`, `replay`, `simulate`, `solve`, `check`, `tournament`,
+//! `standings`, `join`, `completions` and, with the feature of that name, `web`.
+
+mod check;
+mod context;
+mod error;
+mod games;
+mod join;
+mod narrator;
+mod play;
+mod replay;
+mod shelf;
+mod simulate;
+mod solve;
+mod standings;
+mod tournament;
+mod values;
+#[cfg(feature = "web")]
+mod web;
+
+use std::fmt;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+/// The version of `clap` in which [`Cli::command`] takes its arguments.
+pub use clap;
+use clap::{Args, FromArgMatches, Subcommand};
+
+pub use context::Context;
+pub use error::Error;
+
+use crate::arena::Dialect;
+use crate::{Entry, Playable};
+use shelf::{Shelf, Shelved};
+
+type Handler = Box<dyn Fn(&clap::ArgMatches, &Context) -> Result<(), Error>>;
+
+/// A program: its name, its games, and any commands of its own.
+pub struct Cli {
+    root: clap::Command,
+    shelf: Shelf,
+    own: Vec<(clap::Command, Handler)>,
+    examples: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the games, their options and their players
+    Games,
+    Play(play::Args),
+    Replay(replay::Args),
+    Simulate(simulate::Args),
+    Solve(solve::Args),
+    Check(check::Args),
+    Tournament(tournament::Args),
+    Standings(standings::Args),
+    Join(join::Args),
+    #[cfg(feature = "web")]
+    Web(web::Args),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Cli {
+    /// A program of this name, with no games yet.
+    pub fn new(name: &'static str) -> Self {
+        let version = concat!("(on Tabletop ", env!("CARGO_PKG_VERSION"), ")");
+        Self {
+            root: clap::Command::new(name).version(version),
+            shelf: Shelf::default(),
+            own: Vec::new(),
+            examples: Vec::new(),
+        }
+    }
+
+    /// What `--version` prints.
+    #[must_use]
+    pub fn version(self, version: &'static str) -> Self {
+        Self { root: self.root.version(version), ..self }
+    }
+
+    /// The first line of `--help`.
+    #[must_use]
+    pub fn about(self, about: &'static str) -> Self {
+        Self { root: self.root.about(about), ..self }
+    }
+
+    /// Adds a game.
+    #[must_use]
+    pub fn game<G: Playable>(mut self, entry: Entry<G>) -> Self {
+        self.shelf.0.push(Box::new(Shelved { entry, xml: None }));
+        self
+    }
+
+    /// Adds a game that has a protocol of its own, for `--listen-xml` and `join --xml`.
+    #[must_use]
+    pub fn game_with_xml<G: Playable>(mut self, entry: Entry<G>, dialect: impl Dialect<G>) -> Self {
+        self.shelf.0.push(Box::new(Shelved { entry, xml: Some(Arc::new(dialect)) }));
+        self
+    }
+
+    /// Adds a command, with the arguments and the help of `A`.
+    #[must_use]
+    pub fn command<A: Args>(
+        mut self,
+        name: &'static str,
+        run: impl Fn(A, &Context) -> Result<(), Error> + 'static,
+    ) -> Self {
+        let handler =
+            move |matches: &_, context: &_| run(A::from_arg_matches(matches).map_err(Error::usage)?, context);
+        self.own.push((A::augment_args(clap::Command::new(name)), Box::new(handler)));
+        self
+    }
+
+    /// Shows these calls, without the program's name, at the end of the help of the program and
+    /// of the command that each names.
+    #[must_use]
+    pub fn examples(mut self, calls: &[&str]) -> Self {
+        self.examples = calls.iter().map(|&call| call.to_owned()).collect();
+        self
+    }
+
+    /// Does what the process's arguments say. The code is 0 for success, 1 for a failed check or
+    /// run, and 2 for a wrong call.
+    pub fn run(self) -> ExitCode {
+        let mut root = self.parser();
+        let matches = root.try_get_matches_from_mut(std::env::args_os()).unwrap_or_else(|error| error.exit());
+        self.dispatch(&matches, &mut root).map_or_else(Error::report, |()| ExitCode::SUCCESS)
+    }
+
+    fn parser(&self) -> clap::Command {
+        let name = self.root.get_name();
+        let with_examples = |command: clap::Command, prefix: &str| {
+            let calls = self
+                .examples
+                .iter()
+                .filter(|call| prefix.is_empty() || call.split(' ').next() == Some(prefix));
+            let calls: String = calls.map(|call| format!("\n  {name} {call}")).collect();
+            if calls.is_empty() { command } else { command.after_help(format!("Examples:{calls}")) }
+        };
+        // `--games -5` should be told that it is negative, not that `-5` is unknown.
+        let lenient = |command: clap::Command| {
+            command.mut_args(|arg| {
+                let takes_values = arg.get_action().takes_values();
+                arg.allow_negative_numbers(takes_values)
+            })
+        };
+        let root =
+            Command::augment_subcommands(self.root.clone()).subcommands(self.own.iter().map(|own| &own.0));
+        let root = root.mut_subcommands(|command| {
+            let name = command.get_name().to_owned();
+            with_examples(lenient(command), &name)
+        });
+        let root = lenient(context::Common::augment_args(root))
+            .subcommand_required(true)
+            .arg_required_else_help(true);
+        with_examples(root, "")
+    }
+
+    fn dispatch(&self, matches: &clap::ArgMatches, root: &mut clap::Command) -> Result<(), Error> {
+        let context = &Context::new(context::Common::from_arg_matches(matches).map_err(Error::usage)?)?;
+        for (command, handler) in &self.own {
+            if let Some(matches) = matches.subcommand_matches(command.get_name()) {
+                return handler(matches, context);
+            }
+        }
+        let shelf = &self.shelf;
+        match Command::from_arg_matches(matches).map_err(Error::usage)? {
+            Command::Games => games::run(shelf, context),
+            Command::Play(args) => shelf.find(&args.game)?.play(&args, context),
+            Command::Replay(args) => replay::run(shelf, &args, context),
+            Command::Simulate(args) => shelf.find(&args.game)?.simulate(&args, context),
+            Command::Solve(args) => shelf.find(&args.game)?.solve(&args, context),
+            Command::Check(args) => shelf.find(&args.game)?.check(&args, context),
+            Command::Tournament(args) => shelf.find(&args.game)?.tournament(&args, context),
+            Command::Standings(args) => standings::run(&args, context),
+            Command::Join(args) => shelf.find(&args.game)?.join(&args, context),
+            #[cfg(feature = "web")]
+            Command::Web(args) => web::run(shelf, &args, context),
+            Command::Completions { shell } => {
+                // Into memory first: the generator panics on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, root, self.root.get_name(), &mut script);
+                Ok(io::stdout().write_all(&script)?)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Cli {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cli").field("name", &self.root.get_name()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! Telling a game as it goes.
+
+use std::io::{self, Write};
+
+use crate::commentary::{Commentary, announce};
+use crate::{Dice, Game, Playable, Seat, Table};
+
+pub(super) struct Narrator<'a, G: Game> {
+    out: Box<dyn Write>,
+    names: &'a [String],
+    commentary: Commentary<G>,
+    /// Whether to show the position after every action.
+    shows_positions: bool,
+    /// The first failure to write. A game goes on to its end whether or not anybody listens.
+    result: io::Result<()>,
+}
+
+impl<'a, G: Playable> Narrator<'a, G> {
+    /// Tells no action that is a secret from any seat of `audience`.
+    pub(super) fn new(
+        out: Box<dyn Write>,
+        names: &'a [String],
+        audience: Vec<Seat>,
+        shows_positions: bool,
+    ) -> Self {
+        Self { out, names, commentary: Commentary::new(audience), shows_positions, result: Ok(()) }
+    }
+
+    pub(super) fn say(&mut self, line: &str) {
+        if self.result.is_ok() {
+            self.result = writeln!(self.out, "{line}");
+        }
+    }
+
+    pub(super) fn observe(&mut self, table: &Table<G, impl Dice>) {
+        if let Some(line) = self.commentary.follow(table, self.names) {
+            self.say(&line);
+        }
+        if let Some(mover) = table.mover().filter(|_| self.shows_positions) {
+            self.say(&table.game().show(&table.view(mover), self.names));
+        }
+    }
+
+    /// Shows the last position as `seat` sees it, and how the game ended.
+    pub(super) fn conclude(&mut self, table: &Table<G, impl Dice>, seat: Seat) {
+        self.say(&format!("\n{}", table.game().show(&table.view(seat), self.names).trim_end()));
+        self.say(
+            &table
+                .outcome()
+                .map_or("The game is unfinished.".into(), |outcome| announce(outcome, self.names)),
+        );
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.result?;
+        self.out.flush()
+    }
+}

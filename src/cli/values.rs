@@ -1,0 +1,43 @@
+//! Reading the values of options.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::time::Duration;
+
+use super::Context;
+use crate::text;
+
+pub(super) fn max_states() -> impl Fn(&str) -> Result<usize, String> + Clone {
+    Context::count(1, 500_000_000)
+}
+
+pub(super) fn duration(typed: &str) -> Result<Duration, String> {
+    let typed = text::fold(typed);
+    let units = [("ms", 0.001), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0)];
+    let seconds = units
+        .iter()
+        .find_map(|(unit, seconds)| Some(typed.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds));
+    match seconds {
+        Some(seconds) if (0.001..=86_400.0).contains(&seconds) => {
+            Ok(Duration::from_millis((seconds * 1000.0).round() as u64))
+        }
+        _ => Err("a time is a number and a unit, from 1ms to 24h, as in 500ms or 2.5s".into()),
+    }
+}
+
+/// A bare port means this machine alone.
+pub(super) fn address(typed: &str) -> Result<SocketAddr, String> {
+    let typed = text::trim(typed);
+    let port = typed.strip_prefix(':').unwrap_or(typed);
+    if !port.contains([':', '.']) && !port.starts_with(char::is_alphabetic) {
+        return Ok(SocketAddr::from(([127, 0, 0, 1], Context::count(0, u16::MAX.into())(port)?)));
+    }
+    let found = typed.to_socket_addrs().map_err(|error| format!("{error}; write PORT or HOST:PORT"))?;
+    // A bare port listens on IPv4, so `localhost` should mean that too.
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".into())
+}
+
+pub(super) fn shard(typed: &str) -> Result<(u64, u64), String> {
+    let (index, count) = typed.split_once('/').ok_or("a shard is written I/N, as in 2/8")?;
+    let count = Context::count(1, 100_000)(count)?;
+    Ok((Context::count(1, count)(index)?, count))
+}

@@ -1,0 +1,68 @@
+//! A game told in words, for the command line and the page.
+
+use crate::{Dice, Foul, Game, Outcome, Playable, Record, Seat, Table, text};
+
+/// Follows a table, and says what each action did.
+pub(crate) struct Commentary<G: Game> {
+    /// No action is told that is a secret from one of these seats.
+    audience: Vec<Seat>,
+    before: Option<G::View>,
+}
+
+impl<G: Playable> Commentary<G> {
+    pub(crate) fn new(audience: Vec<Seat>) -> Self {
+        Self { audience, before: None }
+    }
+
+    /// The latest event in a line, as in `Ann: roll, rolled 4`. A quiet setting of the table gives none.
+    pub(crate) fn follow(&mut self, table: &Table<G, impl Dice>, names: &[String]) -> Option<String> {
+        let event = table.last_event(&self.audience);
+        let view = table.view(self.audience.first().copied().unwrap_or(0));
+        let before = self.before.replace(view.clone());
+        let mut line = match (event.seat, &event.action) {
+            (None, _) if event.rolls.is_empty() => return None,
+            (None, _) => "The table is set".to_owned(),
+            (Some(seat), Some(action)) => format!("{}: {action}", names[seat]),
+            (Some(seat), None) => format!("{}: a secret move", names[seat]),
+        };
+        if !event.rolls.is_empty() {
+            line += &format!(", rolled {}", text::joined(&event.rolls, " "));
+        }
+        if let Some(remark) = before.and_then(|before| table.game().remark(&before, &view, names)) {
+            line += &format!(" ({remark})");
+        }
+        Some(line)
+    }
+}
+
+/// Tells an outcome in a sentence.
+pub(crate) fn announce(outcome: &Outcome, names: &[String]) -> String {
+    let seats = || names.iter().zip(outcome.shares());
+    let winners: Vec<_> = seats().filter(|(_, share)| **share > 0.0).collect();
+    let even = winners.iter().all(|(_, share)| (*share * winners.len() as f64 - 1.0).abs() < 1e-9);
+    match winners[..] {
+        [] => "Nobody wins.".to_owned(),
+        [(name, _)] if even => format!("{name} wins."),
+        _ if even => {
+            format!("{} share the win.", text::joined(winners.iter().map(|winner| winner.0), " and "))
+        }
+        _ => format!(
+            "Shares: {}.",
+            text::joined(seats().map(|(name, share)| format!("{name} {share:.3}")), ", ")
+        ),
+    }
+}
+
+impl Record {
+    /// The players' names, safe to show.
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.players().iter().map(|name| text::shorten(name, 80)).collect()
+    }
+}
+
+impl Foul {
+    pub(crate) fn tell(&self, names: &[String]) -> String {
+        let reason = text::shorten(&self.reason, 1000);
+        format!("Foul by {} ({}): {reason}. A random player takes the seat.", names[self.seat], self.kind)
+    }
+}

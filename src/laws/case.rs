@@ -1,0 +1,111 @@
+//! A whole game as a few numbers, any values of which make sense.
+
+use std::ops::Range;
+
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any};
+
+use super::Laws;
+use crate::dice::{self, Seeded, sealed::Sealed};
+use crate::{Dice, Game};
+
+/// No rule needs this many rolls for one step, unless it never stops.
+const ENDLESS: u32 = 2_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Case {
+    /// A value for each option that varies.
+    pub(super) options: Vec<u64>,
+    /// The dice that set the table.
+    pub(super) opening: u32,
+    pub(super) moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    /// An index into the legal actions, modulo their number, so that no case is ever discarded.
+    pub(super) choice: u16,
+    pub(super) dice: u32,
+}
+
+impl Case {
+    pub(super) fn strategy<G: Game>(
+        laws: &Laws<G>,
+        lengths: Range<usize>,
+    ) -> impl Strategy<Value = Self> + use<G> {
+        let options: Vec<_> = laws.varied.iter().map(|(_, range)| range.clone()).collect();
+        // Evenly random players never do one thing for long, so half the games have a habit.
+        let habit = (any::<u8>(), 0..6u16);
+        let moves = vec(any::<(u8, u16, u32)>(), lengths);
+        (options, any::<u32>(), moves, habit).prop_map(|(options, opening, moves, (strength, favourite))| {
+            let strength = strength.saturating_sub(128) * 2;
+            let to_move = |(whim, choice, dice)| Move {
+                choice: if whim < strength { favourite } else { choice },
+                dice,
+            };
+            Self { options, opening, moves: moves.into_iter().map(to_move).collect() }
+        })
+    }
+
+    pub(super) fn from_bytes<G: Game>(mut bytes: &[u8], laws: &Laws<G>) -> Self {
+        let mut number = |width: usize| {
+            let taken = bytes.split_off(..width.min(bytes.len())).unwrap_or_default();
+            taken.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+        };
+        let mut option = |low: u64, high: u64| {
+            let spread = high.saturating_sub(low);
+            let raw = number(spread.checked_ilog2().map_or(0, |bits| bits as usize / 8 + 1));
+            low + spread.checked_add(1).map_or(raw, |values| raw % values)
+        };
+        let options = laws.varied.iter().map(|(_, range)| option(*range.start(), *range.end())).collect();
+        let opening = number(4) as u32;
+        let to_move = |&[a, b, ref dice @ ..]: &[u8; 6]| Move {
+            choice: u16::from_le_bytes([a, b]),
+            dice: u32::from_le_bytes(*dice),
+        };
+        Self { options, opening, moves: bytes.as_chunks().0.iter().take(laws.longest).map(to_move).collect() }
+    }
+}
+
+/// Dice that read their rolls off one number, lowest digit first, so that 0 is the lowest roll of
+/// every die. When the digits run out they go on at random, and so never trap a rule.
+pub(super) struct Digits {
+    number: u32,
+    /// In how many ways the rolls so far could have fallen.
+    pub(super) ways: u64,
+    rolls: u32,
+    spare: Option<Seeded>,
+}
+
+impl Digits {
+    pub(super) fn new(number: u32) -> Self {
+        Self { number, ways: 1, rolls: 0, spare: None }
+    }
+
+    /// Fresh dice that will give the same rolls.
+    pub(super) fn twin(&self) -> Self {
+        Self::new(self.number)
+    }
+}
+
+impl Sealed for Digits {}
+
+impl Dice for Digits {
+    fn roll(&mut self, faces: u32) -> u32 {
+        dice::require_faces(faces);
+        self.rolls += 1;
+        assert!(self.rolls < ENDLESS, "a rule rolled {ENDLESS} times in one step, and may never stop");
+        let below = self.ways;
+        self.ways = below.saturating_mul(faces.into());
+        if self.ways <= 1 << 32 {
+            return (u64::from(self.number) / below % u64::from(faces)) as u32 + 1;
+        }
+        self.spare.get_or_insert_with(|| Seeded::new(self.number.into())).roll(faces)
+    }
+
+    /// A rare entry is as likely as any other here: bugs hide in rare entries.
+    fn weighted(&mut self, weights: &[u32]) -> usize {
+        let branch = self.draw(dice::possible(weights).count() as u32);
+        dice::possible(weights).nth(branch as usize).unwrap_or_default()
+    }
+}

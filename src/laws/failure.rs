@@ -1,0 +1,107 @@
+//! A broken law, told so that it can be mended.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Write;
+
+use super::judge::{Breach, Trial};
+use crate::dice::Roll;
+use crate::{Playable, Record, panics, text};
+
+/// A broken law, with a short game that breaks it. It displays that game move by move.
+#[derive(Clone)]
+pub struct Failure(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    breach: Breach,
+    story: String,
+    moves: usize,
+    record: Option<Record>,
+}
+
+impl Failure {
+    pub(super) fn without_game(law: &'static str, detail: String) -> Self {
+        Self(Box::new(Details {
+            breach: Breach { law, detail },
+            story: String::new(),
+            moves: 0,
+            record: None,
+        }))
+    }
+
+    pub(super) fn new<G: Playable>(breach: Breach, trial: Option<&Trial<G>>) -> Self {
+        let Some(trial) = trial else {
+            return Self::without_game(breach.law, breach.detail);
+        };
+        let mut story = format!("\nThe game is {}.", trial.setup);
+        if !trial.history.rolls(0).is_empty() {
+            story += &format!("\n   0. the table is set{}", rolled(trial.history.rolls(0)));
+        }
+        for (number, (seat, action, rolls)) in (1..).zip(trial.history.steps()) {
+            let action =
+                panics::catch(|| text::plain(&action.to_string())).unwrap_or_else(|_| format!("{action:?}"));
+            story += &format!("\n{number:4}. seat {}: {action}{}", seat + 1, rolled(rolls));
+        }
+        if let Some(state) = &trial.state {
+            story += &format!(
+                "\nThe state {} was {state:?}",
+                if trial.caught_up { "after that" } else { "before the last move" }
+            );
+        }
+        let record = panics::catch(|| trial.record()).ok().flatten();
+        Self(Box::new(Details { breach, story, moves: trial.history.len(), record }))
+    }
+
+    /// The name of the law or the invariant. It is `options` if no game could be built at all.
+    pub fn law(&self) -> &str {
+        self.0.breach.law
+    }
+
+    /// How many actions the game has.
+    pub fn moves(&self) -> usize {
+        self.0.moves
+    }
+
+    /// The game, for `replay`. If a rule panicked, it ends just before that.
+    pub fn record(&self) -> Option<&Record> {
+        self.0.record.as_ref()
+    }
+
+    /// Saves the record in a new temporary file, and tells the whole story with its path.
+    pub(crate) fn saved(&self) -> String {
+        let Some(record) = self.record() else {
+            return self.to_string();
+        };
+        let name = |copy| format!("{}-failure-{}-{copy}.json", record.game(), std::process::id());
+        let mut paths = (1..100).map(|copy| std::env::temp_dir().join(name(copy)));
+        let json = record.to_json();
+        match paths
+            .find(|path| File::create_new(path).and_then(|mut file| file.write_all(json.as_bytes())).is_ok())
+        {
+            Some(path) => format!("{self}\nIts record, for `replay`, is {}", path.display()),
+            None => format!("{self}\nIts record, for `replay`, is:\n{json}"),
+        }
+    }
+}
+
+fn rolled(rolls: &[Roll]) -> String {
+    let tell = |roll: &Roll| format!("{} {}", if roll.open { "rolled" } else { "drew" }, roll.value);
+    let told: String = rolls.iter().take(24).map(|roll| format!(", {}", tell(roll))).collect();
+    if rolls.len() > 24 { told + ", …" } else { told }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "The law `{}` is broken: {}.{}", self.law(), self.0.breach.detail, self.0.story)
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in a test show the game.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,219 @@
+//! Property tests for any game, in a line.
+//!
+//! ```
+//! use tabletop::{games::pig, laws::Laws};
+//!
+//! Laws::new(pig::entry()).assert();
+//! ```
+//!
+//! Each law has a name, which a [`Failure`] reports:
+//!
+//! | Law | What must hold |
+//! |---|---|
+//! | `seat` | The mover of a running game is one of the seats. |
+//! | `moves` | A running game has a legal action. |
+//! | `distinct` | No legal action is listed twice. |
+//! | `finished` | A finished game has no legal action, and `is_terminal` agrees with `status`. |
+//! | `outcome` | An outcome gives each seat a share from 0 to 1. |
+//! | `determinism` | The same actions and dice give the same states. |
+//! | `replay` | A record, written and read, replays to the same end. |
+//! | `text` | Each legal action has a text of its own, on one line, so a person can type it. |
+//! | `json` | Actions and views survive being written as JSON and read back. |
+//! | `bound` | A declared bound on the steps left falls with every action. |
+//! | `imagine` | A state imagined from a view has that view and the same legal actions. |
+//! | `panic` | No rule panics, overflows, or rolls for ever. |
+//!
+//! Rust checks for overflow in test and debug builds, but not by default in release builds.
+
+mod case;
+mod failure;
+mod judge;
+mod search;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::{Entry, Game, Playable, Seat, Setup, SpecError};
+use case::Case;
+use judge::Judge;
+
+pub use failure::Failure;
+
+type OverState<G> = Box<dyn Fn(&G, &<G as Game>::State) -> bool>;
+type OverStep<G> = Box<dyn Fn(&G, &Step<'_, G>) -> bool>;
+
+/// A game's laws, its own invariants, and how hard to test them.
+///
+/// ```
+/// use tabletop::{Game, games::pig, laws::Laws};
+///
+/// Laws::new(pig::entry())
+///     .vary("seats", 2..=4)
+///     .vary("goal", 1..=30)
+///     .always("no turn is worth the whole game", |pig, state| state.turn_total() < pig.goal())
+///     .each_step("scores never fall", |_, step| {
+///         step.after.score(step.seat) >= step.before.score(step.seat)
+///     })
+///     .sometimes("somebody wins", |pig, state| pig.is_terminal(state))
+///     .assert();
+/// ```
+pub struct Laws<G: Game> {
+    entry: Entry<G>,
+    options: String,
+    varied: Vec<(&'static str, RangeInclusive<u64>)>,
+    always: Vec<(&'static str, OverState<G>)>,
+    each_step: Vec<(&'static str, OverStep<G>)>,
+    sometimes: Vec<(&'static str, OverState<G>)>,
+    games: u32,
+    longest: usize,
+    seed: u64,
+}
+
+/// One action, with the positions on either side of it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Step<'a, G: Game> {
+    /// The position in which it was chosen.
+    pub before: &'a G::State,
+    /// Who chose it.
+    pub seat: Seat,
+    /// The action.
+    pub action: &'a G::Action,
+    /// Every value that the dice gave for it, face-down draws included.
+    pub rolls: &'a [u32],
+    /// The position that it led to.
+    pub after: &'a G::State,
+}
+
+/// How much was tried, when nothing failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The games played.
+    pub games: u64,
+    /// How many of them reached their end.
+    pub finished: u64,
+    /// The actions taken in all.
+    pub steps: u64,
+}
+
+impl<G: Playable> Laws<G> {
+    /// The laws of a game with its default options. The entry says which extra powers to test.
+    pub fn new(entry: Entry<G>) -> Self {
+        Self {
+            entry,
+            options: String::new(),
+            varied: Vec::new(),
+            always: Vec::new(),
+            each_step: Vec::new(),
+            sometimes: Vec::new(),
+            games: 256,
+            longest: 500,
+            seed: 0,
+        }
+    }
+
+    /// Sets options, as in `seats=3,goal=50`.
+    #[must_use]
+    pub fn options(self, options: &str) -> Self {
+        Self { options: options.into(), ..self }
+    }
+
+    /// Gives an option another value from `range` in each game. A failure shrinks it too.
+    #[must_use]
+    pub fn vary(mut self, key: &'static str, range: RangeInclusive<u64>) -> Self {
+        self.varied.push((key, range));
+        self
+    }
+
+    /// Demands that something holds in every position.
+    #[must_use]
+    pub fn always(mut self, name: &'static str, holds: impl Fn(&G, &G::State) -> bool + 'static) -> Self {
+        self.always.push((name, Box::new(holds)));
+        self
+    }
+
+    /// Demands that something holds of every step.
+    #[must_use]
+    pub fn each_step(
+        mut self,
+        name: &'static str,
+        holds: impl Fn(&G, &Step<'_, G>) -> bool + 'static,
+    ) -> Self {
+        self.each_step.push((name, Box::new(holds)));
+        self
+    }
+
+    /// Demands that some game reaches a position like this, so that no invariant passes for want of one.
+    #[must_use]
+    pub fn sometimes(mut self, name: &'static str, holds: impl Fn(&G, &G::State) -> bool + 'static) -> Self {
+        self.sometimes.push((name, Box::new(holds)));
+        self
+    }
+
+    /// How many games to play. The default is 256.
+    #[must_use]
+    pub fn games(self, games: u32) -> Self {
+        Self { games: games.max(1), ..self }
+    }
+
+    /// The most actions to take in one game. The default is 500.
+    #[must_use]
+    pub fn longest(self, actions: usize) -> Self {
+        Self { longest: actions, ..self }
+    }
+
+    /// Which games are played. The default is 0, so a test does the same every time.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Plays the games.
+    ///
+    /// # Errors
+    ///
+    /// The first law to break, with as short a game as could be found that breaks it.
+    pub fn check(&self) -> Result<Report, Failure> {
+        search::test(self)
+    }
+
+    /// Plays the games, for a `#[test]`.
+    ///
+    /// # Panics
+    ///
+    /// With the [`Failure`], after saving its record in the system's temporary folder.
+    #[track_caller]
+    pub fn assert(&self) {
+        if let Err(failure) = self.check() {
+            panic!("{}", failure.saved());
+        }
+    }
+
+    /// Plays the one game that `bytes` describe, for a fuzzer. Any bytes will do.
+    ///
+    /// They give the varied options first, and then each choice and its dice. Options that the
+    /// game refuses are passed over, and so is [`sometimes`](Self::sometimes).
+    ///
+    /// # Panics
+    ///
+    /// As [`assert`](Self::assert).
+    #[track_caller]
+    pub fn fuzz(&self, bytes: &[u8]) {
+        let case = Case::from_bytes(bytes, self);
+        if let Err(breach) = Judge::new(self).try_case(&case) {
+            panic!("{}", search::shortest(self, case, breach).saved());
+        }
+    }
+
+    fn setup(&self, values: &[u64]) -> Result<Setup<G>, SpecError> {
+        let varied = self.varied.iter().zip(values).map(|((key, _), value)| format!(",{key}={value}"));
+        self.entry.setup(&(self.options.clone() + &varied.collect::<String>()))
+    }
+}
+
+impl<G: Game> fmt::Debug for Laws<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Laws").field("entry", &self.entry).field("games", &self.games).finish_non_exhaustive()
+    }
+}

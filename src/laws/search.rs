@@ -1,0 +1,166 @@
+//! Looking for a game that breaks a law, and then for the shortest.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
+use rustc_hash::FxHashSet;
+
+use super::case::{Case, Digits, Move};
+use super::judge::{Breach, Judge, Position, Trial, guard};
+use super::{Failure, Laws, Report};
+use crate::Playable;
+
+/// How many steps the breadth-first search may try, and how many falls of the dice for each action.
+const STEPS: usize = 100_000;
+const FALLS: u64 = 256;
+
+pub(super) fn test<G: Playable>(laws: &Laws<G>) -> Result<Report, Failure> {
+    if let Some((key, _)) = laws.varied.iter().find(|(_, range)| range.is_empty()) {
+        return Err(Failure::without_game("options", format!("the range of `{key}` is empty")));
+    }
+    let mut judge = Judge::new(laws);
+    if let Some((case, breach)) = hunt(laws, &mut judge, laws.games, laws.longest / 4..laws.longest + 1, None)
+    {
+        return Err(shortest(laws, case, breach));
+    }
+    if let Some(refusal) = judge.refusal.filter(|_| judge.report.games == 0) {
+        return Err(Failure::without_game("options", refusal.to_string()));
+    }
+    match laws.sometimes.iter().zip(judge.reached).find(|(_, reached)| !reached) {
+        Some(((name, _), _)) => Err(Failure::without_game(
+            name,
+            format!("none of {} games ever reached this", judge.report.games),
+        )),
+        None => Ok(judge.report),
+    }
+}
+
+/// Has proptest look for a case that breaks `law`, or any law, and shrink it.
+fn hunt<G: Playable>(
+    laws: &Laws<G>,
+    judge: &mut Judge<'_, G>,
+    cases: u32,
+    lengths: Range<usize>,
+    law: Option<&str>,
+) -> Option<(Case, Breach)> {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(laws.seed),
+        failure_persistence: None,
+        // Most of a long case lies past its failure, and proptest would spend its time there.
+        max_shrink_iters: if law.is_some() { 2000 } else { 0 },
+        ..Config::default()
+    };
+    let state = RefCell::new((judge, None));
+    let result = TestRunner::new(config).run(&Case::strategy(laws, lengths), |mut case| {
+        let (judge, found) = &mut *state.borrow_mut();
+        match judge.try_case(&case) {
+            Err(breach) if law.is_none_or(|law| law == breach.law) => {
+                case.moves.truncate(played(judge));
+                *found = Some((case, breach));
+                Err(TestCaseError::fail("a law is broken"))
+            }
+            _ => Ok(()),
+        }
+    });
+    state.into_inner().1.filter(|_| matches!(result, Err(TestError::Fail(..))))
+}
+
+fn played<G: Playable>(judge: &Judge<'_, G>) -> usize {
+    judge.trial.as_ref().map_or(0, |trial| trial.history.len())
+}
+
+/// Shrinks a failing case in three ways, each of which gets past what stops the one before.
+pub(super) fn shortest<G: Playable>(laws: &Laws<G>, mut case: Case, breach: Breach) -> Failure {
+    let (judge, law) = (&mut Judge::new(laws), breach.law);
+    prune(laws, judge, &mut case, law);
+    // A bug may need high rolls or other options, which no cutting of this case would give.
+    while !case.moves.is_empty()
+        && let Some((shorter, _)) = hunt(laws, judge, 1000, case.moves.len() / 2..case.moves.len(), Some(law))
+    {
+        case = shorter;
+        prune(laws, judge, &mut case, law);
+    }
+    if let Some(shorter) = breadth_first(judge, &case, law) {
+        case = shorter;
+    }
+    // Rules that are not deterministic may not fail twice; the first breach is still the truth.
+    let breach = judge.try_case(&case).err().filter(|again| again.law == law).unwrap_or(breach);
+    Failure::new(breach, judge.trial.as_ref())
+}
+
+/// Cuts runs of moves out of a case, and lowers its options, for as long as it still breaks `law`.
+fn prune<G: Playable>(laws: &Laws<G>, judge: &mut Judge<'_, G>, case: &mut Case, law: &str) {
+    let mut accept = |case: &mut Case, change: &dyn Fn(&mut Case)| {
+        let mut changed = case.clone();
+        change(&mut changed);
+        let breaks = judge.try_case(&changed).is_err_and(|breach| breach.law == law);
+        if breaks {
+            changed.moves.truncate(played(judge));
+            *case = changed;
+        }
+        breaks
+    };
+    accept(case, &|_| {});
+    for (index, (_, range)) in laws.varied.iter().enumerate() {
+        for halvings in 0..u64::BITS {
+            let step = |case: &Case| (case.options[index] - range.start()) >> halvings;
+            while step(case) > 0 && accept(case, &|case| case.options[index] -= step(case)) {}
+        }
+    }
+    for run in [64, 16, 8, 6, 4, 3, 2, 1] {
+        let mut start = 0;
+        while start + run <= case.moves.len() {
+            if !accept(case, &|case| drop(case.moves.drain(start..start + run))) {
+                start += run.div_ceil(4);
+            }
+        }
+    }
+}
+
+/// Tries every game shorter than `case`, shortest first, until its budget is spent.
+fn breadth_first<G: Playable>(judge: &mut Judge<'_, G>, case: &Case, law: &str) -> Option<Case> {
+    judge.try_case(case).err()?;
+    let mut trial: Trial<G> = judge.trial.take()?;
+    let (mut queue, mut seen) = (VecDeque::<(Case, Position<G>)>::new(), FxHashSet::default());
+
+    // The failing deal goes first, for there may be too many others to try.
+    let mut ways = 1;
+    for (index, opening) in std::iter::once(case.opening).chain(0..FALLS as u32).enumerate() {
+        if index as u64 > ways {
+            break;
+        }
+        let (dice, start) = (&mut Digits::new(opening), Case { opening, moves: Vec::new(), ..case.clone() });
+        match guard(|| judge.begin(&mut trial, dice)) {
+            Ok(position) if seen.insert(position.state.clone()) => queue.push_back((start, position)),
+            Err(breach) if breach.law == law => return Some(start),
+            _ => {}
+        }
+        ways = ways.max(dice.ways);
+    }
+
+    let mut budget = STEPS;
+    while let Some((so_far, position)) =
+        queue.pop_front().filter(|(so_far, _)| so_far.moves.len() + 1 < case.moves.len())
+    {
+        for choice in (0..=u16::MAX).take(position.legal.len()) {
+            let (mut fall, mut ways) = (0, 1);
+            while u64::from(fall) < ways.min(FALLS) {
+                budget = budget.checked_sub(1)?;
+                let (next, dice) = (Move { choice, dice: fall }, &mut Digits::new(fall));
+                let longer = || Case { moves: [&so_far.moves[..], &[next]].concat(), ..so_far.clone() };
+                match guard(|| judge.step(&mut trial, &position, next, dice)) {
+                    Ok(position) if seen.insert(position.state.clone()) => {
+                        queue.push_back((longer(), position))
+                    }
+                    Err(breach) if breach.law == law => return Some(longer()),
+                    _ => {}
+                }
+                (fall, ways) = (fall + 1, ways.max(dice.ways));
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,5 @@
+//! The `tabletop` program.
+
+fn main() -> std::process::ExitCode {
+    tabletop::builtin::cli().run()
+}

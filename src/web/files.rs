@@ -1,0 +1,83 @@
+//! The records and journals that were named when the server was started.
+
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use serde_json::{Value, json};
+
+use super::refusal::Refusal;
+use crate::arena::{self, Follower, JournalError, Reader, lock};
+use crate::{Record, text};
+
+/// How many games a list shows at a time.
+const PAGE: usize = 50;
+
+pub(super) struct Shown {
+    path: PathBuf,
+    /// `None` for a record.
+    follower: Option<Mutex<Follower>>,
+}
+
+impl Shown {
+    pub(super) fn new(path: &Path) -> io::Result<Self> {
+        let shown = Self { path: path.into(), follower: arena::is_journal(path)?.then(Mutex::default) };
+        let readable =
+            if shown.follower.is_some() { shown.standings().map(drop) } else { shown.record(None).map(drop) };
+        readable.map(|()| shown).map_err(|refusal| io::Error::other(refusal.1))
+    }
+
+    pub(super) fn listing(&self) -> Value {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        json!({ "name": name, "journal": self.follower.is_some() })
+    }
+
+    /// The standings, or `null` before the tournament has begun.
+    pub(super) fn standings(&self) -> Result<Value, Refusal> {
+        let follower = self.follower.as_ref().ok_or_else(|| Refusal::missing("a record has no standings"))?;
+        Ok(json!(lock(follower).catch_up(&self.path)?))
+    }
+
+    /// A page of one player's games, in the order in which they ended.
+    pub(super) fn games_of(&self, player: &str, skip: usize) -> Result<Value, Refusal> {
+        let (mut reader, mut games, mut found) = (Reader::open(&self.path)?, Vec::new(), 0);
+        while games.len() <= PAGE
+            && let Some((game, _)) = reader.game()?
+        {
+            let names: Vec<_> = game.players.iter().map(|name| text::shorten(name, 80)).collect();
+            let is_in = names.iter().any(|name| name == player);
+            found += usize::from(is_in);
+            if is_in && found > skip {
+                let fouls: Vec<_> =
+                    game.fouls.iter().map(|foul| json!({ "seat": foul.seat, "kind": foul.kind })).collect();
+                games.push(json!({ "number": game.number, "names": names, "shares": game.credited(), "fouls": fouls }));
+            }
+        }
+        Ok(json!({ "more": games.len() > PAGE, "games": games[..games.len().min(PAGE)] }))
+    }
+
+    pub(super) fn record(&self, game: Option<u64>) -> Result<Record, Refusal> {
+        if self.follower.is_some() {
+            return Ok(arena::read_game(&self.path, game.unwrap_or(1))?);
+        }
+        Record::read(BufReader::new(File::open(&self.path).map_err(Refusal::missing)?))
+            .map_err(Refusal::invalid)
+    }
+}
+
+/// Without the path, which is no business of a browser's.
+impl From<JournalError> for Refusal {
+    fn from(error: JournalError) -> Self {
+        match error {
+            JournalError::NoSuchGame(_, number) => Self::missing(format!("the journal has no game {number}")),
+            // The first line holds the seed, and an error could quote it.
+            JournalError::Damaged(_, 1, _) => {
+                Self::invalid("the journal's first line is damaged, or from a later release")
+            }
+            JournalError::Damaged(_, line, problem) => Self::invalid(format!("line {line}: {problem}")),
+            JournalError::Io(_, error) => Self::missing(error),
+            _ => Self::failed("the journal cannot be read"),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! One moment of a game, as much of it as the screen may show.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::refusal::Refusal;
+use crate::commentary::announce;
+use crate::{Dice, Entry, Playable, Seat, Table};
+
+#[derive(Serialize)]
+pub(super) struct Frame {
+    game: &'static str,
+    names: Vec<String>,
+    step: usize,
+    mover: Option<Seat>,
+    /// Whose view this is, or `None` while every hand is covered.
+    pub(super) seat: Option<Seat>,
+    text: Option<String>,
+    picture: Option<String>,
+    /// What the game's own script draws.
+    scene: Option<Value>,
+    /// What the last action rolled in the open.
+    rolls: Vec<u32>,
+    /// The choices, if somebody at the screen is to move.
+    pub(super) actions: Vec<Value>,
+    verdict: Option<String>,
+    shares: Option<Vec<f64>>,
+}
+
+impl Frame {
+    /// The table as `seat` sees it. Unless it `may_look` in that seat's hand, the frame has only what all may see.
+    pub(super) fn of<G: Playable>(
+        entry: &Entry<G>,
+        table: &Table<G, impl Dice>,
+        names: &[String],
+        seat: Seat,
+        may_look: bool,
+    ) -> Result<Self, Refusal> {
+        let (game, view) = (table.game(), table.view(seat));
+        let scene = entry.scene.map(|(_, parts)| parts.map(|part| part(game, &view)));
+        let scene = scene
+            .map(|[open, hand]| open.and_then(|open| Ok((open, hand?))))
+            .transpose()
+            .map_err(Refusal::failed)?;
+        // An empty hand needs no cover.
+        let is_empty_handed =
+            scene.as_ref().is_some_and(|(_, hand)| hand.as_array().is_some_and(Vec::is_empty));
+        let is_shown = may_look || is_empty_handed || entry.as_state.is_some();
+        Ok(Self {
+            game: entry.name,
+            names: names.to_vec(),
+            step: table.steps(),
+            mover: table.mover(),
+            seat: is_shown.then_some(seat),
+            text: (is_shown && scene.is_none()).then(|| game.show(&view, names)),
+            picture: entry.picture.filter(|_| is_shown).map(|picture| picture(game, &view, names)),
+            scene: scene.map(|(open, hand)| json!({ "open": open, "hand": is_shown.then_some(hand) })),
+            rolls: table.last_event(&[]).rolls,
+            actions: Vec::new(),
+            verdict: table.outcome().map(|outcome| announce(outcome, names)),
+            shares: table.outcome().map(|outcome| outcome.shares().to_vec()),
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! The table in a browser: play, replays and live standings.
+//!
+//! The rules run only here. The page, which is built into the program, draws views and sends actions.
+//!
+//! ```no_run
+//! use std::net::TcpListener;
+//! use tabletop::{games::pig, web::Site};
+//!
+//! Site::default().game(pig::entry()).serve(TcpListener::bind("127.0.0.1:8080")?)?;
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod files;
+mod frame;
+mod guard;
+mod parlour;
+mod refusal;
+mod routes;
+mod sitting;
+mod tables;
+
+use std::net::TcpListener;
+use std::path::Path;
+use std::{fmt, io};
+
+use crate::{Entry, Playable};
+use files::Shown;
+use parlour::{AnyParlour, Parlour};
+use tables::Tables;
+
+/// The games and files that a server offers.
+#[derive(Default)]
+pub struct Site {
+    games: Vec<Box<dyn AnyParlour>>,
+    files: Vec<Shown>,
+    tables: Tables,
+}
+
+impl Site {
+    /// Offers a game. It needs no web code: its text and its actions make a page.
+    #[must_use]
+    pub fn game<G: Playable>(mut self, entry: Entry<G>) -> Self {
+        self.games.push(Box::new(Parlour::new(entry)));
+        self
+    }
+
+    /// Shows a record, or a journal that may still be growing. No other file is ever read.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is neither.
+    pub fn file(mut self, path: impl AsRef<Path>) -> io::Result<Self> {
+        self.files.push(Shown::new(path.as_ref())?);
+        Ok(self)
+    }
+
+    /// Makes the dice of the first, the second and each later table repeatable.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.tables.seed = Some(seed);
+        self
+    }
+
+    /// Answers requests until the process ends. Call it outside any async runtime.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses the socket or a thread.
+    pub fn serve(self, listener: TcpListener) -> io::Result<()> {
+        listener.set_nonblocking(true)?;
+        let router = routes::router(self, listener.local_addr()?.ip());
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })
+    }
+}
+
+impl fmt::Debug for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Site")
+            .field("games", &self.games.len())
+            .field("files", &self.files.len())
+            .finish_non_exhaustive()
+    }
+}

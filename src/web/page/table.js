@@ -1,0 +1,105 @@
+// Playing a game.
+
+import { api, capital, complain, fill, html, keepingFocus, pause, percent, setTitle } from "./dom.js";
+import { makeStage } from "./stage.js";
+
+/** @typedef {{frame: import("./stage.js").Frame, people: number[], log: string[], hints: boolean}} Look */
+
+/** How long a machine's move stays in sight before the next. */
+const BEAT = matchMedia("(prefers-reduced-motion: reduce)").matches ? 250 : 650;
+
+/**
+ * @param {HTMLElement} screen
+ * @param {string} id
+ * @param {AbortSignal} left
+ */
+export async function showTable(screen, id, left) {
+  const table = `tables/${id}`;
+  /** @type {Look} */
+  let look = await api(table);
+  let [waiting, hinting] = [false, false];
+
+  const stage = await makeStage(look.frame, (action) => move({ action }));
+  const status = html("p", { class: "status", "aria-live": "polite" });
+  const controls = html("div", { class: "row controls" });
+  const log = html("ol", { class: "log", tabindex: 0, "aria-label": "Moves, latest first" });
+  const leave = html("button", { onclick: () => fetch(`/api/${table}`, { method: "DELETE" }).finally(() => (location.hash = "#/")) }, "Leave the game");
+  setTitle(capital(look.frame.game));
+  fill(screen, html("div", { class: "table" }, html("div", {}, html("div", { class: "bar" }, status, stage.offersActions && controls), stage.element, !stage.offersActions && controls), html("aside", { class: "card" }, html("h2", {}, "Moves"), log, leave)));
+
+  /** @param {{action?: unknown}} choice With no action, the machine whose turn it is moves. */
+  async function move(choice) {
+    if (waiting || left.aborted) return;
+    waiting = true;
+    const moved = api(`${table}/moves`, { step: look.frame.step, ...choice });
+    try {
+      show(await moved);
+    } catch (error) {
+      // Another window may have moved. If so, catch up; if not, say what went wrong and stop.
+      const fresh = await api(table).catch(() => look);
+      waiting = false;
+      if (fresh.frame.step !== look.frame.step) show(fresh);
+      else if (!left.aborted) complain(error);
+    }
+  }
+
+  /** @param {Look} next */
+  function show(next) {
+    if (left.aborted) return;
+    [look, waiting] = [next, false];
+    const { frame, people } = look;
+    const moving = stage.draw(frame);
+    const isPerson = frame.mover !== null && people.includes(frame.mover);
+    complain("");
+    fill(status, frame.verdict ?? `${frame.names[frame.mover ?? 0]} ${isPerson ? "to move" : "is thinking…"}`);
+    status.classList.toggle("verdict", frame.verdict !== null);
+    fill(log, ...look.log.map((line) => html("li", {}, line)).reverse());
+    offer(isPerson, []);
+    if (document.activeElement === document.body) {
+      /** @type {HTMLElement | null} */ (screen.querySelector("[data-first]"))?.focus({ preventScroll: true });
+    }
+    if (isPerson && hinting) hint();
+    if (frame.mover !== null && !isPerson) pause(Math.max(BEAT, moving)).then(() => look === next && move({}));
+  }
+
+  /**
+   * @param {boolean} isPerson
+   * @param {number[]} shares The solver's value for each action, if it was asked.
+   */
+  function offer(isPerson, shares) {
+    const { frame } = look;
+    const best = Math.max(...shares);
+    const actions = (stage.offersActions ? [] : frame.actions).map(({ text, action }, index) =>
+      html(
+        "button",
+        { class: "primary action", "data-key": text, "data-first": index === 0, onclick: () => move({ action }) },
+        capital(text),
+        index in shares && html("small", {}, `${percent(shares[index])}${shares[index] === best ? " ★" : ""}`),
+      ),
+    );
+    const uncover = () => api(`${table}?uncover=true`).then(show, complain);
+    const toggleHints = () => ((hinting = !hinting) ? hint() : offer(isPerson, []));
+    keepingFocus(controls, () =>
+      fill(
+        controls,
+        ...actions,
+        isPerson && frame.seat === null && html("button", { class: "primary", "data-first": true, onclick: uncover }, `Show ${frame.names[frame.mover ?? 0]}’s hand`),
+        isPerson && look.hints && html("button", { "data-key": "hints", onclick: toggleHints }, hinting ? "Hide the chances" : "Show the chances"),
+        frame.verdict && html("a", { class: "button primary", href: "#/", "data-first": true }, "New game"),
+        frame.verdict && html("a", { class: "button", href: `#/review/${id}` }, "Replay"),
+        frame.verdict && html("a", { class: "button", href: `/api/${table}/record`, download: `${frame.game}.json` }, "Download the record"),
+      ),
+    );
+  }
+
+  async function hint() {
+    const asked = look;
+    const { shares, why_not } = await api(`${table}/hint`).catch((error) => ({ shares: [], why_not: error.message }));
+    if (asked !== look || !hinting) return;
+    if (why_not) complain(`There are no exact chances: ${why_not}.`);
+    hinting = !why_not;
+    offer(true, shares);
+  }
+
+  show(look);
+}

@@ -1,0 +1,48 @@
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+
+use crate::SpecError;
+
+/// A request that was not carried out, and changed nothing.
+pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+
+impl Refusal {
+    pub(super) fn invalid(reason: impl ToString) -> Self {
+        Self(StatusCode::BAD_REQUEST, reason.to_string())
+    }
+
+    pub(super) fn missing(reason: impl ToString) -> Self {
+        Self(StatusCode::NOT_FOUND, reason.to_string())
+    }
+
+    /// It does not suit the state that the game is in.
+    pub(super) fn untimely(reason: impl ToString) -> Self {
+        Self(StatusCode::CONFLICT, reason.to_string())
+    }
+
+    pub(super) fn too_large(reason: impl ToString) -> Self {
+        Self(StatusCode::PAYLOAD_TOO_LARGE, reason.to_string())
+    }
+
+    pub(super) fn busy(reason: impl ToString) -> Self {
+        Self(StatusCode::TOO_MANY_REQUESTS, reason.to_string())
+    }
+
+    pub(super) fn failed(reason: impl ToString) -> Self {
+        Self(StatusCode::INTERNAL_SERVER_ERROR, reason.to_string())
+    }
+}
+
+impl From<SpecError> for Refusal {
+    fn from(error: SpecError) -> Self {
+        Self::invalid(error)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({ "error": self.1 }))).into_response()
+    }
+}

@@ -1,0 +1,210 @@
+//! What each address does. `docs/web.md` lists them.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::body::{self, Body};
+use axum::extract::{Path, Query, State};
+use axum::http::header;
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Site;
+use super::files::Shown;
+use super::guard::guard;
+use super::parlour::AnyParlour;
+use super::refusal::Refusal;
+use super::sitting::AnySitting;
+use crate::options::split_spec;
+use crate::{Record, text};
+
+const LARGEST_REQUEST: usize = 64 << 10;
+const LARGEST_RECORD: usize = 4 << 20;
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+const PAGE: [(&str, &str, &str); 10] = [
+    ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
+    ("/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
+    ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
+    ("/app.js", SCRIPT, include_str!("page/app.js")),
+    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
+    ("/home.js", SCRIPT, include_str!("page/home.js")),
+    ("/replay.js", SCRIPT, include_str!("page/replay.js")),
+    ("/stage.js", SCRIPT, include_str!("page/stage.js")),
+    ("/standings.js", SCRIPT, include_str!("page/standings.js")),
+    ("/table.js", SCRIPT, include_str!("page/table.js")),
+];
+
+type Shared = State<Arc<Site>>;
+type Answer = Result<Json<Value>, Refusal>;
+
+pub(super) fn router(site: Site, bound: IpAddr) -> Router {
+    let serve = |router: Router<_>, (path, kind, content)| {
+        router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], content)))
+    };
+    PAGE.into_iter()
+        .fold(Router::new(), serve)
+        .route("/scenes/{game}", get(scene))
+        .route("/api/site", get(catalogue))
+        .route("/api/tables", post(open_table))
+        .route("/api/tables/{id}", get(look).delete(leave))
+        .route("/api/tables/{id}/moves", post(advance))
+        .route("/api/tables/{id}/hint", get(hint))
+        .route("/api/tables/{id}/record", get(download))
+        .route("/api/replay", post(replay_upload))
+        .route("/api/files/{file}/replay", get(replay_file))
+        .route("/api/files/{file}/standings", get(standings))
+        .route("/api/files/{file}/games", get(games))
+        .fallback(async || Refusal::missing("there is nothing at this address"))
+        .layer(middleware::from_fn_with_state(bound, guard))
+        .with_state(Arc::new(site))
+}
+
+impl Site {
+    fn parlour(&self, name: &str) -> Result<&dyn AnyParlour, Refusal> {
+        let found = self.games.iter().find(|game| game.answers_to(name)).map(Box::as_ref);
+        found.ok_or_else(|| {
+            Refusal::missing(format!("this server has no game called `{}`", text::excerpt(name)))
+        })
+    }
+
+    fn shown(&self, index: usize) -> Result<&Shown, Refusal> {
+        self.files.get(index).ok_or_else(|| Refusal::missing("there is no such file"))
+    }
+
+    fn replay(&self, record: &Record) -> Result<Value, Refusal> {
+        self.parlour(record.game())?.replay(record)
+    }
+}
+
+/// Rules, searches and files all run off the thread that answers requests.
+async fn aside<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    // A panic's message may show a hand.
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|_| Refusal::failed("the game's code panicked; the server's terminal says why"))?
+}
+
+async fn at_table<T: Send + 'static>(
+    site: &Site,
+    id: &str,
+    work: impl FnOnce(&mut dyn AnySitting) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let mut sitting = site.tables.get(id)?.lock_owned().await;
+    aside(move || work(sitting.as_mut())).await
+}
+
+async fn read(body: Body, largest: usize) -> Result<body::Bytes, Refusal> {
+    body::to_bytes(body, largest)
+        .await
+        .map_err(|_| Refusal::too_large(format!("this request may have at most {} KiB", largest >> 10)))
+}
+
+async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refusal> {
+    serde_json::from_slice(&read(body, LARGEST_REQUEST).await?)
+        .map_err(|error| Refusal::invalid(text::shorten(&error.to_string(), 200)))
+}
+
+async fn scene(State(site): Shared, Path(game): Path<String>) -> Result<impl IntoResponse, Refusal> {
+    let script = site.parlour(&game)?.script().ok_or_else(|| Refusal::missing("this game has no scene"))?;
+    Ok(([(header::CONTENT_TYPE, SCRIPT)], script))
+}
+
+async fn catalogue(State(site): Shared) -> Answer {
+    let games = site.games.iter().map(|game| game.listing()).collect::<Result<Vec<_>, _>>()?;
+    Ok(Json(json!({ "games": games, "files": site.files.iter().map(Shown::listing).collect::<Vec<_>>() })))
+}
+
+async fn open_table(State(site): Shared, body: Body) -> Answer {
+    #[derive(Deserialize)]
+    struct Request {
+        game: String,
+        players: Vec<String>,
+    }
+    let Request { game, players } = read_json(body).await?;
+    let open = move || {
+        let (name, options) = split_spec(&game);
+        site.tables.add(site.parlour(&name)?.open(options, &players, site.tables.dice()?)?)
+    };
+    Ok(Json(json!({ "id": aside(open).await? })))
+}
+
+#[derive(Deserialize)]
+struct Look {
+    #[serde(default)]
+    uncover: bool,
+}
+
+async fn look(State(site): Shared, Path(id): Path<String>, Query(look): Query<Look>) -> Answer {
+    at_table(&site, &id, move |sitting| sitting.look(look.uncover)).await.map(Json)
+}
+
+async fn leave(State(site): Shared, Path(id): Path<String>) -> Json<Value> {
+    site.tables.remove(&id);
+    Json(json!({}))
+}
+
+async fn advance(State(site): Shared, Path(id): Path<String>, body: Body) -> Answer {
+    #[derive(Deserialize)]
+    struct Request {
+        step: usize,
+        /// Absent for a machine's move. `null` is an action: that of a unit struct.
+        #[serde(default, deserialize_with = "present")]
+        action: Option<Value>,
+    }
+    fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+        Value::deserialize(deserializer).map(Some)
+    }
+    let Request { step, action } = read_json(body).await?;
+    at_table(&site, &id, move |sitting| {
+        sitting.advance(step, action.as_ref()).and_then(|()| sitting.look(false))
+    })
+    .await
+    .map(Json)
+}
+
+async fn hint(State(site): Shared, Path(id): Path<String>) -> Answer {
+    at_table(&site, &id, |sitting| sitting.hint()).await.map(Json)
+}
+
+async fn download(State(site): Shared, Path(id): Path<String>) -> Result<impl IntoResponse, Refusal> {
+    Ok((
+        [(header::CONTENT_TYPE, "application/json")],
+        at_table(&site, &id, |sitting| Ok(sitting.record()?.to_json())).await?,
+    ))
+}
+
+async fn replay_upload(State(site): Shared, body: Body) -> Answer {
+    let bytes = read(body, LARGEST_RECORD).await?;
+    aside(move || site.replay(&Record::read(&bytes[..]).map_err(Refusal::invalid)?)).await.map(Json)
+}
+
+#[derive(Deserialize)]
+struct Which {
+    game: Option<u64>,
+}
+
+async fn replay_file(State(site): Shared, Path(file): Path<usize>, Query(which): Query<Which>) -> Answer {
+    aside(move || site.replay(&site.shown(file)?.record(which.game)?)).await.map(Json)
+}
+
+async fn standings(State(site): Shared, Path(file): Path<usize>) -> Answer {
+    aside(move || site.shown(file)?.standings()).await.map(Json)
+}
+
+#[derive(Deserialize)]
+struct Whose {
+    player: String,
+    #[serde(default)]
+    skip: usize,
+}
+
+async fn games(State(site): Shared, Path(file): Path<usize>, Query(whose): Query<Whose>) -> Answer {
+    aside(move || site.shown(file)?.games_of(&whose.player, whose.skip)).await.map(Json)
+}
