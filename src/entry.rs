@@ -253,11 +253,10 @@ impl<G: Playable> Entry<G> {
         }
         let game = (self.build)(&mut options)?;
         // A game with a fixed number of seats never asks.
-        options.seats(game.seats()..=game.seats())?;
-        let mut settings = options.finish(self.name)?;
-        if settings.iter().filter(|setting| setting.key == "seats").count() > 1 {
-            settings.pop();
+        if !options.has_asked("seats") {
+            options.seats(game.seats()..=game.seats())?;
         }
+        let settings = options.finish(self.name)?;
         Ok(Setup { entry: self.clone(), game, settings })
     }
 

@@ -258,6 +258,10 @@ impl Options {
         Ok(())
     }
 
+    pub(crate) fn has_asked(&self, key: &str) -> bool {
+        self.settings.iter().any(|setting| setting.key == key)
+    }
+
     pub(crate) fn take(&mut self, key: &str) -> Option<String> {
         let index = self.given.iter().position(|(given, _)| given.eq_ignore_ascii_case(key))?;
         Some(self.given.remove(index).1)

@@ -1,6 +1,7 @@
 //! Whether the players can keep a game going for ever, and how.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +9,7 @@ use super::Limit;
 use super::graph::{Component, Node};
 use super::odometer::Odometer;
 use super::positions::{Id, Positions};
-use crate::dice::Logged;
+use crate::dice::{Logged, Seeded};
 use crate::{Event, Game, Status};
 
 /// Marks the positions from which the players can stay in their component whatever the dice do.
@@ -55,6 +56,57 @@ impl Traps {
 pub(super) struct Stall<A> {
     pub(super) way_in: Vec<Event<A>>,
     pub(super) cycle: Vec<Event<A>>,
+}
+
+/// Looks for a stall near the start of a game that is too large to list.
+///
+/// The full walk goes deep first, and would spend its limit far from there. This goes wide, and
+/// follows moves without chance before any others, for they are what a stall is usually made of.
+pub(super) fn near_start<G: Game>(game: &G) -> Option<Stall<G::Action>> {
+    const POSITIONS: usize = 20_000;
+    const WAYS: usize = 64;
+
+    let (mut positions, mut queue) = (Positions::new(), VecDeque::new());
+    let starts = vec![positions.add(&game.initial_state(&mut Seeded::new(0)))];
+    queue.extend(&starts);
+    // For each position that was reached, where each of its actions can lead.
+    let mut choices = FxHashMap::<Id, Vec<Vec<Id>>>::default();
+    while let Some(id) = queue.pop_front().filter(|_| positions.len() < POSITIONS) {
+        let Entry::Vacant(slot) = choices.entry(id) else { continue };
+        let (state, mut legal, actions) = (positions.state(id).clone(), Vec::new(), slot.insert(Vec::new()));
+        game.legal_actions(&state, &mut legal);
+        for action in legal {
+            let mut onward = Vec::new();
+            let listed = Odometer::default().each(
+                &state,
+                |next, dice| game.apply(next, action.clone(), dice),
+                |next, _| {
+                    onward.push(positions.add(next));
+                    if onward.len() > WAYS { Err(Limit::Ways) } else { Ok(()) }
+                },
+            );
+            match onward[..] {
+                [sure] if listed.is_ok() => queue.push_front(sure),
+                _ => queue.extend(&onward),
+            }
+            actions.extend(listed.ok().map(|()| onward));
+        }
+    }
+
+    let mut traps = Traps(vec![true; positions.len()]);
+    let escapes = |traps: &Traps, id| {
+        !choices
+            .get(&id)
+            .is_some_and(|all| all.iter().any(|onward| onward.iter().all(|&to| traps.contains(to))))
+    };
+    for _ in 0..100 {
+        let before = traps.0.clone();
+        (0..positions.len()).rev().for_each(|id| traps.0[id] = traps.0[id] && !escapes(&traps, id as Id));
+        if traps.0 == before {
+            return before.contains(&true).then(|| witness(game, &positions, &traps, &starts)).flatten();
+        }
+    }
+    None
 }
 
 /// Searches the listed positions, breadth first, for the nearest loop among the traps.

@@ -94,14 +94,15 @@ impl<A> Termination<A> {
             graph.walk(&edges, &mut check)
         });
         let longest = || starts.iter().map(|&start| check.longest[start as usize].into()).max();
+        let nearby =
+            walked.is_err_and(|limit| limit != Limit::Rules).then(|| stall::near_start(game)).flatten();
         Self {
             states: graph.positions.len().min(max_states),
             limit: walked.err(),
             longest: (walked.is_ok() && !check.cyclic).then(longest).flatten(),
-            stall: check
-                .stalls
-                .then(|| stall::witness(game, &graph.positions, &check.traps, &starts))
-                .flatten(),
+            stall: nearby.or_else(|| {
+                check.stalls.then(|| stall::witness(game, &graph.positions, &check.traps, &starts)).flatten()
+            }),
         }
     }
 

@@ -27,7 +27,12 @@ export function draw(element, { scene, names, shares }, { html, fill }) {
       html("span", {}, `${hasWon ? "★ " : ""}${names[seat]}`),
       html("span", { class: "quiet" }, note),
       html("b", {}, score),
-      html("div", { class: "track" }, html("i", { "--part": score / goal }), html("i", { "--part": at_stake / goal })),
+      html(
+        "div",
+        { class: "track" },
+        html("i", { "--part": score / goal }),
+        html("i", { "--part": at_stake / goal }),
+      ),
     );
   });
   fill(element, html("div", { class: "card scoreboard" }, html("p", { class: "quiet" }, caption), ...racers));

@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use rand::Rng;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::dice::Seeded;
@@ -89,6 +90,7 @@ impl<G: Game> Mcts<G> {
         self.nodes.reserve(nodes);
         self.branches.clear();
         self.branches.reserve((nodes * choices.max(8)).min(MOST_BRANCHES));
+        self.walk.clear();
         self.walk.reserve(DEEPEST);
     }
 
@@ -153,7 +155,14 @@ fn select(branches: &[Branch], picks: &mut Seeded) -> usize {
     let visits: u64 = branches.iter().map(|branch| u64::from(branch.visits)).sum();
     // A whole-number logarithm is close enough, and unlike `ln` is the same on every platform.
     let log = 0.7 * (visits.ilog2() as f32 + 0.5);
-    let bound = |branch: &Branch| branch.mean as f32 + EXPLORATION * (log / branch.visits as f32).sqrt();
+    // Without some noise, a guesser's node would move in step with the node whose secret it
+    // guesses, and so seem to know it.
+    let mut noise = picks.next_u64();
+    let bound = |branch: &Branch| {
+        noise = noise.rotate_right(7);
+        let doubt = (log / branch.visits as f32).sqrt() * (0.75 + (noise % 128) as f32 / 256.0);
+        branch.mean as f32 + EXPLORATION * doubt
+    };
     let higher = |best: (usize, f32), other: (usize, f32)| if other.1 > best.1 { other } else { best };
     branches.iter().map(bound).enumerate().fold((0, f32::MIN), higher).0
 }
@@ -167,7 +176,7 @@ impl<G: Game> Player<G> for Mcts<G> {
         let own_deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         let deadline = own_deadline.into_iter().chain(turn.deadline).min();
         // Dice are fastest when asked for one kind of die, so the rules get their own.
-        let chance = &mut Seeded::new(rand::Rng::next_u64(picks));
+        let chance = &mut Seeded::new(picks.next_u64());
 
         self.clear(legal.len());
         for playout in 1..=self.playouts {
@@ -186,8 +195,13 @@ impl<G: Game> Player<G> for Mcts<G> {
             }
         }
 
-        // The root is the first node made.
-        let tried = legal.iter().zip(&self.branches);
+        // The root is the first node made. Starting anywhere among its branches breaks ties evenly.
+        let tried = legal
+            .iter()
+            .zip(&self.branches)
+            .cycle()
+            .skip(picks.draw(legal.len() as u32) as usize)
+            .take(legal.len());
         let best = tried.max_by(|(_, a), (_, b)| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean)));
         Ok(best.map_or(&legal[0], |(action, _)| action).clone())
     }

@@ -130,7 +130,9 @@ impl<G: Game> Roster<G> {
         }
         let mut options: Options = rest.parse()?;
         let kind = match (entry.players.iter().find(|own| own.name == name), name.as_str()) {
-            (Some(own), _) => match (own.make)(&mut options)? {
+            (Some(own), _) => match (own.make)(&mut options)
+                .map_err(|error| SpecError::Invalid(format!("for {name}, {error}")))?
+            {
                 Made::Strategy(strategy) => Kind::Strategy(strategy),
                 Made::Player(factory) => Kind::Player(factory),
             },

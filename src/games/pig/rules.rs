@@ -1,3 +1,4 @@
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -18,11 +19,46 @@ pub struct Pig {
 }
 
 /// A position in Pig.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Plain", try_from = "Plain")]
 pub struct State {
     scores: [u16; *SEATS.end()],
     turn_total: u16,
-    mover: u16,
+    mover: u8,
+    seats: u8,
+}
+
+/// Two words, where the derived hash would take five: the solver hashes millions of these.
+impl Hash for State {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        u16::hash_slice(&self.scores, hasher);
+        hasher.write_u32(u32::from(self.turn_total) << 8 | u32::from(self.mover));
+    }
+}
+
+/// A [`State`] as JSON, with a score for each seat and no more.
+#[derive(Serialize, Deserialize)]
+struct Plain {
+    scores: Vec<u16>,
+    turn_total: u16,
+    mover: u8,
+}
+
+impl From<State> for Plain {
+    fn from(State { scores, turn_total, mover, seats }: State) -> Self {
+        Self { scores: scores[..seats.into()].to_vec(), turn_total, mover }
+    }
+}
+
+impl TryFrom<Plain> for State {
+    type Error = SpecError;
+
+    fn try_from(Plain { scores, turn_total, mover }: Plain) -> Result<Self, SpecError> {
+        let seats = within("the number of scores", scores.len(), SEATS)? as u8;
+        let scores = std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0));
+        Ok(Self { scores, turn_total, mover: within("mover", mover, 0..=seats - 1)?, seats })
+    }
 }
 
 /// A choice in Pig.
@@ -76,7 +112,7 @@ impl Pig {
     /// Unless there is one score for each seat and nobody has reached the goal.
     pub fn position(&self, scores: &[u16], turn_total: u16) -> Result<State, SpecError> {
         within("the number of scores", scores.len(), self.seats()..=self.seats())?;
-        let mut state = State { turn_total, ..State::default() };
+        let mut state = State { scores: Default::default(), turn_total, mover: 0, seats: self.seats };
         for (slot, &score) in state.scores.iter_mut().zip(scores) {
             *slot = within("a score", score, 0..=self.goal - 1)?;
         }
@@ -87,7 +123,7 @@ impl Pig {
     #[inline]
     fn pass_die(&self, state: &mut State) {
         state.turn_total = 0;
-        state.mover = if state.mover + 1 == u16::from(self.seats) { 0 } else { state.mover + 1 };
+        state.mover = if state.mover + 1 == self.seats { 0 } else { state.mover + 1 };
     }
 }
 
@@ -122,7 +158,7 @@ impl Game for Pig {
     }
 
     fn initial_state(&self, _: &mut impl Dice) -> State {
-        State::default()
+        State { scores: Default::default(), turn_total: 0, mover: 0, seats: self.seats }
     }
 
     #[inline]

@@ -66,24 +66,49 @@ export const css = `
 `;
 
 /** The rules' colours, in shades that can be told apart on parchment. @type {Record<string, string>} */
-const SHADES = { blue: "#1f62d8", red: "#d8232a", green: "#2f9e34", orange: "#e87d00", sienna: "#80492a", hotpink: "#e0409a", darkgreen: "#0b5647", purple: "#7b35c4" };
+const SHADES = {
+  blue: "#1f62d8",
+  red: "#d8232a",
+  green: "#2f9e34",
+  orange: "#e87d00",
+  sienna: "#80492a",
+  hotpink: "#e0409a",
+  darkgreen: "#0b5647",
+  purple: "#7b35c4",
+};
 
 /** Each port of a square 100 wide, and the way into the square from it. */
-const PORTS = [[1, 0, 0, 1], [2, 0, 0, 1], [3, 1, -1, 0], [3, 2, -1, 0], [2, 3, 0, -1], [1, 3, 0, -1], [0, 2, 1, 0], [0, 1, 1, 0]].map(
-  ([x, y, dx, dy]) => [(100 * x) / 3, (100 * y) / 3, dx, dy],
-);
+const PORTS = [
+  [1, 0, 0, 1],
+  [2, 0, 0, 1],
+  [3, 1, -1, 0],
+  [3, 2, -1, 0],
+  [2, 3, 0, -1],
+  [1, 3, 0, -1],
+  [0, 2, 1, 0],
+  [0, 1, 1, 0],
+].map(([x, y, dx, dy]) => [(100 * x) / 3, (100 * y) / 3, dx, dy]);
 
 /** @param {Trail[number]} step */
 function curve([x, y, from, to]) {
   const [[ax, ay, adx, ady], [bx, by, bdx, bdy]] = [PORTS[from], PORTS[to]];
   // A path reaches further in the further apart its ends are; one that turns back needs room to do it.
   const reach = from >> 1 === to >> 1 ? 27 : 0.42 * Math.hypot(ax - bx, ay - by);
-  const points = [[ax, ay], [ax + reach * adx, ay + reach * ady], [bx + reach * bdx, by + reach * bdy], [bx, by]];
+  const points = [
+    [ax, ay],
+    [ax + reach * adx, ay + reach * ady],
+    [bx + reach * bdx, by + reach * bdy],
+    [bx, by],
+  ];
   return points.map(([px, py]) => `${100 * x + px} ${100 * y + py}`);
 }
 
 /** @param {Trail} trail */
-const line = (trail) => trail.map(curve).map(([start, ...rest], index) => `${index ? "" : `M${start}`}C${rest.join(" ")}`).join("");
+const line = (trail) =>
+  trail
+    .map(curve)
+    .map(([start, ...rest], index) => `${index ? "" : `M${start}`}C${rest.join(" ")}`)
+    .join("");
 
 /** @param {Point} point */
 function place([direction, number, along]) {
@@ -104,13 +129,36 @@ export function draw(element, frame, page) {
   shown.set(element, { step: frame.step, trails: layout.trails });
 
   const preview = svg("g");
-  const board = svg("svg", { class: "board", viewBox: "-34 -34 668 668", role: "group", "aria-label": "The board" }, ...art.cloth(), ...layout.board.map(art.tile), preview);
-  const pawns = layout.players.map(({ pawn, out }, seat) => ({ trail: art.trail(seat, layout.trails[seat]), pawn: pawn && art.pawn(seat, place(pawn), out ? "out" : "") }));
-  board.append(...pawns.map(({ trail }) => trail), ...starts(frame, art, page), ...pawns.flatMap(({ pawn }) => pawn ?? []));
-  page.fill(element, html("div", { class: "tsuro" }, board, html("div", { class: "side" }, players(frame, art, page), hand(frame, art, preview, page))));
+  const board = svg(
+    "svg",
+    { class: "board", viewBox: "-34 -34 668 668", role: "group", "aria-label": "The board" },
+    ...art.cloth(),
+    ...layout.board.map(art.tile),
+    preview,
+  );
+  const pawns = layout.players.map(({ pawn, out }, seat) => ({
+    trail: art.trail(seat, layout.trails[seat]),
+    pawn: pawn && art.pawn(seat, place(pawn), out ? "out" : ""),
+  }));
+  board.append(
+    ...pawns.map(({ trail }) => trail),
+    ...starts(frame, art, page),
+    ...pawns.flatMap(({ pawn }) => pawn ?? []),
+  );
+  page.fill(
+    element,
+    html(
+      "div",
+      { class: "tsuro" },
+      board,
+      html("div", { class: "side" }, players(frame, art, page), hand(frame, art, preview, page)),
+    ),
+  );
 
   if (before?.step !== frame.step - 1 || matchMedia("(prefers-reduced-motion: reduce)").matches) return 0;
-  const glides = pawns.map(({ trail, pawn }, seat) => (pawn ? glide(trail, pawn, art.trail(seat, before.trails[seat]).getTotalLength()) : 0));
+  const glides = pawns.map(({ trail, pawn }, seat) =>
+    pawn ? glide(trail, pawn, art.trail(seat, before.trails[seat]).getTotalLength()) : 0,
+  );
   return Math.max(...glides) + 150;
 }
 
@@ -126,17 +174,34 @@ function artist(layout, { svg }) {
     cloth() {
       const squares = Array.from({ length: 36 }, (_, index) => [index % 6, Math.floor(index / 6)]);
       return squares.flatMap(([x, y]) => [
-        svg("rect", { class: `square ${`${layout.facing}` === `${[x, y]}` ? "faced" : ""}`, x: 100 * x + 2, y: 100 * y + 2, width: 96, height: 96, rx: 7 }),
-        ...PORTS.map(([px, py]) => svg("circle", { class: "port", cx: 100 * x + px, cy: 100 * y + py, r: 2 })),
+        svg("rect", {
+          class: `square ${`${layout.facing}` === `${[x, y]}` ? "faced" : ""}`,
+          x: 100 * x + 2,
+          y: 100 * y + 2,
+          width: 96,
+          height: 96,
+          rx: 7,
+        }),
+        ...PORTS.map(([px, py]) =>
+          svg("circle", { class: "port", cx: 100 * x + px, cy: 100 * y + py, r: 2 }),
+        ),
       ]);
     },
     /** @param {Layout["board"][number]} laid */
     tile({ x, y, tile }) {
-      const paths = tile.flatMap(([from, to]) => ["casing", "path"].map((kind) => svg("path", { class: kind, d: line([[x, y, from, to]]) })));
-      return svg("g", {}, svg("rect", { class: "face", x: 100 * x + 0.5, y: 100 * y + 0.5, width: 99, height: 99, rx: 7 }), ...paths);
+      const paths = tile.flatMap(([from, to]) =>
+        ["casing", "path"].map((kind) => svg("path", { class: kind, d: line([[x, y, from, to]]) })),
+      );
+      return svg(
+        "g",
+        {},
+        svg("rect", { class: "face", x: 100 * x + 0.5, y: 100 * y + 0.5, width: 99, height: 99, rx: 7 }),
+        ...paths,
+      );
     },
     /** @type {(seat: number, trail: Trail, kind?: string) => SVGPathElement} */
-    trail: (seat, trail, kind = "") => svg("path", { class: `trail ${kind}`, d: line(trail), "--color": color(seat) }),
+    trail: (seat, trail, kind = "") =>
+      svg("path", { class: `trail ${kind}`, d: line(trail), "--color": color(seat) }),
     /** A pawn has a letter as well as a colour. @type {(seat: number, at: number[], kind: string) => SVGGElement} */
     pawn: (seat, at, kind) =>
       svg(
@@ -180,20 +245,29 @@ function glide(trail, pawn, from) {
  */
 function starts({ actions, mover }, art, { svg, act }) {
   /** @type {SVGCircleElement[]} */
-  const spots = actions.filter(({ action }) => action.start).map(({ text, action }, index) => {
-    const [cx, cy] = place(action.start);
-    /** @param {KeyboardEvent} event */
-    function onkeydown(event) {
-      const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-      if (step) spots.at((index + step) % spots.length)?.focus();
-      else if (event.key === "Enter" || event.key === " ") act(action);
-      else return;
-      event.preventDefault();
-    }
-    const first = index === 0;
-    const control = { role: "button", "aria-label": `Start at ${text}`, tabindex: first ? 0 : -1, "data-first": first, onclick: () => act(action), onkeydown };
-    return svg("circle", { class: "start", cx, cy, r: 9, "--color": art.color(mover ?? 0), ...control });
-  });
+  const spots = actions
+    .filter(({ action }) => action.start)
+    .map(({ text, action }, index) => {
+      const [cx, cy] = place(action.start);
+      /** @param {KeyboardEvent} event */
+      function onkeydown(event) {
+        const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+        if (step) spots.at((index + step) % spots.length)?.focus();
+        else if (event.key === "Enter" || event.key === " ") act(action);
+        else return;
+        event.preventDefault();
+      }
+      const first = index === 0;
+      const control = {
+        role: "button",
+        "aria-label": `Start at ${text}`,
+        tabindex: first ? 0 : -1,
+        "data-first": first,
+        onclick: () => act(action),
+        onkeydown,
+      };
+      return svg("circle", { class: "start", cx, cy, r: 9, "--color": art.color(mover ?? 0), ...control });
+    });
   return spots;
 }
 
@@ -212,10 +286,26 @@ function players({ names, mover, shares }, art, { html, svg }) {
       svg("svg", { viewBox: "-18 -18 36 36" }, art.pawn(seat, [0, 0], "")),
       html("span", { class: "who" }, `${shares?.[seat] ? "★ " : ""}${names[seat]}`),
       seat === dragon && badge(),
-      out ? html("span", { class: "quiet" }, "out") : html("span", { class: "backs", role: "img", "aria-label": `${tiles} tiles` }, ...Array.from({ length: tiles }, () => html("i"))),
+      out
+        ? html("span", { class: "quiet" }, "out")
+        : html(
+            "span",
+            { class: "backs", role: "img", "aria-label": `${tiles} tiles` },
+            ...Array.from({ length: tiles }, () => html("i")),
+          ),
     ),
   );
-  return html("ul", { class: "card players" }, ...rows, html("li", { class: "pile" }, html("span", { class: "who" }, `Pile: ${pile} ${pile === 1 ? "tile" : "tiles"}`), dragon === null && badge()));
+  return html(
+    "ul",
+    { class: "card players" },
+    ...rows,
+    html(
+      "li",
+      { class: "pile" },
+      html("span", { class: "who" }, `Pile: ${pile} ${pile === 1 ? "tile" : "tiles"}`),
+      dragon === null && badge(),
+    ),
+  );
 }
 
 /**
@@ -229,15 +319,35 @@ function hand({ scene, seat, names, actions }, art, preview, { html, svg, fill, 
   /** @type {Placement[][]} */
   const tiles = scene?.hand ?? [];
   if (seat === null) return html("div", { class: "card quiet" }, "The hands are covered.");
-  if (tiles.length === 0) return actions.length > 0 && html("div", { class: "card" }, "Pick a starting point on the border.");
+  if (tiles.length === 0)
+    return actions.length > 0 && html("div", { class: "card" }, "Pick a starting point on the border.");
 
-  const face = (/** @type {Placement} */ { tile }) => svg("svg", { viewBox: "0 0 100 100", role: "img", "aria-label": tile.map((path) => path.join("")).join(" ") }, art.tile({ x: 0, y: 0, tile }));
+  const face = (/** @type {Placement} */ { tile }) =>
+    svg(
+      "svg",
+      { viewBox: "0 0 100 100", role: "img", "aria-label": tile.map((path) => path.join("")).join(" ") },
+      art.tile({ x: 0, y: 0, tile }),
+    );
   const title = html("h2", {}, `${names[seat]}’s hand`);
-  if (actions.length === 0) return html("div", { class: "card" }, title, html("div", { class: "hand" }, ...tiles.map(([first]) => face(first))));
+  if (actions.length === 0)
+    return html(
+      "div",
+      { class: "card" },
+      title,
+      html("div", { class: "hand" }, ...tiles.map(([first]) => face(first))),
+    );
 
-  const turns = tiles.map((rotations) => Math.max(0, rotations.findIndex(({ forbidden }) => !forbidden)));
+  const turns = tiles.map((rotations) =>
+    Math.max(
+      0,
+      rotations.findIndex(({ forbidden }) => !forbidden),
+    ),
+  );
   const current = (/** @type {number} */ index) => tiles[index][turns[index] % tiles[index].length];
-  let picked = Math.max(0, tiles.findIndex((_, index) => !current(index).forbidden));
+  let picked = Math.max(
+    0,
+    tiles.findIndex((_, index) => !current(index).forbidden),
+  );
   const lay = () => current(picked).forbidden || act({ lay: current(picked).tile });
   const buttons = tiles.map((_, index) => html("button", { onclick: () => pick(index) }));
   const layButton = html("button", { class: "primary", "data-first": true, onclick: lay }, "Lay the tile");
@@ -257,9 +367,25 @@ function hand({ scene, seat, names, actions }, art, preview, { html, svg, fill, 
       button.setAttribute("aria-pressed", `${index === picked}`);
       fill(button, face(current(index)));
     });
-    const ends = journeys.map(({ seat, trail, out }) => art.pawn(seat, curve(trail[trail.length - 1])[3].split(" ").map(Number), out ? "hollow out" : "hollow"));
-    fill(preview, svg("g", { class: "ghost", onclick: lay }, art.tile({ x, y, tile })), ...journeys.map(({ seat, trail }) => art.trail(seat, trail, "planned")), ...ends);
-    const fates = journeys.map(({ seat, trail, out }) => `${names[seat]} ${out ? "goes off the board" : `crosses ${trail.length} ${trail.length === 1 ? "tile" : "tiles"}`}.`);
+    const ends = journeys.map(({ seat, trail, out }) =>
+      art.pawn(
+        seat,
+        curve(trail[trail.length - 1])[3]
+          .split(" ")
+          .map(Number),
+        out ? "hollow out" : "hollow",
+      ),
+    );
+    fill(
+      preview,
+      svg("g", { class: "ghost", onclick: lay }, art.tile({ x, y, tile })),
+      ...journeys.map(({ seat, trail }) => art.trail(seat, trail, "planned")),
+      ...ends,
+    );
+    const fates = journeys.map(
+      ({ seat, trail, out }) =>
+        `${names[seat]} ${out ? "goes off the board" : `crosses ${trail.length} ${trail.length === 1 ? "tile" : "tiles"}`}.`,
+    );
     forecast.className = `forecast ${forbidden ? "foul" : ""}`;
     fill(forecast, forbidden ?? fates.join(" "));
     layButton.setAttribute("aria-disabled", `${Boolean(forbidden)}`);

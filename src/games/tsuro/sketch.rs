@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 
 use super::Tile;
 
-pub(super) const SIZE: usize = 5;
+/// A character is about twice as tall as it is wide, so this looks square.
+pub(super) const WIDTH: usize = 10;
+pub(super) const HEIGHT: usize = 5;
 
 // The directions in which a line leaves a cell.
 const UP: u8 = 1;
@@ -12,43 +14,55 @@ const RIGHT: u8 = 2;
 const DOWN: u8 = 4;
 const LEFT: u8 = 8;
 
-/// Each port's column and row, and the direction in which it leaves the tile.
-pub(super) const PORTS: [(usize, usize, u8); 8] = [
-    (1, 0, UP),
-    (3, 0, UP),
-    (4, 1, RIGHT),
-    (4, 3, RIGHT),
-    (3, 4, DOWN),
-    (1, 4, DOWN),
+/// A cell's column and row, and one of its sides.
+type Side = (usize, usize, u8);
+
+/// Where each port leaves the tile.
+pub(super) const PORTS: [Side; 8] = [
+    (2, 0, UP),
+    (7, 0, UP),
+    (9, 1, RIGHT),
+    (9, 3, RIGHT),
+    (7, 4, DOWN),
+    (2, 4, DOWN),
     (0, 3, LEFT),
     (0, 1, LEFT),
 ];
 
-/// One path: for each cell, row by row, the directions in which it leaves.
-type Route = [u8; SIZE * SIZE];
+/// One way to draw a path.
+#[derive(Clone, Copy)]
+struct Route {
+    /// For each cell, row by row, the directions in which it leaves.
+    cells: [u8; WIDTH * HEIGHT],
+    /// The cells that it crosses or turns in, and those that it goes down or turns in, one bit each.
+    /// Two routes can share a cell only if one goes straight across and the other straight down.
+    across: u64,
+    down: u64,
+    turns: u32,
+    cost: u32,
+}
 
-/// A tile as five rows of ten characters. Paths that start or end at a port of `bold` are heavy.
-pub(super) fn sketch(tile: Tile, bold: &[u8]) -> [String; SIZE] {
+/// A tile as rows of characters. Paths that start or end at a port of `bold` are heavy.
+pub(super) fn sketch(tile: Tile, bold: &[u8]) -> [String; HEIGHT] {
     static ROUTES: [OnceLock<Vec<Route>>; 256] = [const { OnceLock::new() }; 256];
-    let routes = ROUTES[usize::from(tile.code())].get_or_init(|| route_all(tile));
+    let routes = ROUTES[usize::from(tile.code())].get_or_init(|| tidiest(tile));
 
-    let mut cells = [(0, 0); SIZE * SIZE];
+    let mut cells = [(0, 0); WIDTH * HEIGHT];
     for (route, path) in routes.iter().zip(tile.paths()) {
         let is_bold = path.iter().any(|port| bold.contains(port));
-        for ((lines, heavy), &directions) in cells.iter_mut().zip(route) {
+        for ((lines, heavy), directions) in cells.iter_mut().zip(route.cells) {
             *lines |= directions;
             *heavy |= if is_bold { directions } else { 0 };
         }
     }
     std::array::from_fn(|row| {
-        cells[row * SIZE..][..SIZE].iter().flat_map(|&(lines, heavy)| glyphs(lines, heavy)).collect()
+        cells[row * WIDTH..][..WIDTH].iter().map(|&(lines, heavy)| glyph(lines, heavy)).collect()
     })
 }
 
-/// A cell is two characters wide, which makes a tile look square.
-fn glyphs(lines: u8, heavy: u8) -> [char; 2] {
+fn glyph(lines: u8, heavy: u8) -> char {
     let pick = |light, bold| if heavy == 0 { light } else { bold };
-    let centre = match (lines, heavy) {
+    match (lines, heavy) {
         (0b1111, 0b0101) => '╂',
         (0b1111, 0b1010) => '┿',
         (0b1111, _) => pick('┼', '╋'),
@@ -59,82 +73,68 @@ fn glyphs(lines: u8, heavy: u8) -> [char; 2] {
         (0b1100, _) => pick('╮', '┓'),
         (0b1001, _) => pick('╯', '┛'),
         _ => ' ',
-    };
-    let right = match (lines & RIGHT, heavy & RIGHT) {
-        (0, _) => ' ',
-        (_, 0) => '─',
-        _ => '━',
-    };
-    [centre, right]
+    }
 }
 
-/// The tidiest four routes that meet only where two go straight across each other.
-fn route_all(tile: Tile) -> Vec<Route> {
+fn tidiest(tile: Tile) -> Vec<Route> {
     let candidates = tile.paths().map(|[from, to]| {
-        let (column, row, outwards) = PORTS[usize::from(from)];
         let mut found = Vec::new();
-        wander([0; SIZE * SIZE], (column, row, outwards), PORTS[usize::from(to)], 0, &mut found);
-        found.sort_unstable();
+        let unstarted = Route { cells: [0; WIDTH * HEIGHT], across: 0, down: 0, turns: 0, cost: 0 };
+        wander(unstarted, PORTS[usize::from(from)], PORTS[usize::from(to)], &mut found);
+        found.sort_by_key(|route| route.cost);
         found
     });
     let mut best = (u32::MAX, Vec::new());
-    combine(&candidates, 0, &mut Vec::new(), &mut best);
+    combine(&candidates.each_ref().map(|routes| routes.iter().collect()), 0, &mut Vec::new(), &mut best);
     best.1
 }
 
-/// Lists every short way on to `goal` from a cell that was entered from `behind`, with its cost.
-fn wander(
-    mut route: Route,
-    (column, row, behind): (usize, usize, u8),
-    goal: (usize, usize, u8),
-    cost: u32,
-    found: &mut Vec<(u32, Route)>,
-) {
-    const TURN: u32 = 3;
-    if column >= SIZE || row >= SIZE || route[row * SIZE + column] != 0 || cost > 30 {
+/// Lists every way on to `goal`, of up to four turns, from a cell that was entered by the side `behind`.
+fn wander(so_far: Route, (column, row, behind): Side, goal: Side, found: &mut Vec<Route>) {
+    if column >= WIDTH || row >= HEIGHT || so_far.cells[row * WIDTH + column] != 0 {
         return;
     }
     let ways = [(UP, DOWN, 0, -1), (RIGHT, LEFT, 1, 0), (DOWN, UP, 0, 1), (LEFT, RIGHT, -1, 0)];
-    for (onwards, back, across, down) in ways.into_iter().filter(|way| way.0 != behind) {
-        route[row * SIZE + column] = behind | onwards;
-        // Lines on a tile's rim would crowd those of its neighbour.
-        let on_rim = column % (SIZE - 1) == 0 || row % (SIZE - 1) == 0;
-        let cost = cost + 1 + if back == behind { 0 } else { TURN + u32::from(on_rim) };
-        if (column, row, onwards) == goal {
-            found.push((cost, route));
-        } else {
-            wander(
+    for (onwards, back, right, lower) in ways.into_iter().filter(|way| way.0 != behind) {
+        let (mut route, cell, lines) = (so_far, row * WIDTH + column, behind | onwards);
+        route.cells[cell] = lines;
+        route.across |= u64::from(lines != UP | DOWN) << cell;
+        route.down |= u64::from(lines != LEFT | RIGHT) << cell;
+        route.turns += u32::from(back != behind);
+        // A turn looks best in a column that leaves room on both sides.
+        route.cost += 1 + if back == behind { 0 } else { [7, 30, 5, 30, 6, 15, 30, 5, 30, 7][column] };
+        match route.turns {
+            5.. => {}
+            _ if (column, row, onwards) == goal => found.push(route),
+            _ => wander(
                 route,
-                (column.wrapping_add_signed(across), row.wrapping_add_signed(down), back),
+                (column.wrapping_add_signed(right), row.wrapping_add_signed(lower), back),
                 goal,
-                cost,
                 found,
-            );
+            ),
         }
     }
 }
 
-fn combine(
-    candidates: &[Vec<(u32, Route)>],
-    cost: u32,
-    chosen: &mut Vec<Route>,
-    best: &mut (u32, Vec<Route>),
-) {
+/// Picks a route from each list, cheapest first, and keeps the cheapest set that fits together.
+fn combine(candidates: &[Vec<&Route>], cost: u32, chosen: &mut Vec<Route>, best: &mut (u32, Vec<Route>)) {
     let Some((routes, rest)) = candidates.split_first() else {
         *best = (cost, chosen.clone());
         return;
     };
-    let least_to_come: u32 = rest.iter().map(|routes| routes[0].0).sum();
-    let cross =
-        |(&a, &b): (&u8, &u8)| a == 0 || b == 0 || (a | b == 0b1111 && (a == UP | DOWN || b == UP | DOWN));
-    for (more, route) in routes {
-        if cost + more + least_to_come >= best.0 {
+    let Some(least_to_come) = rest.iter().map(|routes| Some(routes.first()?.cost)).sum::<Option<u32>>()
+    else {
+        return;
+    };
+    for route in routes {
+        if cost + route.cost + least_to_come >= best.0 {
             break;
         }
-        if chosen.iter().all(|other| other.iter().zip(route).all(cross)) {
-            chosen.push(*route);
-            combine(rest, cost + more, chosen, best);
-            chosen.pop();
-        }
+        let fits = |other: &&Route| (route.across & other.across) | (route.down & other.down) == 0;
+        let rest: Vec<Vec<_>> =
+            rest.iter().map(|routes| routes.iter().copied().filter(fits).collect()).collect();
+        chosen.push(**route);
+        combine(&rest, cost + route.cost, chosen, best);
+        chosen.pop();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::sketch::{PORTS, SIZE, sketch};
+use super::sketch::{HEIGHT, PORTS, WIDTH, sketch};
 use super::{Action, COLORS, Layout, Point, Square, Tile, Tsuro, View};
 use crate::{Game, Playable, Seat};
 
@@ -66,22 +66,19 @@ fn coordinates(square: Square) -> String {
 /// The column and row of the character at a port of a square.
 fn place(square: Square, port: u8) -> (usize, usize) {
     let (column, row, _) = PORTS[usize::from(port)];
-    (
-        MARGIN.0 + 2 * (usize::from(square.x()) * SIZE + column),
-        MARGIN.1 + usize::from(square.y()) * SIZE + row,
-    )
+    (MARGIN.0 + usize::from(square.x()) * WIDTH + column, MARGIN.1 + usize::from(square.y()) * HEIGHT + row)
 }
 
 /// The place in the margin beside a border point.
 fn outside(point: Point) -> (usize, usize) {
     let (square, port) = point.sides()[0];
     let (column, row) = place(square, port);
-    [(column, row - 1), (column + 3, row), (column, row + 1), (column - 3, row)][usize::from(port / 2)]
+    [(column, row - 1), (column + 2, row), (column, row + 1), (column - 3, row)][usize::from(port / 2)]
 }
 
 /// The board, with trails heavy, pawns as letters, and any starts among `legal` numbered.
 fn board(layout: &Layout, legal: &[Action]) -> String {
-    let mut page = vec![vec![' '; 12 * SIZE + 2 * MARGIN.0]; 6 * SIZE + 2 * MARGIN.1];
+    let mut page = vec![vec![' '; 6 * WIDTH + 2 * MARGIN.0]; 6 * HEIGHT + 2 * MARGIN.1];
     let mut write = |(column, row): (usize, usize), text: &str| {
         page[row][column..].iter_mut().zip(text.chars()).for_each(|(cell, glyph)| *cell = glyph);
     };
@@ -91,8 +88,10 @@ fn board(layout: &Layout, legal: &[Action]) -> String {
         let travelled: Vec<_> = trails.iter().filter(|step| step.0 == square).map(|step| step.1).collect();
         let rows = match layout.board.tile(square) {
             Some(tile) => sketch(tile, &travelled),
-            None => ["  ·   ·", "·       ·", &format!("   {}", coordinates(square)), "·       ·", "  ·   ·"]
-                .map(str::to_owned),
+            None => {
+                ["  ·    ·", "·        ·", &format!("   {}", coordinates(square)), "·        ·", "  ·    ·"]
+                    .map(str::to_owned)
+            }
         };
         let (left, top) = place(square, 0);
         rows.iter().enumerate().for_each(|(row, text)| write((left - 2, top + row), text));

@@ -23,6 +23,7 @@ pub struct TwentyOne {
 
 /// A position in twenty-one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Plain", try_from = "Plain")]
 pub struct State {
     pub(super) scores: [u16; *SEATS.end()],
     pub(super) standings: [Standing; *SEATS.end()],
@@ -31,6 +32,46 @@ pub struct State {
     pub(super) round: u16,
     /// The rolls made in this turn.
     pub(super) rolled: u16,
+    seats: u8,
+}
+
+/// A [`State`] as JSON, with an entry for each seat and no more.
+#[derive(Serialize, Deserialize)]
+struct Plain {
+    scores: Vec<u16>,
+    standings: Vec<Standing>,
+    mover: u8,
+    round: u16,
+    rolled: u16,
+}
+
+impl From<State> for Plain {
+    fn from(State { scores, standings, mover, round, rolled, seats }: State) -> Self {
+        Self {
+            scores: scores[..seats.into()].to_vec(),
+            standings: standings[..seats.into()].to_vec(),
+            mover,
+            round,
+            rolled,
+        }
+    }
+}
+
+impl TryFrom<Plain> for State {
+    type Error = SpecError;
+
+    fn try_from(Plain { scores, standings, mover, round, rolled }: Plain) -> Result<Self, SpecError> {
+        let seats = within("the number of scores", scores.len(), SEATS)?;
+        within("the number of standings", standings.len(), seats..=seats)?;
+        Ok(Self {
+            scores: std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0)),
+            standings: std::array::from_fn(|seat| standings.get(seat).copied().unwrap_or(Standing::Out)),
+            mover: within("mover", mover, 0..=seats as u8 - 1)?,
+            round,
+            rolled,
+            seats: seats as u8,
+        })
+    }
 }
 
 /// Whether a player still takes turns.
@@ -143,6 +184,7 @@ impl Game for TwentyOne {
             mover: 0,
             round: 0,
             rolled: 0,
+            seats: self.seats as u8,
         }
     }
 

@@ -18,8 +18,10 @@ async function show(screen, left) {
   const safeId = encodeURIComponent(id);
   if (place === "table") return showTable(screen, safeId, left);
   if (place === "standings") return showStandings(screen, safeId, detail, left);
-  if (place === "record") return showReplay(screen, await api(`files/${safeId}/replay?game=${Number(detail ?? 1)}`), left);
-  if (place === "review") return showReplay(screen, await api("replay", await api(`tables/${safeId}/record`)), left);
+  if (place === "record")
+    return showReplay(screen, await api(`files/${safeId}/replay?game=${Number(detail ?? 1)}`), left);
+  if (place === "review")
+    return showReplay(screen, await api("replay", await api(`tables/${safeId}/record`)), left);
   const upload = place === "upload" && sessionStorage.getItem("upload");
   if (upload) return showReplay(screen, await api("replay", new Blob([upload])), left);
   return showHome(screen);

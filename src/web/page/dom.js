@@ -13,7 +13,8 @@ function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (value === false || value == null) continue;
-    else if (name.startsWith("--")) /** @type {E & ElementCSSInlineStyle} */ (element).style.setProperty(name, `${value}`);
+    else if (name.startsWith("--"))
+      /** @type {E & ElementCSSInlineStyle} */ (element).style.setProperty(name, `${value}`);
     else element.setAttribute(name, value === true ? "" : `${value}`);
   }
   fill(element, ...children);

@@ -25,7 +25,13 @@ function seatRow(game, seat) {
     "div",
     { class: "seat" },
     html("select", { "aria-label": `Player in seat ${seat + 1}` }, ...choices),
-    html("input", { "aria-label": `Name in seat ${seat + 1}`, placeholder: "name", maxlength: 24, pattern: "[^:=]*", title: "A name without : or =" }),
+    html("input", {
+      "aria-label": `Name in seat ${seat + 1}`,
+      placeholder: "name",
+      maxlength: 24,
+      pattern: "[^:=]*",
+      title: "A name without : or =",
+    }),
   );
 }
 
@@ -46,7 +52,11 @@ function gameCard(game) {
   const seats = game.options.find(({ key }) => key === "seats");
   const [fewest, most] = seats?.range ?? [1, 1];
   const rows = html("div", { class: "seats" });
-  const fewer = html("button", { type: "button", "aria-label": "Remove a seat", onclick: () => resize(-1) }, "−");
+  const fewer = html(
+    "button",
+    { type: "button", "aria-label": "Remove a seat", onclick: () => resize(-1) },
+    "−",
+  );
   const more = html("button", { type: "button", "aria-label": "Add a seat", onclick: () => resize(1) }, "+");
   /** @param {number} change */
   function resize(change) {
@@ -64,7 +74,10 @@ function gameCard(game) {
   async function start(event) {
     event.preventDefault();
     const given = fields.filter((field) => field.value.trim()).map((field) => `${field.name}=${field.value}`);
-    const { id } = await api("tables", { game: `${game.name}:${given.join(",")}`, players: lineup([...rows.children]) });
+    const { id } = await api("tables", {
+      game: `${game.name}:${given.join(",")}`,
+      players: lineup([...rows.children]),
+    });
     location.hash = `#/table/${id}`;
   }
 
@@ -74,8 +87,20 @@ function gameCard(game) {
     html("h2", {}, capital(game.name)),
     html("p", { class: "quiet" }, game.about),
     rows,
-    fields.length > 0 && html("details", {}, html("summary", {}, "Options"), ...fields.map((field) => html("label", {}, field.name, field))),
-    html("div", { class: "row" }, html("button", { class: "primary" }, "Play"), fewest < most && fewer, fewest < most && more),
+    fields.length > 0 &&
+      html(
+        "details",
+        {},
+        html("summary", {}, "Options"),
+        ...fields.map((field) => html("label", {}, field.name, field)),
+      ),
+    html(
+      "div",
+      { class: "row" },
+      html("button", { class: "primary" }, "Play"),
+      fewest < most && fewer,
+      fewest < most && more,
+    ),
   );
 }
 
@@ -94,12 +119,25 @@ export async function showHome(screen) {
   /** @type {{games: Listing[], files: {name: string, journal: boolean}[]}} */
   const { games, files } = await api("site");
   const links = files.map(({ name, journal }, index) =>
-    html("a", { class: "button", href: `#/${journal ? "standings" : "record"}/${index}` }, `${journal ? "Standings" : "Replay"}: ${name}`),
+    html(
+      "a",
+      { class: "button", href: `#/${journal ? "standings" : "record"}/${index}` },
+      `${journal ? "Standings" : "Replay"}: ${name}`,
+    ),
   );
-  const picker = html("input", { type: "file", accept: ".json", onchange: () => picker.files?.[0] && upload(picker.files[0]).catch(complain) });
+  const picker = html("input", {
+    type: "file",
+    accept: ".json",
+    onchange: ({ target }) => target.files[0] && upload(target.files[0]).catch(complain),
+  });
   fill(
     screen,
     html("div", { class: "games" }, ...games.map(gameCard)),
-    html("section", { class: "card files" }, html("h2", {}, "Records and tournaments"), html("div", { class: "row" }, ...links, html("label", {}, "Replay a record ", picker))),
+    html(
+      "section",
+      { class: "card files" },
+      html("h2", {}, "Records and tournaments"),
+      html("div", { class: "row" }, ...links, html("label", {}, "Replay a record ", picker)),
+    ),
   );
 }

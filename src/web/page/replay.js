@@ -17,11 +17,31 @@ export async function showReplay(screen, { moments }, left) {
 
   const status = html("p", { class: "status", "aria-live": "polite" });
   const notice = html("p", { class: "foul notice", role: "status" });
-  const slider = html("input", { type: "range", min: 0, max: last, value: 0, "aria-label": "Move", oninput: () => jump(slider.valueAsNumber) });
-  const marks = moments.map(({ fouls }, step) => fouls.length > 0 && html("span", { class: "mark", title: fouls.join(" "), "--at": step / (last || 1) }, "⚑"));
-  const player = html("button", { class: "primary", onclick: () => (timer ? stop() : play(at === last ? 0 : at + 1)) }, "Play");
+  const slider = html("input", {
+    type: "range",
+    min: 0,
+    max: last,
+    value: 0,
+    "aria-label": "Move",
+    oninput: ({ target }) => jump(target.valueAsNumber),
+  });
+  const marks = moments.map(
+    ({ fouls }, step) =>
+      fouls.length > 0 &&
+      html("span", { class: "mark", title: fouls.join(" "), "--at": step / (last || 1) }, "⚑"),
+  );
+  const player = html(
+    "button",
+    { class: "primary", onclick: () => (timer ? stop() : play(at === last ? 0 : at + 1)) },
+    "Play",
+  );
   const lines = moments.map(({ line, fouls }, step) =>
-    html("li", { onclick: () => jump(step) }, line ?? "The start", ...fouls.map((foul) => html("div", { class: "foul" }, `⚑ ${foul}`))),
+    html(
+      "li",
+      { onclick: () => jump(step) },
+      line ?? "The start",
+      ...fouls.map((foul) => html("div", { class: "foul" }, `⚑ ${foul}`)),
+    ),
   );
   const log = html("ol", { class: "log", tabindex: 0, "aria-label": "Moves" }, ...lines);
 
@@ -50,7 +70,7 @@ export async function showReplay(screen, { moments }, left) {
     const moving = draw(step);
     if (at === last) return stop();
     fill(player, "Pause");
-    timer = setTimeout(() => play(at + 1), Math.max(700, moving));
+    timer = window.setTimeout(() => play(at + 1), Math.max(700, moving));
   }
 
   /** @param {number} step */
@@ -78,6 +98,14 @@ export async function showReplay(screen, { moments }, left) {
     html("div", { class: "scrubber" }, slider, ...marks),
   );
   setTitle(`${capital(moments[0].frame.game)} replay`);
-  fill(screen, html("div", { class: "table" }, html("div", {}, html("div", { class: "bar" }, transport, status), stage.element, notice), html("aside", { class: "card" }, html("h2", {}, "Moves"), log)));
+  fill(
+    screen,
+    html(
+      "div",
+      { class: "table" },
+      html("div", {}, html("div", { class: "bar" }, transport, status), stage.element, notice),
+      html("aside", { class: "card" }, html("h2", {}, "Moves"), log),
+    ),
+  );
   draw(0);
 }

@@ -38,7 +38,12 @@ const plain = {
   draw(element, { picture, text }) {
     fill(
       element,
-      picture && html("img", { class: "picture", alt: "The position", src: `data:image/svg+xml,${encodeURIComponent(picture)}` }),
+      picture &&
+        html("img", {
+          class: "picture",
+          alt: "The position",
+          src: `data:image/svg+xml,${encodeURIComponent(picture)}`,
+        }),
       html("pre", { class: "card" }, text ?? "The hands are covered."),
     );
   },
@@ -78,7 +83,15 @@ const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
 
 /** @param {number} face */
 function die(face) {
-  const pips = [...(PIPS[face] ?? "")].map(Number).map((pip) => svg("circle", { cx: 16 + 14 * (pip % 3), cy: 16 + 14 * Math.floor(pip / 3), r: 5 }));
+  const pips = [...(PIPS[face] ?? "")]
+    .map(Number)
+    .map((pip) => svg("circle", { cx: 16 + 14 * (pip % 3), cy: 16 + 14 * Math.floor(pip / 3), r: 5 }));
   const number = pips.length === 0 && svg("text", { x: 30, y: 37 }, face);
-  return svg("svg", { viewBox: "0 0 60 60", role: "img", "aria-label": `Rolled ${face}` }, svg("rect", { x: 1, y: 1, width: 58, height: 58, rx: 11 }), ...pips, number);
+  return svg(
+    "svg",
+    { viewBox: "0 0 60 60", role: "img", "aria-label": `Rolled ${face}` },
+    svg("rect", { x: 1, y: 1, width: 58, height: 58, rx: 11 }),
+    ...pips,
+    number,
+  );
 }

@@ -21,23 +21,45 @@ import { api, capital, complain, fill, html, keepingFocus, pause, percent, setTi
 function ranking(players, file) {
   const widest = Math.max(...players.map((row) => row.ci95[1]));
   const headings = ["#", "Player", "Share", "95% interval", "Rating", "Games", "Fouls"];
-  const rows = players.map(({ name, games, share, ci95: [low, high], rating, fouls, fouls_by_kind }, index) => {
-    const kinds = Object.entries(fouls_by_kind).map(([kind, count]) => `${count} ${kind}`).join(", ");
-    const bar = html("span", { class: "interval", "--low": low / widest, "--high": high / widest, "--share": share / widest });
-    const link = html("a", { href: `#/standings/${file}/${encodeURIComponent(name)}`, "data-key": name, title: name }, name);
-    return html(
-      "tr",
-      {},
-      html("td", {}, index + 1),
-      html("th", { scope: "row" }, link),
-      html("td", { class: "share" }, percent(share)),
-      html("td", { class: "spread" }, html("div", {}, bar, html("small", {}, `${(100 * low).toFixed(0)}–${(100 * high).toFixed(0)}`))),
-      html("td", {}, rating.toFixed(0)),
-      html("td", {}, games),
-      html("td", { class: fouls ? "foul" : "quiet", title: kinds }, fouls),
-    );
-  });
-  return html("table", { class: "ranking" }, html("thead", {}, html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, text)))), html("tbody", {}, ...rows));
+  const rows = players.map(
+    ({ name, games, share, ci95: [low, high], rating, fouls, fouls_by_kind }, index) => {
+      const kinds = Object.entries(fouls_by_kind)
+        .map(([kind, count]) => `${count} ${kind}`)
+        .join(", ");
+      const bar = html("span", {
+        class: "interval",
+        "--low": low / widest,
+        "--high": high / widest,
+        "--share": share / widest,
+      });
+      const link = html(
+        "a",
+        { href: `#/standings/${file}/${encodeURIComponent(name)}`, "data-key": name, title: name },
+        name,
+      );
+      return html(
+        "tr",
+        {},
+        html("td", {}, index + 1),
+        html("th", { scope: "row" }, link),
+        html("td", { class: "share" }, percent(share)),
+        html(
+          "td",
+          { class: "spread" },
+          html("div", {}, bar, html("small", {}, `${(100 * low).toFixed(0)}–${(100 * high).toFixed(0)}`)),
+        ),
+        html("td", {}, rating.toFixed(0)),
+        html("td", {}, games),
+        html("td", { class: fouls ? "foul" : "quiet", title: kinds }, fouls),
+      );
+    },
+  );
+  return html(
+    "table",
+    { class: "ranking" },
+    html("thead", {}, html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, text)))),
+    html("tbody", {}, ...rows),
+  );
 }
 
 /** @param {Row[]} players */
@@ -47,12 +69,21 @@ function grid(players) {
       const score = (wins + ties / 2) / (wins + ties + losses);
       if (Number.isNaN(score)) return html("td", { class: "quiet" }, "·");
       const title = `${name} against ${players[other].name}: ${wins} ahead, ${ties} level, ${losses} behind`;
-      return html("td", { class: score >= 0.5 ? "ahead" : "behind", title, "--lead": Math.abs(2 * score - 1) }, (100 * score).toFixed(0));
+      return html(
+        "td",
+        { class: score >= 0.5 ? "ahead" : "behind", title, "--lead": Math.abs(2 * score - 1) },
+        (100 * score).toFixed(0),
+      );
     });
     return html("tr", {}, html("th", { scope: "row", title: name }, `${index + 1} ${name}`), ...cells);
   });
   const ranks = players.map(({ name }, index) => html("th", { scope: "col", title: name }, index + 1));
-  return html("table", { class: "grid" }, html("thead", {}, html("tr", {}, html("td"), ...ranks)), html("tbody", {}, ...rows));
+  return html(
+    "table",
+    { class: "grid" },
+    html("thead", {}, html("tr", {}, html("td"), ...ranks)),
+    html("tbody", {}, ...rows),
+  );
 }
 
 /**
@@ -65,20 +96,33 @@ async function showGames(screen, file, player) {
   const more = html("button", { onclick: () => load().catch(complain) }, "More games");
   async function load() {
     /** @type {{more: boolean, games: {number: number, names: string[], shares: number[], fouls: {seat: number, kind: string}[]}[]}} */
-    const page = await api(`files/${file}/games?player=${encodeURIComponent(player)}&skip=${list.children.length}`);
+    const page = await api(
+      `files/${file}/games?player=${encodeURIComponent(player)}&skip=${list.children.length}`,
+    );
     for (const { number, names, shares, fouls } of page.games) {
       const seat = names.indexOf(player);
       const foul = fouls.find((foul) => foul.seat === seat);
-      const result = foul ? `⚑ ${foul.kind}` : ({ 0: "Lost", 1: "Won" }[shares[seat]] ?? percent(shares[seat]));
+      const result = foul
+        ? `⚑ ${foul.kind}`
+        : ({ 0: "Lost", 1: "Won" }[shares[seat]] ?? percent(shares[seat]));
       const outcome = html("strong", { class: foul ? "foul" : shares[seat] ? "won" : "quiet" }, result);
-      const link = html("a", { href: `#/record/${file}/${number}` }, html("span", {}, `Game ${number}`), outcome, html("span", {}, names.join(" · ")));
+      const link = html(
+        "a",
+        { href: `#/record/${file}/${number}` },
+        html("span", {}, `Game ${number}`),
+        outcome,
+        html("span", {}, names.join(" · ")),
+      );
       list.append(html("li", {}, link));
     }
     more.hidden = !page.more;
   }
   setTitle(`The games of ${player}`);
   await load();
-  fill(screen, html("div", { class: "card" }, html("a", { href: `#/standings/${file}` }, "‹ Standings"), list, more));
+  fill(
+    screen,
+    html("div", { class: "card" }, html("a", { href: `#/standings/${file}` }, "‹ Standings"), list, more),
+  );
 }
 
 /**
@@ -91,8 +135,17 @@ export async function showStandings(screen, file, player, left) {
   if (player) return showGames(screen, file, player);
   const [table, meetings] = [html("div", { class: "scroll" }), html("div", { class: "scroll", tabindex: 0 })];
   const progress = html("progress", { "aria-label": "Games played" });
-  const note = html("p", { class: "quiet" }, "How often, in percent, the row finished ahead of the column. A tie counts half.");
-  const board = html("div", { class: "standings", hidden: true }, html("section", { class: "card" }, table), html("section", { class: "card" }, html("h2", {}, "Head to head"), meetings, note));
+  const note = html(
+    "p",
+    { class: "quiet" },
+    "How often, in percent, the row finished ahead of the column. A tie counts half.",
+  );
+  const board = html(
+    "div",
+    { class: "standings", hidden: true },
+    html("section", { class: "card" }, table),
+    html("section", { class: "card" }, html("h2", {}, "Head to head"), meetings, note),
+  );
   fill(screen, progress, board);
   setTitle("Waiting for the tournament to begin");
 

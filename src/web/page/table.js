@@ -23,9 +23,27 @@ export async function showTable(screen, id, left) {
   const status = html("p", { class: "status", "aria-live": "polite" });
   const controls = html("div", { class: "row controls" });
   const log = html("ol", { class: "log", tabindex: 0, "aria-label": "Moves, latest first" });
-  const leave = html("button", { onclick: () => fetch(`/api/${table}`, { method: "DELETE" }).finally(() => (location.hash = "#/")) }, "Leave the game");
+  const leave = html(
+    "button",
+    { onclick: () => fetch(`/api/${table}`, { method: "DELETE" }).finally(() => (location.hash = "#/")) },
+    "Leave the game",
+  );
   setTitle(capital(look.frame.game));
-  fill(screen, html("div", { class: "table" }, html("div", {}, html("div", { class: "bar" }, status, stage.offersActions && controls), stage.element, !stage.offersActions && controls), html("aside", { class: "card" }, html("h2", {}, "Moves"), log, leave)));
+  fill(
+    screen,
+    html(
+      "div",
+      { class: "table" },
+      html(
+        "div",
+        {},
+        html("div", { class: "bar" }, status, stage.offersActions && controls),
+        stage.element,
+        !stage.offersActions && controls,
+      ),
+      html("aside", { class: "card" }, html("h2", {}, "Moves"), log, leave),
+    ),
+  );
 
   /** @param {{action?: unknown}} choice With no action, the machine whose turn it is moves. */
   async function move(choice) {
@@ -51,15 +69,21 @@ export async function showTable(screen, id, left) {
     const moving = stage.draw(frame);
     const isPerson = frame.mover !== null && people.includes(frame.mover);
     complain("");
-    fill(status, frame.verdict ?? `${frame.names[frame.mover ?? 0]} ${isPerson ? "to move" : "is thinking…"}`);
+    fill(
+      status,
+      frame.verdict ?? `${frame.names[frame.mover ?? 0]} ${isPerson ? "to move" : "is thinking…"}`,
+    );
     status.classList.toggle("verdict", frame.verdict !== null);
     fill(log, ...look.log.map((line) => html("li", {}, line)).reverse());
     offer(isPerson, []);
     if (document.activeElement === document.body) {
-      /** @type {HTMLElement | null} */ (screen.querySelector("[data-first]"))?.focus({ preventScroll: true });
+      /** @type {HTMLElement | null} */ (screen.querySelector("[data-first]"))?.focus({
+        preventScroll: true,
+      });
     }
     if (isPerson && hinting) hint();
-    if (frame.mover !== null && !isPerson) pause(Math.max(BEAT, moving)).then(() => look === next && move({}));
+    if (frame.mover !== null && !isPerson)
+      pause(Math.max(BEAT, moving)).then(() => (look === next ? move({}) : undefined));
   }
 
   /**
@@ -72,29 +96,59 @@ export async function showTable(screen, id, left) {
     const actions = (stage.offersActions ? [] : frame.actions).map(({ text, action }, index) =>
       html(
         "button",
-        { class: "primary action", "data-key": text, "data-first": index === 0, onclick: () => move({ action }) },
+        {
+          class: "primary action",
+          "data-key": text,
+          "data-first": index === 0,
+          onclick: () => move({ action }),
+        },
         capital(text),
-        index in shares && html("small", {}, `${percent(shares[index])}${shares[index] === best ? " ★" : ""}`),
+        index in shares &&
+          html("small", {}, `${percent(shares[index])}${shares[index] === best ? " ★" : ""}`),
       ),
     );
     const uncover = () => api(`${table}?uncover=true`).then(show, complain);
-    const toggleHints = () => ((hinting = !hinting) ? hint() : offer(isPerson, []));
+    function toggleHints() {
+      hinting = !hinting;
+      offer(isPerson, []);
+      if (hinting) hint();
+    }
     keepingFocus(controls, () =>
       fill(
         controls,
         ...actions,
-        isPerson && frame.seat === null && html("button", { class: "primary", "data-first": true, onclick: uncover }, `Show ${frame.names[frame.mover ?? 0]}’s hand`),
-        isPerson && look.hints && html("button", { "data-key": "hints", onclick: toggleHints }, hinting ? "Hide the chances" : "Show the chances"),
+        isPerson &&
+          frame.seat === null &&
+          html(
+            "button",
+            { class: "primary", "data-first": true, onclick: uncover },
+            `Show ${frame.names[frame.mover ?? 0]}’s hand`,
+          ),
+        isPerson &&
+          look.hints &&
+          html(
+            "button",
+            { "data-key": "hints", onclick: toggleHints },
+            hinting ? "Hide the chances" : "Show the chances",
+          ),
         frame.verdict && html("a", { class: "button primary", href: "#/", "data-first": true }, "New game"),
         frame.verdict && html("a", { class: "button", href: `#/review/${id}` }, "Replay"),
-        frame.verdict && html("a", { class: "button", href: `/api/${table}/record`, download: `${frame.game}.json` }, "Download the record"),
+        frame.verdict &&
+          html(
+            "a",
+            { class: "button", href: `/api/${table}/record`, download: `${frame.game}.json` },
+            "Download the record",
+          ),
       ),
     );
   }
 
   async function hint() {
     const asked = look;
-    const { shares, why_not } = await api(`${table}/hint`).catch((error) => ({ shares: [], why_not: error.message }));
+    const { shares, why_not } = await api(`${table}/hint`).catch((error) => ({
+      shares: [],
+      why_not: error.message,
+    }));
     if (asked !== look || !hinting) return;
     if (why_not) complain(`There are no exact chances: ${why_not}.`);
     hinting = !why_not;

@@ -1,0 +1,187 @@
+//! Tabletop against the baselines, side by side: `cargo bench --bench speed`.
+//!
+//! It needs `cc`, and `python3` with `venv`, into which it installs OpenSpiel.
+
+mod common;
+
+use std::process::{Command, Stdio};
+
+use common::{scratch, tabletop, timed, watch};
+use serde_json::Value;
+use tabletop::dice::Seeded;
+use tabletop::games::pig::{Action, Pig};
+use tabletop::players::Mcts;
+use tabletop::{Player, Turn};
+
+/// A shared machine only ever slows a run down, so each figure is the best of so many.
+const RUNS: usize = 7;
+
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn baseline(name: &str, arguments: &str) -> Command {
+    output(
+        Command::new("cc")
+            .args(["-O2", &format!("benches/baselines/{name}.c"), "-lm", "-o"])
+            .arg(scratch(name)),
+    );
+    let mut command = Command::new(scratch(name));
+    command.args(arguments.split(' '));
+    command
+}
+
+fn openspiel() -> Value {
+    let python = scratch("openspiel/bin/python");
+    if !Command::new(&python).args(["-c", "import pyspiel"]).status().is_ok_and(|status| status.success()) {
+        output(Command::new("python3").args(["-m", "venv"]).arg(scratch("openspiel")));
+        output(Command::new(&python).args(["-m", "pip", "install", "open_spiel"]));
+    }
+    json(&output(Command::new(python).arg("benches/baselines/openspiel_pig.py")))
+}
+
+/// Runs the commands by turns, and gives the best time and the output of each.
+fn race<const N: usize>(mut commands: [Command; N]) -> [(f64, String); N] {
+    let laps = (0..RUNS).map(|_| commands.each_mut().map(|command| timed(|| output(command))));
+    laps.reduce(|best, lap| {
+        std::array::from_fn(|index| (best[index].0.min(lap[index].0), lap[index].1.clone()))
+    })
+    .unwrap()
+}
+
+fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+fn row(work: &str, ours: String, theirs: String, ratio: String) {
+    println!("| {work} | {ours} | {theirs} | {ratio} |");
+}
+
+fn faster(work: &str, ours: f64, (rival, theirs): (&str, f64)) {
+    row(
+        work,
+        format!("{ours:.3} s"),
+        format!("{rival}, {theirs:.3} s"),
+        format!("{:.1}× as fast", theirs / ours),
+    );
+}
+
+fn circuit() {
+    let board = "circuit --sides 6 --cells 12 --laps 1e7 --threads 1";
+    let [srand, seed, c] = race([
+        tabletop(&format!("{board} --srand 333")),
+        tabletop(&format!("{board} --seed 1 --json")),
+        baseline("circuit", "6 12 10000000 333"),
+    ]);
+    assert_eq!(srand.1, c.1);
+    assert!((number(&json(&seed.1)["landings"][6]) / 1e7 - 0.182_227).abs() < 5e-4);
+    faster("`circuit --srand 333`, 6 × 12, ten million laps", srand.0, ("circuit.c", c.0));
+    faster("the same with `--seed`", seed.0, ("circuit.c", c.0));
+}
+
+fn pig() {
+    let theirs = openspiel();
+    let [games] = race([tabletop("simulate pig random random --games 1e6 --threads 1 --seed 1 --json")]);
+    let exact = json(&output(&mut tabletop("solve pig random random --json")));
+    assert!((number(&json(&games.1)["players"][0]["share"]) - number(&exact["values"][0])).abs() < 0.002);
+
+    // The first roll is compulsory here, so the first choice comes with 2 or more in hand.
+    let (pig, dice, mut player) = (Pig::default(), &mut Seeded::new(1), Mcts::playouts(1000));
+    let opening = pig.position(&[0, 0], 2).unwrap();
+    let mut search =
+        || player.choose(Turn::new(&pig, 0, &opening, &[Action::Roll, Action::Hold], dice)).unwrap();
+    let searches = (0..RUNS).map(|_| timed(|| (0..200).filter(|_| search() == Action::Roll).count()));
+    let (seconds, rolled) = searches.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    assert!(rolled > 100, "search should prefer to roll");
+
+    for (work, ours, key) in [
+        ("random games of Pig, generic runner", 1e6 / games.0, "games"),
+        ("`mcts` simulations on Pig", 2e5 / seconds, "simulations"),
+    ] {
+        let theirs = number(&theirs[key]);
+        row(
+            work,
+            format!("{ours:.0} a second"),
+            format!("OpenSpiel, {theirs} a second"),
+            format!("{:.1}× as fast", ours / theirs),
+        );
+    }
+}
+
+fn tsuro() {
+    for seats in [2, 8] {
+        let ours = tabletop(&format!("simulate tsuro:seats={seats} --games 2e5 --threads 1 --seed 1 --json"));
+        let [ours, c] = race([ours, baseline("tsuro", &format!("{seats} 200000"))]);
+        let first: f64 = c.1.split(' ').next().unwrap().parse().unwrap();
+        assert!((number(&json(&ours.1)["players"][0]["share"]) - first).abs() < 0.005);
+        faster(
+            &format!("200,000 random games of Tsuro, {seats} seats, generic runner"),
+            ours.0,
+            ("tsuro.c", c.0),
+        );
+    }
+}
+
+fn solver() {
+    let [ours, c] = race([tabletop("solve pig --json"), baseline("pig", "100 6")]);
+    assert_eq!(format!("{:.12}\n", number(&json(&ours.1)["values"][0])), c.1);
+    row(
+        "`solve pig`, generic solver",
+        format!("{:.3} s", ours.0),
+        format!("pig.c, {:.3} s", c.0),
+        format!("{:.1}× its time", ours.0 / c.0),
+    );
+}
+
+fn threads() {
+    for (name, work) in [
+        ("simulate", "simulate pig --games 1e6"),
+        ("circuit --seed", "circuit --sides 6 --cells 12 --laps 5e7"),
+    ] {
+        let [one, two] =
+            race([1, 2].map(|threads| tabletop(&format!("{work} --seed 1 --threads {threads}"))));
+        assert_eq!(one.1, two.1);
+        faster(&format!("`{name}` on two threads"), two.0, ("one thread", one.0));
+    }
+}
+
+fn growth() {
+    println!("\n| Work | Time | Memory | Ten times the work | Time | Memory |\n|---|---|---|---|---|---|");
+    for (small, large) in [
+        ("simulate tsuro --games 2e5", "simulate tsuro --games 2e6"),
+        ("circuit --sides 6 --cells 12 --laps 2e7", "circuit --sides 6 --cells 12 --laps 2e8"),
+        ("circuit --sides 1 --cells 1e6 --laps 100", "circuit --sides 1 --cells 1e7 --laps 100"),
+        ("solve pig:goal=100", "solve pig:goal=215 --max-states 2e7"),
+    ] {
+        for work in [small, large] {
+            let mut command = tabletop(&format!("{work} --seed 1 --threads 1"));
+            let runs = (0..3).map(|_| timed(|| watch(command.stdout(Stdio::null()).spawn().unwrap())));
+            let (seconds, memory) = runs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+            print!("| `{work}` | {seconds:.2} s | {memory:.0} MB ");
+        }
+        println!("|");
+    }
+}
+
+fn main() {
+    println!("| Work | Tabletop | Baseline | Ratio |\n|---|---|---|---|");
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let parts: [(_, fn()); 6] = [
+        ("circuit", circuit),
+        ("pig", pig),
+        ("tsuro", tsuro),
+        ("solver", solver),
+        ("threads", threads),
+        ("growth", growth),
+    ];
+    for (_, part) in parts.into_iter().filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
+    {
+        part();
+    }
+}

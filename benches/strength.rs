@@ -1,0 +1,58 @@
+//! How well the players play, with seats rotated: `cargo bench --bench strength [-- PLAYER]`.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tabletop::analysis::Simulation;
+use tabletop::games::{pig, tsuro};
+use tabletop::players::Roster;
+use tabletop::{Entry, Playable, Player, Turn};
+
+fn measure<G: Playable>(entry: &Entry<G>, player: &str, (rivals, rival): (usize, &str), games: u64) {
+    if std::env::args().skip(1).any(|wanted| !wanted.starts_with('-') && !player.starts_with(&wanted)) {
+        return;
+    }
+    let setup = entry.setup(&format!("seats={}", rivals + 1)).unwrap();
+    let lineup = Roster::new(&setup).lineup([vec![player], vec![rival; rivals]].concat()).unwrap();
+    let clock = &Mutex::new((Duration::ZERO, 0));
+    let players = || {
+        let mut players: Vec<Box<dyn Player<G>>> =
+            lineup.iter().map(|contender| contender.player().unwrap() as _).collect();
+        let mut measured = lineup[0].player().unwrap();
+        players[0] = Box::new(move |turn: Turn<G>| {
+            let (began, action) = (Instant::now(), measured.choose(turn).unwrap());
+            let mut clock = clock.lock().unwrap();
+            *clock = (clock.0 + began.elapsed(), clock.1 + 1);
+            action
+        });
+        players
+    };
+    let share = Simulation::new(setup.game().clone(), games).rotate(true).run(1, players).unwrap()[0];
+    let ([low, high], (time, moves)) = (share.interval(), *clock.lock().unwrap());
+    let ms = 1e3 * time.as_secs_f64() / f64::from(moves);
+    println!(
+        "| `{player}` | {rivals} × `{rival}` | {games} | {:.3} | {low:.3} to {high:.3} | {ms:.1} ms |",
+        share.mean()
+    );
+}
+
+fn main() {
+    let heading = "| Player | Against | Games | Share | 95% interval | A move |\n|---|---|---|---|---|---|";
+    println!("Tsuro\n\n{heading}");
+    let (random, mcts) = ("random", "mcts:playouts=1000");
+    for (player, rivals, games) in [
+        ("simple", (1, random), 10_000),
+        (mcts, (1, random), 2000),
+        (mcts, (7, random), 2000),
+        ("strong", (1, random), 2000),
+        ("strong", (7, random), 2000),
+        ("strong", (1, mcts), 2000),
+    ] {
+        measure(&tsuro::entry(), player, rivals, games);
+    }
+
+    println!("\nPig\n\n{heading}");
+    for (playouts, games) in [(100, 4000), (1000, 2000), (10_000, 1000)] {
+        measure(&pig::entry(), &format!("mcts:playouts={playouts}"), (1, "optimal"), games);
+    }
+}

@@ -1,0 +1,28 @@
+//! The library, through its public interface.
+
+mod circuit;
+mod dice;
+mod pig;
+mod planted;
+mod players;
+mod records;
+mod runner;
+mod solver;
+mod structure;
+mod termination;
+mod toys;
+mod tsuro;
+mod twenty_one;
+mod typing;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases in every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+#[track_caller]
+fn assert_near(found: f64, wanted: f64, within: f64) {
+    assert!((found - wanted).abs() <= within, "found {found}, wanted {wanted}");
+}

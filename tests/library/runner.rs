@@ -1,0 +1,119 @@
+use tabletop::analysis::{Simulation, Workers};
+use tabletop::dice::Seeded;
+use tabletop::games::{Pig, TwentyOne, pig, twenty_one};
+use tabletop::players::Random;
+use tabletop::{Dice, Fault, PlayError, Player, PlayerError, Table, Turn};
+
+use crate::toys::{Maze, Pennies, Room};
+
+#[test]
+fn an_illegal_action_is_refused_and_changes_nothing() {
+    let mut table = Table::new(Pig::default(), 1);
+    let error = table.play(&mut [|_: Turn<Pig>| pig::Action::Hold; 2]).unwrap_err();
+    assert_eq!(error, PlayError::Illegal { seat: 0, action: "Hold".into() });
+    assert_eq!((table.steps(), table.state()), (0, &Pig::default().position(&[0, 0], 0).unwrap()));
+}
+
+#[test]
+fn the_runner_says_who_failed_and_why() {
+    struct Quitter;
+    impl Player<Pig> for Quitter {
+        fn choose(&mut self, _: Turn<Pig>) -> Result<pig::Action, PlayerError> {
+            Err(PlayerError::new(Fault::Quit, "bored"))
+        }
+    }
+    let mut players: [&mut dyn Player<Pig>; 2] = [&mut Random, &mut Quitter];
+    assert_eq!(
+        Table::new(Pig::default(), 1).play(&mut players).unwrap_err().to_string(),
+        "seat 2 could not move: bored"
+    );
+    assert_eq!(
+        Table::new(Pig::default(), 1).play(&mut [Random]),
+        Err(PlayError::Seats { seats: 2, players: 1 })
+    );
+}
+
+#[test]
+fn the_step_limit_is_an_error_and_no_draw() {
+    let game = *twenty_one::entry().setup("rounds=none").unwrap().game();
+    let mut table = Table::new(game, 1).step_limit(100);
+    assert_eq!(
+        table.play(&mut [|_: Turn<TwentyOne>| twenty_one::Action::Skip; 2]),
+        Err(PlayError::StepLimit(100))
+    );
+    assert_eq!(table.outcome(), None);
+}
+
+#[test]
+fn broken_rules_are_an_error() {
+    for room in [Room::Choice(5, vec![vec![(1, 0)]]), Room::Choice(0, vec![]), Room::End(vec![2.0])] {
+        let played = Table::new(Maze { seats: 1, rooms: vec![room] }, 1).play(&mut [Random]);
+        assert!(matches!(played, Err(PlayError::Rules(_))), "{played:?}");
+    }
+}
+
+#[test]
+fn changing_a_player_does_not_change_the_rolls() {
+    let rolls = |total| {
+        let (mut rolls, strategy) = (Vec::new(), pig::hold(total));
+        let player = |turn: Turn<Pig>| {
+            (0..total).for_each(|_| _ = turn.dice.roll(6));
+            strategy(turn.game, turn.view)
+        };
+        Table::new(Pig::default(), 9)
+            .play_observed(&mut [player; 2], |table| rolls.extend(table.last_event(&[]).rolls))
+            .unwrap();
+        rolls
+    };
+    let mut dice = Seeded::new(9);
+    let expected: Vec<_> = (0..25).map(|_| dice.roll(6)).collect();
+    assert_eq!((&rolls(5)[..25], &rolls(30)[..25]), (&expected[..], &expected[..]));
+}
+
+#[test]
+fn a_player_is_told_neither_secret_actions_nor_draws() {
+    let mut heard = Vec::new();
+    let mut guesser = |turn: Turn<Pennies>| {
+        heard.extend(turn.events(0).map(|event| (event.seat, event.action, event.rolls)));
+        0
+    };
+    let mut table = Table::new(Pennies, 1);
+    table.act(1).unwrap();
+    assert_eq!((table.last_event(&[0]).action, table.last_event(&[0, 1]).action), (Some(1), None));
+    table.ask(&mut guesser).unwrap();
+    assert_eq!(heard, [(None, None, vec![1]), (Some(0), None, vec![])]);
+    assert_eq!(table.act(0), Err(PlayError::Over));
+}
+
+#[test]
+fn the_core_has_no_cap_on_seats() {
+    let game =
+        Maze { seats: 40, rooms: vec![Room::Choice(39, vec![vec![(1, 1)]]), Room::End(vec![0.025; 40])] };
+    let shares = Simulation::new(game, 10).rotate(true).run(1, || vec![Random; 40]).unwrap();
+    crate::assert_near(shares[39].mean(), 0.025, 1e-9);
+}
+
+#[test]
+fn threads_never_change_a_simulation() {
+    let run = |threads| {
+        Simulation::new(TwentyOne::new(3).unwrap(), 1001)
+            .rotate(true)
+            .workers(Workers::new(threads))
+            .run(4, || vec![Random; 3])
+    };
+    assert_eq!(run(1), run(2));
+    assert_eq!(run(1), run(7));
+    assert_eq!(run(1).unwrap()[0].games(), 1001);
+}
+
+#[test]
+fn rotation_credits_players_and_not_seats() {
+    // Seat 0 picks a winner: the player numbered `n` picks seat `n`, counted from itself.
+    let mut rooms = vec![Room::Choice(0, (1..=3).map(|room| vec![(1, room)]).collect())];
+    rooms.extend((0..3).map(|winner| Room::End((0..3).map(|seat| f64::from(seat == winner)).collect())));
+    let players = || [0, 2, 1].map(|pick| move |_: Turn<Maze>| pick).to_vec();
+    let shares = Simulation::new(Maze { seats: 3, rooms }, 99).rotate(true).run(1, players).unwrap();
+    assert_eq!(shares.iter().map(|share| share.mean()).collect::<Vec<_>>(), [1.0, 0.0, 0.0]);
+    // Wilson's interval for 99 of 99.
+    crate::assert_near(shares[0].interval()[0], 0.962_647, 1e-6);
+}

@@ -1,0 +1,158 @@
+//! The program, as its users run it.
+
+#[cfg(unix)]
+mod baselines;
+mod circuit;
+mod commands;
+mod course;
+mod journal;
+#[cfg(unix)]
+mod outsiders;
+mod promises;
+mod remote;
+mod web;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tabletop");
+
+/// A folder to work in, which is removed afterwards.
+struct Desk(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    code: Option<i32>,
+    out: String,
+    err: String,
+}
+
+/// A program in the background. It does not outlive its test.
+struct Running(Child, BufReader<ChildStderr>);
+
+/// Splits a command line at its spaces, except inside single quotes.
+fn words(line: &str) -> Vec<&str> {
+    let parts = line.split('\'').enumerate();
+    parts
+        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .collect()
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn start(&self, line: &str) -> Running {
+        let mut command = Command::new(PROGRAM);
+        command
+            .args(words(line))
+            .current_dir(self.0.path())
+            .env("TABLETOP", PROGRAM)
+            .env("EXAMPLES", concat!(env!("CARGO_MANIFEST_DIR"), "/examples"));
+        Running::spawn(command)
+    }
+
+    fn typing(&self, line: &str, input: impl AsRef<[u8]> + Send) -> Ran {
+        let mut running = self.start(line);
+        let mut stdin = running.0.stdin.take().unwrap();
+        std::thread::scope(|scope| {
+            // A program that refuses its input does not read the rest.
+            scope.spawn(move || stdin.write_all(input.as_ref()));
+            running.finish()
+        })
+    }
+
+    fn run(&self, line: &str) -> Ran {
+        self.typing(line, "")
+    }
+
+    fn json(&self, line: &str) -> Value {
+        self.run(&format!("{line} --json")).json()
+    }
+}
+
+impl Running {
+    fn spawn(mut command: Command) -> Self {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let err = BufReader::new(child.stderr.take().unwrap());
+        Self(child, err)
+    }
+
+    /// Reads standard error up to a line with `news` in it, and gives that line's last word.
+    fn hear(&mut self, news: &str) -> String {
+        let line = self.1.by_ref().lines().map(Result::unwrap).find(|line| line.contains(news));
+        line.unwrap_or_else(|| panic!("it never said `{news}`")).rsplit(' ').next().unwrap().to_owned()
+    }
+
+    fn finish(mut self) -> Ran {
+        let (mut out, mut err) = (String::new(), String::new());
+        self.0.stdout.take().map(|mut stdout| stdout.read_to_string(&mut out).unwrap());
+        self.1.read_to_string(&mut err).unwrap();
+        assert!(!err.contains("panicked"), "{err}");
+        Ran { code: self.0.wait().unwrap().code(), out, err }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    #[track_caller]
+    fn fails(self, code: i32, cause: &str) -> Self {
+        assert!(
+            self.code == Some(code) && self.err.contains(cause),
+            "wanted {code} and `{cause}`, got {self:?}"
+        );
+        self
+    }
+}
+
+/// The deadline only keeps a failure from being a hang.
+#[track_caller]
+fn eventually(mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !holds() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// One player's row of the standings.
+#[track_caller]
+fn row<'a>(standings: &'a Value, name: &str) -> &'a Value {
+    let rows = standings["players"].as_array().unwrap();
+    rows.iter().find(|row| row["name"] == name).unwrap_or_else(|| panic!("no {name} in {standings}"))
+}

@@ -1,0 +1,130 @@
+//! Players that are child processes.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::{Desk, eventually, row};
+
+pub(crate) const HELLO: &str = r#"read -r _; echo '{"name":"x"}'"#;
+
+/// Whether the tests that need an interpreter can run. In CI they must.
+pub(crate) fn has(program: &str) -> bool {
+    let found = Command::new(program).arg("--version").output().is_ok();
+    assert!(found || std::env::var_os("CI").is_none(), "{program} is missing");
+    if !found {
+        eprintln!("skipped: {program} is not installed");
+    }
+    found
+}
+
+#[test]
+fn the_example_players_are_legal_in_every_game_and_over_tcp() {
+    let desk = Desk::new();
+    for (interpreter, file) in
+        [("python3", "player.py"), ("node", "player.mjs")].into_iter().filter(|player| has(player.0))
+    {
+        for game in ["circuit", "pig", "21", "tsuro:seats=4"] {
+            let report = desk
+                .run(&format!(
+                    "check {game} 'exec:{interpreter} \"$EXAMPLES/{file}\"' --move-time 20s --games 8"
+                ))
+                .ok();
+            assert!(report.ends_with("played 8 games without a foul.\n"));
+        }
+        let mut host = desk.start(&format!("tournament tsuro random --games 6 --out {interpreter} --listen 0 --remote 1 --move-time 20s --json"));
+        let guest = Command::new(interpreter)
+            .args([&format!("examples/{file}"), &host.hear("listening"), "Zoë"])
+            .status();
+        assert!(guest.unwrap().success());
+        assert_eq!(row(&host.finish().json(), "Zoë")["fouls"], 0);
+    }
+}
+
+#[test]
+fn a_program_plays_the_same_games_as_the_built_in_player_behind_it() {
+    let desk = Desk::new();
+    for command in ["play tsuro a={} random", "simulate tsuro a={} random random --games 70 --rotate"] {
+        let run = |player| desk.run(&format!("{} --seed 3", command.replace("a={}", player))).ok();
+        assert_eq!(run("'a=exec:\"$TABLETOP\" join tsuro simple'"), run("a=simple"));
+    }
+    desk.run("simulate pig random bad=exec:false --rotate").fails(1, "in game 1, bad could not move");
+}
+
+#[test]
+fn check_shows_the_first_foul() {
+    let desk = Desk::new();
+    desk.write("holds.sh", format!(r#"{HELLO}; echo '{{"id":1,"action":"hold"}}'; cat >/dev/null"#));
+    insta::assert_snapshot!(
+        desk.run("check pig 'exec:sh holds.sh' --seed 1 --move-time 20s").fails(1, "fouled").out
+    );
+    let crash = desk.run("check pig 'exec:echo oops >&2; exit 3'").fails(1, "fouled").out;
+    assert!(
+        crash.contains("crash: at hello, it ended with exit status: 3; its standard error ends: oops"),
+        "{crash}"
+    );
+}
+
+#[test]
+fn a_dead_child_is_restarted_for_its_next_game() {
+    let desk = Desk::new();
+    let standings = desk.json("tournament pig 'once=exec:test -e ran || { touch ran; exit 1; }; exec \"$TABLETOP\" join pig random' random --games 6 --out j --move-time 20s");
+    assert_eq!(row(&standings, "once")["fouls_by_kind"], json!({ "crash": 1 }));
+}
+
+#[test]
+fn a_player_learns_neither_the_seed_nor_another_hand() {
+    let desk = Desk::new();
+    desk.run("tournament tsuro 'spy=exec:env >seen; tee -a seen | \"$TABLETOP\" join tsuro random' random --games 1 --out j --seed 8675309123 --move-time 20s").ok();
+    let seen = desk.read("seen");
+    assert!(!seen.contains("8675309123"));
+
+    let record = tabletop::arena::read_game(desk.path("j"), 1).unwrap();
+    let mut turns = seen.lines().filter(|line| line.starts_with(r#"{"type":"turn""#));
+    let table = record.replay(&tabletop::games::tsuro::entry(), |table| {
+        if table.mover() == Some(0) {
+            let turn = turns.next().unwrap();
+            for tile in table.state().hand(1).iter().flat_map(|tile| tile.rotations()) {
+                assert!(
+                    !turn.contains(&json!(tile).to_string()) && !turn.contains(r#""rolls":[0"#),
+                    "{turn}"
+                );
+            }
+        }
+    });
+    assert!(table.unwrap().steps() > 4 && turns.next().is_none());
+}
+
+#[test]
+fn no_descendant_outlives_the_tournament_however_it_ends() {
+    let is_alive = |pid: &str| {
+        let state = Command::new("sh")
+            .args(["-c", &format!("cat /proc/{pid}/stat || ps -o stat= -p {pid}")])
+            .output()
+            .unwrap();
+        !state.stdout.is_empty() && !state.stdout.contains(&b'Z')
+    };
+    for signal in ["", "INT", "TERM", "HUP", "KILL"] {
+        let desk = Desk::new();
+        // One grandchild ignores signals, and on Linux another leaves the process group.
+        let leaver = if cfg!(target_os = "linux") { "setsid" } else { "" };
+        let spawn = format!(
+            "trap '' INT TERM HUP; sleep 300 & a=$!; {leaver} sleep 300 & echo $$ $a $! >pids.new; mv pids.new pids"
+        );
+        desk.write("parent.sh", format!("{spawn}\n\"$TABLETOP\" join pig random\nsleep 300"));
+        let games = if signal.is_empty() { "2" } else { "1e7" };
+        let mut host = desk.start(&format!(
+            "tournament pig 'exec:sh parent.sh' random --games {games} --out j --move-time 20s"
+        ));
+        eventually(|| desk.path("pids").exists());
+        if !signal.is_empty() {
+            assert!(desk.read("pids").split_whitespace().all(is_alive));
+            Command::new("sh").args(["-c", &format!("kill -s {signal} {}", host.0.id())]).status().unwrap();
+        }
+        // A test run in the background inherits ignored signals, so the host may need a second one.
+        let (began, most) = (std::time::Instant::now(), if signal.is_empty() { 60 } else { 2 });
+        eventually(|| host.0.try_wait().unwrap().is_some() || began.elapsed().as_secs() >= most);
+        drop(host);
+        eventually(|| !desk.read("pids").split_whitespace().any(is_alive));
+    }
+}

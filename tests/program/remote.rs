@@ -1,0 +1,241 @@
+//! Players on real sockets, well and badly behaved.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::thread;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::{Desk, row};
+
+struct Client(BufReader<TcpStream>);
+
+impl Client {
+    /// Connects, and answers the host's first line.
+    fn greet(address: &str, greeting: impl ToString) -> Self {
+        let mut client = Self(BufReader::new(TcpStream::connect(address).unwrap()));
+        client.0.get_ref().set_nodelay(true).unwrap();
+        client.line().unwrap();
+        client.say(greeting);
+        client
+    }
+
+    fn line(&mut self) -> Option<String> {
+        let mut line = String::new();
+        (self.0.read_line(&mut line).ok()? > 0).then_some(line)
+    }
+
+    fn say(&mut self, line: impl ToString) -> bool {
+        self.0.get_mut().write_all(format!("{}\n", line.to_string()).as_bytes()).is_ok()
+    }
+
+    /// The next message of this type.
+    fn next(&mut self, kind: &str) -> Option<Value> {
+        std::iter::from_fn(|| serde_json::from_str::<Value>(&self.line()?).ok())
+            .find(|message| message["type"] == kind)
+    }
+
+    fn play_honestly(mut self) {
+        while let Some(turn) = self.next("turn") {
+            self.say(first_choice(&turn));
+        }
+    }
+}
+
+fn first_choice(turn: &Value) -> Value {
+    json!({ "id": turn["id"], "action": turn["legal"][0] })
+}
+
+const MOVE_TIME: Duration = Duration::from_millis(1500);
+
+#[test]
+#[cfg(unix)]
+fn a_tournament_survives_every_misbehaviour() {
+    let desk = Desk::new();
+    let hello = crate::outsiders::HELLO;
+    let children = [
+        ("child", "exec \"$TABLETOP\" join tsuro simple".to_owned(), ""),
+        ("chatty", "yes >&2 & exec \"$TABLETOP\" join tsuro simple".to_owned(), ""),
+        ("crashes", format!("{hello}; read -r _; read -r _; exit 1"), "crash"),
+        ("mute", "sleep 300".to_owned(), "timeout"),
+        ("deaf", "echo '{\"name\":\"x\"}'; sleep 300".to_owned(), "timeout"),
+        ("floods", format!("{hello}; yes"), "unreadable"),
+        ("endless", format!("{hello}; cat /dev/zero"), "unreadable"),
+        ("blank", format!("{hello}; while :; do echo; sleep 0.01; done"), "timeout"),
+    ];
+    type Habit = fn(&mut Client, &Value);
+    let remotes: [(&str, Habit, &str); 8] = [
+        ("honest", |client, turn| _ = client.say(first_choice(turn)), ""),
+        (
+            "cheats",
+            |client, turn| _ = client.say(json!({ "id": turn["id"], "action": { "start": ["h", 3, 3] } })),
+            "illegal",
+        ),
+        ("babbles", |client, _| _ = client.say("\x1b[2Jhello?"), "unreadable"),
+        ("nests", |client, _| _ = client.say("[".repeat(500_000)), "unreadable"),
+        ("silent", |_, _| {}, "timeout"),
+        ("stale", |client, turn| _ = client.say(json!({ "id": 0, "action": turn["legal"][0] })), "timeout"),
+        (
+            "drips",
+            |client, _| {
+                (0..20).for_each(|_| _ = (client.0.get_mut().write(b" "), thread::sleep(MOVE_TIME / 10)))
+            },
+            "timeout",
+        ),
+        ("leaves", |client, _| _ = client.0.get_ref().shutdown(std::net::Shutdown::Both), "disconnect"),
+    ];
+
+    let mut command = "tournament tsuro random --table 5 --games 8 --out j --listen 0 --listen-xml 0 --remote 11 --json --move-time 1500ms --hello-time 4s".to_owned();
+    for (name, script, _) in &children {
+        desk.write(name, script);
+        command += &format!(" '{name}=exec:sh {name}'");
+    }
+    let mut host = desk.start(&command);
+    let (xml, address) = (host.hear("XML"), host.hear("JSON"));
+    assert!(address.starts_with("127.0.0.1:"));
+    let _loiterer = TcpStream::connect(&address).unwrap();
+    let guests = [format!("json=simple --host {address}"), format!("xml=simple --xml --host {xml}")]
+        .map(|guest| desk.start(&format!("join tsuro {guest}")));
+    for (name, habit, _) in remotes {
+        let mut client = Client::greet(&address, json!({ "name": name }));
+        thread::spawn(move || {
+            std::iter::from_fn(|| client.next("turn").map(|turn| habit(&mut client, &turn))).count()
+        });
+    }
+    let mut rude = Client::greet(&xml, "<player-name>rude</player-name>");
+    thread::spawn(move || while rude.line().is_some() && rude.say("<!DOCTYPE a><void/>") {});
+
+    let standings = host.finish().json();
+    guests.into_iter().for_each(|guest| assert_eq!(guest.finish().ok(), ""));
+    assert_eq!(standings["games"], 8);
+    let others = [("random", ""), ("json", ""), ("xml", ""), ("rude", "unreadable")];
+    for (name, foul) in children
+        .map(|child| (child.0, child.2))
+        .into_iter()
+        .chain(remotes.map(|remote| (remote.0, remote.2)))
+        .chain(others)
+    {
+        let row = row(&standings, name);
+        assert_eq!(row["games"], 2);
+        assert_eq!(
+            row["fouls_by_kind"],
+            if foul.is_empty() { json!({}) } else { json!({ foul: 2 }) },
+            "{name}"
+        );
+        assert!(foul.is_empty() || row["share"] == 0.0);
+    }
+    let stories: String = (1..=8).map(|game| desk.run(&format!("replay j --game {game}")).ok()).collect();
+    assert!(stories.contains("Foul by babbles (unreadable): it sent `�[2Jhello?`"));
+}
+
+#[test]
+fn a_late_reply_is_never_taken_for_the_next_answer() {
+    let desk = Desk::new();
+    let mut host = desk.start(
+        "tournament tsuro --games 3 --out j --listen 0 --listen-xml 0 --remote 2 --json --move-time 1s",
+    );
+    let (xml, address) = (host.hear("XML"), host.hear("JSON"));
+
+    // Each holds back an illegal answer until its next game has begun.
+    let mut late = Client::greet(&address, json!({ "name": "json" }));
+    thread::spawn(move || {
+        let (first, second) = (late.next("turn").unwrap(), late.next("turn").unwrap());
+        late.say(json!({ "id": first["id"], "action": "late" }));
+        late.say(first_choice(&second));
+        late.play_honestly();
+    });
+    let mut late = Client::greet(&xml, "<?xml version='1.0'?>\r\n<player-name> xml </player-name>");
+    assert!(late.line().unwrap().starts_with("<initialize>") && late.say("<void> </void>"));
+    assert!(
+        late.line().unwrap().starts_with("<place-pawn>") && late.line().unwrap().starts_with("<end-game>")
+    );
+    late.say("<pawn-loc><h/><n>3</n><n>3</n></pawn-loc>\n<void/>");
+    let (setup, output) =
+        (tabletop::games::tsuro::entry().setup("").unwrap(), late.0.get_ref().try_clone().unwrap());
+    tabletop::arena::Guest::new(&setup, "simple")
+        .unwrap()
+        .visit_in(&tabletop::builtin::CourseXml, late.0, output)
+        .unwrap();
+
+    let standings = host.finish().json();
+    assert_eq!(
+        ["json", "xml"].map(|name| &row(&standings, name)["fouls_by_kind"]),
+        [&json!({ "timeout": 1 }); 2]
+    );
+}
+
+#[test]
+fn a_name_cannot_be_taken_but_its_owner_can_come_back() {
+    let desk = Desk::new();
+    let mut host =
+        desk.start("tournament pig random --games 20 --out j --listen 0 --remote 2 --json --move-time 30s");
+    let address = host.hear("JSON");
+    let arrive = |name| Client::greet(&address, json!({ "name": name }));
+    let refusal = |name| arrive(name).next("refused").unwrap()["reason"].as_str().unwrap().to_owned();
+
+    let mut ann = arrive("ann");
+    host.hear("ann has joined");
+    assert_eq!(
+        [refusal("ann"), refusal("random")],
+        ["a player named ann is already here", "a player named random is already here"]
+    );
+    assert_eq!(refusal(" "), "a player needs a name");
+    let bo = arrive("bo");
+    thread::spawn(move || bo.play_honestly());
+    ann.next("turn").unwrap();
+    assert!(refusal("cy").contains("the list of players is closed"));
+    drop(ann);
+    arrive("ann").play_honestly();
+    assert_eq!(row(&host.finish().json(), "ann")["fouls_by_kind"], json!({ "disconnect": 1 }));
+}
+
+#[test]
+fn tokens_decide_who_is_let_in_and_under_which_name() {
+    let desk = Desk::new();
+    desk.write("tokens.csv", "\u{feff}Name;Token\r\n\"Lee; Ann\";s3cret\r\n\r\nbo;other\r\n");
+    let mut host = desk.start("tournament tsuro --games 6 --out j --listen 0 --listen-xml 0 --remote 3 --tokens tokens.csv --json --move-time 30s");
+    let (xml, address) = (host.hear("XML"), host.hear("JSON"));
+    desk.run(&format!("join tsuro bo=random --host {address}")).fails(1, "needs a token");
+    desk.run(&format!("join tsuro bo=random --host {address} --token s3creT")).fails(1, "not on the list");
+    desk.run(&format!("join pig random --host {address}")).fails(1, "it plays tsuro");
+    let _guests = [
+        format!("--host {address} --token s3cret"),
+        format!("--host {xml} --xml"),
+        format!("--host {xml} --xml"),
+    ]
+    .map(|how| desk.start(&format!("join tsuro bo=random {how}")));
+    let standings = host.finish().json();
+    assert_eq!(["Lee; Ann", "bo#2", "bo#3"].map(|name| &row(&standings, name)["games"]), [&json!(4); 3]);
+    assert!(!desk.read("j").contains("s3cret"));
+
+    desk.write("tokens.csv", "ann x\nbo x\n");
+    desk.run("tournament pig --games 1 --out k --listen 0 --remote 2 --tokens tokens.csv")
+        .fails(1, "tokens.csv: line 2 repeats");
+}
+
+#[test]
+fn a_resumed_tournament_waits_for_the_same_names() {
+    let desk = Desk::new();
+    let command =
+        "tournament pig:goal=20 random --games 10 --out j --listen 0 --remote 1 --json --move-time 30s";
+    let play = |stranger: bool| {
+        let mut host = desk.start(command);
+        let address = host.hear("JSON");
+        if stranger {
+            desk.run(&format!("join pig cy=random --host {address}")).fails(1, "no place for cy");
+        }
+        desk.run(&format!("join pig ann=optimal --host {address}")).ok();
+        host.finish().json()
+    };
+    let whole = play(false);
+    desk.write("j", desk.read("j").split_inclusive('\n').take(4).collect::<String>());
+    assert_eq!(play(true), whole);
+}
+
+#[test]
+fn it_can_start_without_those_who_never_come() {
+    let standings =
+        Desk::new().json("tournament pig random chase --games 4 --out j --listen 0 --remote 5 --wait 10ms");
+    assert_eq!((standings["players"].as_array().unwrap().len(), &standings["games"]), (2, &json!(4)));
+}
