@@ -1,4 +1,64 @@
-//! Write a turn-based game's rules once, and get everything else.
+//! Write a turn-based game's rules once, and get everything else: a runner, replays, property
+//! tests with shrinking, fuzzing, a termination check, an exact solver, search players,
+//! tournaments, a command line and a web page.
+//!
+//! A game is six methods of [`Game`]. Chance is an argument, so rules read as people say them:
+//!
+//! ```
+//! use tabletop::analysis::Solver;
+//! use tabletop::players::Random;
+//! use tabletop::{Dice, Game, Outcome, Seat, Status, Table};
+//!
+//! /// Take one stone, or as many as a die shows. Whoever takes the last wins.
+//! #[derive(Clone)]
+//! struct Stones;
+//!
+//! impl Game for Stones {
+//!     type State = (u32, Seat); // The stones left, and who is to move.
+//!     type Action = bool; // Whether to roll.
+//!     type View = Self::State;
+//!
+//!     fn seats(&self) -> usize { 2 }
+//!     fn initial_state(&self, _: &mut impl Dice) -> Self::State { (3, 0) }
+//!     fn view(&self, state: &Self::State, _: Seat) -> Self::View { *state }
+//!
+//!     fn status(&self, &(stones, mover): &Self::State) -> Status {
+//!         match stones {
+//!             0 => Status::Over(Outcome::winners(2, [1 - mover])),
+//!             _ => Status::ToMove(mover),
+//!         }
+//!     }
+//!
+//!     fn legal_actions(&self, &(stones, _): &Self::State, out: &mut Vec<bool>) {
+//!         if stones > 0 { out.extend([false, true]) }
+//!     }
+//!
+//!     fn apply(&self, (stones, mover): &mut Self::State, rolls: bool, dice: &mut impl Dice) {
+//!         *stones = stones.saturating_sub(if rolls { dice.roll(6) } else { 1 });
+//!         *mover = 1 - *mover;
+//!     }
+//! }
+//!
+//! let outcome = Table::new(Stones, 1).play(&mut [Random, Random])?;
+//! assert_eq!(outcome.shares().iter().sum::<f64>(), 1.0);
+//!
+//! let solution = Solver::new(Stones).solve()?;
+//! assert!((solution.shares()[0] - 25.0 / 36.0).abs() < 1e-9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Add [`Playable`] and an [`Entry`], and the other tools follow.
+//!
+//! | To | Use | Feature |
+//! |---|---|---|
+//! | play and replay | [`Table`], [`Player`], [`players`], [`Record`] | |
+//! | simulate, solve, prove that it ends | [`analysis`] | |
+//! | test and fuzz the rules | `laws` | `laws` |
+//! | seat programs, hold tournaments | `arena` | `arena` |
+//! | play in a browser | `web` | `web` |
+//! | get the command line | `cli` | `cli` |
+//!
+//! Seats count from 0 in code and in JSON, and from 1 in text for people.
 
 pub mod analysis;
 #[cfg(feature = "arena")]
@@ -45,3 +105,16 @@ pub use outcome::Outcome;
 pub use player::{Fault, Player, PlayerError, Turn};
 pub use record::{Foul, Record, RecordError, ReplayError};
 pub use table::{PlayError, Table};
+
+/// The Rust in the manual is compiled and run with the doctests.
+#[cfg(all(doctest, feature = "cli"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/analysis.md")]
+    struct Analysis;
+    #[doc = include_str!("../docs/players.md")]
+    struct Players;
+    #[doc = include_str!("../docs/tsuro-story.md")]
+    struct TsuroStory;
+}

@@ -115,7 +115,7 @@ visit("Tsuro, by mouse, with a reload and a download", { motion: "no-preference"
       await page.locator(".ghost").waitFor();
       assert.equal(await page.locator(".log li").count(), 8);
     }
-    if (turn === 4) await page.waitForTimeout(1500).then(() => look(page, "tsuro"));
+    if (turn === 1) await page.waitForTimeout(1500).then(() => look(page, "tsuro"));
     // Goes through the hand, and stops at the placement that goes least far.
     const forecasts = [];
     for (const tile of await page.locator(".hand button").all()) {

@@ -109,7 +109,7 @@ fn heat_map(board: &BoardCircuit, marks: &[Mark]) -> String {
             mark.heat()
         );
         if marks.len() <= 100 {
-            let ((x, y), ink) = (at((from + to) / 2.0, 245.0), if heat > 0.8 { "#fff" } else { "#222" });
+            let ((x, y), ink) = (at((from + to) / 2.0, 245.0), if heat > 0.88 { "#fff" } else { "#222" });
             svg += &format!(
                 "<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"10\" text-anchor=\"middle\" fill=\"{ink}\">{}</text>\n",
                 y + 3.5,

@@ -104,7 +104,7 @@ export async function showTable(screen, id, left) {
         },
         capital(text),
         index in shares &&
-          html("small", {}, `${percent(shares[index])}${shares[index] === best ? " ★" : ""}`),
+          html("small", {}, `${percent(shares[index])}${shares[index] > best - 1e-12 ? " ★" : ""}`),
       ),
     );
     const uncover = () => api(`${table}?uncover=true`).then(show, complain);
