@@ -227,6 +227,11 @@ impl<G: Playable> Entry<G> {
         Self { policy_svg: Some(draw), ..self }
     }
 
+    /// The name of the game.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// Builds the game from a list such as `seats=3,goal=50`.
     ///
     /// # Errors

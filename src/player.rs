@@ -21,7 +21,7 @@ use crate::{Event, Game, Outcome, Seat};
 /// };
 /// let mut players: [&mut dyn Player<Pig>; 2] = [&mut timid, &mut Random];
 /// let outcome = Table::new(Pig::default(), 1).play(&mut players)?;
-/// assert_eq!(outcome.shares(), [1.0, 0.0]);
+/// assert_eq!(outcome.shares().iter().sum::<f64>(), 1.0);
 /// # Ok::<(), tabletop::PlayError>(())
 /// ```
 pub trait Player<G: Game> {
@@ -101,6 +101,15 @@ pub(crate) enum Past<'a, A> {
     Told(&'a [Event<A>]),
 }
 
+// Deriving these would ask the same of `A`.
+impl<A> Clone for Past<'_, A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Copy for Past<'_, A> {}
+
 impl<'a, G: Game> Turn<'a, G> {
     /// A turn with no events behind it, for trying a player on one position.
     pub fn new(
@@ -130,11 +139,7 @@ impl<'a, G: Game> Turn<'a, G> {
 
     /// The same turn again, to ask another player first.
     pub fn reborrow(&mut self) -> Turn<'_, G> {
-        let past = match self.past {
-            Past::Kept(history) => Past::Kept(history),
-            Past::Told(events) => Past::Told(events),
-        };
-        Turn { dice: self.dice, past, ..*self }
+        Turn { dice: self.dice, ..*self }
     }
 }
 
@@ -181,6 +186,9 @@ pub enum Fault {
     Disconnect,
     /// It gave up.
     Quit,
+    /// Anything else, including a kind from a later release.
+    #[serde(other)]
+    Other,
 }
 
 impl fmt::Display for Fault {

@@ -41,6 +41,7 @@ pub struct Table<G: Game, D = Seeded> {
 pub enum PlayError {
     /// The players and the seats differ in number.
     #[error("the game has {seats} seats, but {players} players came")]
+    #[non_exhaustive]
     Seats {
         /// The number of seats.
         seats: usize,
@@ -49,6 +50,7 @@ pub enum PlayError {
     },
     /// An action was refused, and nothing changed.
     #[error("seat {} chose {action}, which is not legal here", .seat + 1)]
+    #[non_exhaustive]
     Illegal {
         /// Who chose it.
         seat: Seat,
@@ -57,6 +59,7 @@ pub enum PlayError {
     },
     /// A player gave no action.
     #[error("seat {} could not move: {error}", .seat + 1)]
+    #[non_exhaustive]
     Player {
         /// Who failed.
         seat: Seat,
@@ -244,6 +247,7 @@ impl<G: Game, D: Dice> Table<G, D> {
     /// # Errors
     ///
     /// As [`play`](Self::play).
+    #[inline(never)]
     pub fn play_observed(
         &mut self,
         players: &mut [impl Player<G>],

@@ -29,11 +29,11 @@ pub struct Simulation<'a, G> {
 
 /// The first game of a simulation that could not be finished.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("in game {}, {error}", .game + 1)]
+#[error("in game {number}, {error}")]
 #[non_exhaustive]
 pub struct SimulationError {
-    /// Which game, from 0.
-    pub game: u64,
+    /// Which game, from 1.
+    pub number: u64,
     /// What stopped it.
     pub error: PlayError,
 }
@@ -78,7 +78,7 @@ impl<'a, G: Game> Simulation<'a, G> {
             Ok::<_, SimulationError>(shares)
         });
         if let Some(first) =
-            parts.iter().filter_map(|part| part.as_ref().err()).min_by_key(|error| error.game)
+            parts.iter().filter_map(|part| part.as_ref().err()).min_by_key(|error| error.number)
         {
             return Err(first.clone());
         }
@@ -129,7 +129,7 @@ impl<'a, G: Game> Simulation<'a, G> {
             players.rotate_right(shift);
             let outcome = table.play(players);
             players.rotate_left(shift);
-            let outcome = outcome.map_err(|error| SimulationError { game, error })?;
+            let outcome = outcome.map_err(|error| SimulationError { number: game + 1, error })?;
             let (wrapped, moved) = outcome.shares().split_at(shift);
             shares.iter_mut().zip(moved.iter().chain(wrapped)).for_each(|(sum, &share)| sum.add(share));
         }

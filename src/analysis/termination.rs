@@ -51,6 +51,8 @@ pub enum Method {
 pub struct Termination<A> {
     states: usize,
     limit: Option<Limit>,
+    /// Whether some position was seen to repeat, which no bound can survive.
+    cyclic: bool,
     longest: Option<u64>,
     stall: Option<Stall<A>>,
 }
@@ -67,9 +69,13 @@ struct Check {
 impl<G: Game> Visitor<G> for Check {
     type Error = Limit;
 
+    fn cycle(&mut self) -> Result<(), Limit> {
+        self.cyclic = true;
+        Ok(())
+    }
+
     fn component(&mut self, component: &Component<'_>, positions: &Positions<G::State>) -> Result<(), Limit> {
         if component.is_cyclic() {
-            self.cyclic = true;
             self.stalls |= self.traps.find(component, positions.len());
         } else if !self.cyclic {
             self.longest.resize(positions.len(), 0);
@@ -99,6 +105,7 @@ impl<A> Termination<A> {
         Self {
             states: graph.positions.len().min(max_states),
             limit: walked.err(),
+            cyclic: check.cyclic,
             longest: (walked.is_ok() && !check.cyclic).then(longest).flatten(),
             stall: nearby.or_else(|| {
                 check.stalls.then(|| stall::witness(game, &graph.positions, &check.traps, &starts)).flatten()
@@ -117,7 +124,7 @@ impl<A> Termination<A> {
         game: &G,
         steps_left: fn(&G, &G::State) -> Option<u64>,
     ) -> Self {
-        if self.verdict() == Verdict::Unknown && self.limit != Some(Limit::Rules) {
+        if self.verdict() == Verdict::Unknown && !self.cyclic && self.limit != Some(Limit::Rules) {
             let bounds = (0..100).map(|seed| steps_left(game, &game.initial_state(&mut Seeded::new(seed))));
             self.longest = bounds.reduce(|a, b| Some(a?.max(b?))).flatten();
         }
@@ -143,7 +150,9 @@ impl<A> Termination<A> {
         }
     }
 
-    /// The most actions that a bounded game can have. A declared bound may be more than is reached.
+    /// The most actions that a bounded game can have.
+    ///
+    /// A declared bound may be more than is reached, and is the largest among a sample of starts.
     pub fn longest(&self) -> Option<u64> {
         self.longest
     }

@@ -1,6 +1,5 @@
 //! The host's side of a conversation with one player, in either protocol.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -22,7 +21,7 @@ pub(super) struct Connection<G: Game> {
     owed: usize,
     /// How many events of the current game it has been told, if it is in one.
     told: Option<usize>,
-    /// Whether it has fouled, and so may have sent lines that answer nothing.
+    /// Whether its last foul suggests that it may have sent lines that answer nothing.
     is_suspect: bool,
     silent_since: Option<Instant>,
 }
@@ -37,7 +36,7 @@ impl<G: Playable> Connection<G> {
     ) -> Result<Self, PlayerError> {
         let hello = match &dialect {
             Some(dialect) => dialect.ask_name(),
-            None => Notice::Hello { protocol: protocol::VERSION, game: game.into() }.line()?,
+            None => Notice::Hello { protocol: protocol::VERSION, game }.line()?,
         };
         link.send(hello, deadline)?;
         Ok(Self { link, dialect, id: 0, owed: 0, told: None, is_suspect: false, silent_since: None })
@@ -70,14 +69,6 @@ impl<G: Playable> Connection<G> {
         deadline: Instant,
     ) -> Result<(), PlayerError> {
         self.told = None;
-        let Some(dialect) = self.dialect.clone() else {
-            let (seats, rules) = (setup.game.seats(), setup.entry.rules_version);
-            self.told = Some(0);
-            return self.link.send(
-                Notice::Start { seat, seats, rules, options: Cow::Owned(setup.values()) }.line()?,
-                deadline,
-            );
-        };
         while self.owed > 0 {
             self.receive(deadline)?;
         }
@@ -85,6 +76,12 @@ impl<G: Playable> Connection<G> {
             self.link.discard();
         }
         self.told = Some(0);
+        let Some(dialect) = self.dialect.clone() else {
+            let (seats, rules) = (setup.game.seats(), setup.entry.rules_version);
+            return self
+                .link
+                .send(Notice::Start { seat, seats, rules, options: setup.values() }.line()?, deadline);
+        };
         let reply = self.request(dialect.begin(&setup.game, seat), deadline)?;
         dialect.read_consent(&reply).map_err(|problem| unreadable(&reply, problem))
     }
@@ -99,10 +96,9 @@ impl<G: Playable> Connection<G> {
         } else {
             let events: Vec<_> = turn.events(told).collect();
             (self.id, self.told) = (self.id + 1, Some(told + events.len()));
-            let (id, time_ms, view) = (self.id, time.as_millis() as u64, Cow::Borrowed(turn.view));
+            let (id, time_ms, view) = (self.id, time.as_millis() as u64, turn.view);
             let request =
-                Message::Turn { id, time_ms, seat: turn.seat, events, view, legal: turn.legal.into() }
-                    .line()?;
+                Message::Turn { id, time_ms, seat: turn.seat, events, view, legal: turn.legal }.line()?;
             let deadline = Instant::now() + time;
             self.link.send(request, deadline)?;
             loop {
@@ -123,8 +119,8 @@ impl<G: Playable> Connection<G> {
 
     /// Tells the player of its foul.
     pub(super) fn reproach(&mut self, error: &PlayerError) {
-        self.is_suspect = true;
-        self.notify(&Notice::Foul { kind: error.fault, reason: error.reason.as_str().into() });
+        self.is_suspect = error.fault != Fault::Timeout;
+        self.notify(&Notice::Foul { kind: error.fault, reason: &error.reason });
     }
 
     /// The game is over, so nothing that goes wrong here is a foul in it.
@@ -138,10 +134,10 @@ impl<G: Playable> Connection<G> {
             return Ok(());
         };
         let Some(dialect) = self.dialect.clone() else {
-            let (view, outcome) = (Cow::Borrowed(last.view), Cow::Borrowed(outcome));
-            return self
-                .link
-                .send(Message::End { events: last.events(told).collect(), view, outcome }.line()?, deadline);
+            return self.link.send(
+                Message::End { events: last.events(told).collect(), view: last.view, outcome }.line()?,
+                deadline,
+            );
         };
         let request = dialect.end(last.game, last.view);
         if self.owed > 0 {

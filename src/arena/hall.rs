@@ -3,9 +3,10 @@
 use std::sync::{Mutex, MutexGuard};
 
 use super::dispatch::{Cores, Dispatch, Fixture};
-use super::journal::{self, Settings, Writer};
+use super::journal::Settings;
 use super::schedule::Schedule;
 use super::tally::Tally;
+use super::writer::{self, Writer};
 use super::{OnDrop, Outsider, Standings, TournamentError, lock, referee};
 use crate::analysis::Workers;
 use crate::players::Contender;
@@ -64,12 +65,17 @@ impl<G: Playable> Hall<'_, G> {
             None => self.entrants[entrant].player().map(|player| Seated::BuiltIn(player, &self.cores)),
         };
         let mut players = seating.iter().map(seat).collect::<Result<Vec<_>, _>>()?;
+        for player in &mut players {
+            if let Seated::Outside(outsider) = player {
+                outsider.spawn()?;
+            }
+        }
         let names = seating.iter().map(|&entrant| self.settings.players[entrant].name.as_str());
         let seats =
             names.zip(&mut players).map(|(name, player)| (name, player as &mut dyn Player<G>)).collect();
         let record = referee::play(self.setup, (self.settings.seed, number), seats)?;
 
-        let line = journal::line(&record.body);
+        let line = writer::line(&record.body);
         let (writer, tally) = &mut *lock(&self.books);
         writer.append(&line)?;
         tally.add(&record.body).map_err(|problem| TournamentError::Game { number, problem: problem.into() })

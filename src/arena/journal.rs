@@ -1,10 +1,9 @@
 //! A tournament's file: a line of settings, and then a line for each finished game.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
-use std::io::{self, BufReader, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -23,20 +22,56 @@ pub(super) const MOST_SHARDS: u64 = 100_000;
 #[non_exhaustive]
 pub enum JournalError {
     /// Reading or writing failed.
-    #[error("{path}: {1}", path = .0.display())]
-    Io(PathBuf, #[source] io::Error),
+    #[error("{}: {error}", .path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The journal.
+        path: PathBuf,
+        /// What the system said.
+        error: io::Error,
+    },
     /// Another process is writing it.
-    #[error("{} is being written by another tournament", .0.display())]
-    Busy(PathBuf),
-    /// This line, from 1, is not what a journal holds.
-    #[error("{path}, line {1}: {2}", path = .0.display())]
-    Damaged(PathBuf, usize, String),
-    /// It belongs to a tournament with other settings, in the way described.
-    #[error("{path} is the journal of another tournament: {1}", path = .0.display())]
-    Mismatch(PathBuf, String),
-    /// It does not have the game of this number.
-    #[error("{path} has no game {1}", path = .0.display())]
-    NoSuchGame(PathBuf, u64),
+    #[error("{} is being written by another tournament", .path.display())]
+    #[non_exhaustive]
+    Busy {
+        /// The journal.
+        path: PathBuf,
+    },
+    /// A line is not what a journal holds.
+    #[error("{}, line {line}: {problem}", .path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The journal.
+        path: PathBuf,
+        /// Which line, from 1.
+        line: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// It belongs to a tournament with other settings.
+    #[error("{} is the journal of another tournament: {difference}", .path.display())]
+    #[non_exhaustive]
+    Mismatch {
+        /// The journal.
+        path: PathBuf,
+        /// The first setting that differs, in words.
+        difference: String,
+    },
+    /// It does not have the game asked for.
+    #[error("{} has no game {number}", .path.display())]
+    #[non_exhaustive]
+    NoSuchGame {
+        /// The journal.
+        path: PathBuf,
+        /// The game.
+        number: u64,
+    },
+}
+
+impl JournalError {
+    pub(super) fn io(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        |error| Self::Io { path: path.into(), error }
+    }
 }
 
 /// The first line.
@@ -108,21 +143,21 @@ pub(crate) type Summary = Body<IgnoredAny>;
 /// Streams a journal, which may still be growing.
 pub(crate) struct Reader {
     path: PathBuf,
-    lines: Lines<BufReader<File>>,
+    pub(super) lines: Lines<BufReader<File>>,
     /// `None` until the first line has been written whole.
     pub(super) settings: Option<Settings>,
     /// Where the lines that were understood end, in bytes and in lines.
     pub(super) mark: (u64, usize),
     /// Whether the line read last had no newline.
-    pub(super) is_unterminated: bool,
+    is_unterminated: bool,
 }
 
 impl Reader {
     pub(crate) fn open(path: &Path) -> Result<Self, JournalError> {
-        Self::new(File::open(path).map_err(|error| JournalError::Io(path.into(), error))?, path)
+        Self::new(File::open(path).map_err(JournalError::io(path))?, path)
     }
 
-    fn new(file: File, path: &Path) -> Result<Self, JournalError> {
+    pub(super) fn new(file: File, path: &Path) -> Result<Self, JournalError> {
         let lines = Lines::new(BufReader::with_capacity(1 << 16, file), LARGEST);
         let mut reader =
             Self { path: path.into(), lines, settings: None, mark: (0, 0), is_unterminated: false };
@@ -148,12 +183,12 @@ impl Reader {
     #[cfg(feature = "web")]
     pub(super) fn skip_to(&mut self, mark: (u64, usize)) -> Result<(), JournalError> {
         self.mark = mark;
-        self.lines.skip_to(mark.0, mark.1).map_err(|error| JournalError::Io(self.path.clone(), error))
+        self.lines.skip_to(mark.0, mark.1).map_err(JournalError::io(&self.path))
     }
 
     fn line(&mut self) -> Result<Option<String>, JournalError> {
         loop {
-            match self.lines.read().map_err(|error| JournalError::Io(self.path.clone(), error))? {
+            match self.lines.read().map_err(JournalError::io(&self.path))? {
                 Some(line) if text::trim(&line).is_empty() => {}
                 line => {
                     self.is_unterminated = !self.lines.was_terminated();
@@ -168,7 +203,15 @@ impl Reader {
     }
 
     pub(super) fn damaged(&self, problem: impl ToString) -> JournalError {
-        JournalError::Damaged(self.path.clone(), self.lines.number(), problem.to_string())
+        JournalError::Damaged {
+            path: self.path.clone(),
+            line: self.lines.number(),
+            problem: problem.to_string(),
+        }
+    }
+
+    fn record(&self, line: &str) -> Result<Record, JournalError> {
+        Ok(Record::from_json(line).map_err(|error| self.damaged(error))?.found_on_line(self.lines.number()))
     }
 
     /// The next game, and its line. A torn last line is no game, and no error.
@@ -210,6 +253,21 @@ pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
     Ok(true)
 }
 
+/// Streams the records of a journal, in the order in which their games ended.
+///
+/// # Errors
+///
+/// If the journal cannot be opened. A damaged line is the last item, as an error.
+pub fn read_games<P: AsRef<Path>>(
+    path: P,
+) -> Result<impl Iterator<Item = Result<Record, JournalError>> + use<P>, JournalError> {
+    let (mut reader, mut has_failed) = (Reader::open(path.as_ref())?, false);
+    Ok(std::iter::from_fn(move || {
+        let game = (!has_failed).then(|| reader.game())?.transpose()?;
+        Some(game.and_then(|(_, line)| reader.record(&line)).inspect_err(|_| has_failed = true))
+    }))
+}
+
 /// The record of one game of a journal, by its number from 1.
 ///
 /// # Errors
@@ -219,79 +277,8 @@ pub fn read_game(path: impl AsRef<Path>, number: u64) -> Result<Record, JournalE
     let mut reader = Reader::open(path.as_ref())?;
     while let Some((game, line)) = reader.game()? {
         if game.number == Some(number) {
-            return Ok(Record::from_json(&line)
-                .map_err(|error| reader.damaged(error))?
-                .found_on_line(reader.lines.number()));
+            return reader.record(&line);
         }
     }
-    Err(JournalError::NoSuchGame(reader.path, number))
-}
-
-/// The one process that may append to a journal.
-pub(super) struct Writer {
-    path: PathBuf,
-    /// `None` after a failed write: nothing may follow a torn line.
-    file: Option<File>,
-    synced: Instant,
-}
-
-impl Writer {
-    /// Locks the journal, creating it if need be, and changes nothing in it.
-    pub(super) fn lock(path: &Path) -> Result<(Self, Reader), JournalError> {
-        let failed = |error| JournalError::Io(path.into(), error);
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
-        if !file.metadata().map_err(failed)?.is_file() {
-            return Err(failed(io::Error::other("a journal must be an ordinary file")));
-        }
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(JournalError::Busy(path.into())),
-            Err(TryLockError::Error(error)) => return Err(failed(error)),
-        }
-        let reader = Reader::new(file.try_clone().map_err(failed)?, path)?;
-        Ok((Self { path: path.into(), file: Some(file), synced: Instant::now() }, reader))
-    }
-
-    /// Drops a torn line after what `reader` understood, and makes sure that the settings come first.
-    pub(super) fn take_over(&mut self, reader: &Reader, settings: &Settings) -> Result<(), JournalError> {
-        if !reader.lines.is_utf8() {
-            return Err(reader.damaged("the journal has been saved as UTF-16; save it as UTF-8 to resume it"));
-        }
-        self.with_file(|file| {
-            if file.metadata()?.len() != reader.mark.0 {
-                file.set_len(reader.mark.0)?;
-            }
-            let mut last = [b'\n'];
-            if file.seek(SeekFrom::Start(reader.mark.0.saturating_sub(1)))? > 0 {
-                io::Read::read_exact(file, &mut last)?;
-            }
-            file.write_all(if last == *b"\n" { b"" } else { b"\n" })
-        })?;
-        if reader.settings.is_none() { self.append(&line(settings)) } else { Ok(()) }
-    }
-
-    /// A killed process loses nothing that was appended. A power cut loses at most the last second.
-    pub(super) fn append(&mut self, line: &[u8]) -> Result<(), JournalError> {
-        self.with_file(|file| file.write_all(line))?;
-        if self.synced.elapsed() > Duration::from_secs(1) { self.sync() } else { Ok(()) }
-    }
-
-    pub(super) fn sync(&mut self) -> Result<(), JournalError> {
-        self.with_file(|file| file.sync_data())?;
-        self.synced = Instant::now();
-        Ok(())
-    }
-
-    fn with_file(&mut self, work: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), JournalError> {
-        let done = self.file.as_mut().map_or_else(|| Err(io::Error::other("an earlier write failed")), work);
-        self.file.take_if(|_| done.is_err());
-        done.map_err(|error| JournalError::Io(self.path.clone(), error))
-    }
-}
-
-pub(super) fn line(value: &impl Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(value).expect("settings and records hold only JSON");
-    line.push(b'\n');
-    line
+    Err(JournalError::NoSuchGame { path: reader.path, number })
 }

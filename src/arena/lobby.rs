@@ -70,16 +70,37 @@ impl<G: Playable> Lobby<G> {
     }
 
     /// Waits until everybody has come, or for `most`. After that no new name is admitted.
-    pub(super) fn gather(&self, most: Option<Duration>) -> BTreeMap<String, Slot<G>> {
-        let began = Instant::now();
+    ///
+    /// While names are still being taken, one who has been gone for `patience` gives its place back:
+    /// it has probably returned under another.
+    pub(super) fn gather(&self, most: Option<Duration>, patience: Duration) -> BTreeMap<String, Slot<G>> {
+        let (began, mut last_seen) = (Instant::now(), BTreeMap::new());
         loop {
             let mut guests = lock(&self.guests);
-            let is_here = |slot: &Slot<G>| slot.try_lock().is_ok_and(|slot| slot.is_some());
-            if (guests.room == 0 && guests.slots.values().all(is_here))
+            let Guests { slots, room } = &mut *guests;
+            let has_come = |slot: &Slot<G>| slot.try_lock().is_ok_and(|slot| slot.is_some());
+            if (*room == 0 && slots.values().all(has_come))
                 || most.is_some_and(|most| began.elapsed() >= most)
             {
-                guests.room = 0;
-                return guests.slots.clone();
+                *room = 0;
+                return slots.clone();
+            }
+            // Looking takes a moment, so each glance is at one player: the one looked at longest ago.
+            let name = slots
+                .keys()
+                .filter(|_| *room > 0)
+                .min_by_key(|name| last_seen.get(*name).map(|&(looked, _)| looked));
+            if let Some(name) = name.cloned() {
+                let (looked, seen) = last_seen.entry(name.clone()).or_insert((began, Instant::now()));
+                *looked = Instant::now();
+                if lock(&slots[&name]).as_mut().is_some_and(|guest| guest.link.is_open()) {
+                    *seen = *looked;
+                } else if seen.elapsed() > patience {
+                    (self.news)(&format!("{name} has left, and its place is free"));
+                    last_seen.remove(&name);
+                    slots.remove(&name);
+                    *room += 1;
+                }
             }
             drop(guests);
             thread::sleep(GLANCE);
@@ -114,7 +135,7 @@ impl<G: Playable> Lobby<G> {
             Err(format!("a player named {name} is already here"))
         });
         if let (Err(reason), Some(mut connection)) = (&seated, waiting) {
-            connection.notify(&Notice::Refused { reason: reason.into() });
+            connection.notify(&Notice::Refused { reason });
         }
         seated
     }

@@ -4,6 +4,7 @@
 //! journal, [`Standings`] reads journals, and [`Guest`] plays under somebody else's host.
 //! `docs/protocols.md` describes what goes over the wire.
 
+mod audition;
 mod child;
 mod connection;
 mod dialect;
@@ -22,16 +23,19 @@ mod standings;
 mod tally;
 mod tokens;
 mod tournament;
+mod visit;
+mod writer;
 
+pub use audition::Audition;
 pub use dialect::Dialect;
-pub use guest::{Guest, GuestError, Visit};
-pub use journal::{JournalError, read_game};
+pub use guest::{Guest, GuestError};
+pub use journal::{JournalError, read_game, read_games};
 pub use link::LONGEST_LINE;
 pub use outsider::Outsider;
-pub use referee::audition;
 pub use standings::{Meeting, Row, Standings};
 pub use tokens::Tokens;
 pub use tournament::{Tournament, TournamentError};
+pub use visit::Visit;
 
 #[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use journal::is_journal;

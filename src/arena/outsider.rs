@@ -1,9 +1,9 @@
 //! A program, seated as a player.
 
-use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, io};
 
 use super::connection::Connection;
 use super::link::Link;
@@ -14,15 +14,13 @@ use crate::{Fault, Game, Outcome, Playable, Player, PlayerError, Seat, Setup, Sp
 /// How long a player has to start up and answer `hello`.
 pub(super) const HELLO_TIME: Duration = Duration::from_secs(10);
 pub(super) const MOVE_TIME: Duration = Duration::from_millis(500);
-/// How long, in a whole tournament, tables will wait for one remote player to come back.
-const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Where an entrant's connection is kept, while it has one. The lobby can put a new one there.
 pub(super) type Slot<G> = Arc<Mutex<Option<Connection<G>>>>;
 
 /// A program that plays over its standard streams, in the JSON Lines protocol.
 ///
-/// It is started for its first game, and again after a crash or a missed deadline. Dropping
+/// It is started for its first game, and again after any foul but an illegal action. Dropping
 /// the `Outsider` ends it and everything that it started. This is no sandbox.
 ///
 /// ```no_run
@@ -35,7 +33,7 @@ pub(super) type Slot<G> = Arc<Mutex<Option<Connection<G>>>>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Outsider<G: Game> {
-    setup: Setup<G>,
+    pub(super) setup: Setup<G>,
     slot: Slot<G>,
     source: Source,
     move_time: Duration,
@@ -60,7 +58,11 @@ impl<G: Playable> Outsider<G> {
     }
 
     /// The player that `contender` names, whether that is a program or not.
-    pub(crate) fn or_built_in(
+    ///
+    /// # Errors
+    ///
+    /// If it is `human`.
+    pub fn or_built_in(
         setup: &Setup<G>,
         contender: &Contender<G>,
         move_time: Duration,
@@ -71,8 +73,8 @@ impl<G: Playable> Outsider<G> {
         }
     }
 
-    pub(super) fn remote(setup: &Setup<G>, slot: Slot<G>) -> Self {
-        Self::new(setup, slot, Source::Remote { patience: PATIENCE })
+    pub(super) fn remote(setup: &Setup<G>, slot: Slot<G>, patience: Duration) -> Self {
+        Self::new(setup, slot, Source::Remote { patience })
     }
 
     fn new(setup: &Setup<G>, slot: Slot<G>, source: Source) -> Self {
@@ -91,35 +93,41 @@ impl<G: Playable> Outsider<G> {
         Self { hello_time: within_a_day(time), ..self }
     }
 
-    /// Starts the child, or waits for the remote player, if there is no connection.
-    fn connect(&mut self) -> Result<(), PlayerError> {
+    /// Starts the child, if this is one and it is not running. If that fails, the host is at fault.
+    pub(super) fn spawn(&mut self) -> io::Result<()> {
+        let mut slot = lock(&self.slot);
+        if let (None, Source::Child { command, greet_by }) = (&*slot, &mut self.source) {
+            let link = Link::child(command).map_err(|error| {
+                io::Error::new(error.kind(), format!("the system cannot start a player: {error}"))
+            })?;
+            let deadline = *greet_by.insert(Instant::now() + self.hello_time);
+            *slot = Some(
+                Connection::open(link, None, self.setup.entry.name, deadline).map_err(io::Error::other)?,
+            );
+        }
+        Ok(())
+    }
+
+    /// Waits for a child to say hello, or for a remote player to come back.
+    pub(super) fn connect(&mut self) -> Result<(), PlayerError> {
+        const GLANCE: Duration = Duration::from_millis(10);
+        self.spawn().map_err(|error| PlayerError::new(Fault::Other, error.to_string()))?;
         match &mut self.source {
             Source::Remote { patience } => {
-                const GLANCE: Duration = Duration::from_millis(10);
                 while lock(&self.slot).is_none() && !patience.is_zero() {
                     thread::sleep(GLANCE);
                     *patience = patience.saturating_sub(GLANCE);
                 }
             }
-            Source::Child { command, greet_by } => {
+            Source::Child { greet_by, .. } => {
                 let mut slot = lock(&self.slot);
-                if slot.is_none() {
-                    let deadline = *greet_by.insert(Instant::now() + self.hello_time);
-                    let link = Link::child(command).map_err(|error| {
-                        PlayerError::new(Fault::Crash, format!("it could not be started: {error}"))
-                    })?;
-                    *slot = Some(Connection::open(link, None, self.setup.entry.name, deadline)?);
-                }
                 if let (Some(connection), Some(deadline)) = (&mut *slot, *greet_by) {
-                    // A mute child is kept: starting it again would cost every game the whole wait.
-                    let greeting = connection
-                        .greeting(deadline.max(Instant::now() + self.move_time.min(self.hello_time)));
-                    greeting.map_err(|error| {
-                        if error.fault != Fault::Timeout {
-                            *slot = None;
-                        }
-                        PlayerError::new(error.fault, format!("at hello, {error}"))
-                    })?;
+                    let deadline = deadline.max(Instant::now() + self.move_time.min(self.hello_time));
+                    if let Err(error) = connection.greeting(deadline) {
+                        // A mute child is kept: starting it again would cost every game the whole wait.
+                        slot.take_if(|connection| error.fault != Fault::Timeout || connection.link.is_broken);
+                        return Err(PlayerError::new(error.fault, format!("at hello, {error}")));
+                    }
                     *greet_by = None;
                 }
             }
@@ -136,8 +144,8 @@ impl<G: Playable> Outsider<G> {
         let connection =
             slot.as_mut().ok_or_else(|| PlayerError::new(Fault::Disconnect, "it is not connected"))?;
         say(connection).inspect_err(|error| {
-            // A child that misses a deadline may be stuck for good.
-            let is_stuck = error.fault == Fault::Timeout && matches!(self.source, Source::Child { .. });
+            // A child that is late may be stuck for good, and one that babbles may have more to say.
+            let is_stuck = error.fault != Fault::Illegal && matches!(self.source, Source::Child { .. });
             slot.iter_mut().for_each(|connection| connection.reproach(error));
             slot.take_if(|connection| connection.link.is_broken || is_stuck);
         })
@@ -156,7 +164,10 @@ impl<G: Playable> Player<G> for Outsider<G> {
     }
 
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        self.talk(|connection| connection.choose(&turn, self.move_time))
+        let left = turn
+            .deadline
+            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+        self.talk(|connection| connection.choose(&turn, self.move_time.min(left)))
     }
 
     fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {

@@ -1,6 +1,5 @@
 //! The JSON Lines protocol, version 1. `docs/protocols.md` is its full description.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
@@ -12,48 +11,36 @@ use crate::{Event, Fault, Outcome, PlayerError, Seat, options, text};
 pub(super) const VERSION: u32 = 1;
 
 /// What a host says. Only `hello` and `turn` are answered.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub(super) enum Message<'a, V: Clone, A: Clone> {
-    Hello {
-        protocol: u32,
-        game: Cow<'a, str>,
-    },
-    Refused {
-        reason: Cow<'a, str>,
-    },
-    Start {
-        seat: Seat,
-        seats: usize,
-        rules: u32,
-        options: Cow<'a, BTreeMap<String, options::Value>>,
-    },
-    Turn {
-        id: u64,
-        time_ms: u64,
-        seat: Seat,
-        events: Vec<Event<A>>,
-        view: Cow<'a, V>,
-        legal: Cow<'a, [A]>,
-    },
-    Foul {
-        kind: Fault,
-        reason: Cow<'a, str>,
-    },
-    End {
-        events: Vec<Event<A>>,
-        view: Cow<'a, V>,
-        outcome: Cow<'a, Outcome>,
-    },
-    /// A later version may say more, which a player passes over.
-    #[serde(other)]
-    Other,
+pub(super) enum Message<'a, V, A> {
+    Hello { protocol: u32, game: &'a str },
+    Refused { reason: &'a str },
+    Start { seat: Seat, seats: usize, rules: u32, options: BTreeMap<String, options::Value> },
+    Turn { id: u64, time_ms: u64, seat: Seat, events: Vec<Event<A>>, view: &'a V, legal: &'a [A] },
+    Foul { kind: Fault, reason: &'a str },
+    End { events: Vec<Event<A>>, view: &'a V, outcome: &'a Outcome },
+}
+
+/// A [`Message`] as a guest reads it: key by key. Serde's reader for tagged enums would refuse some
+/// views that are fine as JSON, such as maps with whole numbers for keys.
+pub(super) struct Received<'a>(BTreeMap<String, &'a RawValue>);
+
+impl<'a> Received<'a> {
+    pub(super) fn parse(line: &'a str) -> serde_json::Result<Self> {
+        serde_json::from_str(line).map(Self)
+    }
+
+    pub(super) fn get<T: DeserializeOwned>(&self, key: &'static str) -> Result<T, String> {
+        let json = self.0.get(key).ok_or_else(|| format!("it has no `{key}`"))?;
+        serde_json::from_str(json.get()).map_err(|error| format!("in `{key}`, {error}"))
+    }
 }
 
 /// A message that holds nothing of the game.
 pub(super) type Notice<'a> = Message<'a, (), ()>;
 
-impl<V: Clone + Serialize, A: Clone + Serialize> Message<'_, V, A> {
+impl<V: Serialize, A: Serialize> Message<'_, V, A> {
     pub(super) fn line(&self) -> Result<String, PlayerError> {
         serde_json::to_string(self).map_err(|error| {
             PlayerError::new(Fault::Unreadable, format!("the game has no JSON form: {error}"))

@@ -1,10 +1,8 @@
 //! One game that is played to its end, whatever its players do.
 
-use std::time::Duration;
-
+use super::TournamentError;
 use super::protocol::illegal;
-use super::{Outsider, TournamentError};
-use crate::players::{Contender, Random};
+use crate::players::Random;
 use crate::{
     Fault, Foul, Game, Outcome, Playable, Player, PlayerError, Record, Seat, Setup, Table, Turn, panics,
 };
@@ -73,30 +71,4 @@ pub(super) fn play<G: Playable>(
     record.body.fouls = players.into_iter().filter_map(|player| player.foul).collect();
     record.body.fouls.sort_by_key(|foul| foul.step);
     Ok(record)
-}
-
-/// Tries a player against random ones, taking each seat in turn, and gives the first game in which it fouls.
-///
-/// # Errors
-///
-/// If the player is `human`, or the rules themselves fail.
-pub fn audition<G: Playable>(
-    setup: &Setup<G>,
-    contender: &Contender<G>,
-    games: u64,
-    seed: u64,
-    move_time: Duration,
-) -> Result<Option<Record>, TournamentError> {
-    let mut player = Outsider::or_built_in(setup, contender, move_time)?;
-    let mut others = vec![Random; setup.game.seats() - 1];
-    for number in 1..=games {
-        let mut seats: Vec<_> =
-            others.iter_mut().map(|other| ("random", other as &mut dyn Player<G>)).collect();
-        seats.insert((number - 1) as usize % setup.game.seats(), (&contender.name, &mut *player));
-        let record = play(setup, (seed, number), seats)?;
-        if !record.fouls().is_empty() {
-            return Ok(Some(record));
-        }
-    }
-    Ok(None)
 }

@@ -83,14 +83,17 @@ impl Standings {
                 let shard = [settings.shard[0], tally.settings().shard[1]];
                 if let Some(difference) = settings.difference(&Settings { shard, ..tally.settings().clone() })
                 {
-                    return Err(JournalError::Mismatch(last, difference));
+                    return Err(JournalError::Mismatch { path: last, difference });
                 }
                 tally.shards.push(shard[0]);
             }
             tally.get_or_insert_with(|| Tally::new(&settings)).read(&mut reader)?;
         }
-        let empty =
-            || JournalError::Damaged(last, 1, "the journal is empty; its tournament has not begun".into());
+        let empty = || JournalError::Damaged {
+            path: last,
+            line: 1,
+            problem: "the journal is empty; its tournament has not begun".into(),
+        };
         Ok(tally.ok_or_else(empty)?.standings())
     }
 
@@ -113,11 +116,14 @@ impl Standings {
     pub fn to_csv(&self) -> String {
         const KINDS: [Fault; 5] =
             [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
-        let mut csv =
-            format!("rank,name,games,share,ci95_low,ci95_high,rating,fouls,{}\n", text::joined(KINDS, ","));
+        let mut csv = format!(
+            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other\n",
+            text::joined(KINDS, ",")
+        );
         for (rank, row) in (1..).zip(&self.players) {
             let Row { games, share, ci95: [low, high], rating, fouls, .. } = row;
-            let kinds = text::joined(KINDS.map(|kind| row.fouls_by_kind.get(&kind).unwrap_or(&0)), ",");
+            let counts = KINDS.map(|kind| row.fouls_by_kind.get(&kind).copied().unwrap_or(0));
+            let kinds = text::joined(counts.into_iter().chain([fouls - counts.iter().sum::<u64>()]), ",");
             csv += &format!(
                 "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating:.1},{fouls},{kinds}\n",
                 cell(&row.name)

@@ -9,10 +9,11 @@ use std::{fmt, io};
 
 use super::dispatch::Cores;
 use super::hall::Hall;
-use super::journal::{self, Entrant, MOST_ENTRANTS, MOST_GAMES, MOST_SHARDS, Settings, Writer};
+use super::journal::{self, Entrant, MOST_ENTRANTS, MOST_GAMES, MOST_SHARDS, Settings};
 use super::lobby::{Door, Guests, Lobby, News};
 use super::outsider::{HELLO_TIME, MOVE_TIME, Slot, within_a_day};
 use super::tally::Tally;
+use super::writer::Writer;
 use super::{Dialect, JournalError, OnDrop, Outsider, Standings, Tokens};
 use crate::analysis::Workers;
 use crate::players::{Contender, Kind};
@@ -28,7 +29,7 @@ pub enum TournamentError {
     /// Its journal cannot be used.
     #[error(transparent)]
     Journal(#[from] JournalError),
-    /// The system refused a socket, a thread or a seed.
+    /// The system refused a socket, a process, a thread or a seed.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The rules themselves failed in a game, or it never ended.
@@ -66,6 +67,7 @@ pub struct Tournament<'a, G: Game> {
     doors: Vec<Door<G>>,
     remote: usize,
     wait: Option<Duration>,
+    patience: Duration,
     tokens: Option<Tokens>,
     tables: usize,
     workers: Workers<'a>,
@@ -86,6 +88,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
             doors: Vec::new(),
             remote: 0,
             wait: None,
+            patience: Duration::from_secs(5),
             tokens: None,
             tables: usize::MAX,
             workers: Workers::default(),
@@ -145,6 +148,14 @@ impl<'a, G: Playable> Tournament<'a, G> {
         Self { wait: Some(most), ..self }
     }
 
+    /// How long, in all, tables wait for one remote player to come back. The default is five seconds.
+    ///
+    /// After that its games are fouls until it does, so allow for the longest outage that you fear.
+    #[must_use]
+    pub fn rejoin_time(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
     /// Requires JSON players to present one of these.
     #[must_use]
     pub fn tokens(self, tokens: Tokens) -> Self {
@@ -173,8 +184,8 @@ impl<'a, G: Playable> Tournament<'a, G> {
     ///
     /// # Errors
     ///
-    /// If the settings are wrong or differ from the journal's, if the journal cannot be written,
-    /// or if the rules fail. No player can cause one.
+    /// If the settings are wrong or differ from the journal's, if the system fails the host, or if
+    /// the rules fail or let a game go on for ever. A foul is no error.
     pub fn run(mut self, journal: impl AsRef<Path>) -> Result<Standings, TournamentError> {
         self.check(self.entrants.len().saturating_add(self.remote))?;
         let (mut writer, mut reader) = Writer::lock(journal.as_ref())?;
@@ -189,7 +200,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
         let mut tally = Tally::new(&self.settings(seed, &remotes));
         if let Some(earlier) = &earlier {
             if let Some(difference) = earlier.difference(tally.settings()) {
-                return Err(JournalError::Mismatch(journal.as_ref().into(), difference).into());
+                return Err(JournalError::Mismatch { path: journal.as_ref().into(), difference }.into());
             }
             tally.read(&mut reader)?;
             self.workers.report(tally.games());
@@ -206,7 +217,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
             self.lobby(Guests { room: if earlier.is_some() { 0 } else { self.remote }, slots: remotes });
         let _closing = OnDrop(|| lobby.close());
         self.doors.drain(..).try_for_each(|door| lobby.open(door))?;
-        remotes = lobby.gather(self.wait);
+        remotes = lobby.gather(self.wait, self.patience);
         self.check(self.entrants.len() + remotes.len())?;
         if earlier.is_none() {
             tally = Tally::new(&self.settings(seed, &remotes));
@@ -296,7 +307,8 @@ impl<'a, G: Playable> Tournament<'a, G> {
             Kind::Exec(command) => Some(Outsider::exec(&self.setup, command)),
             _ => None,
         });
-        let remotes = remotes.into_values().map(|slot| Some(Outsider::remote(&self.setup, slot)));
+        let remotes =
+            remotes.into_values().map(|slot| Some(Outsider::remote(&self.setup, slot, self.patience)));
         let timed = |outsider: Outsider<G>| {
             Mutex::new(outsider.move_time(self.move_time).hello_time(self.hello_time))
         };

@@ -4,11 +4,12 @@ use serde_json::json;
 
 use super::shelf::Shelved;
 use super::{Context, Error, values};
-use crate::analysis::{MAX_STATES, Method, Termination, Verdict};
+use crate::analysis::{Limit, MAX_STATES, Method, Termination, Verdict};
+use crate::arena::Audition;
 use crate::laws::Laws;
 use crate::options::split_spec;
 use crate::players::Roster;
-use crate::{Playable, Record, Setup, arena, panics, text};
+use crate::{Playable, Record, Setup, panics, text};
 
 /// Test a game's laws and whether it always ends, or try out a player
 #[derive(clap::Args)]
@@ -90,12 +91,12 @@ fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) ->
     let text = format!(
         "{setup}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\nTermination: {found}\n"
     );
-    conclude(
-        context,
-        &json,
-        text,
-        (found.verdict() == Verdict::CanStall).then(|| "the game can stall".into()),
-    )
+    let problem = match (found.verdict(), found.limit()) {
+        (_, Some(broken @ Limit::Rules)) => Some(broken.to_string()),
+        (Verdict::CanStall, _) => Some("the game can stall".into()),
+        _ => None,
+    };
+    conclude(context, &json, text, problem)
 }
 
 fn check_player<G: Playable>(
@@ -106,14 +107,18 @@ fn check_player<G: Playable>(
 ) -> Result<(), Error> {
     let contender = Roster::new(setup).lineup([spec])?.remove(0);
     let (name, games) = (&contender.name, args.games.unwrap_or(20));
-    let fouled = arena::audition(setup, &contender, games.into(), context.seed()?, args.move_time)?;
+    let fouled = Audition::new(setup)
+        .games(games.into())
+        .seed(context.seed()?)
+        .move_time(args.move_time)
+        .run(&contender)?;
     let Some((record, foul)) = fouled.as_ref().and_then(|record| Some((record, record.fouls().first()?)))
     else {
         let json = json!({ "game": setup.to_string(), "player": name, "games": games, "foul": null });
         return context.print(&json, format!("{name} played {games} games without a foul.\n"));
     };
 
-    let number = record.body.number.unwrap_or(1);
+    let number = record.number().unwrap_or(1);
     let mut text = format!(
         "{name} fouled in game {number}, after {} actions.\n{}: {}\n",
         foul.step, foul.kind, foul.reason

@@ -69,7 +69,7 @@ impl From<TournamentError> for Error {
     fn from(error: TournamentError) -> Self {
         match error {
             TournamentError::Settings(error) => error.into(),
-            TournamentError::Journal(error @ JournalError::Mismatch(..)) => {
+            TournamentError::Journal(error @ JournalError::Mismatch { .. }) => {
                 Self::failed(format!("{error}; repeat the first command to resume it, or name a new file"))
             }
             error => Self::failed(error),

@@ -3,6 +3,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::thread;
 use std::time::Duration;
 
+use super::context::note;
 use super::shelf::Shelved;
 use super::{Context, Error, values};
 use crate::Playable;
@@ -11,7 +12,7 @@ use crate::arena::Guest;
 /// Play for another host, over TCP or standard input and output
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The game's name; the host gives its options
+    /// name[:key=value,...]; the host's options win, but giving them here lets `optimal` solve beforehand
     pub(super) game: String,
     /// [name=]kind[:options]
     player: String,
@@ -31,7 +32,7 @@ pub(super) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
     let setup = game.setup(&args.game, 0)?;
     let dialect = args.xml.then(|| game.xml()).transpose()?;
     // The player is made first: that may be refused, or take longer than a host waits for hello.
-    let guest = Guest::new(&setup, &args.player)?.seed(context.seed()?);
+    let guest = Guest::new(&setup, &args.player)?.seed(context.seed()?).news(note);
     let (input, output): (Box<dyn BufRead>, Box<dyn Write>) = match args.host {
         Some(address) => {
             let stream = connect(address)

@@ -34,7 +34,7 @@ pub(super) fn run(shelf: &Shelf, args: &Args, context: &Context) -> Result<(), E
         _ => Record::read(BufReader::new(File::open(path).map_err(in_file)?))
             .map_err(|error| Error::in_file(path, error))?,
     };
-    if args.game.is_some_and(|number| number != record.body.number.unwrap_or(1)) {
+    if args.game.is_some_and(|number| number != record.number().unwrap_or(1)) {
         return Err(Error::usage(format!("{} holds only one game; leave out --game", path.display())));
     }
     shelf.find(record.game()).map_err(|error| Error::in_file(path, error))?.replay(&record, args, context)

@@ -54,9 +54,9 @@ pub(super) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
     });
     let shares = shares.map_err(|failure| match &failure.error {
         PlayError::Player { seat, error } => {
-            let shift = if args.rotate { failure.game as usize % seats } else { 0 };
+            let shift = if args.rotate { (failure.number - 1) as usize % seats } else { 0 };
             let name = &lineup[(seat + seats - shift) % seats].name;
-            Error::failed(format!("in game {}, {name} could not move: {error}", failure.game + 1))
+            Error::failed(format!("in game {}, {name} could not move: {error}", failure.number))
         }
         _ => Error::failed(failure),
     })?;

@@ -46,6 +46,9 @@ pub(super) struct Args {
     /// Start after this long with those who have come [default: wait for all]
     #[arg(long, value_name = "TIME", requires = "remote", value_parser = values::duration)]
     wait: Option<Duration>,
+    /// How long, in all, tables wait for one remote player to come back
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::duration)]
+    rejoin_time: Duration,
     /// Require a token of JSON players; each line of FILE has a name and then a token
     #[arg(long, value_name = "FILE", requires = "listen")]
     tokens: Option<PathBuf>,
@@ -67,6 +70,7 @@ pub(super) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
         .shard(shard, shards)
         .move_time(args.move_time)
         .hello_time(args.hello_time)
+        .rejoin_time(args.rejoin_time)
         .remote(args.remote.unwrap_or(0))
         .wait(args.wait.unwrap_or(Duration::MAX))
         .at_once(args.at_once.unwrap_or(usize::MAX))

@@ -40,7 +40,7 @@ pub trait Dice: sealed::Sealed {
     /// # Panics
     ///
     /// If `among` is 0.
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self, among: u32) -> u32 {
         self.roll(among) - 1
     }
@@ -133,14 +133,14 @@ pub(crate) struct Logged<'a, D> {
 impl<D> sealed::Sealed for Logged<'_, D> {}
 
 impl<D: Dice> Dice for Logged<'_, D> {
-    #[inline]
+    #[inline(always)]
     fn roll(&mut self, faces: u32) -> u32 {
         let value = self.dice.roll(faces);
         self.log.push(Roll { value, range: [1, faces], open: true });
         value
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self, among: u32) -> u32 {
         let value = self.dice.draw(among);
         self.log.push(Roll { value, range: [0, among - 1], open: false });

@@ -58,6 +58,7 @@ impl Seeded {
         Self { words: ChaCha8Rng::from_seed(key), fraction: 0, faces: 0, left: 0 }
     }
 
+    #[inline(never)]
     fn refill(&mut self, faces: u32) {
         require_faces(faces);
         let (rolls, ways) = YIELDS.get(faces as usize).copied().unwrap_or((1, faces.into()));
@@ -88,7 +89,7 @@ fn next_digit(fraction: &mut u64, faces: u32) -> u32 {
 impl Sealed for Seeded {}
 
 impl Dice for Seeded {
-    #[inline]
+    #[inline(always)]
     fn roll(&mut self, faces: u32) -> u32 {
         if faces != self.faces || self.left == 0 {
             if faces == 1 {

@@ -5,7 +5,7 @@ use crate::{Dice, Game, Player, PlayerError, Turn};
 pub struct Random;
 
 impl<G: Game> Player<G> for Random {
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         Ok(turn.legal[turn.dice.draw(turn.legal.len() as u32) as usize].clone())
     }

@@ -191,6 +191,11 @@ impl Record {
         &self.body.game
     }
 
+    /// The game's number in its tournament, from 1, if it was played in one.
+    pub fn number(&self) -> Option<u64> {
+        self.body.number
+    }
+
     /// The players' names in seat order, as written: pass them through [`text::plain`] to print them.
     pub fn players(&self) -> &[String] {
         &self.body.players

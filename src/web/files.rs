@@ -70,13 +70,15 @@ impl Shown {
 impl From<JournalError> for Refusal {
     fn from(error: JournalError) -> Self {
         match error {
-            JournalError::NoSuchGame(_, number) => Self::missing(format!("the journal has no game {number}")),
+            JournalError::NoSuchGame { number, .. } => {
+                Self::missing(format!("the journal has no game {number}"))
+            }
             // The first line holds the seed, and an error could quote it.
-            JournalError::Damaged(_, 1, _) => {
+            JournalError::Damaged { line: 1, .. } => {
                 Self::invalid("the journal's first line is damaged, or from a later release")
             }
-            JournalError::Damaged(_, line, problem) => Self::invalid(format!("line {line}: {problem}")),
-            JournalError::Io(_, error) => Self::missing(error),
+            JournalError::Damaged { line, problem, .. } => Self::invalid(format!("line {line}: {problem}")),
+            JournalError::Io { error, .. } => Self::missing(error),
             _ => Self::failed("the journal cannot be read"),
         }
     }

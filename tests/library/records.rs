@@ -61,6 +61,15 @@ fn a_damaged_record_names_the_cause_and_the_line() {
 }
 
 #[test]
+fn keys_and_fouls_from_a_later_release_are_passed_over() {
+    let later = json().replace(
+        r#""outcome""#,
+        r#""venue": 1, "fouls": [{"seat":0,"step":1,"kind":"rude","reason":""}], "outcome""#,
+    );
+    assert_eq!(Record::from_json(&later).unwrap().fouls()[0].kind, tabletop::Fault::Other);
+}
+
+#[test]
 fn no_part_of_a_record_passes_for_one() {
     let json = json();
     assert!((0..json.trim_end().len()).all(|end| open(&json.as_bytes()[..end]).is_err()));

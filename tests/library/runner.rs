@@ -10,7 +10,7 @@ use crate::toys::{Maze, Pennies, Room};
 fn an_illegal_action_is_refused_and_changes_nothing() {
     let mut table = Table::new(Pig::default(), 1);
     let error = table.play(&mut [|_: Turn<Pig>| pig::Action::Hold; 2]).unwrap_err();
-    assert_eq!(error, PlayError::Illegal { seat: 0, action: "Hold".into() });
+    assert!(matches!(error, PlayError::Illegal { seat: 0, action, .. } if action == "Hold"));
     assert_eq!((table.steps(), table.state()), (0, &Pig::default().position(&[0, 0], 0).unwrap()));
 }
 
@@ -27,10 +27,10 @@ fn the_runner_says_who_failed_and_why() {
         Table::new(Pig::default(), 1).play(&mut players).unwrap_err().to_string(),
         "seat 2 could not move: bored"
     );
-    assert_eq!(
+    assert!(matches!(
         Table::new(Pig::default(), 1).play(&mut [Random]),
-        Err(PlayError::Seats { seats: 2, players: 1 })
-    );
+        Err(PlayError::Seats { seats: 2, players: 1, .. })
+    ));
 }
 
 #[test]

@@ -66,6 +66,21 @@ fn past_its_limits_it_claims_no_proof() {
     assert!(found.to_string().contains("not a proof"));
 }
 
+/// A claim that is false of any maze with a loop.
+impl tabletop::Bounded for Maze {
+    fn steps_left(&self, _: &usize) -> Option<u64> {
+        Some(1000)
+    }
+}
+
+#[test]
+fn a_cycle_that_was_seen_refutes_a_declared_bound() {
+    let rooms =
+        (0..99).map(|room| Room::Choice(0, vec![vec![(1, 0), (1, room + 1)]])).chain([Room::End(vec![1.0])]);
+    let maze = Maze { seats: 1, rooms: rooms.collect() };
+    assert_eq!(Termination::of(&maze, 50).or_declared(&maze).verdict(), Verdict::Unknown);
+}
+
 #[test]
 fn a_deep_game_does_not_overflow_the_stack() {
     let board = BoardCircuit::new(1, 500_000).unwrap().with_dice(1, 2).unwrap();

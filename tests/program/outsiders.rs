@@ -128,3 +128,47 @@ fn no_descendant_outlives_the_tournament_however_it_ends() {
         eventually(|| !desk.read("pids").split_whitespace().any(is_alive));
     }
 }
+
+#[test]
+fn stray_output_costs_a_child_only_the_game_that_it_spoils() {
+    let desk = Desk::new();
+    let babble = format!("{HELLO}; touch ran; seq 12; cat >/dev/null");
+    desk.write("once.sh", format!("if test -e ran; then exec \"$TABLETOP\" join pig random; fi; {babble}"));
+    let standings =
+        desk.json("tournament pig 'once=exec:sh once.sh' random --games 12 --out j --move-time 20s");
+    assert_eq!(row(&standings, "once")["fouls_by_kind"], json!({ "unreadable": 1 }));
+}
+
+#[test]
+fn a_program_behind_join_starts_early_knows_the_time_and_survives_a_foul() {
+    let desk = Desk::new();
+    let first_run = format!("touch ran; sleep 2; {HELLO}; head -n 2 >turn; exit 1");
+    desk.write(
+        "player.sh",
+        format!("if test -e ran; then exec \"$TABLETOP\" join pig random; fi; {first_run}"),
+    );
+    let mut host = desk.start(
+        "tournament pig:goal=37 random --games 6 --out j --listen 0 --remote 1 --json --move-time 1500ms",
+    );
+    let guest = desk.run(&format!("join pig 'ann=exec:sh player.sh' --host {}", host.hear("listening")));
+    assert!(
+        guest.code == Some(0) && guest.err.contains("the player failed: it ended with exit status: 1"),
+        "{guest:?}"
+    );
+    assert_eq!(row(&host.finish().json(), "ann")["fouls_by_kind"], json!({ "illegal": 1 }));
+    let heard = desk.read("turn");
+    let (start, turn) = heard.split_once('\n').unwrap();
+    assert!(start.contains(r#""goal":37"#), "{start}");
+    let turn: serde_json::Value = serde_json::from_str(turn).unwrap();
+    assert!((1..=1200).contains(&turn["time_ms"].as_u64().unwrap()), "{turn}");
+}
+
+#[test]
+fn a_host_that_cannot_start_a_child_blames_no_player() {
+    let desk = Desk::new();
+    let mut limited = Command::new("sh");
+    let script = "ulimit -n 8; exec \"$0\" tournament pig exec:cat random --games 4 --out j";
+    limited.args(["-c", script, crate::PROGRAM]).current_dir(desk.0.path());
+    crate::Running::spawn(limited).finish().fails(1, "the system cannot start a player");
+    assert_eq!(tabletop::arena::read_games(desk.path("j")).unwrap().count(), 0);
+}

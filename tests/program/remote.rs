@@ -239,3 +239,19 @@ fn it_can_start_without_those_who_never_come() {
         Desk::new().json("tournament pig random chase --games 4 --out j --listen 0 --remote 5 --wait 10ms");
     assert_eq!((standings["players"].as_array().unwrap().len(), &standings["games"]), (2, &json!(4)));
 }
+
+#[test]
+fn a_player_who_leaves_before_the_start_gives_its_place_back() {
+    let desk = Desk::new();
+    let mut host = desk.start(
+        "tournament pig --games 2 --out j --listen 0 --remote 2 --rejoin-time 50ms --json --move-time 30s",
+    );
+    let address = host.hear("JSON");
+    drop(Client::greet(&address, json!({ "name": "anm" })));
+    host.hear("anm has left");
+    let _guests = ["ann", "bo"].map(|name| desk.start(&format!("join pig {name}=random --host {address}")));
+    let standings = host.finish().json();
+    assert_eq!(["ann", "bo"].map(|name| &row(&standings, name)["fouls"]), [&json!(0); 2]);
+    let numbers = tabletop::arena::read_games(desk.path("j")).unwrap().map(|record| record.unwrap().number());
+    assert_eq!(numbers.collect::<Vec<_>>(), [Some(1), Some(2)]);
+}

@@ -70,8 +70,9 @@ impl Dialect<Tsuro> for CourseXml {
                 Request::Name => tag("player-name", text::markup(visit.name())),
                 Request::Begin { seats, seat } => visit.begin(seats, seat).map(|()| tag("void", ""))?,
                 Request::Move(view) => match visit.choose(&view, &view.legal_actions())? {
-                    Action::Start(point) => pieces::write_point(point),
-                    Action::Lay(tile) => pieces::write_tile(tile),
+                    Some(Action::Start(point)) => pieces::write_point(point),
+                    Some(Action::Lay(tile)) => pieces::write_tile(tile),
+                    None => tag("void", ""),
                 },
                 Request::End => tag("void", ""),
             };

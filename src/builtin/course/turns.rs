@@ -16,9 +16,15 @@ pub enum TurnError {
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The line of this number, from 1, is malformed or does not fit the rest of its turn.
-    #[error("line {0}: {1}")]
-    Line(usize, String),
+    /// A line is malformed, or does not fit the rest of its turn.
+    #[error("line {line}: {problem}")]
+    #[non_exhaustive]
+    Line {
+        /// Which, from 1.
+        line: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
 }
 
 /// Reads five lines, plays the turn that they describe, and writes five, until the input ends.
@@ -34,7 +40,10 @@ pub fn play_turns(input: impl BufRead, mut output: impl Write) -> Result<(), Tur
             continue;
         }
         let number = lines.number();
-        turn.push((number, Element::parse(&line).map_err(|problem| TurnError::Line(number, problem))?));
+        turn.push((
+            number,
+            Element::parse(&line).map_err(|problem| TurnError::Line { line: number, problem })?,
+        ));
         if let Ok(five) = turn.as_slice().try_into() {
             output.write_all((play_turn(five)?.join("\n") + "\n").as_bytes())?;
             output.flush()?;
@@ -43,10 +52,10 @@ pub fn play_turns(input: impl BufRead, mut output: impl Write) -> Result<(), Tur
     }
     match turn.len() {
         0 => Ok(()),
-        count => Err(TurnError::Line(
-            lines.number(),
-            format!("the input ended after {count} of a turn's five lines"),
-        )),
+        count => Err(TurnError::Line {
+            line: lines.number(),
+            problem: format!("the input ended after {count} of a turn's five lines"),
+        }),
     }
 }
 
@@ -74,7 +83,7 @@ type Line = (usize, Element);
 
 /// Reads a line, and blames it for what goes wrong.
 fn on<T>((number, element): &Line, read: impl FnOnce(&Element) -> Result<T, String>) -> Result<T, TurnError> {
-    read(element).map_err(|problem| TurnError::Line(*number, problem))
+    read(element).map_err(|problem| TurnError::Line { line: *number, problem })
 }
 
 fn play_turn(

@@ -172,7 +172,7 @@ impl Game for Pig {
 
     #[inline]
     fn is_terminal(&self, state: &State) -> bool {
-        state.score(state.mover()) >= self.goal
+        state.turn_total == 0 && state.score(state.mover()) >= self.goal
     }
 
     #[inline]
