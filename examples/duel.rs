@@ -90,8 +90,8 @@ impl Game for Duel {
         }
     }
 
-    fn sees(&self, state: &State, _: &Card, _: Seat) -> bool {
-        state.lead.is_some()
+    fn sees(&self, before: &State, _card: &Card, _onlooker: Seat) -> bool {
+        before.lead.is_some()
     }
 }
 
@@ -119,6 +119,12 @@ impl Playable for Duel {
         let ([a, b], shown, hand) = (view.open.tricks, &view.open.shown, &view.hand);
         let score = format!("{} {a}, {} {b}", names[0], names[1]);
         format!("Tricks: {score}\nPlayed: {shown:?}\nIn hand: {hand:?}\n")
+    }
+
+    fn remark(&self, before: &View, after: &View, names: &[String]) -> Option<String> {
+        let lead = after.open.shown.get(before.open.shown.len())?;
+        let winner = &names[after.open.mover];
+        Some(format!("the lead was {lead}; {winner} takes the trick"))
     }
 }
 

@@ -13,6 +13,8 @@ use crate::Seat;
 /// use tabletop::Outcome;
 ///
 /// assert_eq!(Outcome::winners(3, [0, 2]).shares(), [0.5, 0.0, 0.5]);
+/// assert_eq!(Outcome::proportional([3, 1]).shares(), [0.75, 0.25]);
+/// assert_eq!(Outcome::proportional([0, 0]).shares(), [0.5, 0.5]);
 /// assert_eq!(Outcome::highest([7, 9]), Outcome::winners(2, [1]));
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +49,16 @@ impl Outcome {
         Self::winners(scores.len(), leaders)
     }
 
-    /// The shares themselves, in seat order: for a solitaire, a team or a points game.
+    /// Each seat gets its part of all the points. If there are none, the seats share evenly.
+    pub fn proportional(points: impl IntoIterator<Item: Into<f64>>) -> Self {
+        let points: SmallVec<[f64; 8]> = points.into_iter().map(Into::into).collect();
+        let total: f64 = points.iter().sum();
+        Self::from_shares(
+            points.iter().map(|part| if total == 0.0 { 1.0 / points.len() as f64 } else { part / total }),
+        )
+    }
+
+    /// The shares themselves, in seat order: for a solitaire or a team. They need not add up to 1.
     pub fn from_shares(shares: impl IntoIterator<Item = f64>) -> Self {
         Self(shares.into_iter().collect())
     }

@@ -35,17 +35,21 @@ impl Share {
 
     /// A 95% interval for the true share, low end first.
     ///
-    /// It is Wilson's, with the variance that was seen, so it is honest at 0 and 1 and with ties.
+    /// It is Wilson's, so it is honest at 0 and 1, narrowed as far as ties and points vary less than wins.
     pub fn interval(&self) -> [f64; 2] {
         const Z: f64 = 1.959_963_984_540_054;
         if self.games == 0 {
             return [0.0, 1.0];
         }
         let (games, mean) = (self.games as f64, self.mean());
-        let variance = (self.squares as f64 / (UNIT * UNIT) / games - mean * mean).max(0.0);
-        let pull = Z * Z / games;
+        let (variance, most) =
+            ((self.squares as f64 / (UNIT * UNIT) / games - mean * mean).max(0.0), mean * (1.0 - mean));
+        // Ties and points vary less than wins and losses do. One game's worth of doubt about that
+        // keeps a short run of equal shares from looking certain.
+        let spread = if most > 0.0 { (games * variance / most + 1.0) / (games + 1.0) } else { 1.0 };
+        let pull = Z * Z * spread / games;
         let centre = (mean + pull / 2.0) / (1.0 + pull);
-        let reach = (pull * variance + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        let reach = (pull * most + pull * pull / 4.0).sqrt() / (1.0 + pull);
         [(centre - reach).clamp(0.0, mean), (centre + reach).clamp(mean, 1.0)]
     }
 }

@@ -6,7 +6,7 @@ use super::shelf::Shelved;
 use super::{Context, Error, values};
 use crate::analysis::{Limit, MAX_STATES, Method, Termination, Verdict};
 use crate::arena::Audition;
-use crate::laws::Laws;
+use crate::laws::{Laws, Report};
 use crate::options::split_spec;
 use crate::players::Roster;
 use crate::{Playable, Record, Setup, panics, text};
@@ -68,6 +68,12 @@ fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) ->
         }
     };
 
+    let Report { games, steps, finished, .. } = report;
+    if !context.is_json() {
+        // Listing the states can take a while. A closed pipe must not hide their verdict.
+        let _ = context.print(&(), format!("{setup}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\n"));
+    }
+
     let found = panics::catch(|| Termination::of(&setup.game, args.max_states));
     let mut found = found
         .map_err(|panic| Error::failed(format!("a rule panicked while the states were listed: {panic}")))?;
@@ -76,7 +82,7 @@ fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) ->
     }
     let json = json!({
         "game": setup.to_string(),
-        "laws": { "passed": true, "games": report.games, "finished": report.finished, "steps": report.steps },
+        "laws": { "passed": true, "games": games, "finished": finished, "steps": steps },
         "termination": {
             "verdict": found.verdict(),
             "method": found.method(),
@@ -87,10 +93,7 @@ fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) ->
             "loop": found.cycle(),
         },
     });
-    let (games, steps, finished) = (report.games, report.steps, report.finished);
-    let text = format!(
-        "{setup}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\nTermination: {found}\n"
-    );
+    let text = format!("Termination: {found}\n");
     let problem = match (found.verdict(), found.limit()) {
         (_, Some(broken @ Limit::Rules)) => Some(broken.to_string()),
         (Verdict::CanStall, _) => Some("the game can stall".into()),

@@ -54,10 +54,9 @@ pub(super) fn narrate<G: Playable>(
     }
 
     let names = record.names();
-    let everybody = (0..names.len()).collect();
-    let audience = if record.outcome().is_some() { Vec::new() } else { everybody };
+    // Whoever has the file has its secrets, so there is no audience to keep them from.
     let mut narrator =
-        Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, audience, args.positions);
+        Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
     let table = record.replay(entry, |table| {
         narrator.observe(table);
         for foul in record.fouls().iter().filter(|foul| foul.step == table.steps()) {

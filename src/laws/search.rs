@@ -85,6 +85,7 @@ pub(super) fn shortest<G: Playable>(laws: &Laws<G>, mut case: Case, breach: Brea
     }
     if let Some(shorter) = breadth_first(judge, &case, law) {
         case = shorter;
+        prune(laws, judge, &mut case, law);
     }
     // Rules that are not deterministic may not fail twice; the first breach is still the truth.
     let breach = judge.try_case(&case).err().filter(|again| again.law == law).unwrap_or(breach);

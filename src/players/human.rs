@@ -1,6 +1,7 @@
 use std::io;
 
 use super::{Console, Roster};
+use crate::analysis::SolveError;
 use crate::display::numbers_name_actions;
 use crate::{Fault, Game, Playable, Player, PlayerError, Turn, text};
 
@@ -70,6 +71,7 @@ impl<G: Playable> Human<G> {
                 let shares = shares.iter().map(|(action, share)| format!("{action} {:.2}%", 100.0 * share));
                 format!("Your share of the wins under best play: {}.", text::joined(shares, ", "))
             }
+            Err(SolveError::Hidden) => "Only a game that can be solved has hints.".to_owned(),
             Err(error) => format!("There is no hint: {error}."),
         }
     }

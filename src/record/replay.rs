@@ -83,7 +83,8 @@ impl Record {
             observer(&table);
         }
 
-        let found = table.outcome();
+        // The law kit records no outcome for rules that give a senseless one.
+        let found = table.outcome().filter(|outcome| outcome.suits(body.players.len()));
         if !agree(found, self.outcome()) {
             let show = |outcome: Option<&Outcome>| {
                 outcome.map_or("none yet".into(), |o| format!("{:?}", o.shares()))

@@ -236,11 +236,7 @@ fn each_planted_bug_is_caught_by_name_in_the_shortest_game() {
             assert_eq!((failure.law(), failure.moves()), (law, moves), "{bug:?}: {failure}");
             let record = Record::from_json(&failure.record().unwrap().to_json()).unwrap();
             assert_eq!(record.steps(), moves - usize::from(bug == Bug::Panics));
-            let has_no_outcome = law == "outcome";
-            assert!(
-                has_no_outcome || bug == Bug::ShuffledActions || record.replay(&entry(bug), |_| {}).is_ok(),
-                "{bug:?}"
-            );
+            assert!(record.replay(&entry(bug), |_| {}).is_ok(), "{bug:?}");
         }
     }
 }

@@ -94,6 +94,15 @@ fn the_core_has_no_cap_on_seats() {
 }
 
 #[test]
+fn the_interval_of_a_points_game_is_as_narrow_as_its_points_are_steady() {
+    // A share of 0.1 or 0.3, with equal chances: the standard error of 400 games is 0.005.
+    let rooms = vec![Room::Choice(0, vec![vec![(1, 1), (1, 2)]]), Room::End(vec![0.1]), Room::End(vec![0.3])];
+    let share = Simulation::new(Maze { seats: 1, rooms }, 400).run(1, || vec![Random]).unwrap()[0];
+    crate::assert_near(share.interval()[0], share.mean() - 0.0098, 0.0004);
+    crate::assert_near(share.interval()[1], share.mean() + 0.0098, 0.0004);
+}
+
+#[test]
 fn threads_never_change_a_simulation() {
     let run = |threads| {
         Simulation::new(TwentyOne::new(3).unwrap(), 1001)
