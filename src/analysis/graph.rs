@@ -118,13 +118,14 @@ impl Component<'_> {
 }
 
 const UNSEEN: u32 = u32::MAX;
-const DONE: u32 = u32::MAX - 1;
 
 pub(super) struct Graph<'g, G: Game> {
     game: &'g G,
     pub(super) positions: Positions<G::State>,
-    /// For each position: `UNSEEN`, `DONE`, or its index on the stack.
+    /// For each position, `UNSEEN` or the index that it was given on the stack.
     places: Vec<u32>,
+    /// One bit for each position that has been handed over. Unlike `places`, it fits in the cache.
+    done: Vec<u64>,
     stack: Stack,
     odometer: Odometer,
     legal: Vec<G::Action>,
@@ -141,6 +142,7 @@ impl<'g, G: Game> Graph<'g, G> {
             game,
             positions: Positions::new(),
             places: Vec::new(),
+            done: Vec::new(),
             stack: Stack { nodes: Vec::new(), left: Vec::new(), bounds: vec![0], edges: Vec::new() },
             odometer: Odometer::default(),
             legal: Vec::new(),
@@ -184,8 +186,10 @@ impl<'g, G: Game> Graph<'g, G> {
             let index = *index as usize;
             for edge in edges {
                 let to = self.stack.edges[edge as usize].to;
+                if self.done.get(to as usize / 64).is_some_and(|word| word >> (to % 64) & 1 == 1) {
+                    continue;
+                }
                 match self.places[to as usize] {
-                    DONE => {}
                     UNSEEN => {
                         path.push(self.enter(to, visitor)?);
                         continue 'path;
@@ -294,8 +298,9 @@ impl<'g, G: Game> Graph<'g, G> {
         stack.edges.truncate(stack.bounds[first_choice] as usize);
         stack.bounds.truncate(first_choice + 1);
         stack.left.truncate(earlier);
+        self.done.resize(self.places.len().div_ceil(64), 0);
         for node in stack.nodes.drain(first..) {
-            self.places[node.id as usize] = DONE;
+            self.done[node.id as usize / 64] |= 1 << (node.id % 64);
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! A numbered set of positions.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// A position's number, in order of discovery.
 pub(super) type Id = u32;
@@ -21,9 +21,44 @@ pub(super) struct Positions<S> {
     slots: Vec<u32>,
 }
 
+/// Hashes all of a position but its last small field, which it keeps aside.
+///
+/// Positions that differ only there are usually found together, as when a total counts up.
+/// They are first tried in neighbouring slots, so that one cache line serves many.
+#[derive(Clone, Default)]
+struct Digest {
+    earlier: FxHasher,
+    last: u64,
+}
+
+macro_rules! keep_aside {
+    ($($method:ident: $number:ty),*) => {$(
+        #[inline(always)]
+        fn $method(&mut self, number: $number) {
+            self.earlier.write_u64(std::mem::replace(&mut self.last, number as u64));
+        }
+    )*};
+}
+
+impl Hasher for Digest {
+    keep_aside!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize);
+
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        self.write_u8(0);
+        self.earlier.write(bytes);
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        scatter(self.earlier.finish().wrapping_add(scatter(self.last)))
+    }
+}
+
 #[inline(always)]
-fn hash(state: &impl Hash) -> u64 {
-    FxBuildHasher.hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+fn scatter(bits: u64) -> u64 {
+    let product = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ product >> 32
 }
 
 impl<S: Clone + Eq + Hash> Positions<S> {
@@ -42,13 +77,13 @@ impl<S: Clone + Eq + Hash> Positions<S> {
     }
 
     pub(super) fn find(&self, state: &S) -> Option<Id> {
-        self.probe(hash(state), |id| self.state(id) == state).ok()
+        self.probe(state, |id| self.state(id) == state).ok()
     }
 
     /// The position's number, which is `len() - 1` if it is new.
     #[inline(always)]
     pub(super) fn add(&mut self, state: &S) -> Id {
-        self.probe(hash(state), |id| self.state(id) == state).unwrap_or_else(|(slot, tag)| {
+        self.probe(state, |id| self.state(id) == state).unwrap_or_else(|(slot, tag)| {
             let id = self.states.len() as Id;
             self.slots[slot] = tag | id;
             self.states.push(state.clone());
@@ -61,16 +96,19 @@ impl<S: Clone + Eq + Hash> Positions<S> {
 
     /// The number that `is_it` accepts, or else a free slot and the hash bits to put there.
     #[inline(always)]
-    fn probe(&self, hash: u64, is_it: impl Fn(Id) -> bool) -> Result<Id, (usize, u32)> {
+    fn probe(&self, state: &S, is_it: impl Fn(Id) -> bool) -> Result<Id, (usize, u32)> {
         let mask = self.slots.len() - 1;
-        let tag = hash as u32 & !(mask as u32);
-        let mut slot = (hash >> 32) as usize;
+        let mut digest = Digest::default();
+        state.hash(&mut digest);
+        // Neighbours fill whole runs of slots, so a second try must go far, by a stride of its own.
+        let (tag, stride) = (digest.finish() as u32 & !(mask as u32), (digest.finish() >> 32) as usize | 1);
+        let mut slot = scatter(digest.earlier.finish()).wrapping_add(digest.last) as usize;
         loop {
             slot &= mask;
             match self.slots[slot] {
                 EMPTY => return Err((slot, tag)),
                 entry if (entry ^ tag) as usize <= mask && is_it(entry ^ tag) => return Ok(entry ^ tag),
-                _ => slot += 1,
+                _ => slot = slot.wrapping_add(stride),
             }
         }
     }
@@ -79,7 +117,7 @@ impl<S: Clone + Eq + Hash> Positions<S> {
     fn grow(&mut self) {
         self.slots = vec![EMPTY; self.slots.len() * if self.slots.len() < 1 << 21 { 4 } else { 2 }];
         for id in 0..self.states.len() as Id {
-            if let Err((slot, tag)) = self.probe(hash(self.state(id)), |_| false) {
+            if let Err((slot, tag)) = self.probe(self.state(id), |_| false) {
                 self.slots[slot] = tag | id;
             }
         }

@@ -100,7 +100,7 @@ pub(super) fn read_reply<A: DeserializeOwned>(line: &str, id: u64) -> Result<Opt
 
 /// Lets a fuzzer reach the host's readers without a socket.
 #[cfg(fuzzing)]
-#[allow(missing_docs)]
+#[doc(hidden)]
 pub fn fuzz_reply<A: DeserializeOwned>(line: &str) -> [Option<PlayerError>; 2] {
     [read_greeting(line).err(), read_reply::<A>(line, 1).err()]
 }

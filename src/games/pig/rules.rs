@@ -1,4 +1,3 @@
-use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -19,22 +18,14 @@ pub struct Pig {
 }
 
 /// A position in Pig.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Plain", try_from = "Plain")]
 pub struct State {
     scores: [u16; *SEATS.end()],
-    turn_total: u16,
-    mover: u8,
     seats: u8,
-}
-
-/// Two words, where the derived hash would take five: the solver hashes millions of these.
-impl Hash for State {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        u16::hash_slice(&self.scores, hasher);
-        hasher.write_u32(u32::from(self.turn_total) << 8 | u32::from(self.mover));
-    }
+    mover: u8,
+    // The solver is fastest when the field that changes most often comes last.
+    turn_total: u16,
 }
 
 /// A [`State`] as JSON, with a score for each seat and no more.
