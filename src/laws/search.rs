@@ -83,10 +83,9 @@ pub(super) fn shortest<G: Playable>(laws: &Laws<G>, mut case: Case, breach: Brea
         case = shorter;
         prune(laws, judge, &mut case, law);
     }
-    if let Some(shorter) = breadth_first(judge, &case, law) {
-        case = shorter;
-        prune(laws, judge, &mut case, law);
-    }
+    case = breadth_first(judge, &case, law).unwrap_or(case);
+    // Options that a longer game needed may not matter to this one.
+    prune(laws, judge, &mut case, law);
     // Rules that are not deterministic may not fail twice; the first breach is still the truth.
     let breach = judge.try_case(&case).err().filter(|again| again.law == law).unwrap_or(breach);
     Failure::new(breach, judge.trial.as_ref())

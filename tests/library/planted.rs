@@ -273,6 +273,15 @@ fn a_failure_shows_its_game_and_shrinks_its_options() {
 }
 
 #[test]
+fn options_shrink_as_far_as_the_shortest_game_allows() {
+    for seed in 0..20 {
+        let laws = laws(Bug::None).vary("goal", 1..=100).seed(seed);
+        let failure = laws.each_step("no roll is a 1", |_, step| step.rolls != [1]).check().unwrap_err();
+        assert!(failure.moves() == 1 && failure.to_string().contains("goal=1,"), "{failure}");
+    }
+}
+
+#[test]
 fn a_situation_that_never_comes_is_a_failure() {
     let failure =
         laws(Bug::None).sometimes("a score of 99", |_, state| state.scores[0] == 99).check().unwrap_err();
