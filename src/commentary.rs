@@ -58,11 +58,13 @@ impl Record {
     pub(crate) fn names(&self) -> Vec<String> {
         self.players().iter().map(|name| text::shorten(name, 80)).collect()
     }
-}
 
-impl Foul {
-    pub(crate) fn tell(&self, names: &[String]) -> String {
-        let reason = text::shorten(&self.reason, 1000);
-        format!("Foul by {} ({}): {reason}. A random player takes the seat.", names[self.seat], self.kind)
+    /// A line for each foul that came after so many actions.
+    pub(crate) fn tell_fouls(&self, steps: usize, names: &[String]) -> Vec<String> {
+        let tell = |foul: &Foul| {
+            let reason = text::shorten(&foul.reason, 1000);
+            format!("Foul by {} ({}): {reason}. A random player takes the seat.", names[foul.seat], foul.kind)
+        };
+        self.fouls().iter().filter(|foul| foul.step == steps).map(tell).collect()
     }
 }

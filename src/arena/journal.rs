@@ -13,9 +13,9 @@ use crate::{Lines, Record, options, text};
 
 pub(super) const FORMAT: &str = "tabletop-journal";
 pub(super) const VERSION: u32 = 1;
-pub(super) const MOST_GAMES: u64 = 100_000_000;
-pub(super) const MOST_ENTRANTS: usize = 500;
-pub(super) const MOST_SHARDS: u64 = 100_000;
+pub(crate) const MOST_GAMES: u64 = 100_000_000;
+pub(crate) const MOST_ENTRANTS: usize = 500;
+pub(crate) const MOST_SHARDS: u64 = 100_000;
 
 /// Why a journal cannot be used. One that is refused is left as it was.
 #[derive(Debug, thiserror::Error)]

@@ -39,6 +39,8 @@ pub use visit::Visit;
 
 #[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use journal::is_journal;
+#[cfg(feature = "cli")]
+pub(crate) use journal::{MOST_ENTRANTS, MOST_GAMES, MOST_SHARDS};
 #[cfg(feature = "web")]
 pub(crate) use {journal::Reader, tally::Follower};
 

@@ -59,8 +59,8 @@ pub(super) fn narrate<G: Playable>(
         Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
     let table = record.replay(entry, |table| {
         narrator.observe(table);
-        for foul in record.fouls().iter().filter(|foul| foul.step == table.steps()) {
-            narrator.say(&foul.tell(&names));
+        for foul in record.tell_fouls(table.steps(), &names) {
+            narrator.say(&foul);
         }
     });
     narrator.conclude(&table.map_err(refuse)?, 0);

@@ -8,7 +8,7 @@ use super::context::note;
 use super::shelf::Shelved;
 use super::{Context, Error, standings, values};
 use crate::Playable;
-use crate::arena::{Tokens, Tournament};
+use crate::arena::{MOST_ENTRANTS, MOST_GAMES, Tokens, Tournament};
 use crate::players::Roster;
 
 /// Hold a tournament; the same command resumes it
@@ -20,13 +20,13 @@ pub(super) struct Args {
     /// [label=]kind[:options], for each entrant who is not remote
     players: Vec<String>,
     /// How many games in all
-    #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, 100_000_000))]
+    #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, MOST_GAMES))]
     games: u64,
     /// The journal, to which each finished game is appended
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many seats each game has [default: 2]
-    #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, 500))]
+    #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MOST_ENTRANTS as u64))]
     table: Option<usize>,
     /// How long an outside player has for a move
     #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = values::duration)]
@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "ADDR", group = "doors", value_parser = values::address)]
     listen_xml: Option<SocketAddr>,
     /// Wait for so many remote players
-    #[arg(long, value_name = "N", requires = "doors", value_parser = Context::count::<usize>(1, 500))]
+    #[arg(long, value_name = "N", requires = "doors", value_parser = Context::count::<usize>(1, MOST_ENTRANTS as u64))]
     remote: Option<usize>,
     /// Start after this long with those who have come [default: wait for all]
     #[arg(long, value_name = "TIME", requires = "remote", value_parser = values::duration)]

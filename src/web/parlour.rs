@@ -111,8 +111,7 @@ impl<G: Playable> AnyParlour for Parlour<G> {
         let mut commentary = Commentary::new(if is_over { Vec::new() } else { (0..names.len()).collect() });
         let mut moments = Vec::new();
         let _ = record.replay(&self.entry, |table| {
-            let fouls = record.fouls().iter().filter(|foul| foul.step == table.steps());
-            let fouls: Vec<_> = fouls.map(|foul| foul.tell(&names)).collect();
+            let fouls = record.tell_fouls(table.steps(), &names);
             let line = commentary.follow(table, &names);
             let frame = Frame::of(&self.entry, table, &names, table.mover().unwrap_or(0), is_over);
             moments.push(frame.map(|frame| json!({ "frame": frame, "line": line, "fouls": fouls })));
