@@ -76,17 +76,16 @@ pub mod text;
 #[cfg(feature = "web")]
 pub mod web;
 
-#[cfg(any(feature = "cli", feature = "web"))]
-mod commentary;
-mod display;
 mod entry;
 mod game;
 mod history;
-mod lines;
+#[cfg(any(feature = "cli", feature = "web"))]
+mod narration;
 mod options;
 mod outcome;
 #[cfg(any(feature = "laws", feature = "arena"))]
 mod panics;
+mod playable;
 mod player;
 mod record;
 mod table;
@@ -95,16 +94,16 @@ mod table;
 pub use rand;
 
 pub use dice::Dice;
-pub use display::{Picture, Playable, Scene};
 pub use entry::{Advice, Entry, Setup};
 pub use game::{Bounded, Game, Imagine, Seat, Status};
 pub use history::Event;
-pub use lines::Lines;
 pub use options::{Options, SpecError};
 pub use outcome::Outcome;
+pub use playable::{Picture, Playable, Scene};
 pub use player::{Fault, Player, PlayerError, Turn};
 pub use record::{Foul, Record, RecordError, ReplayError};
 pub use table::{PlayError, Table};
+pub use text::lines::Lines;
 
 /// The Rust in the manual is compiled and run with the doctests.
 #[cfg(all(doctest, feature = "cli"))]

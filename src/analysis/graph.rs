@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::odometer::{MOST_ROLLS, MOST_WAYS, Odometer};
+use super::all_rolls::{MOST_ROLLS, MOST_WAYS, Odometer};
 use super::positions::{Id, Positions};
 use crate::dice::Seeded;
 use crate::{Game, Seat, Status};

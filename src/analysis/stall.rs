@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::Limit;
+use super::all_rolls::Odometer;
 use super::graph::{Component, Node};
-use super::odometer::Odometer;
 use super::positions::{Id, Positions};
 use crate::dice::{Logged, Seeded};
 use crate::{Event, Game, Status};

@@ -4,48 +4,33 @@
 //! journal, [`Standings`] reads journals, and [`Guest`] plays under somebody else's host.
 //! `docs/protocols.md` describes what goes over the wire.
 
-mod audition;
-mod child;
-mod connection;
-mod dialect;
-mod dispatch;
-mod guest;
-mod hall;
+mod client;
+mod host;
 mod journal;
-mod link;
-mod lobby;
-mod outsider;
 mod protocol;
-mod rating;
-mod referee;
-mod schedule;
 mod standings;
-mod tally;
-mod tokens;
 mod tournament;
-mod visit;
-mod writer;
 
-pub use audition::Audition;
-pub use dialect::Dialect;
-pub use guest::{Guest, GuestError};
+pub use client::session::Visit;
+pub use client::{Guest, GuestError};
+pub use host::player::Outsider;
+pub use host::tokens::Tokens;
+pub use host::transport::LONGEST_LINE;
 pub use journal::{JournalError, read_game, read_games};
-pub use link::LONGEST_LINE;
-pub use outsider::Outsider;
+pub use protocol::dialect::Dialect;
 pub use standings::{Meeting, Row, Standings};
-pub use tokens::Tokens;
+pub use tournament::player_check::Audition;
 pub use tournament::{Tournament, TournamentError};
-pub use visit::Visit;
 
 #[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use journal::is_journal;
 #[cfg(feature = "cli")]
 pub(crate) use journal::{MOST_ENTRANTS, MOST_GAMES, MOST_SHARDS};
 #[cfg(feature = "web")]
-pub(crate) use {journal::Reader, tally::Follower};
+pub(crate) use {journal::Reader, standings::tally::Follower};
 
 #[cfg(fuzzing)]
-pub use protocol::fuzz_reply;
+pub use protocol::json::fuzz_reply;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

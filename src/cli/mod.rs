@@ -9,22 +9,12 @@
 //! That program has `games`, `play`, `replay`, `simulate`, `solve`, `check`, `tournament`,
 //! `standings`, `join`, `completions` and, with the feature of that name, `web`.
 
-mod check;
+mod commands;
 mod context;
 mod error;
-mod games;
-mod join;
 mod narrator;
-mod play;
-mod replay;
-mod shelf;
-mod simulate;
-mod solve;
-mod standings;
-mod tournament;
-mod values;
-#[cfg(feature = "web")]
-mod web;
+mod parse;
+mod registry;
 
 use std::fmt;
 use std::io::{self, Write};
@@ -40,7 +30,10 @@ pub use error::Error;
 
 use crate::arena::Dialect;
 use crate::{Entry, Playable};
-use shelf::{Shelf, Shelved};
+#[cfg(feature = "web")]
+use commands::web;
+use commands::{check, games, join, play, replay, simulate, solve, standings, tournament};
+use registry::{Shelf, Shelved};
 
 type Handler = Box<dyn Fn(&clap::ArgMatches, &Context) -> Result<(), Error>>;
 

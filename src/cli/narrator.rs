@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::commentary::{Commentary, announce};
+use crate::narration::{Commentary, announce};
 use crate::{Dice, Game, Playable, Seat, Table};
 
 pub(super) struct Narrator<'a, G: Game> {

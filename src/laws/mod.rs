@@ -28,7 +28,7 @@
 mod case;
 mod failure;
 mod judge;
-mod search;
+mod shrink;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -175,7 +175,7 @@ impl<G: Playable> Laws<G> {
     ///
     /// The first law to break, with as short a game as could be found that breaks it.
     pub fn check(&self) -> Result<Report, Failure> {
-        search::test(self)
+        shrink::test(self)
     }
 
     /// Plays the games, for a `#[test]`.
@@ -202,7 +202,7 @@ impl<G: Playable> Laws<G> {
     pub fn fuzz(&self, bytes: &[u8]) {
         let case = Case::from_bytes(bytes, self);
         if let Err(breach) = Judge::new(self).try_case(&case) {
-            panic!("{}", search::shortest(self, case, breach).saved());
+            panic!("{}", shrink::shortest(self, case, breach).saved());
         }
     }
 

@@ -2,7 +2,7 @@ use std::io;
 
 use super::{Console, Roster};
 use crate::analysis::SolveError;
-use crate::display::numbers_name_actions;
+use crate::playable::numbers_name_actions;
 use crate::{Fault, Game, Playable, Player, PlayerError, Turn, text};
 
 /// A person at a [`Console`], who sees the position and the choices, and can ask for `help` or a `hint`.

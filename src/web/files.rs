@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
-use super::refusal::Refusal;
+use super::error::Refusal;
 use crate::arena::{self, Follower, JournalError, Reader, lock};
 use crate::{Record, text};
 

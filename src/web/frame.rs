@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::refusal::Refusal;
-use crate::commentary::announce;
+use super::error::Refusal;
+use crate::narration::announce;
 use crate::{Dice, Entry, Playable, Seat, Table};
 
 #[derive(Serialize)]

@@ -10,14 +10,14 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod error;
 mod files;
 mod frame;
-mod guard;
-mod parlour;
-mod refusal;
+mod game;
+mod origin;
 mod routes;
-mod sitting;
-mod tables;
+mod session;
+mod sessions;
 
 use std::net::TcpListener;
 use std::path::Path;
@@ -25,8 +25,8 @@ use std::{fmt, io};
 
 use crate::{Entry, Playable};
 use files::Shown;
-use parlour::{AnyParlour, Parlour};
-use tables::Tables;
+use game::{AnyParlour, Parlour};
+use sessions::Tables;
 
 /// The games and files that a server offers.
 #[derive(Default)]

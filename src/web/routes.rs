@@ -14,11 +14,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Site;
+use super::error::Refusal;
 use super::files::Shown;
-use super::guard::guard;
-use super::parlour::AnyParlour;
-use super::refusal::Refusal;
-use super::sitting::AnySitting;
+use super::game::AnyParlour;
+use super::origin::guard;
+use super::session::AnySitting;
 use crate::options::split_spec;
 use crate::{Record, text};
 

@@ -1,7 +1,7 @@
 //! Both sides of the course's network protocol.
 
 use super::element::{Element, group, is_declaration, tag};
-use super::pieces::{self, Color, read_color, write_color};
+use super::encoding::{self, Color, read_color, write_color};
 use crate::arena::{Dialect, GuestError, Visit};
 use crate::games::tsuro::{Action, Tiles, Tsuro, View};
 use crate::{Game, Seat, text};
@@ -13,7 +13,7 @@ pub struct CourseXml;
 
 /// As a host we give out the colours in seat order.
 fn board(view: &View) -> String {
-    pieces::write_board(view.layout().board(), &std::array::from_fn(|seat| view.layout().pawn(seat)))
+    encoding::write_board(view.layout().board(), &std::array::from_fn(|seat| view.layout().pawn(seat)))
 }
 
 impl Dialect<Tsuro> for CourseXml {
@@ -34,7 +34,7 @@ impl Dialect<Tsuro> for CourseXml {
             None => tag("place-pawn", board(view)),
             Some(_) => group(
                 "play-turn",
-                [board(view), pieces::write_hand(view.hand()), tag("n", view.layout().pile_size())],
+                [board(view), encoding::write_hand(view.hand()), tag("n", view.layout().pile_size())],
             ),
         }
     }
@@ -42,8 +42,8 @@ impl Dialect<Tsuro> for CourseXml {
     fn read_action(&self, reply: &str) -> Result<Action, String> {
         let reply = Element::parse(reply)?;
         match reply.name.as_str() {
-            "pawn-loc" => pieces::read_point(&reply).map(Action::Start),
-            "tile" => pieces::read_tile(&reply).map(Action::Lay),
+            "pawn-loc" => encoding::read_point(&reply).map(Action::Start),
+            "tile" => encoding::read_tile(&reply).map(Action::Lay),
             _ => Err(reply.unexpected("<pawn-loc> or <tile>")),
         }
     }
@@ -70,8 +70,8 @@ impl Dialect<Tsuro> for CourseXml {
                 Request::Name => tag("player-name", text::markup(visit.name())),
                 Request::Begin { seats, seat } => visit.begin(seats, seat).map(|()| tag("void", ""))?,
                 Request::Move(view) => match visit.choose(&view, &view.legal_actions())? {
-                    Some(Action::Start(point)) => pieces::write_point(point),
-                    Some(Action::Lay(tile)) => pieces::write_tile(tile),
+                    Some(Action::Start(point)) => encoding::write_point(point),
+                    Some(Action::Lay(tile)) => encoding::write_tile(tile),
                     None => tag("void", ""),
                 },
                 Request::End => tag("void", ""),
@@ -99,7 +99,7 @@ fn read_request(line: &str, table: &mut Option<(Vec<Color>, Seat)>) -> Result<Re
             let [ours, all] = request.exactly("initialize")?;
             let (ours, all) =
                 (read_color(ours)?, all.all("list")?.iter().map(read_color).collect::<Result<Vec<_>, _>>()?);
-            pieces::require_distinct(all.iter().copied())?;
+            encoding::require_distinct(all.iter().copied())?;
             let (seats, seat) = (
                 all.len(),
                 all.iter().position(|&color| color == ours).ok_or("our color is not in the list")?,
@@ -109,17 +109,19 @@ fn read_request(line: &str, table: &mut Option<(Vec<Color>, Seat)>) -> Result<Re
         }
         ("place-pawn", Some((colors, _))) => {
             let [board] = request.exactly("place-pawn")?;
-            let (board, pawns) = pieces::read_board(board)?;
+            let (board, pawns) = encoding::read_board(board)?;
             let placed: Vec<_> = colors.iter().filter_map(|&color| pawns[color]).collect();
             View::deduce(colors.len(), board, &placed, placed.len(), Tiles::default())
         }
         ("play-turn", Some((colors, seat))) => {
             let [board, hand, pile] = request.exactly("play-turn")?;
             pile.number("n")?;
-            let (board, pawns) = pieces::read_board(board)?;
-            let pawns =
-                colors.iter().map(|&color| pieces::pawn_of(&pawns, color)).collect::<Result<Vec<_>, _>>()?;
-            View::deduce(colors.len(), board, &pawns, *seat, pieces::read_hand(hand)?)
+            let (board, pawns) = encoding::read_board(board)?;
+            let pawns = colors
+                .iter()
+                .map(|&color| encoding::pawn_of(&pawns, color))
+                .collect::<Result<Vec<_>, _>>()?;
+            View::deduce(colors.len(), board, &pawns, *seat, encoding::read_hand(hand)?)
         }
         ("place-pawn" | "play-turn", None) => return Err(request.unexpected("<initialize> first")),
         _ => return Err(request.unexpected("a request")),

@@ -2,7 +2,7 @@
 
 mod dialect;
 mod element;
-mod pieces;
+mod encoding;
 mod turns;
 
 pub use dialect::CourseXml;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 
 use super::element::{Element, group, is_declaration, tag};
-use super::pieces::{self, Color, Pawns, add_new, read_tile};
+use super::encoding::{self, Color, Pawns, add_new, read_tile};
 use crate::arena::LONGEST_LINE;
 use crate::games::tsuro::{Action, Board, Pile, PositionError, State, Tile, Tiles, Tsuro};
 use crate::{Game, Lines};
@@ -91,11 +91,11 @@ fn play_turn(
 ) -> Result<[String; 5], TurnError> {
     let mut pile = Queue(on(pile_line, |list| list.all("list")?.iter().map(read_tile).collect())?);
     let (mut players, out) = (on(in_line, read_splayers)?, on(out_line, read_splayers)?);
-    let (board, mut pawns) = on(board_line, pieces::read_board)?;
+    let (board, mut pawns) = on(board_line, encoding::read_board)?;
     let tile = on(tile_line, read_tile)?;
 
     on(out_line, |_| match out.iter().all(|player| player.hand.is_empty()) {
-        true => pieces::require_distinct(players.iter().chain(&out).map(|player| player.color)),
+        true => encoding::require_distinct(players.iter().chain(&out).map(|player| player.color)),
         false => Err("a player who is out still holds tiles".into()),
     })?;
     on(tile_line, |_| players.first_mut().map_or(Ok(()), |mover| add_new(&mut mover.hand, tile)))?;
@@ -123,7 +123,7 @@ fn play_turn(
         pawns[player.color] = layout.pawn(seat);
     }
     Ok([
-        group("list", pile.0.into_iter().map(pieces::write_tile)),
+        group("list", pile.0.into_iter().map(encoding::write_tile)),
         write_splayers(survivors.into_iter().map(now)),
         write_splayers(
             fallen
@@ -131,7 +131,7 @@ fn play_turn(
                 .map(now)
                 .chain(out.into_iter().map(|player| Splayer { has_dragon: false, ..player })),
         ),
-        pieces::write_board(layout.board(), &pawns),
+        encoding::write_board(layout.board(), &pawns),
         if layout.winners().next().is_some() {
             write_splayers(layout.winners().map(now))
         } else {
@@ -144,7 +144,7 @@ fn set_table(board: Board, pawns: &Pawns, players: &[Splayer]) -> Result<State, 
     if players.iter().filter(|player| player.has_dragon).count() > 1 {
         return Err("two players have the dragon".into());
     }
-    let seated = players.iter().map(|player| Ok((pieces::pawn_of(pawns, player.color)?, player.hand)));
+    let seated = players.iter().map(|player| Ok((encoding::pawn_of(pawns, player.color)?, player.hand)));
     let seated = seated.collect::<Result<Vec<_>, String>>()?;
     State::new(board, &seated, players.iter().position(|player| player.has_dragon))
         .map_err(|error: PositionError| error.to_string())
@@ -154,10 +154,10 @@ fn read_splayers(list: &Element) -> Result<Vec<Splayer>, String> {
     let read = |element: &Element| {
         let has_dragon = element.name == "splayer-dragon";
         let [color, hand] = element.exactly(splayer_tag(has_dragon))?;
-        Ok(Splayer { color: pieces::read_color(color)?, hand: pieces::read_hand(hand)?, has_dragon })
+        Ok(Splayer { color: encoding::read_color(color)?, hand: encoding::read_hand(hand)?, has_dragon })
     };
     let players = list.all("list")?.iter().map(read).collect::<Result<Vec<_>, String>>()?;
-    pieces::require_distinct(players.iter().map(|player| player.color))?;
+    encoding::require_distinct(players.iter().map(|player| player.color))?;
     Ok(players)
 }
 
@@ -165,7 +165,7 @@ fn write_splayers(players: impl Iterator<Item = Splayer>) -> String {
     let write = |player: Splayer| {
         group(
             splayer_tag(player.has_dragon),
-            [pieces::write_color(player.color), pieces::write_hand(player.hand)],
+            [encoding::write_color(player.color), encoding::write_hand(player.hand)],
         )
     };
     group("list", players.map(write))

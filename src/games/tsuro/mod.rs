@@ -10,10 +10,10 @@ mod layout;
 mod rules;
 mod scene;
 mod simple;
-mod sketch;
 mod strong;
 mod text;
 mod tile;
+mod tile_art;
 mod view;
 
 pub use board::Board;

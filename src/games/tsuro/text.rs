@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::sketch::{HEIGHT, PORTS, WIDTH, sketch};
+use super::tile_art::{HEIGHT, PORTS, WIDTH, sketch};
 use super::{Action, COLORS, Layout, Point, Square, Tile, Tsuro, View};
 use crate::{Game, Playable, Seat};
 

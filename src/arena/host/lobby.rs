@@ -1,0 +1,179 @@
+//! Where remote players arrive, give their names, and come back after losing a connection.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::connection::Connection;
+use super::player::Slot;
+use super::transport::Link;
+use crate::arena::protocol::json::{Greeting, Notice};
+use crate::arena::{Dialect, Tokens, lock};
+use crate::players::LONGEST_NAME;
+use crate::{Game, Playable, text};
+
+/// The most connections that may be waiting to say hello. Later ones queue behind them.
+const MOST_STRANGERS: usize = 128;
+const GLANCE: Duration = Duration::from_millis(5);
+
+pub(crate) type Door<G> = (TcpListener, Option<Arc<dyn Dialect<G>>>);
+pub(crate) type News = Arc<dyn Fn(&str) + Send + Sync>;
+
+pub(crate) struct Lobby<G: Game> {
+    pub(crate) game: &'static str,
+    pub(crate) hello_time: Duration,
+    pub(crate) tokens: Option<Tokens>,
+    /// The names of the players who are not remote.
+    pub(crate) taken: Vec<String>,
+    pub(crate) news: News,
+    pub(crate) guests: Mutex<Guests<G>>,
+    pub(crate) strangers: AtomicUsize,
+    pub(crate) is_closed: AtomicBool,
+}
+
+pub(crate) struct Guests<G: Game> {
+    /// In order of name, so that the order of arrival changes no game.
+    pub(crate) slots: BTreeMap<String, Slot<G>>,
+    /// How many more names can be admitted.
+    pub(crate) room: usize,
+}
+
+impl<G: Playable> Lobby<G> {
+    /// Lets players in by this door, until the lobby closes.
+    pub(crate) fn open(self: &Arc<Self>, (listener, dialect): Door<G>) -> io::Result<()> {
+        listener.set_nonblocking(true)?;
+        let lobby = Arc::clone(self);
+        let keep_door = move || {
+            while !lobby.is_closed.load(Relaxed) {
+                let arrival = (lobby.strangers.load(Relaxed) < MOST_STRANGERS).then(|| listener.accept());
+                let Some(Ok((stream, address))) = arrival else {
+                    thread::sleep(GLANCE);
+                    continue;
+                };
+                let (host, dialect) = (Arc::clone(&lobby), dialect.clone());
+                lobby.strangers.fetch_add(1, Relaxed);
+                let greeter = thread::Builder::new().spawn(move || {
+                    match host.greet(stream, dialect) {
+                        Ok(name) => (host.news)(&format!("{name} has joined from {address}")),
+                        Err(reason) => (host.news)(&format!("{address} was turned away: {reason}")),
+                    }
+                    host.strangers.fetch_sub(1, Relaxed);
+                });
+                lobby.strangers.fetch_sub(usize::from(greeter.is_err()), Relaxed);
+            }
+        };
+        thread::Builder::new().spawn(keep_door).map(drop)
+    }
+
+    /// Waits until everybody has come, or for `most`. After that no new name is admitted.
+    ///
+    /// While names are still being taken, one who has been gone for `patience` gives its place back:
+    /// it has probably returned under another.
+    pub(crate) fn gather(&self, most: Option<Duration>, patience: Duration) -> BTreeMap<String, Slot<G>> {
+        let (began, mut last_seen) = (Instant::now(), BTreeMap::new());
+        loop {
+            let mut guests = lock(&self.guests);
+            let Guests { slots, room } = &mut *guests;
+            let has_come = |slot: &Slot<G>| slot.try_lock().is_ok_and(|slot| slot.is_some());
+            if (*room == 0 && slots.values().all(has_come))
+                || most.is_some_and(|most| began.elapsed() >= most)
+            {
+                *room = 0;
+                return slots.clone();
+            }
+            // Looking takes a moment, so each glance is at one player: the one looked at longest ago.
+            let name = slots
+                .keys()
+                .filter(|_| *room > 0)
+                .min_by_key(|name| last_seen.get(*name).map(|&(looked, _)| looked));
+            if let Some(name) = name.cloned() {
+                let (looked, seen) = last_seen.entry(name.clone()).or_insert((began, Instant::now()));
+                *looked = Instant::now();
+                if lock(&slots[&name]).as_mut().is_some_and(|guest| guest.link.is_open()) {
+                    *seen = *looked;
+                } else if seen.elapsed() > patience {
+                    (self.news)(&format!("{name} has left, and its place is free"));
+                    last_seen.remove(&name);
+                    slots.remove(&name);
+                    *room += 1;
+                }
+            }
+            drop(guests);
+            thread::sleep(GLANCE);
+        }
+    }
+
+    /// Stops listening, and hangs up on everybody.
+    pub(crate) fn close(&self) {
+        self.is_closed.store(true, Relaxed);
+        lock(&self.guests).slots.clear();
+    }
+
+    fn greet(&self, stream: TcpStream, dialect: Option<Arc<dyn Dialect<G>>>) -> Result<String, String> {
+        let deadline = Instant::now() + self.hello_time;
+        let link = Link::socket(stream).map_err(|error| error.to_string())?;
+        let mut connection =
+            Connection::open(link, dialect, self.game, deadline).map_err(|error| error.reason)?;
+        let greeting = connection.greeting(deadline).map_err(|error| error.reason);
+        let name = greeting.and_then(|greeting| self.identify(&greeting, connection.speaks_json()));
+
+        // A dialect's players are run unchanged, cannot be told of a clash, and often share a name.
+        let copies = if connection.speaks_json() { 1 } else { 1000 };
+        let mut waiting = Some(connection);
+        let seated = name.and_then(|name| {
+            for name in
+                (1..=copies).map(|copy| if copy == 1 { name.clone() } else { format!("{name}#{copy}") })
+            {
+                if self.seat(&name, &mut waiting)? {
+                    return Ok(name);
+                }
+            }
+            Err(format!("a player named {name} is already here"))
+        });
+        if let (Err(reason), Some(mut connection)) = (&seated, waiting) {
+            connection.notify(&Notice::Refused { reason });
+        }
+        seated
+    }
+
+    fn identify(&self, greeting: &Greeting, speaks_json: bool) -> Result<String, String> {
+        if let Some(tokens) = self.tokens.as_ref().filter(|_| speaks_json) {
+            let token = greeting.token.as_ref().ok_or("this tournament needs a token")?;
+            return Ok(tokens.holder(token).ok_or("that token is not on the list")?.into());
+        }
+        match text::shorten(text::trim(&greeting.name), LONGEST_NAME) {
+            name if name.is_empty() => Err("a player needs a name".into()),
+            name => Ok(name),
+        }
+    }
+
+    /// Gives the connection this name, unless somebody has it.
+    fn seat(&self, name: &str, connection: &mut Option<Connection<G>>) -> Result<bool, String> {
+        let is_trusted = connection.as_ref().is_some_and(Connection::speaks_json);
+        let is_reserved = !is_trusted && self.tokens.as_ref().is_some_and(|tokens| tokens.reserves(name));
+        if is_reserved || self.taken.iter().any(|taken| taken == name) {
+            return Ok(false);
+        }
+        let mut guests = lock(&self.guests);
+        let Some(slot) = guests.slots.get(name).cloned() else {
+            guests.room = guests
+                .room
+                .checked_sub(1)
+                .ok_or_else(|| format!("there is no place for {name}: the list of players is closed"))?;
+            guests.slots.insert(name.into(), Arc::new(Mutex::new(connection.take())));
+            return Ok(true);
+        };
+        // The slot may be locked for as long as a move, and others must be able to come meanwhile.
+        drop(guests);
+        let mut slot = lock(&slot);
+        let is_free = !slot.as_mut().is_some_and(|old| old.link.is_open());
+        if is_free {
+            *slot = connection.take();
+        }
+        Ok(is_free)
+    }
+}

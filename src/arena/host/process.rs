@@ -1,0 +1,185 @@
+//! A player's process, and the promise that nothing of it is left behind.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{self, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::arena::lock;
+use crate::text;
+
+const MOMENT: Duration = Duration::from_millis(1);
+/// How long a child has to leave by itself, once its input has closed.
+const GRACE: Duration = Duration::from_millis(100);
+
+/// Pipes have no timeouts, so each has a thread, and a bounded queue to this end.
+pub(crate) struct Child {
+    process: process::Child,
+    input: Option<SyncSender<Vec<u8>>>,
+    output: Receiver<Vec<u8>>,
+    /// The end of what it wrote to standard error.
+    complaints: Arc<Mutex<Vec<u8>>>,
+    watchdog: Option<process::Child>,
+}
+
+impl Child {
+    pub(crate) fn spawn(line: &str) -> io::Result<Self> {
+        let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(16);
+        let (read, output) = mpsc::sync_channel(2);
+        let mut command = shell(line);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (process, watchdog) = spawn_watched(command)?;
+        let mut child = Self { process, input: Some(input), output, complaints: Arc::default(), watchdog };
+
+        let process = &mut child.process;
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (process.stdin.take(), process.stdout.take(), process.stderr.take())
+        else {
+            return Err(io::Error::other("the child has no pipes"));
+        };
+        let complaints = Arc::clone(&child.complaints);
+        thread::Builder::new()
+            .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
+        thread::Builder::new().spawn(move || chunks(stdout).try_for_each(|chunk| read.send(chunk)))?;
+        thread::Builder::new().spawn(move || keep_tail(stderr, &complaints))?;
+        Ok(child)
+    }
+
+    pub(crate) fn write(&mut self, mut bytes: Vec<u8>, deadline: Instant) -> io::Result<()> {
+        let input = self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?;
+        loop {
+            match input.try_send(bytes) {
+                Ok(()) => return Ok(()),
+                Err(TrySendError::Disconnected(_)) => return Err(ErrorKind::BrokenPipe.into()),
+                Err(TrySendError::Full(_)) if Instant::now() >= deadline => {
+                    return Err(ErrorKind::TimedOut.into());
+                }
+                Err(TrySendError::Full(again)) => bytes = again,
+            }
+            thread::sleep(MOMENT);
+        }
+    }
+
+    pub(crate) fn read(&mut self, deadline: Instant) -> io::Result<Vec<u8>> {
+        self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())).map_err(|error| {
+            match error {
+                RecvTimeoutError::Timeout => ErrorKind::TimedOut.into(),
+                RecvTimeoutError::Disconnected => ErrorKind::UnexpectedEof.into(),
+            }
+        })
+    }
+
+    /// How it ended, if it has. One whose pipe has closed has ended as far as the game goes.
+    pub(crate) fn obituary(&mut self, pipe_closed: bool) -> Option<String> {
+        let status = self.wait(if pipe_closed { GRACE } else { Duration::ZERO });
+        let end = status
+            .map(|status| format!("it ended with {status}"))
+            .or(pipe_closed.then(|| "it closed its input or output".into()))?;
+        // The last of standard error may still be on its way.
+        wait_for(GRACE, || (Arc::strong_count(&self.complaints) == 1).then_some(()));
+        Some(end + &self.last_words())
+    }
+
+    pub(crate) fn last_words(&self) -> String {
+        let complaints = String::from_utf8_lossy(&lock(&self.complaints)).into_owned();
+        match text::joined(complaints.split_whitespace(), " ").as_str() {
+            "" => String::new(),
+            words => format!("; its standard error ends: {}", text::plain(words)),
+        }
+    }
+
+    fn wait(&mut self, most: Duration) -> Option<process::ExitStatus> {
+        wait_for(most, || self.process.try_wait().ok().flatten())
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.input = None;
+        self.wait(GRACE);
+        if let Some(watchdog) = &mut self.watchdog {
+            // Waiting closes its input, which is its signal.
+            let _ = watchdog.wait();
+        }
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn wait_for<T>(most: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = Instant::now() + most;
+    loop {
+        match look() {
+            None if Instant::now() < deadline => thread::sleep(MOMENT),
+            found => return found,
+        }
+    }
+}
+
+fn chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut buffer = vec![0; 1 << 16];
+    std::iter::from_fn(move || match pipe.read(&mut buffer) {
+        Ok(count) => (count > 0).then(|| buffer[..count].to_vec()),
+        Err(error) => (error.kind() == ErrorKind::Interrupted).then(Vec::new),
+    })
+}
+
+fn keep_tail(pipe: impl Read, tail: &Mutex<Vec<u8>>) {
+    for chunk in chunks(pipe) {
+        let mut tail = lock(tail);
+        tail.extend(&chunk);
+        let excess = tail.len().saturating_sub(300);
+        tail.drain(..excess);
+        drop(tail);
+        // A flood waits on its own full pipe, and costs the host almost nothing.
+        thread::sleep(MOMENT);
+    }
+}
+
+fn shell(line: &str) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    command.args([if cfg!(windows) { "/C" } else { "-c" }, line]);
+    command
+}
+
+/// Starts a child in a process group of its own, and a shell that kills that group when its own
+/// input closes. That happens however the host ends, so the host needs no signal handler.
+///
+/// A descendant can leave the group. Where there is a `/proc`, the shell finds it by a mark in
+/// the environment that it has inherited.
+#[cfg(unix)]
+fn spawn_watched(mut command: Command) -> io::Result<(process::Child, Option<process::Child>)> {
+    use std::os::unix::process::CommandExt;
+
+    const WATCHDOG: &str = r#"
+        trap '' HUP INT QUIT TERM
+        read -r group && read -r _
+        [ -z "$group" ] || kill -s KILL -- "-$group"
+        for round in 1 2 3 4 5; do
+            found=$(grep -lsF "$1" /proc/[0-9]*/environ)
+            [ -n "$found" ] || break
+            for file in $found; do file=${file#/proc/}; kill -s KILL "${file%/environ}"; done
+        done"#;
+
+    let mark = format!("TABLETOP_PLAYER_{:014X}", crate::dice::fresh_seed()?);
+    let mut watchdog = shell(WATCHDOG);
+    watchdog
+        .args(["tabletop-watchdog", &mark])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let mut watchdog = watchdog.process_group(0).spawn()?;
+    let child = command.env(mark, "1").process_group(0).spawn();
+    match (&child, &mut watchdog.stdin) {
+        (Ok(child), Some(input)) => drop(writeln!(input, "{}", child.id())),
+        _ => drop(watchdog.wait()),
+    }
+    Ok((child?, Some(watchdog)))
+}
+
+#[cfg(not(unix))]
+fn spawn_watched(mut command: Command) -> io::Result<(process::Child, Option<process::Child>)> {
+    Ok((command.spawn()?, None))
+}

@@ -1,0 +1,286 @@
+//! A tournament's file: a line of settings, and then a line for each finished game.
+
+pub(crate) mod writer;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::record::{Body, LARGEST, Stamp};
+use crate::{Lines, Record, options, text};
+
+pub(crate) const FORMAT: &str = "tabletop-journal";
+pub(crate) const VERSION: u32 = 1;
+pub(crate) const MOST_GAMES: u64 = 100_000_000;
+pub(crate) const MOST_ENTRANTS: usize = 500;
+pub(crate) const MOST_SHARDS: u64 = 100_000;
+
+/// Why a journal cannot be used. One that is refused is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum JournalError {
+    /// Reading or writing failed.
+    #[error("{}: {error}", .path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The journal.
+        path: PathBuf,
+        /// What the system said.
+        error: io::Error,
+    },
+    /// Another process is writing it.
+    #[error("{} is being written by another tournament", .path.display())]
+    #[non_exhaustive]
+    Busy {
+        /// The journal.
+        path: PathBuf,
+    },
+    /// A line is not what a journal holds.
+    #[error("{}, line {line}: {problem}", .path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The journal.
+        path: PathBuf,
+        /// Which line, from 1.
+        line: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// It belongs to a tournament with other settings.
+    #[error("{} is the journal of another tournament: {difference}", .path.display())]
+    #[non_exhaustive]
+    Mismatch {
+        /// The journal.
+        path: PathBuf,
+        /// The first setting that differs, in words.
+        difference: String,
+    },
+    /// It does not have the game asked for.
+    #[error("{} has no game {number}", .path.display())]
+    #[non_exhaustive]
+    NoSuchGame {
+        /// The journal.
+        path: PathBuf,
+        /// The game.
+        number: u64,
+    },
+}
+
+impl JournalError {
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        |error| Self::Io { path: path.into(), error }
+    }
+}
+
+/// The first line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub(crate) format: String,
+    pub(crate) version: u32,
+    pub(crate) game: String,
+    pub(crate) rules: u32,
+    pub(crate) options: BTreeMap<String, options::Value>,
+    pub(crate) games: u64,
+    pub(crate) seed: u64,
+    pub(crate) move_time_ms: u64,
+    /// How many remote players were asked for.
+    pub(crate) remote: usize,
+    pub(crate) players: Vec<Entrant>,
+    /// Which shard of how many, from 1.
+    pub(crate) shard: [u64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entrant {
+    pub(crate) name: String,
+    /// `None` for a remote player.
+    pub(crate) spec: Option<String>,
+}
+
+impl Settings {
+    /// The first setting in which the two differ, in words.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let (ours, theirs) = (serde_json::to_value(self).ok()?, serde_json::to_value(other).ok()?);
+        let (key, value) = ours.as_object()?.iter().find(|(key, value)| theirs[key] != **value)?;
+        let show = |value: &serde_json::Value| text::shorten(&value.to_string(), 300);
+        Some(format!("it has {key} {}, not {}", show(value), show(&theirs[key])))
+    }
+
+    /// Whether a game falls to this shard.
+    pub(crate) fn includes(&self, number: u64) -> bool {
+        (1..=self.games).contains(&number) && (number - 1) % self.shard[1] + 1 == self.shard[0]
+    }
+
+    fn parse(line: &str) -> Result<Self, String> {
+        match serde_json::from_str::<Stamp>(line) {
+            Ok(stamp) if stamp.format == FORMAT && stamp.version <= VERSION.into() => {}
+            Ok(stamp) if stamp.format == FORMAT => {
+                return Err(format!(
+                    "this journal is in format {}, newer than this program's {VERSION}; upgrade to open it",
+                    stamp.version
+                ));
+            }
+            _ => return Err("this is not a tournament's journal".into()),
+        }
+        let settings: Self =
+            serde_json::from_str(line).map_err(|error| text::shorten(&error.to_string(), 300))?;
+        let [shard, shards] = settings.shard;
+        let fits =
+            settings.games <= MOST_GAMES && settings.players.len() <= MOST_ENTRANTS && shards <= MOST_SHARDS;
+        if fits && (1..=shards).contains(&shard) {
+            Ok(settings)
+        } else {
+            Err("its games, players or shard are out of range".into())
+        }
+    }
+}
+
+/// A game without its steps, which is all that standings need.
+pub(crate) type Summary = Body<IgnoredAny>;
+
+/// Streams a journal, which may still be growing.
+pub(crate) struct Reader {
+    path: PathBuf,
+    pub(crate) lines: Lines<BufReader<File>>,
+    /// `None` until the first line has been written whole.
+    pub(crate) settings: Option<Settings>,
+    /// Where the lines that were understood end, in bytes and in lines.
+    pub(crate) mark: (u64, usize),
+    /// Whether the line read last had no newline.
+    is_unterminated: bool,
+}
+
+impl Reader {
+    pub(crate) fn open(path: &Path) -> Result<Self, JournalError> {
+        Self::new(File::open(path).map_err(JournalError::io(path))?, path)
+    }
+
+    pub(crate) fn new(file: File, path: &Path) -> Result<Self, JournalError> {
+        let lines = Lines::new(BufReader::with_capacity(1 << 16, file), LARGEST);
+        let mut reader =
+            Self { path: path.into(), lines, settings: None, mark: (0, 0), is_unterminated: false };
+        let start = format!("{{\"format\":\"{FORMAT}\"");
+        if let Some(line) = reader.line()? {
+            match Settings::parse(&line) {
+                Ok(settings) => reader.settings = Some(settings),
+                Err(_)
+                    if reader.is_unterminated
+                        && is_cut_short(&line)
+                        && (line.starts_with(&start) || start.starts_with(&line)) =>
+                {
+                    return Ok(reader);
+                }
+                Err(problem) => return Err(reader.damaged(problem)),
+            }
+            reader.accept();
+        }
+        Ok(reader)
+    }
+
+    /// Goes on from the `mark` of an earlier reader of the same file.
+    #[cfg(feature = "web")]
+    pub(crate) fn skip_to(&mut self, mark: (u64, usize)) -> Result<(), JournalError> {
+        self.mark = mark;
+        self.lines.skip_to(mark.0, mark.1).map_err(JournalError::io(&self.path))
+    }
+
+    fn line(&mut self) -> Result<Option<String>, JournalError> {
+        loop {
+            match self.lines.read().map_err(JournalError::io(&self.path))? {
+                Some(line) if text::trim(&line).is_empty() => {}
+                line => {
+                    self.is_unterminated = !self.lines.was_terminated();
+                    return Ok(line);
+                }
+            }
+        }
+    }
+
+    fn accept(&mut self) {
+        self.mark = (self.lines.offset(), self.lines.number());
+    }
+
+    pub(crate) fn damaged(&self, problem: impl ToString) -> JournalError {
+        JournalError::Damaged {
+            path: self.path.clone(),
+            line: self.lines.number(),
+            problem: problem.to_string(),
+        }
+    }
+
+    fn record(&self, line: &str) -> Result<Record, JournalError> {
+        Ok(Record::from_json(line).map_err(|error| self.damaged(error))?.found_on_line(self.lines.number()))
+    }
+
+    /// The next game, and its line. A torn last line is no game, and no error.
+    pub(crate) fn game(&mut self) -> Result<Option<(Summary, String)>, JournalError> {
+        let Some(line) = self.line()?.filter(|_| self.settings.is_some()) else {
+            return Ok(None);
+        };
+        match Summary::parse(&line) {
+            Ok(game) => {
+                self.accept();
+                Ok(Some((game, line)))
+            }
+            Err(error) => {
+                let error = self.damaged(error);
+                let is_torn = self.is_unterminated || (is_cut_short(&line) && self.line()?.is_none());
+                if is_torn { Ok(None) } else { Err(error) }
+            }
+        }
+    }
+}
+
+fn is_cut_short(json: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(json).is_err_and(|error| error.is_eof())
+}
+
+/// Whether a file is a journal, even an empty or a damaged one, and not a record.
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
+    // A pipe can be read only once, and a journal is read again for each question.
+    if !path.metadata()?.is_file() {
+        return Ok(false);
+    }
+    let mut lines = Lines::new(BufReader::new(File::open(path)?), LARGEST);
+    while let Some(line) = lines.read()? {
+        if !text::trim(&line).is_empty() {
+            return Ok(serde_json::from_str::<Stamp>(&line).is_ok_and(|stamp| stamp.format == FORMAT));
+        }
+    }
+    Ok(true)
+}
+
+/// Streams the records of a journal, in the order in which their games ended.
+///
+/// # Errors
+///
+/// If the journal cannot be opened. A damaged line is the last item, as an error.
+pub fn read_games<P: AsRef<Path>>(
+    path: P,
+) -> Result<impl Iterator<Item = Result<Record, JournalError>> + use<P>, JournalError> {
+    let (mut reader, mut has_failed) = (Reader::open(path.as_ref())?, false);
+    Ok(std::iter::from_fn(move || {
+        let game = (!has_failed).then(|| reader.game())?.transpose()?;
+        Some(game.and_then(|(_, line)| reader.record(&line)).inspect_err(|_| has_failed = true))
+    }))
+}
+
+/// The record of one game of a journal, by its number from 1.
+///
+/// # Errors
+///
+/// If the journal cannot be read as far as that game, or does not have it.
+pub fn read_game(path: impl AsRef<Path>, number: u64) -> Result<Record, JournalError> {
+    let mut reader = Reader::open(path.as_ref())?;
+    while let Some((game, line)) = reader.game()? {
+        if game.number == Some(number) {
+            return reader.record(&line);
+        }
+    }
+    Err(JournalError::NoSuchGame { path: reader.path, number })
+}

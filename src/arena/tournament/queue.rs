@@ -1,0 +1,98 @@
+//! Handing games to tables, so that no outside player is at two at once.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use super::schedule::Seating;
+use crate::arena::lock;
+
+pub(crate) type Fixture = (u64, Seating);
+
+pub(crate) struct Dispatch<I> {
+    queue: Mutex<Queue<I>>,
+    changed: Condvar,
+    /// For each entrant, whether it can be at only one table at a time.
+    is_single: Vec<bool>,
+}
+
+struct Queue<I> {
+    schedule: I,
+    /// The next games. A slow player's stay here while later ones pass them.
+    upcoming: VecDeque<Fixture>,
+    is_busy: Vec<bool>,
+    is_stopped: bool,
+}
+
+impl<I: Iterator<Item = Fixture>> Dispatch<I> {
+    pub(crate) fn new(schedule: I, is_single: Vec<bool>) -> Self {
+        let queue = Queue {
+            schedule,
+            upcoming: VecDeque::new(),
+            is_busy: vec![false; is_single.len()],
+            is_stopped: false,
+        };
+        Self { queue: Mutex::new(queue), changed: Condvar::new(), is_single }
+    }
+
+    /// Frees the players of the game just `finished`, and waits for one whose players are all free.
+    pub(crate) fn next(&self, finished: &[usize]) -> Option<Fixture> {
+        let mut queue = lock(&self.queue);
+        finished.iter().for_each(|&entrant| queue.is_busy[entrant] = false);
+        loop {
+            let Queue { schedule, upcoming, is_busy, is_stopped } = &mut *queue;
+            upcoming.extend(schedule.take(8 * is_busy.len() - upcoming.len()));
+            if *is_stopped || upcoming.is_empty() {
+                self.changed.notify_all();
+                return None;
+            }
+            let is_ready =
+                |(_, seating): &Fixture, is_busy: &[bool]| seating.iter().all(|&entrant| !is_busy[entrant]);
+            if let Some(fixture) = upcoming
+                .iter()
+                .position(|fixture| is_ready(fixture, is_busy))
+                .and_then(|index| upcoming.remove(index))
+            {
+                fixture.1.iter().for_each(|&entrant| is_busy[entrant] = self.is_single[entrant]);
+                if upcoming.is_empty() || upcoming.iter().any(|fixture| is_ready(fixture, is_busy)) {
+                    self.changed.notify_one();
+                }
+                return Some(fixture);
+            }
+            queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    /// Hands out no more games.
+    pub(crate) fn stop(&self) {
+        lock(&self.queue).is_stopped = true;
+        self.changed.notify_all();
+    }
+}
+
+/// Lets only so many threads think at once. Many more tables than that can wait on their sockets.
+pub(crate) struct Cores {
+    free: Mutex<usize>,
+    freed: Condvar,
+}
+
+impl Cores {
+    pub(crate) fn new(count: usize) -> Self {
+        Self { free: Mutex::new(count), freed: Condvar::new() }
+    }
+
+    pub(crate) fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Taken<'a>(&'a Cores);
+        impl Drop for Taken<'_> {
+            fn drop(&mut self) {
+                *lock(&self.0.free) += 1;
+                self.0.freed.notify_one();
+            }
+        }
+        *self
+            .freed
+            .wait_while(lock(&self.free), |free| *free == 0)
+            .unwrap_or_else(PoisonError::into_inner) -= 1;
+        let _taken = Taken(self);
+        work()
+    }
+}

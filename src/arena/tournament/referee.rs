@@ -1,0 +1,74 @@
+//! One game that is played to its end, whatever its players do.
+
+use crate::arena::TournamentError;
+use crate::arena::protocol::json::illegal;
+use crate::players::Random;
+use crate::{
+    Fault, Foul, Game, Outcome, Playable, Player, PlayerError, Record, Seat, Setup, Table, Turn, panics,
+};
+
+/// A player whose first failure is noted as a foul. A random player takes the seat from there on.
+struct Watched<'a, G: Game> {
+    player: &'a mut dyn Player<G>,
+    foul: Option<Foul>,
+}
+
+impl<G: Game> Watched<'_, G> {
+    fn attempt<T>(
+        &mut self,
+        seat: Seat,
+        step: usize,
+        act: impl FnOnce(&mut dyn Player<G>) -> Result<T, PlayerError>,
+    ) -> Option<T> {
+        if self.foul.is_some() {
+            return None;
+        }
+        let crashed = |message| Err(PlayerError::new(Fault::Crash, format!("it panicked: {message}")));
+        let result = panics::catch(|| act(self.player)).unwrap_or_else(crashed);
+        result
+            .map_err(|error| self.foul = Some(Foul { seat, step, kind: error.fault, reason: error.reason }))
+            .ok()
+    }
+}
+
+impl<G: Playable> Player<G> for Watched<'_, G> {
+    fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
+        self.attempt(seat, 0, |player| player.begin(game, seat));
+        Ok(())
+    }
+
+    fn choose(&mut self, mut turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        let chosen = self.attempt(turn.seat, turn.event_count() - 1, |player| {
+            match player.choose(turn.reborrow())? {
+                action if turn.legal.contains(&action) => Ok(action),
+                action => Err(illegal(&action.to_string())),
+            }
+        });
+        chosen.map_or_else(|| Random.choose(turn), Ok)
+    }
+
+    fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
+        let _ = panics::catch(|| self.player.end(last, outcome));
+    }
+}
+
+/// Plays game `number` of the run that `seed` names.
+pub(crate) fn play<G: Playable>(
+    setup: &Setup<G>,
+    (seed, number): (u64, u64),
+    seats: Vec<(&str, &mut dyn Player<G>)>,
+) -> Result<Record, TournamentError> {
+    let (names, mut players): (Vec<_>, Vec<_>) =
+        seats.into_iter().map(|(name, player)| (name, Watched { player, foul: None })).unzip();
+    let failed = |problem: String| TournamentError::Game { number, problem };
+    let played = panics::catch(|| {
+        let mut table = Table::on_stream(setup.game.clone(), seed, number);
+        table.play(&mut players).map(|_| table)
+    });
+    let table = played.map_err(failed)?.map_err(|error| failed(error.to_string()))?;
+    let mut record = Record::new(setup, &table, names).map_err(|error| failed(error.to_string()))?;
+    record.body.number = Some(number);
+    record.body.fouls = players.into_iter().filter_map(|player| player.foul).collect();
+    record.body.fouls.sort_by_key(|foul| foul.step);
+    Ok(record)
+}

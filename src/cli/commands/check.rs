@@ -1,0 +1,147 @@
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::analysis::{Limit, MAX_STATES, Method, Termination, Verdict};
+use crate::arena::Audition;
+use crate::cli::registry::Shelved;
+use crate::cli::{Context, Error, parse};
+use crate::laws::{Laws, Report};
+use crate::options::split_spec;
+use crate::players::Roster;
+use crate::{Playable, Record, Setup, panics, text};
+
+/// Test a game's laws and whether it always ends, or try out a player
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// name[:key=value,...]
+    pub(crate) game: String,
+    /// A player to try against random ones, such as "exec:python3 player.py"
+    player: Option<String>,
+    /// List at most so many states
+    #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
+    max_states: usize,
+    /// How many games to play [default: 256 for the laws, 20 for a player]
+    #[arg(long, value_name = "N", value_parser = Context::count::<u32>(1, 100_000_000))]
+    games: Option<u32>,
+    /// How long the player has for a move
+    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse::duration)]
+    move_time: Duration,
+}
+
+pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
+    context.seed_only("check")?;
+    let setup = game.setup(&args.game, 0)?;
+    match &args.player {
+        Some(player) => check_player(&setup, player, args, context),
+        None => check_rules(&setup, args, context),
+    }
+}
+
+/// Prints a result, and then fails if there is a `problem`, whether or not anybody read it.
+fn conclude(
+    context: &Context,
+    json: &serde_json::Value,
+    text: String,
+    problem: Option<String>,
+) -> Result<(), Error> {
+    let printed = context.print(json, text);
+    problem.map_or(printed, |problem| Err(Error::failed(problem)))
+}
+
+fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) -> Result<(), Error> {
+    let laws = Laws::new(setup.entry.clone()).options(split_spec(&args.game).1).seed(context.seed()?);
+    let report = match laws.games(args.games.unwrap_or(256)).check() {
+        Ok(report) => report,
+        Err(failure) => {
+            let story = failure.saved();
+            let laws = json!({ "passed": false, "law": failure.law(), "report": story });
+            let termination =
+                json!({ "verdict": Verdict::Unknown, "method": Method::Partial, "longest": null });
+            let json = json!({ "game": setup.to_string(), "laws": laws, "termination": termination });
+            return conclude(
+                context,
+                &json,
+                story + "\n",
+                Some(format!("the law `{}` is broken", failure.law())),
+            );
+        }
+    };
+
+    let Report { games, steps, finished, .. } = report;
+    if !context.is_json() {
+        // Listing the states can take a while. A closed pipe must not hide their verdict.
+        let _ = context.print(&(), format!("{setup}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\n"));
+    }
+
+    let found = panics::catch(|| Termination::of(&setup.game, args.max_states));
+    let mut found = found
+        .map_err(|panic| Error::failed(format!("a rule panicked while the states were listed: {panic}")))?;
+    if let Some(steps_left) = setup.entry.steps_left {
+        found = found.or_bound(&setup.game, steps_left);
+    }
+    let json = json!({
+        "game": setup.to_string(),
+        "laws": { "passed": true, "games": games, "finished": finished, "steps": steps },
+        "termination": {
+            "verdict": found.verdict(),
+            "method": found.method(),
+            "longest": found.longest(),
+            "states": found.states(),
+            "limit": found.limit().map(|limit| limit.to_string()),
+            "way_in": found.way_in(),
+            "loop": found.cycle(),
+        },
+    });
+    let text = format!("Termination: {found}\n");
+    let problem = match (found.verdict(), found.limit()) {
+        (_, Some(broken @ Limit::Rules)) => Some(broken.to_string()),
+        (Verdict::CanStall, _) => Some("the game can stall".into()),
+        _ => None,
+    };
+    conclude(context, &json, text, problem)
+}
+
+fn check_player<G: Playable>(
+    setup: &Setup<G>,
+    spec: &str,
+    args: &Args,
+    context: &Context,
+) -> Result<(), Error> {
+    let contender = Roster::new(setup).lineup([spec])?.remove(0);
+    let (name, games) = (&contender.name, args.games.unwrap_or(20));
+    let fouled = Audition::new(setup)
+        .games(games.into())
+        .seed(context.seed()?)
+        .move_time(args.move_time)
+        .run(&contender)?;
+    let Some((record, foul)) = fouled.as_ref().and_then(|record| Some((record, record.fouls().first()?)))
+    else {
+        let json = json!({ "game": setup.to_string(), "player": name, "games": games, "foul": null });
+        return context.print(&json, format!("{name} played {games} games without a foul.\n"));
+    };
+
+    let number = record.number().unwrap_or(1);
+    let mut text = format!(
+        "{name} fouled in game {number}, after {} actions.\n{}: {}\n",
+        foul.step, foul.kind, foul.reason
+    );
+    text += &position_at(setup, record, foul.step, foul.seat);
+    let json = json!({ "game": setup.to_string(), "player": name, "games": number, "foul": foul });
+    conclude(context, &json, text, Some(format!("{name} fouled")))
+}
+
+/// What `seat` saw and could do after so many actions, if it was to move.
+fn position_at<G: Playable>(setup: &Setup<G>, record: &Record, steps: usize, seat: usize) -> String {
+    let mut text = String::new();
+    let _ = record.replay(&setup.entry, |table| {
+        if table.steps() == steps && table.mover() == Some(seat) {
+            let legal = text::joined(table.legal_actions().iter().map(|action| json!(action)), "  ");
+            text = format!(
+                "\n{}\nThe legal actions were:  {legal}\n",
+                table.game().show(&table.view(seat), &record.names()).trim_end()
+            );
+        }
+    });
+    text
+}

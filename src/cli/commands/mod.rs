@@ -1,0 +1,13 @@
+//! A module for each command.
+
+pub(super) mod check;
+pub(super) mod games;
+pub(super) mod join;
+pub(super) mod play;
+pub(super) mod replay;
+pub(super) mod simulate;
+pub(super) mod solve;
+pub(super) mod standings;
+pub(super) mod tournament;
+#[cfg(feature = "web")]
+pub(super) mod web;

@@ -1,0 +1,103 @@
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::arena::Outsider;
+use crate::cli::context::note;
+use crate::cli::narrator::Narrator;
+use crate::cli::registry::Shelved;
+use crate::cli::{Context, Error, parse};
+use crate::dice::{Glibc, Seeded};
+use crate::players::{Console, Human, Kind, Roster};
+use crate::{Dice, Fault, PlayError, Playable, Player, Record, Table};
+
+/// Play one game, narrated
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// name[:key=value,...]
+    pub(crate) game: String,
+    /// [label=]kind[:options], one for each seat [default: you against a good player]
+    players: Vec<String>,
+    /// Save the game here, even if it is left unfinished
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// How long an exec: player has for a move
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
+    move_time: Duration,
+}
+
+pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
+    let setup = game.setup(&args.game, args.players.len())?;
+    let (roster, seats) = (Roster::new(&setup), setup.game.seats());
+    let by_default = (0..seats).map(|seat| if seat == 0 { "human" } else { game.entry.usual_opponent() });
+    let lineup =
+        if args.players.is_empty() { roster.lineup(by_default) } else { roster.lineup(&args.players) }?;
+    let names: Vec<_> = lineup.iter().map(|contender| contender.name.clone()).collect();
+    let humans: Vec<_> = (0..seats).filter(|&seat| matches!(lineup[seat].kind, Kind::Human)).collect();
+
+    // Under --json the result has standard output to itself.
+    let screen = || -> Box<dyn Write + Send> {
+        match context.is_json() {
+            false => Box::new(io::stdout()),
+            true if humans.is_empty() => Box::new(io::sink()),
+            true => Box::new(io::stderr()),
+        }
+    };
+    let console = Console::stdin(screen());
+    let must_hide = humans.len() > 1 && game.entry.as_state.is_none() && console.is_interactive();
+    let mut players = Vec::<Box<dyn Player<G> + Send>>::new();
+    for contender in &lineup {
+        let human = Human::new(console.clone(), &roster, &names);
+        players.push(match contender.kind {
+            Kind::Human => Box::new(if must_hide { human.sharing_screen() } else { human }),
+            _ => Outsider::or_built_in(&setup, contender, args.move_time)?,
+        });
+    }
+
+    if let Some(path) = &args.record {
+        // Better to learn now than after the game.
+        File::options().append(true).create(true).open(path).map_err(|error| Error::in_file(path, error))?;
+    }
+    let record = |table: &Table<G, &mut dyn Dice>| Record::new(&setup, table, &names).map_err(Error::failed);
+    let save = |table: &Table<G, &mut dyn Dice>| match &args.record {
+        Some(path) => fs::write(path, record(table)?.to_json()).map_err(|error| Error::in_file(path, error)),
+        None => Ok(()),
+    };
+
+    let seed = context.seed()?;
+    let dice: &mut dyn Dice = match context.srand() {
+        Some(srand) => &mut Glibc::new(srand),
+        None => &mut Seeded::new(seed),
+    };
+    let mut table = Table::with_dice(setup.game.clone(), dice, seed);
+    let audience = if humans.is_empty() { (0..seats).collect() } else { humans.clone() };
+    let mut narrator = Narrator::new(screen(), &names, audience, false);
+    let ended = table.play_observed(&mut players, |table| {
+        narrator.observe(table);
+        // A person may leave by Ctrl-C, or by closing the window.
+        if table.mover().is_some_and(|seat| humans.contains(&seat))
+            && args.record.as_ref().is_some_and(|path| path.is_file())
+        {
+            let _ = save(table);
+        }
+    });
+    save(&table)?;
+
+    match ended {
+        Ok(_) => narrator.conclude(&table, humans.first().copied().unwrap_or(0)),
+        Err(PlayError::Player { seat, error }) if error.fault == Fault::Quit => {
+            narrator.say(&format!("{} has quit.", names[seat]))
+        }
+        Err(PlayError::Player { seat, error }) => {
+            narrator.finish()?;
+            return Err(Error::failed(format!("{} could not move: {error}", names[seat])));
+        }
+        Err(error) => return Err(Error::failed(error)),
+    }
+    if let Some(path) = args.record.as_ref().filter(|_| !humans.is_empty()) {
+        note(&format!("The record is in {}.", path.display()));
+    }
+    narrator.finish()?;
+    if context.is_json() { context.print(&record(&table)?.body, "") } else { Ok(()) }
+}

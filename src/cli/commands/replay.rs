@@ -1,0 +1,74 @@
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter};
+use std::path::PathBuf;
+
+use crate::cli::narrator::Narrator;
+use crate::cli::registry::Shelf;
+use crate::cli::{Context, Error};
+use crate::{Entry, Playable, Record, arena, text};
+
+/// Check a record against the rules, and narrate it
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A record, or a tournament's journal
+    file: PathBuf,
+    /// Which game of a journal, counting from 1
+    #[arg(long, value_name = "I", value_parser = Context::count::<u64>(1, u64::MAX))]
+    game: Option<u64>,
+    /// Show the position after every action, as the next mover sees it
+    #[arg(long)]
+    positions: bool,
+}
+
+pub(crate) fn run(shelf: &Shelf, args: &Args, context: &Context) -> Result<(), Error> {
+    let path = &args.file;
+    let in_file = |error: io::Error| Error::in_file(path, error);
+    let record = match (arena::is_journal(path).map_err(in_file)?, args.game) {
+        (true, Some(number)) => arena::read_game(path, number)?,
+        (true, None) if path.metadata().map_err(in_file)?.len() > 8 => {
+            return Err(Error::usage(format!(
+                "{} is a tournament's journal; pick one of its games, as in --game 1",
+                path.display()
+            )));
+        }
+        _ => Record::read(BufReader::new(File::open(path).map_err(in_file)?))
+            .map_err(|error| Error::in_file(path, error))?,
+    };
+    if args.game.is_some_and(|number| number != record.number().unwrap_or(1)) {
+        return Err(Error::usage(format!("{} holds only one game; leave out --game", path.display())));
+    }
+    shelf.find(record.game()).map_err(|error| Error::in_file(path, error))?.replay(&record, args, context)
+}
+
+pub(crate) fn narrate<G: Playable>(
+    entry: &Entry<G>,
+    record: &Record,
+    args: &Args,
+    context: &Context,
+) -> Result<(), Error> {
+    // The verdict must not depend on whether anybody reads the story, so it comes first.
+    let refuse = |error| Error::in_file(&args.file, error);
+    record.replay(entry, |_| {}).map_err(refuse)?;
+    if context.is_json() {
+        return context.print(&record.body, "");
+    }
+
+    let names = record.names();
+    // Whoever has the file has its secrets, so there is no audience to keep them from.
+    let mut narrator =
+        Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
+    let table = record.replay(entry, |table| {
+        narrator.observe(table);
+        for foul in record.tell_fouls(table.steps(), &names) {
+            narrator.say(&foul);
+        }
+    });
+    narrator.conclude(&table.map_err(refuse)?, 0);
+    if !record.fouls().is_empty() {
+        narrator.say(&format!(
+            "For fouling, {} scores nothing.",
+            text::joined(record.fouls().iter().map(|foul| &names[foul.seat]), " and ")
+        ));
+    }
+    Ok(narrator.finish()?)
+}

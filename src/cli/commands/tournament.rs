@@ -1,0 +1,106 @@
+use std::fs::File;
+use std::io::BufReader;
+use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::standings;
+use crate::Playable;
+use crate::arena::{MOST_ENTRANTS, MOST_GAMES, Tokens, Tournament};
+use crate::cli::context::note;
+use crate::cli::registry::Shelved;
+use crate::cli::{Context, Error, parse};
+use crate::players::Roster;
+
+/// Hold a tournament; the same command resumes it
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("doors").multiple(true).requires("remote"))]
+pub(crate) struct Args {
+    /// name[:key=value,...]
+    pub(crate) game: String,
+    /// [label=]kind[:options], for each entrant who is not remote
+    players: Vec<String>,
+    /// How many games in all
+    #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, MOST_GAMES))]
+    games: u64,
+    /// The journal, to which each finished game is appended
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// How many seats each game has [default: 2]
+    #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MOST_ENTRANTS as u64))]
+    table: Option<usize>,
+    /// How long an outside player has for a move
+    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse::duration)]
+    move_time: Duration,
+    /// How long an outside player has to start and give its name
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
+    hello_time: Duration,
+    /// Let JSON players in here; a bare port is on loopback
+    #[arg(long, value_name = "ADDR", group = "doors", value_parser = parse::address)]
+    listen: Option<SocketAddr>,
+    /// Let XML players in here; a bare port is on loopback
+    #[arg(long, value_name = "ADDR", group = "doors", value_parser = parse::address)]
+    listen_xml: Option<SocketAddr>,
+    /// Wait for so many remote players
+    #[arg(long, value_name = "N", requires = "doors", value_parser = Context::count::<usize>(1, MOST_ENTRANTS as u64))]
+    remote: Option<usize>,
+    /// Start after this long with those who have come [default: wait for all]
+    #[arg(long, value_name = "TIME", requires = "remote", value_parser = parse::duration)]
+    wait: Option<Duration>,
+    /// How long, in all, tables wait for one remote player to come back
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = parse::duration)]
+    rejoin_time: Duration,
+    /// Require a token of JSON players; each line of FILE has a name and then a token
+    #[arg(long, value_name = "FILE", requires = "listen")]
+    tokens: Option<PathBuf>,
+    /// Play only part I of N, counting from 1; needs --seed
+    #[arg(long, value_name = "I/N", value_parser = parse::shard)]
+    shard: Option<(u64, u64)>,
+    /// Run at most so many games at once, to leave exec: players enough of the machine
+    #[arg(long, value_name = "N", value_parser = Context::count::<usize>(1, 10_000))]
+    at_once: Option<usize>,
+    /// Print the standings as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
+    let setup = game.setup(&args.game, args.table.unwrap_or(0))?;
+    let (shard, shards) = args.shard.unwrap_or((1, 1));
+    let mut tournament = Tournament::new(&setup, Roster::new(&setup).lineup(&args.players)?, args.games)
+        .shard(shard, shards)
+        .move_time(args.move_time)
+        .hello_time(args.hello_time)
+        .rejoin_time(args.rejoin_time)
+        .remote(args.remote.unwrap_or(0))
+        .wait(args.wait.unwrap_or(Duration::MAX))
+        .at_once(args.at_once.unwrap_or(usize::MAX))
+        .news(note);
+    match context.seed_only("tournament")? {
+        Some(seed) => tournament = tournament.seed(seed),
+        None if args.shard.is_some() => {
+            return Err(Error::usage("--shard needs --seed, the same for every shard"));
+        }
+        None => {}
+    }
+    if let Some(path) = &args.tokens {
+        let file = BufReader::new(File::open(path).map_err(|error| Error::in_file(path, error))?);
+        tournament = tournament.tokens(Tokens::read(file).map_err(|error| Error::in_file(path, error))?);
+    }
+    if let Some(address) = args.listen_xml {
+        tournament = tournament.listen_in(game.xml()?, bind(address, "XML")?);
+    }
+    if let Some(address) = args.listen {
+        tournament = tournament.listen(bind(address, "JSON")?);
+    }
+    let games = (args.games + shards - shard) / shards;
+    let standings = context.with_workers(games, |workers| tournament.workers(workers).run(&args.out))?;
+    standings::print(&standings, args.csv, context)
+}
+
+fn bind(address: SocketAddr, protocol: &str) -> Result<TcpListener, Error> {
+    let listener = TcpListener::bind(address)
+        .map_err(|error| Error::failed(format!("cannot listen on {address}: {error}")))?;
+    note(&format!("listening for {protocol} players on {}", listener.local_addr()?));
+    Ok(listener)
+}

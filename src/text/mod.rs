@@ -1,0 +1,107 @@
+//! Reading what people type, and keeping their text harmless.
+
+pub(crate) mod lines;
+
+use std::fmt::Display;
+
+/// Why some text is not a count.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CountError {
+    /// It is no whole number.
+    #[error("`{0}` is not a whole number")]
+    Malformed(String),
+    /// It is below zero.
+    #[error("`{0}` is negative")]
+    Negative(String),
+    /// It does not fit 64 bits.
+    #[error("`{0}` is too large")]
+    TooLarge(String),
+}
+
+/// Reads a whole number as people write it.
+///
+/// ```
+/// for typed in ["10000000", "10_000_000", "10,000,000", " 1E7\r\n"] {
+///     assert_eq!(tabletop::text::count(typed), Ok(10_000_000));
+/// }
+/// ```
+///
+/// # Errors
+///
+/// If it is negative, too large or not whole. `1,5` and `10.000` are refused, not guessed at.
+pub fn count(typed: &str) -> Result<u64, CountError> {
+    let typed = trim(typed);
+    let malformed = || CountError::Malformed(excerpt(typed));
+    let too_large = || CountError::TooLarge(excerpt(typed));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+
+    let unsigned = typed.strip_prefix(['+', '-', '−']).unwrap_or(typed);
+    let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, Some(exponent.strip_prefix('+').unwrap_or(exponent))),
+        None => (unsigned, None),
+    };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    let in_thousands = whole.split(',').skip(1).all(|group| group.len() == 3);
+    let ambiguous = exponent.is_none() && fraction.len() == 3;
+    let exponent = exponent.unwrap_or("0");
+    if !whole.split([',', '_']).chain([fraction, exponent]).all(is_digits) || !in_thousands || ambiguous {
+        return Err(malformed());
+    }
+    if typed.starts_with(['-', '−']) {
+        return Err(CountError::Negative(excerpt(typed)));
+    }
+
+    let fraction = fraction.trim_end_matches('0');
+    let exponent: u32 = exponent.parse().map_err(|_| too_large())?;
+    let zeros = exponent.checked_sub(fraction.len() as u32).ok_or_else(malformed)?;
+    let digits: u64 = (whole.replace([',', '_'], "") + fraction).parse().map_err(|_| too_large())?;
+    10u64.checked_pow(zeros).and_then(|power| digits.checked_mul(power)).ok_or_else(too_large)
+}
+
+/// Makes text safe for a terminal: control characters and direction overrides become `�`.
+pub fn plain(text: &str) -> String {
+    let tame = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            '\u{fffd}'
+        }
+        '\u{61c}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        c if c.is_control() => '\u{fffd}',
+        c => c,
+    };
+    text.chars().map(tame).collect()
+}
+
+/// The [`plain`] start of some text, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    shorten(text, 60)
+}
+
+/// Makes text safe inside XML, SVG or HTML.
+pub fn markup(text: &str) -> String {
+    let escapes = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    escapes.iter().fold(plain(text), |text, (raw, escaped)| text.replace(*raw, escaped))
+}
+
+pub(crate) fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => plain(&text[..end]) + "…",
+        None => plain(text),
+    }
+}
+
+/// Trims spaces and byte-order marks.
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}
+
+/// The form in which typed words are compared: lower case, with single spaces.
+pub(crate) fn fold(text: &str) -> String {
+    joined(trim(text).to_lowercase().split_whitespace(), " ")
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item: Display>, between: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(between)
+}

@@ -1,0 +1,75 @@
+//! The games that are open, by the secret names that their pages hold.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::error::Refusal;
+use super::session::AnySitting;
+use crate::arena::lock;
+use crate::dice::fresh_seed;
+
+const MOST_TABLES: usize = 100;
+/// A game left alone for so long may lose its place to a new one.
+const ABANDONED: Duration = Duration::from_secs(30 * 60);
+
+/// Requests for one table queue here without holding a thread, so a thinking player delays no other table.
+pub(super) type Shared = Arc<tokio::sync::Mutex<Box<dyn AnySitting>>>;
+
+#[derive(Default)]
+pub(super) struct Tables {
+    /// Each with the time of its last use.
+    open: Mutex<HashMap<String, (Shared, Instant)>>,
+    pub(super) seed: Option<u64>,
+    opened: AtomicU64,
+}
+
+impl Tables {
+    /// A seed and a stream of it, for the next table.
+    pub(super) fn dice(&self) -> Result<(u64, u64), Refusal> {
+        Ok((
+            self.seed.map_or_else(fresh_seed, Ok).map_err(Refusal::failed)?,
+            self.opened.fetch_add(1, Relaxed),
+        ))
+    }
+
+    pub(super) fn add(&self, sitting: Box<dyn AnySitting>) -> Result<String, Refusal> {
+        let id = format!(
+            "{:014x}{:014x}",
+            fresh_seed().map_err(Refusal::failed)?,
+            fresh_seed().map_err(Refusal::failed)?
+        );
+        let mut open = lock(&self.open);
+        if open.len() == MOST_TABLES {
+            let is_spare = |(table, used): &(Shared, Instant)| {
+                used.elapsed() > ABANDONED || table.try_lock().is_ok_and(|table| table.is_over())
+            };
+            let oldest = open
+                .iter()
+                .filter(|(_, table)| is_spare(table))
+                .min_by_key(|(_, table)| table.1)
+                .map(|(id, _)| id.clone());
+            open.remove(&oldest.ok_or_else(|| {
+                Refusal::busy(format!(
+                    "{MOST_TABLES} games are open, which is the limit; finish or leave one"
+                ))
+            })?);
+        }
+        open.insert(id.clone(), (Arc::new(sitting.into()), Instant::now()));
+        Ok(id)
+    }
+
+    pub(super) fn get(&self, id: &str) -> Result<Shared, Refusal> {
+        let mut open = lock(&self.open);
+        let (table, used) = open
+            .get_mut(id)
+            .ok_or_else(|| Refusal::missing("there is no such game; the server may have been restarted"))?;
+        *used = Instant::now();
+        Ok(Arc::clone(table))
+    }
+
+    pub(super) fn remove(&self, id: &str) {
+        lock(&self.open).remove(id);
+    }
+}
