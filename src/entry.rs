@@ -281,11 +281,11 @@ impl<G: Playable> Entry<G> {
 
 #[cfg(any(feature = "cli", feature = "web"))]
 impl<G: Game> Entry<G> {
-    pub(crate) fn answers_to(&self, name: &str) -> bool {
+    pub(crate) fn has_name(&self, name: &str) -> bool {
         self.aliases.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    pub(crate) fn usual_opponent(&self) -> &'static str {
+    pub(crate) fn default_opponent(&self) -> &'static str {
         self.opponent.unwrap_or(if self.imagine.is_some() { "mcts" } else { "random" })
     }
 }

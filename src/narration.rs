@@ -3,13 +3,13 @@
 use crate::{Dice, Foul, Game, Outcome, Playable, Record, Seat, Table, text};
 
 /// Follows a table, and says what each action did.
-pub(crate) struct Commentary<G: Game> {
+pub(crate) struct Narration<G: Game> {
     /// No action is told that is a secret from one of these seats.
     audience: Vec<Seat>,
     before: Option<G::View>,
 }
 
-impl<G: Playable> Commentary<G> {
+impl<G: Playable> Narration<G> {
     pub(crate) fn new(audience: Vec<Seat>) -> Self {
         Self { audience, before: None }
     }
@@ -60,7 +60,7 @@ impl Record {
     }
 
     /// A line for each foul that came after so many actions.
-    pub(crate) fn tell_fouls(&self, steps: usize, names: &[String]) -> Vec<String> {
+    pub(crate) fn describe_fouls(&self, steps: usize, names: &[String]) -> Vec<String> {
         let tell = |foul: &Foul| {
             let reason = text::shorten(&foul.reason, 1000);
             format!("Foul by {} ({}): {reason}. A random player takes the seat.", names[foul.seat], foul.kind)

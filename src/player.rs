@@ -96,9 +96,9 @@ pub struct Turn<'a, G: Game> {
 /// Where a turn's events come from.
 pub(crate) enum Past<'a, A> {
     /// The table's whole history, to be censored for the seat.
-    Kept(&'a History<A>),
+    History(&'a History<A>),
     /// What a host elsewhere has told the seat.
-    Told(&'a [Event<A>]),
+    Events(&'a [Event<A>]),
 }
 
 // Deriving these would ask the same of `A`.
@@ -119,21 +119,21 @@ impl<'a, G: Game> Turn<'a, G> {
         legal: &'a [G::Action],
         dice: &'a mut Seeded,
     ) -> Self {
-        Self { game, seat, view, legal, dice, deadline: None, past: Past::Told(&[]) }
+        Self { game, seat, view, legal, dice, deadline: None, past: Past::Events(&[]) }
     }
 
     /// What has happened in the open, without the first `known` events.
     pub fn events(&self, known: usize) -> impl Iterator<Item = Event<G::Action>> {
         (known..self.event_count()).map(|event| match self.past {
-            Past::Kept(history) => history.event(event, &[self.seat]),
-            Past::Told(events) => events[event].clone(),
+            Past::History(history) => history.event(event, &[self.seat]),
+            Past::Events(events) => events[event].clone(),
         })
     }
 
     pub(crate) fn event_count(&self) -> usize {
         match self.past {
-            Past::Kept(history) => history.len() + 1,
-            Past::Told(events) => events.len(),
+            Past::History(history) => history.len() + 1,
+            Past::Events(events) => events.len(),
         }
     }
 

@@ -108,7 +108,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             dice,
             history,
         };
-        table.survey();
+        table.update_status();
         table
     }
 
@@ -123,11 +123,11 @@ impl<G: Game, D: Dice> Table<G, D> {
     #[inline]
     pub fn restart(&mut self) {
         self.state = self.history.begin(&self.game, &mut self.dice);
-        self.survey();
+        self.update_status();
     }
 
     #[inline(always)]
-    fn survey(&mut self) {
+    fn update_status(&mut self) {
         self.legal.clear();
         match self.game.status(&self.state) {
             Status::ToMove(seat) => {
@@ -205,7 +205,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             return Err(PlayError::StepLimit(self.step_limit));
         }
         self.history.apply(&self.game, &mut self.state, seat, action, &mut self.dice);
-        self.survey();
+        self.update_status();
         Ok(())
     }
 
@@ -287,7 +287,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             legal: &self.legal,
             dice: &mut self.seat_dice[seat],
             deadline: self.deadline,
-            past: Past::Kept(&self.history),
+            past: Past::History(&self.history),
         }
     }
 }

@@ -4,20 +4,20 @@ use super::Limit;
 use crate::Dice;
 use crate::dice::{self, Seeded, sealed::Sealed};
 
-pub(super) const MOST_ROLLS: usize = 256;
-pub(super) const MOST_WAYS: usize = 300_000;
+pub(super) const MAX_ROLLS: usize = 256;
+pub(super) const MAX_WAYS: usize = 300_000;
 
 #[derive(Default)]
-pub(super) struct Odometer {
+pub(super) struct AllRolls {
     /// For each roll of the current sequence, which of its branches is taken and how many it has.
-    wheels: Vec<(u32, u32)>,
+    sequence: Vec<(u32, u32)>,
     rolled: usize,
     chance: f64,
     /// Takes over from a rule that will not stop rolling.
-    spare: Option<Box<Seeded>>,
+    fallback: Option<Box<Seeded>>,
 }
 
-impl Odometer {
+impl AllRolls {
     /// Runs `rule` on a copy of `from` for each way the dice can fall, and gives `found` the
     /// result and its chance.
     #[inline]
@@ -27,13 +27,13 @@ impl Odometer {
         mut rule: impl FnMut(&mut T, &mut Self),
         mut found: impl FnMut(&T, f64) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
-        self.wheels.clear();
-        for _ in 0..MOST_WAYS {
+        self.sequence.clear();
+        for _ in 0..MAX_WAYS {
             (self.rolled, self.chance) = (0, 1.0);
             let mut result = from.clone();
             rule(&mut result, self);
-            if self.spare.is_some() {
-                self.spare = None;
+            if self.fallback.is_some() {
+                self.fallback = None;
                 return Err(Limit::Rolls);
             }
             found(&result, self.chance)?;
@@ -46,38 +46,38 @@ impl Odometer {
 
     #[inline]
     fn advance(&mut self) -> bool {
-        while let Some((taken, branches)) = self.wheels.last_mut() {
+        while let Some((taken, branches)) = self.sequence.last_mut() {
             *taken += 1;
             if taken < branches {
                 return true;
             }
-            self.wheels.pop();
+            self.sequence.pop();
         }
         false
     }
 
     #[inline]
     fn branch(&mut self, branches: u32) -> u32 {
-        if self.rolled == self.wheels.len() {
-            if self.rolled == MOST_ROLLS {
+        if self.rolled == self.sequence.len() {
+            if self.rolled == MAX_ROLLS {
                 return self.at_random(branches);
             }
-            self.wheels.push((0, branches));
+            self.sequence.push((0, branches));
         }
         self.rolled += 1;
         // Rules that are not deterministic could ask another question this time.
-        self.wheels[self.rolled - 1].0.min(branches - 1)
+        self.sequence[self.rolled - 1].0.min(branches - 1)
     }
 
     #[cold]
     fn at_random(&mut self, branches: u32) -> u32 {
-        self.spare.get_or_insert_with(|| Box::new(Seeded::new(0))).draw(branches)
+        self.fallback.get_or_insert_with(|| Box::new(Seeded::new(0))).draw(branches)
     }
 }
 
-impl Sealed for Odometer {}
+impl Sealed for AllRolls {}
 
-impl Dice for Odometer {
+impl Dice for AllRolls {
     #[inline]
     fn roll(&mut self, faces: u32) -> u32 {
         dice::require_faces(faces);

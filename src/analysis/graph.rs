@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::all_rolls::{MOST_ROLLS, MOST_WAYS, Odometer};
+use super::all_rolls::{AllRolls, MAX_ROLLS, MAX_WAYS};
 use super::positions::{Id, Positions};
 use crate::dice::Seeded;
 use crate::{Game, Seat, Status};
@@ -25,10 +25,10 @@ pub enum Limit {
     #[error("the game has too many moves and rolls for a limit of {0} states")]
     Moves(usize),
     /// One step does not stop rolling, as when ties are rolled again.
-    #[error("one step can take more than {MOST_ROLLS} rolls")]
+    #[error("one step can take more than {MAX_ROLLS} rolls")]
     Rolls,
     /// One step has too many sequences of rolls.
-    #[error("the dice of one step can fall in more than {MOST_WAYS} ways")]
+    #[error("the dice of one step can fall in more than {MAX_WAYS} ways")]
     Ways,
     /// The rules broke the contract of [`Game`].
     #[error("the rules are broken: a running game has no real seat to move, or no legal action")]
@@ -40,7 +40,7 @@ pub(super) enum Follow {
     /// Each, as a choice of its own.
     Each,
     /// All, as a single choice that picks among them at random.
-    Blend,
+    Random,
     Only(usize),
 }
 
@@ -127,11 +127,11 @@ pub(super) struct Graph<'g, G: Game> {
     /// One bit for each position that has been handed over. Unlike `places`, it fits in the cache.
     done: Vec<u64>,
     stack: Stack,
-    odometer: Odometer,
+    all_rolls: AllRolls,
     legal: Vec<G::Action>,
     max_states: usize,
     /// How many more edges may be generated.
-    fuel: u64,
+    edges_left: u64,
 }
 
 impl<'g, G: Game> Graph<'g, G> {
@@ -144,10 +144,10 @@ impl<'g, G: Game> Graph<'g, G> {
             places: Vec::new(),
             done: Vec::new(),
             stack: Stack { nodes: Vec::new(), left: Vec::new(), bounds: vec![0], edges: Vec::new() },
-            odometer: Odometer::default(),
+            all_rolls: AllRolls::default(),
             legal: Vec::new(),
             max_states,
-            fuel: 32 * max_states.max(MOST_WAYS) as u64,
+            edges_left: 32 * max_states.max(MAX_WAYS) as u64,
         }
     }
 
@@ -163,7 +163,7 @@ impl<'g, G: Game> Graph<'g, G> {
     pub(super) fn outcomes(
         &mut self,
         from: &G::State,
-        rule: impl FnMut(&mut G::State, &mut Odometer),
+        rule: impl FnMut(&mut G::State, &mut AllRolls),
     ) -> Result<Vec<Edge>, Limit> {
         let first = self.stack.edges.len();
         self.push_edges(1.0, from, rule)?;
@@ -213,7 +213,7 @@ impl<'g, G: Game> Graph<'g, G> {
                     let parent = &mut self.stack.nodes[parent as usize];
                     parent.low = parent.low.min(low);
                 }
-                _ => self.hand_over(index, visitor)?,
+                _ => self.pop_component(index, visitor)?,
             }
         }
         Ok(())
@@ -234,7 +234,7 @@ impl<'g, G: Game> Graph<'g, G> {
             }
             let (actions, in_choice) = match visitor.follow(&state, seat, &self.legal)? {
                 Follow::Each => (0..self.legal.len(), 1),
-                Follow::Blend => (0..self.legal.len(), self.legal.len()),
+                Follow::Random => (0..self.legal.len(), self.legal.len()),
                 Follow::Only(index) => (index..index + 1, 1),
             };
             for index in actions {
@@ -260,11 +260,11 @@ impl<'g, G: Game> Graph<'g, G> {
         &mut self,
         weight: f64,
         from: &G::State,
-        rule: impl FnMut(&mut G::State, &mut Odometer),
+        rule: impl FnMut(&mut G::State, &mut AllRolls),
     ) -> Result<(), Limit> {
-        let Self { odometer, positions, places, stack: Stack { edges, .. }, max_states, .. } = self;
+        let Self { all_rolls, positions, places, stack: Stack { edges, .. }, max_states, .. } = self;
         let first = edges.len();
-        odometer.each(from, rule, |state, chance| {
+        all_rolls.each(from, rule, |state, chance| {
             let to = positions.add(state);
             if to as usize == places.len() {
                 if places.len() == *max_states {
@@ -278,10 +278,10 @@ impl<'g, G: Game> Graph<'g, G> {
 
         let found = edges.len() - first;
         if found > 16 {
-            merge_twins(edges, first);
+            merge_parallel_edges(edges, first);
         }
-        self.fuel = self.fuel.saturating_sub(found as u64);
-        if self.fuel == 0 || edges.len() > 8 * MOST_WAYS.max(*max_states) {
+        self.edges_left = self.edges_left.saturating_sub(found as u64);
+        if self.edges_left == 0 || edges.len() > 8 * MAX_WAYS.max(*max_states) {
             return Err(Limit::Moves(*max_states));
         }
         Ok(())
@@ -289,7 +289,7 @@ impl<'g, G: Game> Graph<'g, G> {
 
     /// Shows the visitor the component that starts at this node, and drops it from the stack.
     #[inline]
-    fn hand_over<V: Visitor<G>>(&mut self, first: usize, visitor: &mut V) -> Result<(), V::Error> {
+    fn pop_component<V: Visitor<G>>(&mut self, first: usize, visitor: &mut V) -> Result<(), V::Error> {
         let stack = &mut self.stack;
         let earlier = stack.left.len() - (stack.nodes.len() - first);
         visitor.component(&Component { stack, members: &stack.left[earlier..] }, &self.positions)?;
@@ -307,7 +307,7 @@ impl<'g, G: Game> Graph<'g, G> {
 }
 
 /// Joins the edges from `first` on that lead to the same position, as the throws of several dice do.
-fn merge_twins(edges: &mut Vec<Edge>, first: usize) {
+fn merge_parallel_edges(edges: &mut Vec<Edge>, first: usize) {
     let mut tail = edges.split_off(first);
     tail.sort_by_key(|edge| edge.to);
     let merged =

@@ -26,12 +26,12 @@ pub(super) struct Positions<S> {
 /// Positions that differ only there are usually found together, as when a total counts up.
 /// They are first tried in neighbouring slots, so that one cache line serves many.
 #[derive(Clone, Default)]
-struct Digest {
+struct LocalityHasher {
     earlier: FxHasher,
     last: u64,
 }
 
-macro_rules! keep_aside {
+macro_rules! hold_back_last {
     ($($method:ident: $number:ty),*) => {$(
         #[inline(always)]
         fn $method(&mut self, number: $number) {
@@ -40,8 +40,8 @@ macro_rules! keep_aside {
     )*};
 }
 
-impl Hasher for Digest {
-    keep_aside!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize);
+impl Hasher for LocalityHasher {
+    hold_back_last!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize);
 
     #[inline(always)]
     fn write(&mut self, bytes: &[u8]) {
@@ -51,12 +51,12 @@ impl Hasher for Digest {
 
     #[inline(always)]
     fn finish(&self) -> u64 {
-        scatter(self.earlier.finish().wrapping_add(scatter(self.last)))
+        mix(self.earlier.finish().wrapping_add(mix(self.last)))
     }
 }
 
 #[inline(always)]
-fn scatter(bits: u64) -> u64 {
+fn mix(bits: u64) -> u64 {
     let product = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     product ^ product >> 32
 }
@@ -98,11 +98,11 @@ impl<S: Clone + Eq + Hash> Positions<S> {
     #[inline(always)]
     fn probe(&self, state: &S, is_it: impl Fn(Id) -> bool) -> Result<Id, (usize, u32)> {
         let mask = self.slots.len() - 1;
-        let mut digest = Digest::default();
-        state.hash(&mut digest);
+        let mut hasher = LocalityHasher::default();
+        state.hash(&mut hasher);
         // Neighbours fill whole runs of slots, so a second try must go far, by a stride of its own.
-        let (tag, stride) = (digest.finish() as u32 & !(mask as u32), (digest.finish() >> 32) as usize | 1);
-        let mut slot = scatter(digest.earlier.finish()).wrapping_add(digest.last) as usize;
+        let (tag, stride) = (hasher.finish() as u32 & !(mask as u32), (hasher.finish() >> 32) as usize | 1);
+        let mut slot = mix(hasher.earlier.finish()).wrapping_add(hasher.last) as usize;
         loop {
             slot &= mask;
             match self.slots[slot] {

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::Limit;
-use super::all_rolls::Odometer;
+use super::all_rolls::AllRolls;
 use super::graph::{Component, Node};
 use super::positions::{Id, Positions};
 use crate::dice::{Logged, Seeded};
@@ -77,7 +77,7 @@ pub(super) fn near_start<G: Game>(game: &G) -> Option<Stall<G::Action>> {
         game.legal_actions(&state, &mut legal);
         for action in legal {
             let mut onward = Vec::new();
-            let listed = Odometer::default().each(
+            let listed = AllRolls::default().each(
                 &state,
                 |next, dice| game.apply(next, action.clone(), dice),
                 |next, _| {
@@ -139,13 +139,13 @@ pub(super) fn witness<G: Game>(
     Some(Stall { way_in: opening, cycle: search.events(&cycle?, true) })
 }
 
-/// As [`Odometer::each`], but gives `found` the values rolled in place of their chance.
+/// As [`AllRolls::each`], but gives `found` the values rolled in place of their chance.
 fn each_with_rolls<S: Clone>(
     from: &S,
-    rule: impl Fn(&mut S, &mut Logged<'_, Odometer>),
+    rule: impl Fn(&mut S, &mut Logged<'_, AllRolls>),
     mut found: impl FnMut(&S, Vec<u32>) -> Result<(), Limit>,
 ) -> Result<(), Limit> {
-    Odometer::default().each(
+    AllRolls::default().each(
         &(from.clone(), Vec::new()),
         |(state, log), dice| rule(state, &mut Logged { dice, log }),
         |(state, log), _| found(state, log.iter().map(|roll| roll.value).collect()),

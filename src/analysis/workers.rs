@@ -74,8 +74,9 @@ impl<'a> Workers<'a> {
         work: impl Fn(&mut dyn Iterator<Item = (u64, Range<u64>)>) -> T + Sync,
     ) -> Vec<T> {
         let (count, next) = (total.div_ceil(size), AtomicU64::new(0));
-        let worker =
-            || work(&mut Batches { total, size, count, next: &next, in_hand: 0, progress: self.progress });
+        let worker = || {
+            work(&mut Batches { total, size, count, next: &next, current_size: 0, progress: self.progress })
+        };
         thread::scope(|scope| {
             // If the system has no more threads to give, those that it gave do the work.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
@@ -100,7 +101,7 @@ struct Batches<'a> {
     size: u64,
     count: u64,
     next: &'a AtomicU64,
-    in_hand: u64,
+    current_size: u64,
     progress: &'a (dyn Fn(u64) + Sync),
 }
 
@@ -108,12 +109,12 @@ impl Iterator for Batches<'_> {
     type Item = (u64, Range<u64>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        (self.progress)(std::mem::take(&mut self.in_hand));
+        (self.progress)(std::mem::take(&mut self.current_size));
         let number = self.next.fetch_add(1, Relaxed);
         (number < self.count).then(|| {
             let start = number * self.size;
-            self.in_hand = self.size.min(self.total - start);
-            (number, start..start + self.in_hand)
+            self.current_size = self.size.min(self.total - start);
+            (number, start..start + self.current_size)
         })
     }
 }

@@ -25,7 +25,7 @@ pub use tournament::{Tournament, TournamentError};
 #[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use journal::is_journal;
 #[cfg(feature = "cli")]
-pub(crate) use journal::{MOST_ENTRANTS, MOST_GAMES, MOST_SHARDS};
+pub(crate) use journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS};
 #[cfg(feature = "web")]
 pub(crate) use {journal::Reader, standings::tally::Follower};
 

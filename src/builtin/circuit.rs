@@ -12,20 +12,20 @@ use crate::dice::Glibc;
 use crate::games::circuit::{self, BoardCircuit, Landings, most_landings};
 use crate::players::Console;
 
-const MOST_SPOTS: u64 = BoardCircuit::MOST_SPOTS as u64;
-const MOST_LAPS: u64 = 1_000_000_000_000;
+const MAX_SPOTS: u64 = BoardCircuit::MOST_SPOTS as u64;
+const MAX_LAPS: u64 = 1_000_000_000_000;
 
 /// Count where a piece lands as it laps a board; asks for what is not given
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// How many sides the board has
-    #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, MOST_SPOTS))]
+    #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, MAX_SPOTS))]
     sides: Option<u64>,
     /// How many spots each side has
-    #[arg(long, value_name = "K", value_parser = Context::count::<u64>(1, MOST_SPOTS))]
+    #[arg(long, value_name = "K", value_parser = Context::count::<u64>(1, MAX_SPOTS))]
     cells: Option<u64>,
     /// How many laps to simulate
-    #[arg(long, value_name = "M", value_parser = Context::count::<u64>(1, MOST_LAPS))]
+    #[arg(long, value_name = "M", value_parser = Context::count::<u64>(1, MAX_LAPS))]
     laps: Option<u64>,
     /// How many dice make a throw
     #[arg(long, value_name = "D", default_value = "2", value_parser = Context::count::<u32>(1, 1000))]
@@ -154,7 +154,7 @@ fn fill_in(dialogue: &mut Dialogue, args: &Args) -> Result<(u64, u64, Option<u64
             dialogue.ask(
                 "How many sides of the board are there? ",
                 "--sides",
-                MOST_SPOTS / args.cells.unwrap_or(1),
+                MAX_SPOTS / args.cells.unwrap_or(1),
                 later,
             )?
         }
@@ -164,11 +164,11 @@ fn fill_in(dialogue: &mut Dialogue, args: &Args) -> Result<(u64, u64, Option<u64
         None => dialogue.ask(
             "How many spots are on each side? ",
             "--cells",
-            MOST_SPOTS / sides,
+            MAX_SPOTS / sides,
             asks_laps.into(),
         )?,
     };
     let laps =
-        asks_laps.then(|| dialogue.ask("How many simulations? ", "--laps", MOST_LAPS, 0)).transpose()?;
+        asks_laps.then(|| dialogue.ask("How many simulations? ", "--laps", MAX_LAPS, 0)).transpose()?;
     Ok((sides, cells, laps.or(args.laps)))
 }

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use crate::narration::{Commentary, announce};
+use crate::narration::{Narration, announce};
 use crate::{Dice, Game, Playable, Seat, Table};
 
 pub(super) struct Narrator<'a, G: Game> {
     out: Box<dyn Write>,
     names: &'a [String],
-    commentary: Commentary<G>,
+    narration: Narration<G>,
     /// Whether to show the position after every action.
     shows_positions: bool,
     /// The first failure to write. A game goes on to its end whether or not anybody listens.
@@ -23,7 +23,7 @@ impl<'a, G: Playable> Narrator<'a, G> {
         audience: Vec<Seat>,
         shows_positions: bool,
     ) -> Self {
-        Self { out, names, commentary: Commentary::new(audience), shows_positions, result: Ok(()) }
+        Self { out, names, narration: Narration::new(audience), shows_positions, result: Ok(()) }
     }
 
     pub(super) fn say(&mut self, line: &str) {
@@ -33,7 +33,7 @@ impl<'a, G: Playable> Narrator<'a, G> {
     }
 
     pub(super) fn observe(&mut self, table: &Table<G, impl Dice>) {
-        if let Some(line) = self.commentary.follow(table, self.names) {
+        if let Some(line) = self.narration.follow(table, self.names) {
             self.say(&line);
         }
         if let Some(mover) = table.mover().filter(|_| self.shows_positions) {

@@ -4,7 +4,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
 use super::Context;
-use crate::arena::MOST_SHARDS;
+use crate::arena::MAX_SHARDS;
 use crate::text;
 
 pub(super) fn max_states() -> impl Fn(&str) -> Result<usize, String> + Clone {
@@ -39,6 +39,6 @@ pub(super) fn address(typed: &str) -> Result<SocketAddr, String> {
 
 pub(super) fn shard(typed: &str) -> Result<(u64, u64), String> {
     let (index, count) = typed.split_once('/').ok_or("a shard is written I/N, as in 2/8")?;
-    let count = Context::count(1, MOST_SHARDS)(count)?;
+    let count = Context::count(1, MAX_SHARDS)(count)?;
     Ok((Context::count(1, count)(index)?, count))
 }

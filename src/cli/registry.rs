@@ -15,7 +15,7 @@ impl Shelf {
     /// The game that `name[:options]` names.
     pub(crate) fn find(&self, spec: &str) -> Result<&dyn AnyGame, SpecError> {
         let (name, _) = split_spec(spec);
-        let found = self.0.iter().find(|game| game.answers_to(&name)).map(Box::as_ref);
+        let found = self.0.iter().find(|game| game.has_name(&name)).map(Box::as_ref);
         found.ok_or_else(|| SpecError::unknown("game", &name, self.0.iter().map(|game| game.name())))
     }
 }
@@ -41,7 +41,7 @@ impl<G: Playable> Shelved<G> {
 /// The one step from a name known at run time to code compiled for that game.
 pub(crate) trait AnyGame {
     fn name(&self) -> &'static str;
-    fn answers_to(&self, name: &str) -> bool;
+    fn has_name(&self, name: &str) -> bool;
     fn listing(&self) -> Result<games::Listing, SpecError>;
     fn play(&self, args: &play::Args, context: &Context) -> Result<(), Error>;
     fn replay(&self, record: &Record, args: &replay::Args, context: &Context) -> Result<(), Error>;
@@ -59,8 +59,8 @@ impl<G: Playable> AnyGame for Shelved<G> {
         self.entry.name
     }
 
-    fn answers_to(&self, name: &str) -> bool {
-        self.entry.answers_to(name)
+    fn has_name(&self, name: &str) -> bool {
+        self.entry.has_name(name)
     }
 
     fn listing(&self) -> Result<games::Listing, SpecError> {

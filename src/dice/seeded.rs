@@ -23,7 +23,7 @@ pub struct Seeded {
 /// For each small die, how many rolls one word gives and in how many ways they can fall.
 ///
 /// The ways stay within 2⁵⁸, so that fewer than one word in 64 is rejected.
-const YIELDS: [(u32, u64); 64] = {
+const ROLLS_PER_WORD: [(u32, u64); 64] = {
     let mut yields = [(1, 1); 64];
     let mut faces = 2;
     while faces < 64 {
@@ -61,7 +61,7 @@ impl Seeded {
     #[inline(never)]
     fn refill(&mut self, faces: u32) {
         require_faces(faces);
-        let (rolls, ways) = YIELDS.get(faces as usize).copied().unwrap_or((1, faces.into()));
+        let (rolls, ways) = ROLLS_PER_WORD.get(faces as usize).copied().unwrap_or((1, faces.into()));
         (self.fraction, self.faces, self.left) = (self.fair_word(ways), faces, rolls);
     }
 
@@ -104,7 +104,7 @@ impl Dice for Seeded {
     /// Where it can, this takes a whole throw as one digit, and looks its sum up.
     #[inline]
     fn throw_many(&mut self, count: u32, faces: u32, mut times: u64, mut each: impl FnMut(u32)) {
-        if let Some(&(rolls, all_ways)) = YIELDS.get(faces as usize)
+        if let Some(&(rolls, all_ways)) = ROLLS_PER_WORD.get(faces as usize)
             && let Some(ways @ 2..=256) = faces.checked_pow(count)
             && rolls.is_multiple_of(count)
         {

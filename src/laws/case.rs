@@ -10,7 +10,7 @@ use crate::dice::{self, Seeded, sealed::Sealed};
 use crate::{Dice, Game};
 
 /// No rule needs this many rolls for one step, unless it never stops.
-const ENDLESS: u32 = 2_000_000;
+const MAX_ROLLS: u32 = 2_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Case {
@@ -74,12 +74,12 @@ pub(super) struct Digits {
     /// In how many ways the rolls so far could have fallen.
     pub(super) ways: u64,
     rolls: u32,
-    spare: Option<Seeded>,
+    fallback: Option<Seeded>,
 }
 
 impl Digits {
     pub(super) fn new(number: u32) -> Self {
-        Self { number, ways: 1, rolls: 0, spare: None }
+        Self { number, ways: 1, rolls: 0, fallback: None }
     }
 
     /// Fresh dice that will give the same rolls.
@@ -94,13 +94,13 @@ impl Dice for Digits {
     fn roll(&mut self, faces: u32) -> u32 {
         dice::require_faces(faces);
         self.rolls += 1;
-        assert!(self.rolls < ENDLESS, "a rule rolled {ENDLESS} times in one step, and may never stop");
+        assert!(self.rolls < MAX_ROLLS, "a rule rolled {MAX_ROLLS} times in one step, and may never stop");
         let below = self.ways;
         self.ways = below.saturating_mul(faces.into());
         if self.ways <= 1 << 32 {
             return (u64::from(self.number) / below % u64::from(faces)) as u32 + 1;
         }
-        self.spare.get_or_insert_with(|| Seeded::new(self.number.into())).roll(faces)
+        self.fallback.get_or_insert_with(|| Seeded::new(self.number.into())).roll(faces)
     }
 
     /// A rare entry is as likely as any other here: bugs hide in rare entries.

@@ -6,13 +6,13 @@ use crate::{Entry, Game, Options, text};
 
 /// A kind of player, written with its defaults.
 #[derive(Serialize)]
-pub(crate) struct Offer {
+pub(crate) struct PlayerListing {
     pub(crate) spec: String,
     pub(crate) about: &'static str,
 }
 
-pub(super) fn offers<G: Game>(entry: &Entry<G>) -> Vec<Offer> {
-    let offer = |spec: &str, about| Offer { spec: spec.into(), about };
+pub(super) fn list_players<G: Game>(entry: &Entry<G>) -> Vec<PlayerListing> {
+    let offer = |spec: &str, about| PlayerListing { spec: spec.into(), about };
     let mut offers =
         vec![offer("human", "a person"), offer("random", "any legal action, with equal chances")];
     for own in &entry.players {
@@ -39,7 +39,7 @@ pub(crate) struct Listing {
     pub(crate) about: &'static str,
     /// Each with its default.
     pub(crate) options: Vec<crate::options::Setting>,
-    pub(crate) players: Vec<Offer>,
+    pub(crate) players: Vec<PlayerListing>,
     opponent: &'static str,
     solvable: bool,
     searchable: bool,
@@ -53,8 +53,8 @@ impl Listing {
             aliases: entry.aliases.clone(),
             about: entry.about,
             options: entry.setup("")?.settings,
-            players: offers(entry),
-            opponent: entry.usual_opponent(),
+            players: list_players(entry),
+            opponent: entry.default_opponent(),
             solvable: entry.as_state.is_some(),
             searchable: entry.imagine.is_some(),
         })

@@ -19,12 +19,12 @@ use crate::{Dice, Game, Imagine, Outcome, Player, PlayerError, Seat, Status, Tur
 /// How much an action's uncertainty counts beside its mean share.
 const EXPLORATION: f32 = 0.7;
 /// The tree stops growing here, at about 100 MB; the search goes on.
-const MOST_NODES: usize = 1 << 20;
-const MOST_BRANCHES: usize = 1 << 22;
+const MAX_NODES: usize = 1 << 20;
+const MAX_BRANCHES: usize = 1 << 22;
 /// A walk leaves the tree after so many steps, in case it is going round a loop.
-const DEEPEST: usize = 256;
+const MAX_DEPTH: usize = 256;
 /// A playout this long teaches nothing. It is dropped, not scored as a draw.
-const LONGEST_PLAYOUT: usize = 1_000_000;
+const MAX_PLAYOUT_STEPS: usize = 1_000_000;
 
 /// A player that searches by random playouts, with the hidden parts imagined afresh for each.
 ///
@@ -89,15 +89,15 @@ impl<G: Game> Mcts<G> {
         self.nodes.clear();
         self.nodes.reserve(nodes);
         self.branches.clear();
-        self.branches.reserve((nodes * choices.max(8)).min(MOST_BRANCHES));
+        self.branches.reserve((nodes * choices.max(8)).min(MAX_BRANCHES));
         self.walk.clear();
-        self.walk.reserve(DEEPEST);
+        self.walk.reserve(MAX_DEPTH);
     }
 
     /// Walks down the tree from `state`, until the game ends or the tree has grown by a node.
     fn descend(&mut self, game: &G, state: &mut G::State, chance: &mut Seeded, picks: &mut Seeded) {
         self.walk.clear();
-        while self.walk.len() < DEEPEST
+        while self.walk.len() < MAX_DEPTH
             && let Status::ToMove(seat) = game.status(state)
         {
             self.legal.clear();
@@ -109,7 +109,7 @@ impl<G: Game> Mcts<G> {
                     select(&self.branches[node.start as usize..node.end as usize], picks),
                     false,
                 ),
-                None if self.nodes.len() < MOST_NODES && self.branches.len() < MOST_BRANCHES => {
+                None if self.nodes.len() < MAX_NODES && self.branches.len() < MAX_BRANCHES => {
                     let first = self.branches.len();
                     self.branches.resize(first + self.legal.len(), Branch::default());
                     self.nodes.insert(key, first as u32..self.branches.len() as u32);
@@ -132,7 +132,7 @@ impl<G: Game> Mcts<G> {
         chance: &mut Seeded,
         picks: &mut Seeded,
     ) -> Option<Outcome> {
-        for _ in 0..LONGEST_PLAYOUT {
+        for _ in 0..MAX_PLAYOUT_STEPS {
             if let Status::Over(outcome) = game.status(state) {
                 return Some(outcome);
             }

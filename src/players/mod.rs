@@ -17,4 +17,4 @@ pub use random::Random;
 pub(crate) use roster::split_label;
 pub use roster::{Contender, Roster};
 #[cfg(feature = "arena")]
-pub(crate) use roster::{Kind, LONGEST_NAME};
+pub(crate) use roster::{Kind, MAX_NAME_CHARS};

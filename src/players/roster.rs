@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::listing::offers;
+use super::listing::list_players;
 use super::{Mcts, Random};
 use crate::analysis::{MAX_STATES, Solution, SolveError, Solver};
 use crate::entry::{Factory, Made, Strategy};
@@ -12,7 +12,7 @@ use crate::options::split_spec;
 use crate::{Game, Options, Player, Setup, SpecError, Turn, text};
 
 /// The most characters in a player's name.
-pub(crate) const LONGEST_NAME: usize = 64;
+pub(crate) const MAX_NAME_CHARS: usize = 64;
 
 /// Every player that a game has, by the names that the command line uses.
 ///
@@ -57,7 +57,7 @@ pub(crate) enum Kind<G: Game> {
 impl<G: Game> Roster<G> {
     /// The players of this game.
     pub fn new(setup: &Setup<G>) -> Self {
-        Self::with_solver(setup, Solver::trusting(setup.game.clone()).max_states(MAX_STATES))
+        Self::with_solver(setup, Solver::new_unchecked(setup.game.clone()).max_states(MAX_STATES))
     }
 
     pub(crate) fn with_solver(setup: &Setup<G>, solver: Solver<G>) -> Self {
@@ -98,9 +98,9 @@ impl<G: Game> Roster<G> {
         for (label, spec) in specs {
             let is_seated = |name: &String| lineup.iter().any(|other| other.name == *name);
             let name = match label.map(text::plain) {
-                Some(label) if label.is_empty() || label.chars().count() > LONGEST_NAME => {
+                Some(label) if label.is_empty() || label.chars().count() > MAX_NAME_CHARS => {
                     return Err(SpecError::Invalid(format!(
-                        "a label needs 1 to {LONGEST_NAME} characters before its `=`"
+                        "a label needs 1 to {MAX_NAME_CHARS} characters before its `=`"
                     )));
                 }
                 Some(label) if is_seated(&label) => {
@@ -144,7 +144,7 @@ impl<G: Game> Roster<G> {
                 return Err(SpecError::unknown(
                     format!("{} player", entry.name),
                     &name,
-                    offers(entry).iter().map(|offer| &offer.spec),
+                    list_players(entry).iter().map(|offer| &offer.spec),
                 ));
             }
         };
@@ -186,7 +186,7 @@ pub(crate) fn split_label(spec: &str) -> (Option<&str>, &str) {
 impl<G: Game> Contender<G> {
     /// A player of your own, under a name. Each game gets a clone of it.
     pub fn new(name: &str, player: impl Player<G> + Clone + Send + Sync + 'static) -> Self {
-        let name = text::shorten(name, LONGEST_NAME);
+        let name = text::shorten(name, MAX_NAME_CHARS);
         Self { spec: name.clone(), name, kind: Kind::Player(Arc::new(move || Box::new(player.clone()))) }
     }
 

@@ -18,7 +18,7 @@ pub use replay::ReplayError;
 const FORMAT: &str = "tabletop-record";
 const VERSION: u32 = 1;
 /// The most bytes that a record may have.
-pub(crate) const LARGEST: usize = 256 << 20;
+pub(crate) const MAX_RECORD_BYTES: usize = 256 << 20;
 
 /// A game, finished or not: its options, players, actions, rolls and outcome.
 ///
@@ -104,7 +104,7 @@ pub enum RecordError {
 
 /// What every file of ours starts with, whatever its version.
 #[derive(Deserialize)]
-pub(crate) struct Stamp {
+pub(crate) struct FormatHeader {
     pub(crate) format: String,
     pub(crate) version: u64,
 }
@@ -160,11 +160,11 @@ impl Record {
     ///
     /// If it cannot be read, is larger than 256 MiB, or as [`from_json`](Self::from_json).
     pub fn read(reader: impl BufRead) -> Result<Self, RecordError> {
-        let mut lines = Lines::new(reader, LARGEST);
+        let mut lines = Lines::new(reader, MAX_RECORD_BYTES);
         let mut json = String::new();
         while let Some(line) = lines.read()? {
             json.extend([&line, "\n"]);
-            if json.len() > LARGEST {
+            if json.len() > MAX_RECORD_BYTES {
                 return Err(RecordError::Damaged("it is larger than 256 MiB".into()));
             }
         }
@@ -238,8 +238,8 @@ impl<S: for<'de> Deserialize<'de>> Body<S> {
         };
         let body: Self = serde_json::from_str(json).or_else(|error| {
             // A newer format may have any shape, and its version is the more useful news.
-            if let Ok(stamp) = serde_json::from_str::<Stamp>(json) {
-                check(&stamp.format, stamp.version)?;
+            if let Ok(header) = serde_json::from_str::<FormatHeader>(json) {
+                check(&header.format, header.version)?;
             }
             Err(damaged(&error))
         })?;

@@ -75,7 +75,7 @@ impl Record {
         observer(&table);
         for (index, step) in body.steps.iter().enumerate() {
             let line = self.lines.get(index).copied();
-            retake(&mut table, step).map_err(|problem| ReplayError::Step {
+            replay_step(&mut table, step).map_err(|problem| ReplayError::Step {
                 step: index + 1,
                 line,
                 problem,
@@ -106,7 +106,7 @@ fn script(rolls: &[Roll]) -> Script {
     Script::new(rolls.iter().map(|roll| roll.value))
 }
 
-fn retake<G: Playable>(table: &mut Table<G, Script>, step: &Step) -> Result<(), String> {
+fn replay_step<G: Playable>(table: &mut Table<G, Script>, step: &Step) -> Result<(), String> {
     let mover = table.mover().ok_or_else(|| PlayError::Over.to_string())?;
     if step.seat != mover || mover >= table.game().seats() {
         return Err(format!("its seat is {}, but the move belongs to seat {mover}", step.seat));

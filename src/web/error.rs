@@ -6,19 +6,19 @@ use serde_json::json;
 use crate::SpecError;
 
 /// A request that was not carried out, and changed nothing.
-pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+pub(super) struct HttpError(pub(super) StatusCode, pub(super) String);
 
-impl Refusal {
+impl HttpError {
     pub(super) fn invalid(reason: impl ToString) -> Self {
         Self(StatusCode::BAD_REQUEST, reason.to_string())
     }
 
-    pub(super) fn missing(reason: impl ToString) -> Self {
+    pub(super) fn not_found(reason: impl ToString) -> Self {
         Self(StatusCode::NOT_FOUND, reason.to_string())
     }
 
     /// It does not suit the state that the game is in.
-    pub(super) fn untimely(reason: impl ToString) -> Self {
+    pub(super) fn conflict(reason: impl ToString) -> Self {
         Self(StatusCode::CONFLICT, reason.to_string())
     }
 
@@ -35,13 +35,13 @@ impl Refusal {
     }
 }
 
-impl From<SpecError> for Refusal {
+impl From<SpecError> for HttpError {
     fn from(error: SpecError) -> Self {
         Self::invalid(error)
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.0, Json(json!({ "error": self.1 }))).into_response()
     }

@@ -7,25 +7,25 @@ use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
-use super::error::Refusal;
+use super::error::HttpError;
 use crate::arena::{self, Follower, JournalError, Reader, lock};
 use crate::{Record, text};
 
 /// How many games a list shows at a time.
 const PAGE: usize = 50;
 
-pub(super) struct Shown {
+pub(super) struct ServedFile {
     path: PathBuf,
     /// `None` for a record.
     follower: Option<Mutex<Follower>>,
 }
 
-impl Shown {
+impl ServedFile {
     pub(super) fn new(path: &Path) -> io::Result<Self> {
-        let shown = Self { path: path.into(), follower: arena::is_journal(path)?.then(Mutex::default) };
+        let file = Self { path: path.into(), follower: arena::is_journal(path)?.then(Mutex::default) };
         let readable =
-            if shown.follower.is_some() { shown.standings().map(drop) } else { shown.record(None).map(drop) };
-        readable.map(|()| shown).map_err(|refusal| io::Error::other(refusal.1))
+            if file.follower.is_some() { file.standings().map(drop) } else { file.record(None).map(drop) };
+        readable.map(|()| file).map_err(|refusal| io::Error::other(refusal.1))
     }
 
     pub(super) fn listing(&self) -> Value {
@@ -34,13 +34,14 @@ impl Shown {
     }
 
     /// The standings, or `null` before the tournament has begun.
-    pub(super) fn standings(&self) -> Result<Value, Refusal> {
-        let follower = self.follower.as_ref().ok_or_else(|| Refusal::missing("a record has no standings"))?;
+    pub(super) fn standings(&self) -> Result<Value, HttpError> {
+        let follower =
+            self.follower.as_ref().ok_or_else(|| HttpError::not_found("a record has no standings"))?;
         Ok(json!(lock(follower).catch_up(&self.path)?))
     }
 
     /// A page of one player's games, in the order in which they ended.
-    pub(super) fn games_of(&self, player: &str, skip: usize) -> Result<Value, Refusal> {
+    pub(super) fn games_of(&self, player: &str, skip: usize) -> Result<Value, HttpError> {
         let (mut reader, mut games, mut found) = (Reader::open(&self.path)?, Vec::new(), 0);
         while games.len() <= PAGE
             && let Some((game, _)) = reader.game()?
@@ -57,28 +58,28 @@ impl Shown {
         Ok(json!({ "more": games.len() > PAGE, "games": games[..games.len().min(PAGE)] }))
     }
 
-    pub(super) fn record(&self, game: Option<u64>) -> Result<Record, Refusal> {
+    pub(super) fn record(&self, game: Option<u64>) -> Result<Record, HttpError> {
         if self.follower.is_some() {
             return Ok(arena::read_game(&self.path, game.unwrap_or(1))?);
         }
-        Record::read(BufReader::new(File::open(&self.path).map_err(Refusal::missing)?))
-            .map_err(Refusal::invalid)
+        Record::read(BufReader::new(File::open(&self.path).map_err(HttpError::not_found)?))
+            .map_err(HttpError::invalid)
     }
 }
 
 /// Without the path, which is no business of a browser's.
-impl From<JournalError> for Refusal {
+impl From<JournalError> for HttpError {
     fn from(error: JournalError) -> Self {
         match error {
             JournalError::NoSuchGame { number, .. } => {
-                Self::missing(format!("the journal has no game {number}"))
+                Self::not_found(format!("the journal has no game {number}"))
             }
             // The first line holds the seed, and an error could quote it.
             JournalError::Damaged { line: 1, .. } => {
                 Self::invalid("the journal's first line is damaged, or from a later release")
             }
             JournalError::Damaged { line, problem, .. } => Self::invalid(format!("line {line}: {problem}")),
-            JournalError::Io { error, .. } => Self::missing(error),
+            JournalError::Io { error, .. } => Self::not_found(error),
             _ => Self::failed("the journal cannot be read"),
         }
     }

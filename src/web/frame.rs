@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::error::Refusal;
+use super::error::HttpError;
 use crate::narration::announce;
 use crate::{Dice, Entry, Playable, Seat, Table};
 
@@ -35,13 +35,13 @@ impl Frame {
         names: &[String],
         seat: Seat,
         may_look: bool,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, HttpError> {
         let (game, view) = (table.game(), table.view(seat));
         let scene = entry.scene.map(|(_, parts)| parts.map(|part| part(game, &view)));
         let scene = scene
             .map(|[open, hand]| open.and_then(|open| Ok((open, hand?))))
             .transpose()
-            .map_err(Refusal::failed)?;
+            .map_err(HttpError::failed)?;
         // An empty hand needs no cover.
         let is_empty_handed =
             scene.as_ref().is_some_and(|(_, hand)| hand.as_array().is_some_and(Vec::is_empty));

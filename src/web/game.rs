@@ -4,25 +4,25 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::error::Refusal;
+use super::error::HttpError;
 use super::frame::Frame;
-use super::session::{AnySitting, MOST_ROLLS, MOST_STEPS, Sitting};
+use super::session::{AnySitting, MAX_ROLLS, MAX_STEPS, Sitting};
 use crate::analysis::Solver;
 use crate::arena::lock;
-use crate::narration::Commentary;
+use crate::narration::Narration;
 use crate::options::split_spec;
 use crate::players::{Listing, Roster, split_label};
 use crate::{Entry, Game, Playable, Record, Setup, SpecError, text};
 
 /// The solver's limit here: enough for any of the built-in games as they come.
-const MOST_STATES: usize = 1_500_000;
-const MOST_SOLUTIONS: usize = 4;
+const MAX_STATES: usize = 1_500_000;
+const MAX_SOLUTIONS: usize = 4;
 /// The most that a player's option can be: its time in milliseconds, and any other number.
-const MOST_MS: u64 = 5000;
-const MOST_BUDGET: u64 = 200_000;
+const MAX_MS: u64 = 5000;
+const MAX_BUDGET: u64 = 200_000;
 
 pub(super) trait AnyParlour: Send + Sync {
-    fn answers_to(&self, name: &str) -> bool;
+    fn has_name(&self, name: &str) -> bool;
     fn listing(&self) -> Result<Listing, SpecError>;
     fn script(&self) -> Option<&'static str>;
     fn open(
@@ -30,8 +30,8 @@ pub(super) trait AnyParlour: Send + Sync {
         options: &str,
         players: &[String],
         seed: (u64, u64),
-    ) -> Result<Box<dyn AnySitting>, Refusal>;
-    fn replay(&self, record: &Record) -> Result<Value, Refusal>;
+    ) -> Result<Box<dyn AnySitting>, HttpError>;
+    fn replay(&self, record: &Record) -> Result<Value, HttpError>;
 }
 
 pub(super) struct Parlour<G: Game> {
@@ -43,20 +43,21 @@ pub(super) struct Parlour<G: Game> {
 pub(super) struct Solutions<G: Game>(Mutex<Vec<Roster<G>>>);
 
 impl<G: Game> Solutions<G> {
-    pub(super) fn roster(&self, setup: &Setup<G>) -> Result<Roster<G>, Refusal> {
+    pub(super) fn roster(&self, setup: &Setup<G>) -> Result<Roster<G>, HttpError> {
         let mut rosters = lock(&self.0);
         if let Some(roster) = rosters.iter().find(|roster| roster.setup().values() == setup.values()) {
             return Ok(roster.clone());
         }
-        if rosters.len() == MOST_SOLUTIONS {
+        if rosters.len() == MAX_SOLUTIONS {
             let unused = rosters.iter().position(|roster| !roster.is_shared());
             rosters.remove(unused.ok_or_else(|| {
-                Refusal::busy(format!(
-                    "{MOST_SOLUTIONS} solved variants of this game are in use; leave one of those games"
+                HttpError::busy(format!(
+                    "{MAX_SOLUTIONS} solved variants of this game are in use; leave one of those games"
                 ))
             })?);
         }
-        let roster = Roster::with_solver(setup, Solver::trusting(setup.game.clone()).max_states(MOST_STATES));
+        let roster =
+            Roster::with_solver(setup, Solver::new_unchecked(setup.game.clone()).max_states(MAX_STATES));
         rosters.push(roster.clone());
         Ok(roster)
     }
@@ -69,8 +70,8 @@ impl<G: Game> Parlour<G> {
 }
 
 impl<G: Playable> AnyParlour for Parlour<G> {
-    fn answers_to(&self, name: &str) -> bool {
-        self.entry.answers_to(name)
+    fn has_name(&self, name: &str) -> bool {
+        self.entry.has_name(name)
     }
 
     fn listing(&self) -> Result<Listing, SpecError> {
@@ -88,9 +89,9 @@ impl<G: Playable> AnyParlour for Parlour<G> {
         options: &str,
         players: &[String],
         seed: (u64, u64),
-    ) -> Result<Box<dyn AnySitting>, Refusal> {
+    ) -> Result<Box<dyn AnySitting>, HttpError> {
         let setup = self.entry.seated(options.parse()?, Some(players.len()))?;
-        let kinds = players.iter().map(|spec| vet(spec)).collect::<Result<Vec<_>, _>>()?;
+        let kinds = players.iter().map(|spec| check_player(spec)).collect::<Result<Vec<_>, _>>()?;
         let roster = if kinds.iter().any(|kind| kind == "optimal") {
             self.solutions.roster(&setup)?
         } else {
@@ -99,20 +100,20 @@ impl<G: Playable> AnyParlour for Parlour<G> {
         Ok(Box::new(Sitting::new(&setup, &roster.lineup(players)?, Arc::clone(&self.solutions), seed)?))
     }
 
-    fn replay(&self, record: &Record) -> Result<Value, Refusal> {
-        let table = record.replay(&self.entry, |_| {}).map_err(Refusal::invalid)?;
-        if record.steps() > MOST_STEPS || table.history.roll_count() > MOST_ROLLS {
-            return Err(Refusal::too_large(format!(
-                "the page replays up to {MOST_STEPS} actions and {MOST_ROLLS} rolls; use the replay command"
+    fn replay(&self, record: &Record) -> Result<Value, HttpError> {
+        let table = record.replay(&self.entry, |_| {}).map_err(HttpError::invalid)?;
+        if record.steps() > MAX_STEPS || table.history.roll_count() > MAX_ROLLS {
+            return Err(HttpError::too_large(format!(
+                "the page replays up to {MAX_STEPS} actions and {MAX_ROLLS} rolls; use the replay command"
             )));
         }
         // An unfinished record may be of a game that is still being played.
         let (names, is_over) = (record.names(), record.outcome().is_some());
-        let mut commentary = Commentary::new(if is_over { Vec::new() } else { (0..names.len()).collect() });
+        let mut narration = Narration::new(if is_over { Vec::new() } else { (0..names.len()).collect() });
         let mut moments = Vec::new();
         let _ = record.replay(&self.entry, |table| {
-            let fouls = record.tell_fouls(table.steps(), &names);
-            let line = commentary.follow(table, &names);
+            let fouls = record.describe_fouls(table.steps(), &names);
+            let line = narration.follow(table, &names);
             let frame = Frame::of(&self.entry, table, &names, table.mover().unwrap_or(0), is_over);
             moments.push(frame.map(|frame| json!({ "frame": frame, "line": line, "fouls": fouls })));
         });
@@ -121,16 +122,16 @@ impl<G: Playable> AnyParlour for Parlour<G> {
 }
 
 /// The kind of a player, if the page may ask for it.
-fn vet(spec: &str) -> Result<String, Refusal> {
+fn check_player(spec: &str) -> Result<String, HttpError> {
     let (kind, options) = split_spec(split_label(spec).1);
     if kind == "exec" {
-        return Err(Refusal::invalid("the page cannot start programs"));
+        return Err(HttpError::invalid("the page cannot start programs"));
     }
     for option in options.split(',') {
         let (key, value) = option.split_once('=').unwrap_or(("", option));
-        let most = if text::fold(key) == "ms" { MOST_MS } else { MOST_BUDGET };
+        let most = if text::fold(key) == "ms" { MAX_MS } else { MAX_BUDGET };
         if text::count(value).is_ok_and(|number| number > most) {
-            return Err(Refusal::invalid(format!(
+            return Err(HttpError::invalid(format!(
                 "`{}` is past the page's limit of {most}",
                 text::excerpt(option)
             )));

@@ -24,16 +24,16 @@ use std::path::Path;
 use std::{fmt, io};
 
 use crate::{Entry, Playable};
-use files::Shown;
+use files::ServedFile;
 use game::{AnyParlour, Parlour};
-use sessions::Tables;
+use sessions::Sessions;
 
 /// The games and files that a server offers.
 #[derive(Default)]
 pub struct Site {
     games: Vec<Box<dyn AnyParlour>>,
-    files: Vec<Shown>,
-    tables: Tables,
+    files: Vec<ServedFile>,
+    sessions: Sessions,
 }
 
 impl Site {
@@ -50,14 +50,14 @@ impl Site {
     ///
     /// If it cannot be read, or is neither.
     pub fn file(mut self, path: impl AsRef<Path>) -> io::Result<Self> {
-        self.files.push(Shown::new(path.as_ref())?);
+        self.files.push(ServedFile::new(path.as_ref())?);
         Ok(self)
     }
 
     /// Makes the dice of the first, the second and each later table repeatable.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
-        self.tables.seed = Some(seed);
+        self.sessions.seed = Some(seed);
         self
     }
 

@@ -8,14 +8,14 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::error::Refusal;
+use super::error::HttpError;
 
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub(super) async fn guard(State(bound): State<IpAddr>, request: Request, next: Next) -> Response {
-    let mut response = match objection(request.headers(), bound) {
-        Some(problem) => Refusal(StatusCode::FORBIDDEN, problem.into()).into_response(),
+pub(super) async fn check_origin(State(bound): State<IpAddr>, request: Request, next: Next) -> Response {
+    let mut response = match reason_to_refuse(request.headers(), bound) {
+        Some(problem) => HttpError(StatusCode::FORBIDDEN, problem.into()).into_response(),
         None => next.run(request).await,
     };
     for (name, value) in [
@@ -28,7 +28,7 @@ pub(super) async fn guard(State(bound): State<IpAddr>, request: Request, next: N
     response
 }
 
-fn objection(headers: &HeaderMap, bound: IpAddr) -> Option<&'static str> {
+fn reason_to_refuse(headers: &HeaderMap, bound: IpAddr) -> Option<&'static str> {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let host = text(header::HOST).unwrap_or_default();
     if !is_ours(host, bound) {

@@ -14,16 +14,16 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Site;
-use super::error::Refusal;
-use super::files::Shown;
+use super::error::HttpError;
+use super::files::ServedFile;
 use super::game::AnyParlour;
-use super::origin::guard;
+use super::origin::check_origin;
 use super::session::AnySitting;
 use crate::options::split_spec;
 use crate::{Record, text};
 
-const LARGEST_REQUEST: usize = 64 << 10;
-const LARGEST_RECORD: usize = 4 << 20;
+const MAX_REQUEST_BYTES: usize = 64 << 10;
+const MAX_UPLOAD_BYTES: usize = 4 << 20;
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 const PAGE: [(&str, &str, &str); 10] = [
@@ -40,7 +40,7 @@ const PAGE: [(&str, &str, &str); 10] = [
 ];
 
 type Shared = State<Arc<Site>>;
-type Answer = Result<Json<Value>, Refusal>;
+type Answer = Result<Json<Value>, HttpError>;
 
 pub(super) fn router(site: Site, bound: IpAddr) -> Router {
     let serve = |router: Router<_>, (path, kind, content)| {
@@ -49,7 +49,7 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
     PAGE.into_iter()
         .fold(Router::new(), serve)
         .route("/scenes/{game}", get(scene))
-        .route("/api/site", get(catalogue))
+        .route("/api/site", get(list_site))
         .route("/api/tables", post(open_table))
         .route("/api/tables/{id}", get(look).delete(leave))
         .route("/api/tables/{id}/moves", post(advance))
@@ -59,66 +59,69 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
         .route("/api/files/{file}/replay", get(replay_file))
         .route("/api/files/{file}/standings", get(standings))
         .route("/api/files/{file}/games", get(games))
-        .fallback(async || Refusal::missing("there is nothing at this address"))
-        .layer(middleware::from_fn_with_state(bound, guard))
+        .fallback(async || HttpError::not_found("there is nothing at this address"))
+        .layer(middleware::from_fn_with_state(bound, check_origin))
         .with_state(Arc::new(site))
 }
 
 impl Site {
-    fn parlour(&self, name: &str) -> Result<&dyn AnyParlour, Refusal> {
-        let found = self.games.iter().find(|game| game.answers_to(name)).map(Box::as_ref);
+    fn parlour(&self, name: &str) -> Result<&dyn AnyParlour, HttpError> {
+        let found = self.games.iter().find(|game| game.has_name(name)).map(Box::as_ref);
         found.ok_or_else(|| {
-            Refusal::missing(format!("this server has no game called `{}`", text::excerpt(name)))
+            HttpError::not_found(format!("this server has no game called `{}`", text::excerpt(name)))
         })
     }
 
-    fn shown(&self, index: usize) -> Result<&Shown, Refusal> {
-        self.files.get(index).ok_or_else(|| Refusal::missing("there is no such file"))
+    fn served_file(&self, index: usize) -> Result<&ServedFile, HttpError> {
+        self.files.get(index).ok_or_else(|| HttpError::not_found("there is no such file"))
     }
 
-    fn replay(&self, record: &Record) -> Result<Value, Refusal> {
+    fn replay(&self, record: &Record) -> Result<Value, HttpError> {
         self.parlour(record.game())?.replay(record)
     }
 }
 
 /// Rules, searches and files all run off the thread that answers requests.
-async fn aside<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, HttpError> + Send + 'static,
+) -> Result<T, HttpError> {
     // A panic's message may show a hand.
     tokio::task::spawn_blocking(work)
         .await
-        .map_err(|_| Refusal::failed("the game's code panicked; the server's terminal says why"))?
+        .map_err(|_| HttpError::failed("the game's code panicked; the server's terminal says why"))?
 }
 
 async fn at_table<T: Send + 'static>(
     site: &Site,
     id: &str,
-    work: impl FnOnce(&mut dyn AnySitting) -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    let mut sitting = site.tables.get(id)?.lock_owned().await;
-    aside(move || work(sitting.as_mut())).await
+    work: impl FnOnce(&mut dyn AnySitting) -> Result<T, HttpError> + Send + 'static,
+) -> Result<T, HttpError> {
+    let mut sitting = site.sessions.get(id)?.lock_owned().await;
+    blocking(move || work(sitting.as_mut())).await
 }
 
-async fn read(body: Body, largest: usize) -> Result<body::Bytes, Refusal> {
+async fn read(body: Body, largest: usize) -> Result<body::Bytes, HttpError> {
     body::to_bytes(body, largest)
         .await
-        .map_err(|_| Refusal::too_large(format!("this request may have at most {} KiB", largest >> 10)))
+        .map_err(|_| HttpError::too_large(format!("this request may have at most {} KiB", largest >> 10)))
 }
 
-async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refusal> {
-    serde_json::from_slice(&read(body, LARGEST_REQUEST).await?)
-        .map_err(|error| Refusal::invalid(text::shorten(&error.to_string(), 200)))
+async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
+    serde_json::from_slice(&read(body, MAX_REQUEST_BYTES).await?)
+        .map_err(|error| HttpError::invalid(text::shorten(&error.to_string(), 200)))
 }
 
-async fn scene(State(site): Shared, Path(game): Path<String>) -> Result<impl IntoResponse, Refusal> {
-    let script = site.parlour(&game)?.script().ok_or_else(|| Refusal::missing("this game has no scene"))?;
+async fn scene(State(site): Shared, Path(game): Path<String>) -> Result<impl IntoResponse, HttpError> {
+    let script =
+        site.parlour(&game)?.script().ok_or_else(|| HttpError::not_found("this game has no scene"))?;
     Ok(([(header::CONTENT_TYPE, SCRIPT)], script))
 }
 
-async fn catalogue(State(site): Shared) -> Answer {
+async fn list_site(State(site): Shared) -> Answer {
     let games = site.games.iter().map(|game| game.listing()).collect::<Result<Vec<_>, _>>()?;
-    Ok(Json(json!({ "games": games, "files": site.files.iter().map(Shown::listing).collect::<Vec<_>>() })))
+    Ok(Json(
+        json!({ "games": games, "files": site.files.iter().map(ServedFile::listing).collect::<Vec<_>>() }),
+    ))
 }
 
 async fn open_table(State(site): Shared, body: Body) -> Answer {
@@ -130,9 +133,9 @@ async fn open_table(State(site): Shared, body: Body) -> Answer {
     let Request { game, players } = read_json(body).await?;
     let open = move || {
         let (name, options) = split_spec(&game);
-        site.tables.add(site.parlour(&name)?.open(options, &players, site.tables.dice()?)?)
+        site.sessions.add(site.parlour(&name)?.open(options, &players, site.sessions.dice()?)?)
     };
-    Ok(Json(json!({ "id": aside(open).await? })))
+    Ok(Json(json!({ "id": blocking(open).await? })))
 }
 
 #[derive(Deserialize)]
@@ -146,7 +149,7 @@ async fn look(State(site): Shared, Path(id): Path<String>, Query(look): Query<Lo
 }
 
 async fn leave(State(site): Shared, Path(id): Path<String>) -> Json<Value> {
-    site.tables.remove(&id);
+    site.sessions.remove(&id);
     Json(json!({}))
 }
 
@@ -173,7 +176,7 @@ async fn hint(State(site): Shared, Path(id): Path<String>) -> Answer {
     at_table(&site, &id, |sitting| sitting.hint()).await.map(Json)
 }
 
-async fn download(State(site): Shared, Path(id): Path<String>) -> Result<impl IntoResponse, Refusal> {
+async fn download(State(site): Shared, Path(id): Path<String>) -> Result<impl IntoResponse, HttpError> {
     Ok((
         [(header::CONTENT_TYPE, "application/json")],
         at_table(&site, &id, |sitting| Ok(sitting.record()?.to_json())).await?,
@@ -181,8 +184,8 @@ async fn download(State(site): Shared, Path(id): Path<String>) -> Result<impl In
 }
 
 async fn replay_upload(State(site): Shared, body: Body) -> Answer {
-    let bytes = read(body, LARGEST_RECORD).await?;
-    aside(move || site.replay(&Record::read(&bytes[..]).map_err(Refusal::invalid)?)).await.map(Json)
+    let bytes = read(body, MAX_UPLOAD_BYTES).await?;
+    blocking(move || site.replay(&Record::read(&bytes[..]).map_err(HttpError::invalid)?)).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -191,11 +194,11 @@ struct Which {
 }
 
 async fn replay_file(State(site): Shared, Path(file): Path<usize>, Query(which): Query<Which>) -> Answer {
-    aside(move || site.replay(&site.shown(file)?.record(which.game)?)).await.map(Json)
+    blocking(move || site.replay(&site.served_file(file)?.record(which.game)?)).await.map(Json)
 }
 
 async fn standings(State(site): Shared, Path(file): Path<usize>) -> Answer {
-    aside(move || site.shown(file)?.standings()).await.map(Json)
+    blocking(move || site.served_file(file)?.standings()).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -206,5 +209,5 @@ struct Whose {
 }
 
 async fn games(State(site): Shared, Path(file): Path<usize>, Query(whose): Query<Whose>) -> Answer {
-    aside(move || site.shown(file)?.games_of(&whose.player, whose.skip)).await.map(Json)
+    blocking(move || site.served_file(file)?.games_of(&whose.player, whose.skip)).await.map(Json)
 }

@@ -5,45 +5,45 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::error::Refusal;
+use super::error::HttpError;
 use super::session::AnySitting;
 use crate::arena::lock;
 use crate::dice::fresh_seed;
 
-const MOST_TABLES: usize = 100;
+const MAX_TABLES: usize = 100;
 /// A game left alone for so long may lose its place to a new one.
-const ABANDONED: Duration = Duration::from_secs(30 * 60);
+const MAX_IDLE_TIME: Duration = Duration::from_secs(30 * 60);
 
 /// Requests for one table queue here without holding a thread, so a thinking player delays no other table.
 pub(super) type Shared = Arc<tokio::sync::Mutex<Box<dyn AnySitting>>>;
 
 #[derive(Default)]
-pub(super) struct Tables {
+pub(super) struct Sessions {
     /// Each with the time of its last use.
     open: Mutex<HashMap<String, (Shared, Instant)>>,
     pub(super) seed: Option<u64>,
     opened: AtomicU64,
 }
 
-impl Tables {
+impl Sessions {
     /// A seed and a stream of it, for the next table.
-    pub(super) fn dice(&self) -> Result<(u64, u64), Refusal> {
+    pub(super) fn dice(&self) -> Result<(u64, u64), HttpError> {
         Ok((
-            self.seed.map_or_else(fresh_seed, Ok).map_err(Refusal::failed)?,
+            self.seed.map_or_else(fresh_seed, Ok).map_err(HttpError::failed)?,
             self.opened.fetch_add(1, Relaxed),
         ))
     }
 
-    pub(super) fn add(&self, sitting: Box<dyn AnySitting>) -> Result<String, Refusal> {
+    pub(super) fn add(&self, sitting: Box<dyn AnySitting>) -> Result<String, HttpError> {
         let id = format!(
             "{:014x}{:014x}",
-            fresh_seed().map_err(Refusal::failed)?,
-            fresh_seed().map_err(Refusal::failed)?
+            fresh_seed().map_err(HttpError::failed)?,
+            fresh_seed().map_err(HttpError::failed)?
         );
         let mut open = lock(&self.open);
-        if open.len() == MOST_TABLES {
+        if open.len() == MAX_TABLES {
             let is_spare = |(table, used): &(Shared, Instant)| {
-                used.elapsed() > ABANDONED || table.try_lock().is_ok_and(|table| table.is_over())
+                used.elapsed() > MAX_IDLE_TIME || table.try_lock().is_ok_and(|table| table.is_over())
             };
             let oldest = open
                 .iter()
@@ -51,8 +51,8 @@ impl Tables {
                 .min_by_key(|(_, table)| table.1)
                 .map(|(id, _)| id.clone());
             open.remove(&oldest.ok_or_else(|| {
-                Refusal::busy(format!(
-                    "{MOST_TABLES} games are open, which is the limit; finish or leave one"
+                HttpError::busy(format!(
+                    "{MAX_TABLES} games are open, which is the limit; finish or leave one"
                 ))
             })?);
         }
@@ -60,11 +60,11 @@ impl Tables {
         Ok(id)
     }
 
-    pub(super) fn get(&self, id: &str) -> Result<Shared, Refusal> {
+    pub(super) fn get(&self, id: &str) -> Result<Shared, HttpError> {
         let mut open = lock(&self.open);
-        let (table, used) = open
-            .get_mut(id)
-            .ok_or_else(|| Refusal::missing("there is no such game; the server may have been restarted"))?;
+        let (table, used) = open.get_mut(id).ok_or_else(|| {
+            HttpError::not_found("there is no such game; the server may have been restarted")
+        })?;
         *used = Instant::now();
         Ok(Arc::clone(table))
     }

@@ -4,7 +4,7 @@ use tabletop::games::{Pig, TwentyOne, pig, twenty_one};
 use tabletop::players::Random;
 use tabletop::{Dice, Fault, PlayError, Player, PlayerError, Table, Turn};
 
-use crate::toys::{Maze, Pennies, Room};
+use crate::toys::{GraphGame, Node, Pennies};
 
 #[test]
 fn an_illegal_action_is_refused_and_changes_nothing() {
@@ -46,8 +46,8 @@ fn the_step_limit_is_an_error_and_no_draw() {
 
 #[test]
 fn broken_rules_are_an_error() {
-    for room in [Room::Choice(5, vec![vec![(1, 0)]]), Room::Choice(0, vec![]), Room::End(vec![2.0])] {
-        let played = Table::new(Maze { seats: 1, rooms: vec![room] }, 1).play(&mut [Random]);
+    for node in [Node::Choice(5, vec![vec![(1, 0)]]), Node::Choice(0, vec![]), Node::End(vec![2.0])] {
+        let played = Table::new(GraphGame { seats: 1, nodes: vec![node] }, 1).play(&mut [Random]);
         assert!(matches!(played, Err(PlayError::Rules(_))), "{played:?}");
     }
 }
@@ -87,8 +87,10 @@ fn a_player_is_told_neither_secret_actions_nor_draws() {
 
 #[test]
 fn the_core_has_no_cap_on_seats() {
-    let game =
-        Maze { seats: 40, rooms: vec![Room::Choice(39, vec![vec![(1, 1)]]), Room::End(vec![0.025; 40])] };
+    let game = GraphGame {
+        seats: 40,
+        nodes: vec![Node::Choice(39, vec![vec![(1, 1)]]), Node::End(vec![0.025; 40])],
+    };
     let shares = Simulation::new(game, 10).rotate(true).run(1, || vec![Random; 40]).unwrap();
     crate::assert_near(shares[39].mean(), 0.025, 1e-9);
 }
@@ -96,8 +98,8 @@ fn the_core_has_no_cap_on_seats() {
 #[test]
 fn the_interval_of_a_points_game_is_as_narrow_as_its_points_are_steady() {
     // A share of 0.1 or 0.3, with equal chances: the standard error of 400 games is 0.005.
-    let rooms = vec![Room::Choice(0, vec![vec![(1, 1), (1, 2)]]), Room::End(vec![0.1]), Room::End(vec![0.3])];
-    let share = Simulation::new(Maze { seats: 1, rooms }, 400).run(1, || vec![Random]).unwrap()[0];
+    let nodes = vec![Node::Choice(0, vec![vec![(1, 1), (1, 2)]]), Node::End(vec![0.1]), Node::End(vec![0.3])];
+    let share = Simulation::new(GraphGame { seats: 1, nodes }, 400).run(1, || vec![Random]).unwrap()[0];
     crate::assert_near(share.interval()[0], share.mean() - 0.0098, 0.0004);
     crate::assert_near(share.interval()[1], share.mean() + 0.0098, 0.0004);
 }
@@ -118,10 +120,10 @@ fn threads_never_change_a_simulation() {
 #[test]
 fn rotation_credits_players_and_not_seats() {
     // Seat 0 picks a winner: the player numbered `n` picks seat `n`, counted from itself.
-    let mut rooms = vec![Room::Choice(0, (1..=3).map(|room| vec![(1, room)]).collect())];
-    rooms.extend((0..3).map(|winner| Room::End((0..3).map(|seat| f64::from(seat == winner)).collect())));
-    let players = || [0, 2, 1].map(|pick| move |_: Turn<Maze>| pick).to_vec();
-    let shares = Simulation::new(Maze { seats: 3, rooms }, 99).rotate(true).run(1, players).unwrap();
+    let mut nodes = vec![Node::Choice(0, (1..=3).map(|node| vec![(1, node)]).collect())];
+    nodes.extend((0..3).map(|winner| Node::End((0..3).map(|seat| f64::from(seat == winner)).collect())));
+    let players = || [0, 2, 1].map(|pick| move |_: Turn<GraphGame>| pick).to_vec();
+    let shares = Simulation::new(GraphGame { seats: 3, nodes }, 99).rotate(true).run(1, players).unwrap();
     assert_eq!(shares.iter().map(|share| share.mean()).collect::<Vec<_>>(), [1.0, 0.0, 0.0]);
     // Wilson's interval for 99 of 99.
     crate::assert_near(shares[0].interval()[0], 0.962_647, 1e-6);

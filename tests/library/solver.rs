@@ -2,30 +2,30 @@ use proptest::prelude::*;
 use tabletop::analysis::{Limit, MAX_STATES, SolveError, Solver, Termination, Verdict};
 use tabletop::games::{BoardCircuit, Pig, pig, twenty_one};
 
-use crate::toys::{Maze, RollOff, Room};
+use crate::toys::{GraphGame, Node, RollOff};
 use crate::{assert_near, seeded};
 
-/// Plain value iteration over every room, for far longer than these games need.
-fn naive(maze: &Maze, random: &[usize]) -> Vec<Vec<f64>> {
-    let mut values = vec![vec![0.0; maze.seats]; maze.rooms.len()];
+/// Plain value iteration over every node, for far longer than these games need.
+fn naive(graph: &GraphGame, random: &[usize]) -> Vec<Vec<f64>> {
+    let mut values = vec![vec![0.0; graph.seats]; graph.nodes.len()];
     for _ in 0..3000 {
-        for (room, kind) in maze.rooms.iter().enumerate() {
+        for (node, kind) in graph.nodes.iter().enumerate() {
             let mean = |edges: &Vec<(u32, usize)>| -> Vec<f64> {
                 let total: f64 = edges.iter().map(|edge| f64::from(edge.0)).sum();
-                (0..maze.seats)
+                (0..graph.seats)
                     .map(|seat| {
                         edges.iter().map(|&(weight, to)| f64::from(weight) / total * values[to][seat]).sum()
                     })
                     .collect()
             };
-            values[room] = match kind {
-                Room::End(shares) => shares.clone(),
-                Room::Choice(mover, actions) if random.contains(mover) => (0..maze.seats)
+            values[node] = match kind {
+                Node::End(shares) => shares.clone(),
+                Node::Choice(mover, actions) if random.contains(mover) => (0..graph.seats)
                     .map(|seat| {
                         actions.iter().map(|edges| mean(edges)[seat]).sum::<f64>() / actions.len() as f64
                     })
                     .collect(),
-                Room::Choice(mover, actions) => actions
+                Node::Choice(mover, actions) => actions
                     .iter()
                     .map(mean)
                     .reduce(|a, b| if b[*mover] > a[*mover] + 1e-13 { b } else { a })
@@ -36,48 +36,48 @@ fn naive(maze: &Maze, random: &[usize]) -> Vec<Vec<f64>> {
     values
 }
 
-/// Eight rooms with choices and four endings. In a cyclic maze, two seats share a constant sum.
-fn mazes(seats: usize, cyclic: bool) -> impl Strategy<Value = Maze> {
-    let choice = move |room: usize| {
-        let edges = prop::collection::vec((1..4u32, if cyclic { 0 } else { room + 1 }..12), 1..4);
-        (0..seats, prop::collection::vec(edges, 1..4)).prop_map(|(seat, actions)| Room::Choice(seat, actions))
+/// Eight nodes with choices and four endings. In a cyclic graph, two seats share a constant sum.
+fn graph_games(seats: usize, cyclic: bool) -> impl Strategy<Value = GraphGame> {
+    let choice = move |node: usize| {
+        let edges = prop::collection::vec((1..4u32, if cyclic { 0 } else { node + 1 }..12), 1..4);
+        (0..seats, prop::collection::vec(edges, 1..4)).prop_map(|(seat, actions)| Node::Choice(seat, actions))
     };
     let end = prop::collection::vec(0..=8u8, seats).prop_map(move |eighths| {
         let shares = eighths.iter().map(|&eighths| f64::from(eighths) / 8.0);
-        Room::End(if cyclic {
+        Node::End(if cyclic {
             shares.take(1).flat_map(|first| [first, 1.0 - first]).take(seats).collect()
         } else {
             shares.collect()
         })
     });
     ((0..8).map(choice).collect::<Vec<_>>(), prop::collection::vec(end, 4))
-        .prop_map(move |(choices, ends)| Maze { seats, rooms: [choices, ends].concat() })
+        .prop_map(move |(choices, ends)| GraphGame { seats, nodes: [choices, ends].concat() })
 }
 
-/// Whether the players can stay among some rooms that the start leads to.
-fn can_stall(maze: &Maze) -> bool {
-    let actions = |room: usize| match &maze.rooms[room] {
-        Room::Choice(_, actions) => &actions[..],
-        Room::End(_) => &[],
+/// Whether the players can stay among some nodes that the start leads to.
+fn can_stall(graph: &GraphGame) -> bool {
+    let actions = |node: usize| match &graph.nodes[node] {
+        Node::Choice(_, actions) => &actions[..],
+        Node::End(_) => &[],
     };
-    let mut rooms = std::collections::BTreeSet::from([0]);
+    let mut nodes = std::collections::BTreeSet::from([0]);
     for _ in 0..12 {
-        rooms.extend(rooms.clone().into_iter().flat_map(actions).flatten().map(|edge| edge.1));
+        nodes.extend(nodes.clone().into_iter().flat_map(actions).flatten().map(|edge| edge.1));
     }
     for _ in 0..12 {
-        let were = rooms.clone();
-        rooms.retain(|&room| {
-            actions(room).iter().any(|edges| edges.iter().all(|edge| were.contains(&edge.1)))
+        let were = nodes.clone();
+        nodes.retain(|&node| {
+            actions(node).iter().any(|edges| edges.iter().all(|edge| were.contains(&edge.1)))
         });
     }
-    !rooms.is_empty()
+    !nodes.is_empty()
 }
 
-fn agrees_with_naive(maze: &Maze, random: &[usize]) {
+fn agrees_with_naive(graph: &GraphGame, random: &[usize]) {
     let solution =
-        random.iter().fold(Solver::new(maze.clone()), |solver, &seat| solver.random(seat)).solve().unwrap();
-    for (room, wanted) in naive(maze, random).iter().enumerate() {
-        for (found, wanted) in solution.shares_at(&room).into_iter().flatten().zip(wanted) {
+        random.iter().fold(Solver::new(graph.clone()), |solver, &seat| solver.random(seat)).solve().unwrap();
+    for (node, wanted) in naive(graph, random).iter().enumerate() {
+        for (found, wanted) in solution.shares_at(&node).into_iter().flatten().zip(wanted) {
             assert_near(*found, *wanted, 1e-9);
         }
     }
@@ -88,19 +88,19 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn without_cycles_it_agrees_with_a_naive_solver(maze in (1..5usize).prop_flat_map(|seats| mazes(seats, false))) {
-        agrees_with_naive(&maze, &[]);
-        agrees_with_naive(&maze, &[0]);
+    fn without_cycles_it_agrees_with_a_naive_solver(graph in (1..5usize).prop_flat_map(|seats| graph_games(seats, false))) {
+        agrees_with_naive(&graph, &[]);
+        agrees_with_naive(&graph, &[0]);
     }
 
     #[test]
-    fn with_cycles_it_agrees_with_a_naive_solver_or_finds_the_stall(maze in (1..3usize).prop_flat_map(|seats| mazes(seats, true))) {
-        prop_assert_eq!(Termination::of(&maze, MAX_STATES).verdict() == Verdict::CanStall, can_stall(&maze));
-        if can_stall(&maze) {
-            prop_assert_eq!(Solver::new(maze).solve().err(), Some(SolveError::CanStall));
+    fn with_cycles_it_agrees_with_a_naive_solver_or_finds_the_stall(graph in (1..3usize).prop_flat_map(|seats| graph_games(seats, true))) {
+        prop_assert_eq!(Termination::of(&graph, MAX_STATES).verdict() == Verdict::CanStall, can_stall(&graph));
+        if can_stall(&graph) {
+            prop_assert_eq!(Solver::new(graph).solve().err(), Some(SolveError::CanStall));
         } else {
-            agrees_with_naive(&maze, &[]);
-            agrees_with_naive(&maze, &[0]);
+            agrees_with_naive(&graph, &[]);
+            agrees_with_naive(&graph, &[0]);
         }
     }
 }
@@ -115,11 +115,11 @@ fn a_game_that_almost_never_ends_is_still_exact() {
 
 #[test]
 fn a_walk_with_a_loop_at_every_step_is_exact() {
-    // From room 0, one step leads to a loss and 29 to a win.
+    // From node 0, one step leads to a loss and 29 to a win.
     let step =
-        |room: usize| Room::Choice(0, vec![vec![(1, room.checked_sub(1).unwrap_or(30)), (1, room + 1)]]);
-    let rooms = (0..29).map(step).chain([Room::End(vec![1.0]), Room::End(vec![0.0])]).collect();
-    assert_near(Solver::new(Maze { seats: 1, rooms }).solve().unwrap().shares()[0], 1.0 / 30.0, 1e-12);
+        |node: usize| Node::Choice(0, vec![vec![(1, node.checked_sub(1).unwrap_or(30)), (1, node + 1)]]);
+    let nodes = (0..29).map(step).chain([Node::End(vec![1.0]), Node::End(vec![0.0])]).collect();
+    assert_near(Solver::new(GraphGame { seats: 1, nodes }).solve().unwrap().shares()[0], 1.0 / 30.0, 1e-12);
 }
 
 #[test]

@@ -3,7 +3,7 @@ use tabletop::games::{BoardCircuit, Pig, Tsuro, twenty_one};
 use tabletop::laws::Laws;
 use tabletop::{Entry, Event};
 
-use crate::toys::{Maze, RollOff, Room};
+use crate::toys::{GraphGame, Node, RollOff};
 
 fn summary<A>(found: &Termination<A>) -> (Verdict, Method, Option<u64>) {
     (found.verdict(), found.method(), found.longest())
@@ -37,18 +37,18 @@ fn without_a_cap_everybody_can_skip_for_ever_at_any_table() {
 #[test]
 fn the_way_in_is_the_shortest_and_a_loop_may_roll_dice() {
     let go = |actions: &[&[usize]]| {
-        Room::Choice(0, actions.iter().map(|rooms| rooms.iter().map(|&room| (1, room)).collect()).collect())
+        Node::Choice(0, actions.iter().map(|nodes| nodes.iter().map(|&node| (1, node)).collect()).collect())
     };
-    // Rooms 3 and 4 are the trap. Room 0's own loop may lead out, so it is none.
-    let rooms = vec![
+    // Nodes 3 and 4 are the trap. Node 0's own loop may lead out, so it is none.
+    let nodes = vec![
         go(&[&[1], &[0, 5], &[5, 2]]),
         go(&[&[2]]),
         go(&[&[5], &[3]]),
         go(&[&[5], &[4, 4]]),
         go(&[&[3, 4]]),
-        Room::End(vec![1.0]),
+        Node::End(vec![1.0]),
     ];
-    let found = Termination::of(&Maze { seats: 1, rooms }, MAX_STATES);
+    let found = Termination::of(&GraphGame { seats: 1, nodes }, MAX_STATES);
     assert_eq!((actions(found.way_in()), actions(found.cycle())), (vec![2, 1], vec![1, 0]));
     assert_eq!(found.way_in()[0].rolls, [1]);
 }
@@ -66,8 +66,8 @@ fn past_its_limits_it_claims_no_proof() {
     assert!(found.to_string().contains("not a proof"));
 }
 
-/// A claim that is false of any maze with a loop.
-impl tabletop::Bounded for Maze {
+/// A claim that is false of any graph with a loop.
+impl tabletop::Bounded for GraphGame {
     fn steps_left(&self, _: &usize) -> Option<u64> {
         Some(1000)
     }
@@ -75,10 +75,10 @@ impl tabletop::Bounded for Maze {
 
 #[test]
 fn a_cycle_that_was_seen_refutes_a_declared_bound() {
-    let rooms =
-        (0..99).map(|room| Room::Choice(0, vec![vec![(1, 0), (1, room + 1)]])).chain([Room::End(vec![1.0])]);
-    let maze = Maze { seats: 1, rooms: rooms.collect() };
-    assert_eq!(Termination::of(&maze, 50).or_declared(&maze).verdict(), Verdict::Unknown);
+    let nodes =
+        (0..99).map(|node| Node::Choice(0, vec![vec![(1, 0), (1, node + 1)]])).chain([Node::End(vec![1.0])]);
+    let graph = GraphGame { seats: 1, nodes: nodes.collect() };
+    assert_eq!(Termination::of(&graph, 50).or_declared(&graph).verdict(), Verdict::Unknown);
 }
 
 #[test]

@@ -5,18 +5,18 @@ use tabletop::{Dice, Entry, Game, Imagine, Outcome, Playable, Seat, Status};
 
 /// A game given as a graph. Each action is a list of weighted edges.
 #[derive(Clone, Debug)]
-pub(crate) struct Maze {
+pub(crate) struct GraphGame {
     pub(crate) seats: usize,
-    pub(crate) rooms: Vec<Room>,
+    pub(crate) nodes: Vec<Node>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Room {
+pub(crate) enum Node {
     Choice(Seat, Vec<Vec<(u32, usize)>>),
     End(Vec<f64>),
 }
 
-impl Game for Maze {
+impl Game for GraphGame {
     type State = usize;
     type Action = usize;
     type View = usize;
@@ -29,28 +29,28 @@ impl Game for Maze {
         0
     }
 
-    fn status(&self, &room: &usize) -> Status {
-        match &self.rooms[room] {
-            Room::Choice(seat, _) => Status::ToMove(*seat),
-            Room::End(shares) => Status::Over(Outcome::from_shares(shares.iter().copied())),
+    fn status(&self, &node: &usize) -> Status {
+        match &self.nodes[node] {
+            Node::Choice(seat, _) => Status::ToMove(*seat),
+            Node::End(shares) => Status::Over(Outcome::from_shares(shares.iter().copied())),
         }
     }
 
-    fn legal_actions(&self, &room: &usize, out: &mut Vec<usize>) {
-        if let Room::Choice(_, actions) = &self.rooms[room] {
+    fn legal_actions(&self, &node: &usize, out: &mut Vec<usize>) {
+        if let Node::Choice(_, actions) = &self.nodes[node] {
             out.extend(0..actions.len());
         }
     }
 
-    fn apply(&self, room: &mut usize, action: usize, dice: &mut impl Dice) {
-        if let Room::Choice(_, actions) = &self.rooms[*room] {
+    fn apply(&self, node: &mut usize, action: usize, dice: &mut impl Dice) {
+        if let Node::Choice(_, actions) = &self.nodes[*node] {
             let weights: Vec<_> = actions[action].iter().map(|edge| edge.0).collect();
-            *room = actions[action][dice.weighted(&weights)].1;
+            *node = actions[action][dice.weighted(&weights)].1;
         }
     }
 
-    fn view(&self, &room: &usize, _: Seat) -> usize {
-        room
+    fn view(&self, &node: &usize, _: Seat) -> usize {
+        node
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use crate::Desk;
+use crate::Workdir;
 
 /// Compiles a baseline, and gives a function that runs it.
-fn baseline(desk: &Desk, name: &str) -> impl Fn(&str) -> String + use<> {
-    let program = desk.path(name);
+fn baseline(dir: &Workdir, name: &str) -> impl Fn(&str) -> String + use<> {
+    let program = dir.path(name);
     let built = Command::new("cc")
         .args(["-O2", &format!("benches/baselines/{name}.c"), "-lm", "-o"])
         .arg(&program)
@@ -20,13 +20,13 @@ fn baseline(desk: &Desk, name: &str) -> impl Fn(&str) -> String + use<> {
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn the_circuit_agrees_for_any_seed_board_and_dice() {
-    let desk = Desk::new();
-    let oracle = baseline(&desk, "circuit");
+    let dir = Workdir::new();
+    let oracle = baseline(&dir, "circuit");
     for seed in [0, 1, 333, (1 << 31) - 1, 1 << 31, (1 << 31) + 1, 3_000_000_000, u32::MAX] {
         for (sides, cells, dice, faces) in
             [(6, 12, 2, 6), (40, 1, 1, 20), (3, 50, 5, 1), (7, 900, 3, 1000), (1, 1, 2, 6)]
         {
-            let ours = desk.run(&format!("circuit --sides {sides} --cells {cells} --laps 2000 --srand {seed} --dice {dice} --faces {faces}"));
+            let ours = dir.run(&format!("circuit --sides {sides} --cells {cells} --laps 2000 --srand {seed} --dice {dice} --faces {faces}"));
             assert_eq!(
                 ours.ok(),
                 oracle(&format!("{sides} {cells} 2000 {seed} {dice} {faces}")),
@@ -38,8 +38,8 @@ fn the_circuit_agrees_for_any_seed_board_and_dice() {
 
 #[test]
 fn the_solver_agrees_for_other_goals_dice_and_positions() {
-    let desk = Desk::new();
-    let oracle = baseline(&desk, "pig");
+    let dir = Workdir::new();
+    let oracle = baseline(&dir, "pig");
     for (goal, faces, at) in [
         (1, 6, "0,0,0"),
         (10, 2, "0,0,0"),
@@ -48,7 +48,7 @@ fn the_solver_agrees_for_other_goals_dice_and_positions() {
         (30, 20, "0,0,0"),
         (60, 4, "0,0,0"),
     ] {
-        let ours = desk.json(&format!("solve pig:goal={goal},faces={faces} --at {at}"))["values"][0]
+        let ours = dir.json(&format!("solve pig:goal={goal},faces={faces} --at {at}"))["values"][0]
             .as_f64()
             .unwrap();
         let theirs: f64 = oracle(&format!("{goal} {faces} {}", at.replace(',', " "))).trim().parse().unwrap();
@@ -58,10 +58,10 @@ fn the_solver_agrees_for_other_goals_dice_and_positions() {
 
 #[test]
 fn random_tsuro_agrees_in_every_seat() {
-    let desk = Desk::new();
-    let oracle = baseline(&desk, "tsuro");
+    let dir = Workdir::new();
+    let oracle = baseline(&dir, "tsuro");
     for seats in [2, 5, 8] {
-        let ours = desk.json(&format!("simulate tsuro:seats={seats} --games 1e5 --seed 1"));
+        let ours = dir.json(&format!("simulate tsuro:seats={seats} --games 1e5 --seed 1"));
         let theirs: Vec<f64> = oracle(&format!("{seats} 100000"))
             .split_whitespace()
             .map(|share| share.parse().unwrap())

@@ -1,18 +1,18 @@
 use serde_json::json;
 
-use crate::Desk;
+use crate::Workdir;
 
 #[test]
 fn a_seeded_playthrough_of_each_game() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for (name, table) in [
         ("circuit", "circuit random"),
         ("pig", "pig:goal=30 hold:10 keep-pace"),
         ("twenty_one", "21 stand:17 watchful"),
         ("tsuro", "tsuro simple random random"),
     ] {
-        let story = desk.run(&format!("play {table} --seed 5 --record game.json")).ok();
-        assert_eq!(desk.run("replay game.json").ok(), story);
+        let story = dir.run(&format!("play {table} --seed 5 --record game.json")).ok();
+        assert_eq!(dir.run("replay game.json").ok(), story);
         insta::assert_snapshot!(name, story);
     }
 }
@@ -20,54 +20,54 @@ fn a_seeded_playthrough_of_each_game() {
 #[test]
 fn tsuro_shows_a_person_the_board_and_numbered_choices() {
     insta::assert_snapshot!(
-        Desk::new().typing("play tsuro You=human simple --seed 1", "h 0 4\n2\nquit\n").ok()
+        Workdir::new().run_with_input("play tsuro You=human simple --seed 1", "h 0 4\n2\nquit\n").ok()
     );
 }
 
 #[test]
 fn leaving_a_game_keeps_its_record() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     assert!(
-        desk.typing("play pig --seed 1 --record quit.json", "roll\nhold\nquit\n")
+        dir.run_with_input("play pig --seed 1 --record quit.json", "roll\nhold\nquit\n")
             .ok()
             .ends_with("human has quit.\n")
     );
-    desk.typing("play pig --seed 1 --record ended.json", "roll\nhold\n")
+    dir.run_with_input("play pig --seed 1 --record ended.json", "roll\nhold\n")
         .fails(1, "human could not move: the input ended");
-    assert_eq!(desk.read("quit.json"), desk.read("ended.json"));
-    assert!(desk.run("replay quit.json").ok().ends_with("The game is unfinished.\n"));
+    assert_eq!(dir.read("quit.json"), dir.read("ended.json"));
+    assert!(dir.run("replay quit.json").ok().ends_with("The game is unfinished.\n"));
 
-    let mut killed = desk.start("play pig --seed 1 --record killed.json");
+    let mut killed = dir.start("play pig --seed 1 --record killed.json");
     std::io::Write::write_all(killed.0.stdin.as_mut().unwrap(), b"roll\nhold\n").unwrap();
     crate::eventually(|| {
-        std::fs::read_to_string(desk.path("killed.json")).is_ok_and(|record| record == desk.read("quit.json"))
+        std::fs::read_to_string(dir.path("killed.json")).is_ok_and(|record| record == dir.read("quit.json"))
     });
 }
 
 #[test]
 fn srand_rolls_through_the_ordinary_runner() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     assert!(
-        desk.run("play pig hold:13 random --srand 333")
+        dir.run("play pig hold:13 random --srand 333")
             .ok()
             .starts_with("hold:13: roll, rolled 5 (turn total 5)\nhold:13: roll, rolled 4")
     );
     // In one stream, the first roll of each game is the next of 5 4 4 3 3 4 5 2 3 6 5 2 4 1 5.
-    let shares = desk.json("simulate pig:goal=1 --srand 333 --games 14");
+    let shares = dir.json("simulate pig:goal=1 --srand 333 --games 14");
     assert_eq!(shares["players"][1]["share"], 1.0 / 14.0);
 }
 
 #[test]
 fn a_run_without_a_seed_reports_one_that_repeats_it_on_any_threads() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for command in [
         "simulate tsuro mcts:playouts=5 random --games 100 --rotate",
         "circuit --sides 2 --cells 9 --laps 2e6 --board",
         "play 21 random random",
     ] {
-        let first = desk.run(command);
+        let first = dir.run(command);
         let seed = first.err.trim().strip_prefix("seed ").unwrap().to_owned();
-        let again = desk.run(&format!("{command} --seed {seed} --threads 3"));
+        let again = dir.run(&format!("{command} --seed {seed} --threads 3"));
         assert_eq!(again.err, "");
         assert_eq!(again.ok(), first.ok());
     }
@@ -75,7 +75,7 @@ fn a_run_without_a_seed_reports_one_that_repeats_it_on_any_threads() {
 
 #[test]
 fn check_gives_each_verdict() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for (game, verdict, method, longest) in [
         ("twenty-one", "bounded", "exhaustive", json!(86)),
         ("pig:goal=30", "almost-surely", "exhaustive", json!(null)),
@@ -84,37 +84,37 @@ fn check_gives_each_verdict() {
         ("tsuro", "bounded", "declared", json!(37)),
         ("circuit:dice=20", "bounded", "declared", json!(2)),
     ] {
-        let found = &desk.json(&format!("check {game} --games 20 --seed 1"))["termination"];
+        let found = &dir.json(&format!("check {game} --games 20 --seed 1"))["termination"];
         assert_eq!(
             [&found["verdict"], &found["method"], &found["longest"]],
             [&json!(verdict), &json!(method), &longest],
             "{game}"
         );
     }
-    let stall = desk.run("check twenty-one:rounds=none --seed 1").fails(1, "can stall").out;
+    let stall = dir.run("check twenty-one:rounds=none --seed 1").fails(1, "can stall").out;
     assert!(stall.ends_with("The loop:\n    seat 1: skip\n    seat 2: skip\n"), "{stall}");
 }
 
 #[test]
 fn solve_answers_at_a_position_and_writes_the_policy() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     insta::assert_snapshot!(
-        desk.run("solve pig --at 78,99,20").ok() + &desk.run("solve 21 best watchful --at 17,19done").ok()
+        dir.run("solve pig --at 78,99,20").ok() + &dir.run("solve 21 best watchful --at 17,19done").ok()
     );
-    desk.run("solve pig:goal=50 --csv policy.csv --svg policy.svg").ok();
-    let csv = desk.read("policy.csv");
+    dir.run("solve pig:goal=50 --csv policy.csv --svg policy.svg").ok();
+    let csv = dir.read("policy.csv");
     assert!(
         csv.starts_with("score,opponent,turn_total,action,roll,hold\n0,0,0,roll,0.546150844,\n"),
         "{}",
         &csv[..200]
     );
     assert!(csv.contains("\n0,0,25,hold,0.716655260,0.735886509\n") && csv.contains("\n0,49,25,roll,"));
-    assert!(desk.read("policy.svg").contains("<title>0 to 49: never hold</title>"));
+    assert!(dir.read("policy.svg").contains("<title>0 to 49: never hold</title>"));
 }
 
 #[test]
 fn a_wrong_call_exits_2_and_names_the_cause() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for (call, cause) in [
         ("play chess", "unknown game `chess`; the known ones are circuit, pig, twenty-one, tsuro"),
         ("play pig random simple", "unknown pig player `simple`; the known ones are human, random, hold"),
@@ -147,16 +147,16 @@ fn a_wrong_call_exits_2_and_names_the_cause() {
         ("tournament pig random --games 5 --out j --remote 1 --listen-xml 0", "has no XML protocol"),
         ("tournament pig random random --games 5 --out j --srand 1", "cannot use --srand"),
     ] {
-        desk.run(call).fails(2, cause);
+        dir.run(call).fails(2, cause);
     }
-    assert_eq!(desk.0.path().read_dir().unwrap().count(), 0, "a wrong call left a file behind");
+    assert_eq!(dir.0.path().read_dir().unwrap().count(), 0, "a wrong call left a file behind");
 }
 
 #[test]
 fn a_failed_run_exits_1_and_names_the_cause() {
-    let desk = Desk::new();
-    desk.write("empty.json", "");
-    desk.write("newer.json", r#"{"format":"tabletop-record","version":9}"#);
+    let dir = Workdir::new();
+    dir.write("empty.json", "");
+    dir.write("newer.json", r#"{"format":"tabletop-record","version":9}"#);
     for (call, cause) in [
         ("replay missing.json", "missing.json: "),
         ("replay empty.json", "empty.json: this is not a whole record"),
@@ -169,27 +169,27 @@ fn a_failed_run_exits_1_and_names_the_cause() {
         ("solve pig best best hold:20", "three or more seats"),
         ("solve pig --max-states 1e3", "more than 1000 states; raise --max-states"),
     ] {
-        desk.run(call).fails(1, cause);
+        dir.run(call).fails(1, cause);
     }
 }
 
 #[test]
 fn a_name_in_a_record_cannot_reach_the_terminal() {
-    let desk = Desk::new();
-    desk.run("play pig:goal=5 Ann=random random --record game.json").ok();
-    desk.write("game.json", desk.read("game.json").replace("Ann", r"\u001b[2J\n"));
-    assert!(desk.run("replay game.json").ok().starts_with("�[2J : roll"));
+    let dir = Workdir::new();
+    dir.run("play pig:goal=5 Ann=random random --record game.json").ok();
+    dir.write("game.json", dir.read("game.json").replace("Ann", r"\u001b[2J\n"));
+    assert!(dir.run("replay game.json").ok().starts_with("�[2J : roll"));
 }
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for call in [
         "circuit --sides 1 --cells 1e5 --exact --board",
         "play circuit:cells=1e4 random --seed 1",
         "circuit --sides 1 --cells 1e5 --exact --json",
     ] {
-        let mut running = desk.start(call);
+        let mut running = dir.start(call);
         drop(running.0.stdout.take());
         let ran = running.finish();
         assert_eq!((ran.code, ran.err.as_str()), (Some(0), ""), "{call}");
@@ -198,11 +198,11 @@ fn a_closed_pipe_is_no_error() {
 
 #[test]
 fn it_has_a_version_completions_and_examples() {
-    let desk = Desk::new();
-    assert_eq!(desk.run("--version").ok(), concat!("tabletop ", env!("CARGO_PKG_VERSION"), "\n"));
-    assert!(desk.run("completions bash").ok().contains("--listen-xml"));
+    let dir = Workdir::new();
+    assert_eq!(dir.run("--version").ok(), concat!("tabletop ", env!("CARGO_PKG_VERSION"), "\n"));
+    assert!(dir.run("completions bash").ok().contains("--listen-xml"));
     assert!(
-        desk.run("solve --help")
+        dir.run("solve --help")
             .ok()
             .ends_with("Examples:\n  tabletop solve pig best hold:20\n  tabletop solve pig --at 78,99,20\n")
     );

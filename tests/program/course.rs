@@ -1,6 +1,6 @@
 //! The course's XML: the turn filter, and the player's side of the protocol.
 
-use crate::Desk;
+use crate::Workdir;
 
 /// A tile from its paths, as in `03 16 25 47`.
 fn tile(paths: &str) -> String {
@@ -54,12 +54,15 @@ fn a_turn_moves_the_pawn_draws_and_hands_on_the_dragon() {
         .replace("><", "> <")
         .replace("<n>", "<n> ")
         .replace('\n', "\r\n\r\n");
-    assert_eq!(Desk::new().typing("play-a-turn", turn + &lenient).ok(), answer.join("\n").repeat(2));
+    assert_eq!(
+        Workdir::new().run_with_input("play-a-turn", turn + &lenient).ok(),
+        answer.join("\n").repeat(2)
+    );
 }
 
 #[test]
 fn a_malformed_turn_names_its_line() {
-    let (desk, good) = (Desk::new(), turn("03 16 25 47"));
+    let (dir, good) = (Workdir::new(), turn("03 16 25 47"));
     for (bad, cause) in [
         (turn("01 23 45 67"), "line 10: this tile sends the mover off the board"),
         (turn("00 16 25 47"), "line 10: [[0, 0], [1, 6], [2, 5], [4, 7]] is no tile"),
@@ -80,7 +83,10 @@ fn a_malformed_turn_names_its_line() {
         (good.replace("<list></list>", &" ".repeat(2 << 20)), "line 8 is longer than 1048576 bytes"),
         ("<list></list>\n".into(), "line 6: the input ended after 1 of"),
     ] {
-        assert_eq!(desk.typing("play-a-turn", good.clone() + &bad).fails(1, cause).out.lines().count(), 5);
+        assert_eq!(
+            dir.run_with_input("play-a-turn", good.clone() + &bad).fails(1, cause).out.lines().count(),
+            5
+        );
     }
 }
 
@@ -99,8 +105,10 @@ fn a_guest_answers_a_host_that_seats_the_colours_in_any_order() {
         ),
         format!("<end-game>{both}<set></set></end-game>"),
     ];
-    insta::assert_snapshot!(Desk::new().typing("join tsuro 'A<&>=simple' --xml", requests.join("\n")).ok());
-    Desk::new()
-        .typing("join tsuro simple --xml", &requests[2])
+    insta::assert_snapshot!(
+        Workdir::new().run_with_input("join tsuro 'A<&>=simple' --xml", requests.join("\n")).ok()
+    );
+    Workdir::new()
+        .run_with_input("join tsuro simple --xml", &requests[2])
         .fails(1, "line 1 from the host: expected <initialize> first");
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::{Desk, eventually};
+use crate::{Workdir, eventually};
 
 const CUP: &str = "tournament tsuro simple random a=mcts:playouts=4 b=random c=random --table 3 --games 400";
 
@@ -12,43 +12,43 @@ fn games(journal: &str) -> BTreeSet<&str> {
     games
 }
 
-/// A desk with the unbroken tournament in `whole`.
-fn played() -> (Desk, serde_json::Value) {
-    let desk = Desk::new();
-    let standings = desk.json(&format!("{CUP} --seed 7 --out whole --threads 1"));
-    (desk, standings)
+/// A dir with the unbroken tournament in `whole`.
+fn played() -> (Workdir, serde_json::Value) {
+    let dir = Workdir::new();
+    let standings = dir.json(&format!("{CUP} --seed 7 --out whole --threads 1"));
+    (dir, standings)
 }
 
 #[test]
 fn killed_at_any_point_it_resumes_to_the_same_games() {
-    let (desk, standings) = played();
-    let whole = desk.read("whole");
+    let (dir, standings) = played();
+    let whole = dir.read("whole");
     for tenth in [0, 1, 3, 6] {
-        let running = desk.start(&format!("{CUP} --seed 7 --out cut"));
+        let running = dir.start(&format!("{CUP} --seed 7 --out cut"));
         eventually(|| {
-            desk.path("cut").metadata().is_ok_and(|file| file.len() as usize >= whole.len() * tenth / 10)
+            dir.path("cut").metadata().is_ok_and(|file| file.len() as usize >= whole.len() * tenth / 10)
         });
         drop(running);
     }
-    assert_eq!(desk.json(&format!("{CUP} --out cut")), standings, "the journal's seed is used");
-    assert_eq!(games(&desk.read("cut")), games(&whole));
-    assert_eq!(desk.json("standings cut"), standings);
+    assert_eq!(dir.json(&format!("{CUP} --out cut")), standings, "the journal's seed is used");
+    assert_eq!(games(&dir.read("cut")), games(&whole));
+    assert_eq!(dir.json("standings cut"), standings);
 }
 
 #[test]
 fn a_torn_line_costs_only_its_own_game() {
-    let (desk, standings) = played();
-    let whole = desk.read("whole");
+    let (dir, standings) = played();
+    let whole = dir.read("whole");
     let header = whole.find('\n').unwrap();
     for end in
         [0, 5, header - 1, header, header + 1, header + 9, whole.len() / 2, whole.len() - 2, whole.len() - 1]
     {
-        desk.write("torn", &whole[..end]);
-        assert_eq!(desk.json(&format!("{CUP} --seed 7 --out torn")), standings, "{end}");
-        assert_eq!(games(&desk.read("torn")), games(&whole), "{end}");
+        dir.write("torn", &whole[..end]);
+        assert_eq!(dir.json(&format!("{CUP} --seed 7 --out torn")), standings, "{end}");
+        assert_eq!(games(&dir.read("torn")), games(&whole), "{end}");
     }
-    desk.write("torn", &whole[..whole.len() - 30]);
-    let partial = desk.run("standings torn --json");
+    dir.write("torn", &whole[..whole.len() - 30]);
+    let partial = dir.run("standings torn --json");
     assert_eq!(partial.err, "warning: 1 of the 400 games are missing\n");
     assert_eq!(partial.json()["games"], 399);
 }
@@ -56,42 +56,39 @@ fn a_torn_line_costs_only_its_own_game() {
 #[test]
 #[cfg(unix)]
 fn a_full_disk_stops_it_with_nothing_lost() {
-    let (desk, standings) = played();
+    let (dir, standings) = played();
     let mut limited = std::process::Command::new("sh");
     let script = format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {CUP} --seed 7 --out full");
-    limited.args(["-c", &script, crate::PROGRAM]).current_dir(desk.0.path());
+    limited.args(["-c", &script, crate::PROGRAM]).current_dir(dir.0.path());
     crate::Running::spawn(limited).finish().fails(1, "full: File too large");
-    assert!(desk.json("standings full")["games"].as_u64() > Some(5));
-    assert_eq!(desk.json(&format!("{CUP} --out full")), standings);
+    assert!(dir.json("standings full")["games"].as_u64() > Some(5));
+    assert_eq!(dir.json(&format!("{CUP} --out full")), standings);
 }
 
 #[test]
 fn shards_merge_into_one_run_and_gaps_are_reported() {
-    let (desk, standings) = played();
+    let (dir, standings) = played();
     for shard in 1..=3 {
         let command = format!("{CUP} --seed 7 --shard {shard}/3 --out {shard}");
-        desk.run(&command).ok();
-        desk.write(&shard.to_string(), &desk.read(&shard.to_string())[..shard * 9000]);
-        desk.run(&command).ok();
+        dir.run(&command).ok();
+        dir.write(&shard.to_string(), &dir.read(&shard.to_string())[..shard * 9000]);
+        dir.run(&command).ok();
     }
-    assert_eq!(desk.json("standings 3 1 2"), standings);
-    let parts = ["1", "2", "3"].map(|shard| desk.read(shard));
-    assert_eq!(
-        parts.iter().flat_map(|part| games(part)).collect::<BTreeSet<_>>(),
-        games(&desk.read("whole"))
-    );
+    assert_eq!(dir.json("standings 3 1 2"), standings);
+    let parts = ["1", "2", "3"].map(|shard| dir.read(shard));
+    assert_eq!(parts.iter().flat_map(|part| games(part)).collect::<BTreeSet<_>>(), games(&dir.read("whole")));
 
-    let gaps = desk.run("standings 1 3 3 --json");
+    let gaps = dir.run("standings 1 3 3 --json");
     assert!(gaps.err.starts_with("warning: missing shards: 2\nwarning: repeated shards: 3\n"), "{gaps:?}");
     let gaps = gaps.json();
     assert_eq!([&gaps["games"], &gaps["repeated_games"]], [&json!(267), &json!(133)]);
-    desk.run("standings 1 whole").fails(1, "another tournament: it has shard");
+    dir.run("standings 1 whole").fails(1, "another tournament: it has shard");
 }
 
 #[test]
 fn another_file_is_refused_and_left_untouched() {
-    let (desk, _) = played();
-    let whole = desk.read("whole");
+    let (dir, _) = played();
+    let whole = dir.read("whole");
     let cut = &whole[..whole.len() / 2];
     for (content, call, cause) in [
         (cut.to_owned(), format!("{CUP} --seed 8"), "it has seed 7, not 8"),
@@ -102,33 +99,33 @@ fn another_file_is_refused_and_left_untouched() {
         (cut.replacen("\"steps\"", "\"st", 1), CUP.into(), "other, line 2: "),
         ("my thesis".into(), CUP.into(), "not a tournament's journal"),
     ] {
-        desk.write("other", &content);
-        desk.run(&format!("{call} --out other")).fails(1, cause);
-        assert_eq!(desk.read("other"), content);
+        dir.write("other", &content);
+        dir.run(&format!("{call} --out other")).fails(1, cause);
+        assert_eq!(dir.read("other"), content);
     }
 }
 
 #[test]
 fn a_journal_has_one_writer() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let command = "tournament pig random --games 2 --out j --listen 0 --remote 1";
-    let mut first = desk.start(command);
-    first.hear("waiting");
-    desk.run(command).fails(1, "being written by another tournament");
+    let mut first = dir.start(command);
+    first.wait_for("waiting");
+    dir.run(command).fails(1, "being written by another tournament");
 }
 
 #[test]
 fn a_resaved_journal_reads_the_same_and_any_game_replays() {
-    let (desk, standings) = played();
-    let resaved = format!("\u{feff}{}\n", desk.read("whole")).replace('\n', "\r\n");
-    desk.write("crlf", &resaved);
-    desk.write("utf16", resaved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let (dir, standings) = played();
+    let resaved = format!("\u{feff}{}\n", dir.read("whole")).replace('\n', "\r\n");
+    dir.write("crlf", &resaved);
+    dir.write("utf16", resaved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     for file in ["crlf", "utf16"] {
-        assert_eq!(desk.json(&format!("standings {file}")), standings);
-        assert_eq!(desk.json(&format!("replay {file} --game 400"))["number"], 400);
+        assert_eq!(dir.json(&format!("standings {file}")), standings);
+        assert_eq!(dir.json(&format!("replay {file} --game 400"))["number"], 400);
     }
-    desk.run("replay whole --game 401").fails(1, "has no game 401");
-    desk.run("replay whole").fails(2, "--game");
+    dir.run("replay whole --game 401").fails(1, "has no game 401");
+    dir.run("replay whole").fails(2, "--game");
     let steps: BTreeSet<_> =
         games(&resaved).iter().filter_map(|game| Some(game.split_once("\"steps\"")?.1)).collect();
     assert_eq!(steps.len(), 400, "two games had the same dice");
@@ -136,7 +133,7 @@ fn a_resaved_journal_reads_the_same_and_any_game_replays() {
 
 #[test]
 fn the_table_and_its_csv_keep_names_as_text() {
-    let desk = Desk::new();
-    let table = desk.run("tournament 21 '@SUM(1,2)=watchful' '\x1b[31m\"a\";+b=stand:17' random --games 60 --seed 1 --out j").ok();
-    insta::assert_snapshot!(table + &desk.run("standings j --csv").ok());
+    let dir = Workdir::new();
+    let table = dir.run("tournament 21 '@SUM(1,2)=watchful' '\x1b[31m\"a\";+b=stand:17' random --games 60 --seed 1 --out j").ok();
+    insta::assert_snapshot!(table + &dir.run("standings j --csv").ok());
 }

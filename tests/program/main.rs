@@ -22,10 +22,10 @@ use serde_json::Value;
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tabletop");
 
 /// A folder to work in, which is removed afterwards.
-struct Desk(tempfile::TempDir);
+struct Workdir(tempfile::TempDir);
 
 #[derive(Debug)]
-struct Ran {
+struct Output {
     code: Option<i32>,
     out: String,
     err: String,
@@ -42,7 +42,7 @@ fn words(line: &str) -> Vec<&str> {
         .collect()
 }
 
-impl Desk {
+impl Workdir {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -69,7 +69,7 @@ impl Desk {
         Running::spawn(command)
     }
 
-    fn typing(&self, line: &str, input: impl AsRef<[u8]> + Send) -> Ran {
+    fn run_with_input(&self, line: &str, input: impl AsRef<[u8]> + Send) -> Output {
         let mut running = self.start(line);
         let mut stdin = running.0.stdin.take().unwrap();
         std::thread::scope(|scope| {
@@ -79,8 +79,8 @@ impl Desk {
         })
     }
 
-    fn run(&self, line: &str) -> Ran {
-        self.typing(line, "")
+    fn run(&self, line: &str) -> Output {
+        self.run_with_input(line, "")
     }
 
     fn json(&self, line: &str) -> Value {
@@ -97,17 +97,17 @@ impl Running {
     }
 
     /// Reads standard error up to a line with `news` in it, and gives that line's last word.
-    fn hear(&mut self, news: &str) -> String {
+    fn wait_for(&mut self, news: &str) -> String {
         let line = self.1.by_ref().lines().map(Result::unwrap).find(|line| line.contains(news));
         line.unwrap_or_else(|| panic!("it never said `{news}`")).rsplit(' ').next().unwrap().to_owned()
     }
 
-    fn finish(mut self) -> Ran {
+    fn finish(mut self) -> Output {
         let (mut out, mut err) = (String::new(), String::new());
         self.0.stdout.take().map(|mut stdout| stdout.read_to_string(&mut out).unwrap());
         self.1.read_to_string(&mut err).unwrap();
         assert!(!err.contains("panicked"), "{err}");
-        Ran { code: self.0.wait().unwrap().code(), out, err }
+        Output { code: self.0.wait().unwrap().code(), out, err }
     }
 }
 
@@ -118,7 +118,7 @@ impl Drop for Running {
     }
 }
 
-impl Ran {
+impl Output {
     #[track_caller]
     fn ok(self) -> String {
         assert_eq!(self.code, Some(0), "{self:?}");

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::{Desk, eventually, row};
+use crate::{Workdir, eventually, row};
 
 pub(crate) const HELLO: &str = r#"read -r _; echo '{"name":"x"}'"#;
 
@@ -20,21 +20,21 @@ pub(crate) fn has(program: &str) -> bool {
 
 #[test]
 fn the_example_players_are_legal_in_every_game_and_over_tcp() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for (interpreter, file) in
         [("python3", "player.py"), ("node", "player.mjs")].into_iter().filter(|player| has(player.0))
     {
         for game in ["circuit", "pig", "21", "tsuro:seats=4"] {
-            let report = desk
+            let report = dir
                 .run(&format!(
                     "check {game} 'exec:{interpreter} \"$EXAMPLES/{file}\"' --move-time 20s --games 8"
                 ))
                 .ok();
             assert!(report.ends_with("played 8 games without a foul.\n"));
         }
-        let mut host = desk.start(&format!("tournament tsuro random --games 6 --out {interpreter} --listen 0 --remote 1 --move-time 20s --json"));
+        let mut host = dir.start(&format!("tournament tsuro random --games 6 --out {interpreter} --listen 0 --remote 1 --move-time 20s --json"));
         let guest = Command::new(interpreter)
-            .args([&format!("examples/{file}"), &host.hear("listening"), "Zoë"])
+            .args([&format!("examples/{file}"), &host.wait_for("listening"), "Zoë"])
             .status();
         assert!(guest.unwrap().success());
         assert_eq!(row(&host.finish().json(), "Zoë")["fouls"], 0);
@@ -43,22 +43,22 @@ fn the_example_players_are_legal_in_every_game_and_over_tcp() {
 
 #[test]
 fn a_program_plays_the_same_games_as_the_built_in_player_behind_it() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for command in ["play tsuro a={} random", "simulate tsuro a={} random random --games 70 --rotate"] {
-        let run = |player| desk.run(&format!("{} --seed 3", command.replace("a={}", player))).ok();
+        let run = |player| dir.run(&format!("{} --seed 3", command.replace("a={}", player))).ok();
         assert_eq!(run("'a=exec:\"$TABLETOP\" join tsuro simple'"), run("a=simple"));
     }
-    desk.run("simulate pig random bad=exec:false --rotate").fails(1, "in game 1, bad could not move");
+    dir.run("simulate pig random bad=exec:false --rotate").fails(1, "in game 1, bad could not move");
 }
 
 #[test]
 fn check_shows_the_first_foul() {
-    let desk = Desk::new();
-    desk.write("holds.sh", format!(r#"{HELLO}; echo '{{"id":1,"action":"hold"}}'; cat >/dev/null"#));
+    let dir = Workdir::new();
+    dir.write("holds.sh", format!(r#"{HELLO}; echo '{{"id":1,"action":"hold"}}'; cat >/dev/null"#));
     insta::assert_snapshot!(
-        desk.run("check pig 'exec:sh holds.sh' --seed 1 --move-time 20s").fails(1, "fouled").out
+        dir.run("check pig 'exec:sh holds.sh' --seed 1 --move-time 20s").fails(1, "fouled").out
     );
-    let crash = desk.run("check pig 'exec:echo oops >&2; exit 3'").fails(1, "fouled").out;
+    let crash = dir.run("check pig 'exec:echo oops >&2; exit 3'").fails(1, "fouled").out;
     assert!(
         crash.contains("crash: at hello, it ended with exit status: 3; its standard error ends: oops"),
         "{crash}"
@@ -67,19 +67,19 @@ fn check_shows_the_first_foul() {
 
 #[test]
 fn a_dead_child_is_restarted_for_its_next_game() {
-    let desk = Desk::new();
-    let standings = desk.json("tournament pig 'once=exec:test -e ran || { touch ran; exit 1; }; exec \"$TABLETOP\" join pig random' random --games 6 --out j --move-time 20s");
+    let dir = Workdir::new();
+    let standings = dir.json("tournament pig 'once=exec:test -e ran || { touch ran; exit 1; }; exec \"$TABLETOP\" join pig random' random --games 6 --out j --move-time 20s");
     assert_eq!(row(&standings, "once")["fouls_by_kind"], json!({ "crash": 1 }));
 }
 
 #[test]
 fn a_player_learns_neither_the_seed_nor_another_hand() {
-    let desk = Desk::new();
-    desk.run("tournament tsuro 'spy=exec:env >seen; tee -a seen | \"$TABLETOP\" join tsuro random' random --games 1 --out j --seed 8675309123 --move-time 20s").ok();
-    let seen = desk.read("seen");
+    let dir = Workdir::new();
+    dir.run("tournament tsuro 'spy=exec:env >seen; tee -a seen | \"$TABLETOP\" join tsuro random' random --games 1 --out j --seed 8675309123 --move-time 20s").ok();
+    let seen = dir.read("seen");
     assert!(!seen.contains("8675309123"));
 
-    let record = tabletop::arena::read_game(desk.path("j"), 1).unwrap();
+    let record = tabletop::arena::read_game(dir.path("j"), 1).unwrap();
     let mut turns = seen.lines().filter(|line| line.starts_with(r#"{"type":"turn""#));
     let table = record.replay(&tabletop::games::tsuro::entry(), |table| {
         if table.mover() == Some(0) {
@@ -105,58 +105,58 @@ fn no_descendant_outlives_the_tournament_however_it_ends() {
         !state.stdout.is_empty() && !state.stdout.contains(&b'Z')
     };
     for signal in ["", "INT", "TERM", "HUP", "KILL"] {
-        let desk = Desk::new();
+        let dir = Workdir::new();
         // One grandchild ignores signals, and on Linux another leaves the process group.
         let leaver = if cfg!(target_os = "linux") { "setsid" } else { "" };
         let spawn = format!(
             "trap '' INT TERM HUP; sleep 300 & a=$!; {leaver} sleep 300 & echo $$ $a $! >pids.new; mv pids.new pids"
         );
-        desk.write("parent.sh", format!("{spawn}\n\"$TABLETOP\" join pig random\nsleep 300"));
+        dir.write("parent.sh", format!("{spawn}\n\"$TABLETOP\" join pig random\nsleep 300"));
         let games = if signal.is_empty() { "2" } else { "1e7" };
-        let mut host = desk.start(&format!(
+        let mut host = dir.start(&format!(
             "tournament pig 'exec:sh parent.sh' random --games {games} --out j --move-time 20s"
         ));
-        eventually(|| desk.path("pids").exists());
+        eventually(|| dir.path("pids").exists());
         if !signal.is_empty() {
-            assert!(desk.read("pids").split_whitespace().all(is_alive));
+            assert!(dir.read("pids").split_whitespace().all(is_alive));
             Command::new("sh").args(["-c", &format!("kill -s {signal} {}", host.0.id())]).status().unwrap();
         }
         // A test run in the background inherits ignored signals, so the host may need a second one.
         let (began, most) = (std::time::Instant::now(), if signal.is_empty() { 60 } else { 2 });
         eventually(|| host.0.try_wait().unwrap().is_some() || began.elapsed().as_secs() >= most);
         drop(host);
-        eventually(|| !desk.read("pids").split_whitespace().any(is_alive));
+        eventually(|| !dir.read("pids").split_whitespace().any(is_alive));
     }
 }
 
 #[test]
 fn stray_output_costs_a_child_only_the_game_that_it_spoils() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let babble = format!("{HELLO}; touch ran; seq 12; cat >/dev/null");
-    desk.write("once.sh", format!("if test -e ran; then exec \"$TABLETOP\" join pig random; fi; {babble}"));
+    dir.write("once.sh", format!("if test -e ran; then exec \"$TABLETOP\" join pig random; fi; {babble}"));
     let standings =
-        desk.json("tournament pig 'once=exec:sh once.sh' random --games 12 --out j --move-time 20s");
+        dir.json("tournament pig 'once=exec:sh once.sh' random --games 12 --out j --move-time 20s");
     assert_eq!(row(&standings, "once")["fouls_by_kind"], json!({ "unreadable": 1 }));
 }
 
 #[test]
 fn a_program_behind_join_starts_early_knows_the_time_and_survives_a_foul() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let first_run = format!("touch ran; sleep 2; {HELLO}; head -n 2 >turn; exit 1");
-    desk.write(
+    dir.write(
         "player.sh",
         format!("if test -e ran; then exec \"$TABLETOP\" join pig random; fi; {first_run}"),
     );
-    let mut host = desk.start(
+    let mut host = dir.start(
         "tournament pig:goal=37 random --games 6 --out j --listen 0 --remote 1 --json --move-time 1500ms",
     );
-    let guest = desk.run(&format!("join pig 'ann=exec:sh player.sh' --host {}", host.hear("listening")));
+    let guest = dir.run(&format!("join pig 'ann=exec:sh player.sh' --host {}", host.wait_for("listening")));
     assert!(
         guest.code == Some(0) && guest.err.contains("the player failed: it ended with exit status: 1"),
         "{guest:?}"
     );
     assert_eq!(row(&host.finish().json(), "ann")["fouls_by_kind"], json!({ "illegal": 1 }));
-    let heard = desk.read("turn");
+    let heard = dir.read("turn");
     let (start, turn) = heard.split_once('\n').unwrap();
     assert!(start.contains(r#""goal":37"#), "{start}");
     let turn: serde_json::Value = serde_json::from_str(turn).unwrap();
@@ -165,10 +165,10 @@ fn a_program_behind_join_starts_early_knows_the_time_and_survives_a_foul() {
 
 #[test]
 fn a_host_that_cannot_start_a_child_blames_no_player() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let mut limited = Command::new("sh");
     let script = "ulimit -n 8; exec \"$0\" tournament pig exec:cat random --games 4 --out j";
-    limited.args(["-c", script, crate::PROGRAM]).current_dir(desk.0.path());
+    limited.args(["-c", script, crate::PROGRAM]).current_dir(dir.0.path());
     crate::Running::spawn(limited).finish().fails(1, "the system cannot start a player");
-    assert_eq!(tabletop::arena::read_games(desk.path("j")).unwrap().count(), 0);
+    assert_eq!(tabletop::arena::read_games(dir.path("j")).unwrap().count(), 0);
 }

@@ -1,6 +1,6 @@
 //! What a release promises. Nothing in `tests/format-1` may ever change, and the JSON may only gain keys.
 
-use crate::Desk;
+use crate::Workdir;
 
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(format!("tests/format-1/{name}")).unwrap().replace('\r', "")
@@ -8,31 +8,31 @@ fn fixture(name: &str) -> String {
 
 #[test]
 fn records_of_format_1_replay_whole() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     for game in ["circuit", "pig", "twenty-one", "tsuro", "unfinished"] {
         let record = fixture(&format!("{game}.json"));
-        desk.write("record", &record);
-        assert_eq!(desk.json("replay record"), serde_json::from_str::<serde_json::Value>(&record).unwrap());
+        dir.write("record", &record);
+        assert_eq!(dir.json("replay record"), serde_json::from_str::<serde_json::Value>(&record).unwrap());
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn a_journal_of_format_1_is_read_replayed_and_resumed() {
-    let (desk, journal) = (Desk::new(), fixture("journal.jsonl"));
-    desk.write("j", &journal);
-    insta::assert_snapshot!(desk.run("standings j --json").ok());
-    (1..=6).for_each(|game| assert_eq!(desk.json(&format!("replay j --game {game}"))["number"], game));
+    let (dir, journal) = (Workdir::new(), fixture("journal.jsonl"));
+    dir.write("j", &journal);
+    insta::assert_snapshot!(dir.run("standings j --json").ok());
+    (1..=6).for_each(|game| assert_eq!(dir.json(&format!("replay j --game {game}"))["number"], game));
 
-    desk.write("j", journal.split_inclusive('\n').take(2).collect::<String>());
-    desk.run(
+    dir.write("j", journal.split_inclusive('\n').take(2).collect::<String>());
+    dir.run(
         "tournament tsuro random b=random c=random gone=exec:false --table 3 --games 6 --out j --at-once 1",
     )
     .ok();
     let without_reasons = |journal: &str| {
         journal.lines().map(|line| line.split("\"reason\"").next().unwrap().to_owned()).collect::<Vec<_>>()
     };
-    assert_eq!(without_reasons(&desk.read("j")), without_reasons(&journal));
+    assert_eq!(without_reasons(&dir.read("j")), without_reasons(&journal));
 }
 
 /// In a transcript, `S> ` marks the host's lines and `C> ` the player's.
@@ -40,21 +40,24 @@ fn a_journal_of_format_1_is_read_replayed_and_resumed() {
 #[cfg(unix)]
 fn both_sides_of_protocol_1_are_still_spoken() {
     for (game, host, player) in [("pig", "pig:goal=15", "hold:8"), ("tsuro", "tsuro", "random")] {
-        let (desk, transcript) = (Desk::new(), fixture(&format!("{game}.transcript")));
+        let (dir, transcript) = (Workdir::new(), fixture(&format!("{game}.transcript")));
         let side = |mark| {
             transcript.split_inclusive('\n').filter_map(|line| line.strip_prefix(mark)).collect::<String>()
         };
-        assert_eq!(desk.typing(&format!("join {game} {player} --seed 1"), side("S> ")).ok(), side("C> "));
+        assert_eq!(
+            dir.run_with_input(&format!("join {game} {player} --seed 1"), side("S> ")).ok(),
+            side("C> ")
+        );
 
-        desk.write("replies", side("C> "));
-        desk.run(&format!("play {host} 'exec:cat replies; cat >requests' random --seed 1")).ok();
-        assert_eq!(desk.read("requests"), side("S> "));
+        dir.write("replies", side("C> "));
+        dir.run(&format!("play {host} 'exec:cat replies; cat >requests' random --seed 1")).ok();
+        assert_eq!(dir.read("requests"), side("S> "));
     }
 }
 
 #[test]
 fn the_json_of_every_command() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let calls = [
         "games",
         "circuit --sides 2 --cells 3 --laps 100",
@@ -72,7 +75,7 @@ fn the_json_of_every_command() {
     ];
     // How many actions the laws take depends on proptest, and is no promise.
     let print = |call| {
-        let out = desk.run(&format!("{call} --json --seed 1")).out;
+        let out = dir.run(&format!("{call} --json --seed 1")).out;
         let mut json: serde_json::Value = serde_json::from_str(&out).unwrap();
         json.pointer_mut("/laws/steps").map(serde_json::Value::take);
         format!("$ {call}\n{json}\n")

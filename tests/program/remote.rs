@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::{Desk, row};
+use crate::{Workdir, row};
 
 struct Client(BufReader<TcpStream>);
 
@@ -52,7 +52,7 @@ const MOVE_TIME: Duration = Duration::from_millis(1500);
 #[test]
 #[cfg(unix)]
 fn a_tournament_survives_every_misbehaviour() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let hello = crate::outsiders::HELLO;
     let children = [
         ("child", "exec \"$TABLETOP\" join tsuro simple".to_owned(), ""),
@@ -88,15 +88,15 @@ fn a_tournament_survives_every_misbehaviour() {
 
     let mut command = "tournament tsuro random --table 5 --games 8 --out j --listen 0 --listen-xml 0 --remote 11 --json --move-time 1500ms --hello-time 4s".to_owned();
     for (name, script, _) in &children {
-        desk.write(name, script);
+        dir.write(name, script);
         command += &format!(" '{name}=exec:sh {name}'");
     }
-    let mut host = desk.start(&command);
-    let (xml, address) = (host.hear("XML"), host.hear("JSON"));
+    let mut host = dir.start(&command);
+    let (xml, address) = (host.wait_for("XML"), host.wait_for("JSON"));
     assert!(address.starts_with("127.0.0.1:"));
     let _loiterer = TcpStream::connect(&address).unwrap();
     let guests = [format!("json=simple --host {address}"), format!("xml=simple --xml --host {xml}")]
-        .map(|guest| desk.start(&format!("join tsuro {guest}")));
+        .map(|guest| dir.start(&format!("join tsuro {guest}")));
     for (name, habit, _) in remotes {
         let mut client = Client::greet(&address, json!({ "name": name }));
         thread::spawn(move || {
@@ -125,17 +125,17 @@ fn a_tournament_survives_every_misbehaviour() {
         );
         assert!(foul.is_empty() || row["share"] == 0.0);
     }
-    let stories: String = (1..=8).map(|game| desk.run(&format!("replay j --game {game}")).ok()).collect();
+    let stories: String = (1..=8).map(|game| dir.run(&format!("replay j --game {game}")).ok()).collect();
     assert!(stories.contains("Foul by babbles (unreadable): it sent `�[2Jhello?`"));
 }
 
 #[test]
 fn a_late_reply_is_never_taken_for_the_next_answer() {
-    let desk = Desk::new();
-    let mut host = desk.start(
+    let dir = Workdir::new();
+    let mut host = dir.start(
         "tournament tsuro --games 3 --out j --listen 0 --listen-xml 0 --remote 2 --json --move-time 1s",
     );
-    let (xml, address) = (host.hear("XML"), host.hear("JSON"));
+    let (xml, address) = (host.wait_for("XML"), host.wait_for("JSON"));
 
     // Each holds back an illegal answer until its next game has begun.
     let mut late = Client::greet(&address, json!({ "name": "json" }));
@@ -167,15 +167,15 @@ fn a_late_reply_is_never_taken_for_the_next_answer() {
 
 #[test]
 fn a_name_cannot_be_taken_but_its_owner_can_come_back() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let mut host =
-        desk.start("tournament pig random --games 20 --out j --listen 0 --remote 2 --json --move-time 30s");
-    let address = host.hear("JSON");
+        dir.start("tournament pig random --games 20 --out j --listen 0 --remote 2 --json --move-time 30s");
+    let address = host.wait_for("JSON");
     let arrive = |name| Client::greet(&address, json!({ "name": name }));
     let refusal = |name| arrive(name).next("refused").unwrap()["reason"].as_str().unwrap().to_owned();
 
     let mut ann = arrive("ann");
-    host.hear("ann has joined");
+    host.wait_for("ann has joined");
     assert_eq!(
         [refusal("ann"), refusal("random")],
         ["a player named ann is already here", "a player named random is already here"]
@@ -192,66 +192,66 @@ fn a_name_cannot_be_taken_but_its_owner_can_come_back() {
 
 #[test]
 fn tokens_decide_who_is_let_in_and_under_which_name() {
-    let desk = Desk::new();
-    desk.write("tokens.csv", "\u{feff}Name;Token\r\n\"Lee; Ann\";s3cret\r\n\r\nbo;other\r\n");
-    let mut host = desk.start("tournament tsuro --games 6 --out j --listen 0 --listen-xml 0 --remote 3 --tokens tokens.csv --json --move-time 30s");
-    let (xml, address) = (host.hear("XML"), host.hear("JSON"));
-    desk.run(&format!("join tsuro bo=random --host {address}")).fails(1, "needs a token");
-    desk.run(&format!("join tsuro bo=random --host {address} --token s3creT")).fails(1, "not on the list");
-    desk.run(&format!("join pig random --host {address}")).fails(1, "it plays tsuro");
+    let dir = Workdir::new();
+    dir.write("tokens.csv", "\u{feff}Name;Token\r\n\"Lee; Ann\";s3cret\r\n\r\nbo;other\r\n");
+    let mut host = dir.start("tournament tsuro --games 6 --out j --listen 0 --listen-xml 0 --remote 3 --tokens tokens.csv --json --move-time 30s");
+    let (xml, address) = (host.wait_for("XML"), host.wait_for("JSON"));
+    dir.run(&format!("join tsuro bo=random --host {address}")).fails(1, "needs a token");
+    dir.run(&format!("join tsuro bo=random --host {address} --token s3creT")).fails(1, "not on the list");
+    dir.run(&format!("join pig random --host {address}")).fails(1, "it plays tsuro");
     let _guests = [
         format!("--host {address} --token s3cret"),
         format!("--host {xml} --xml"),
         format!("--host {xml} --xml"),
     ]
-    .map(|how| desk.start(&format!("join tsuro bo=random {how}")));
+    .map(|how| dir.start(&format!("join tsuro bo=random {how}")));
     let standings = host.finish().json();
     assert_eq!(["Lee; Ann", "bo#2", "bo#3"].map(|name| &row(&standings, name)["games"]), [&json!(4); 3]);
-    assert!(!desk.read("j").contains("s3cret"));
+    assert!(!dir.read("j").contains("s3cret"));
 
-    desk.write("tokens.csv", "ann x\nbo x\n");
-    desk.run("tournament pig --games 1 --out k --listen 0 --remote 2 --tokens tokens.csv")
+    dir.write("tokens.csv", "ann x\nbo x\n");
+    dir.run("tournament pig --games 1 --out k --listen 0 --remote 2 --tokens tokens.csv")
         .fails(1, "tokens.csv: line 2 repeats");
 }
 
 #[test]
 fn a_resumed_tournament_waits_for_the_same_names() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let command =
         "tournament pig:goal=20 random --games 10 --out j --listen 0 --remote 1 --json --move-time 30s";
     let play = |stranger: bool| {
-        let mut host = desk.start(command);
-        let address = host.hear("JSON");
+        let mut host = dir.start(command);
+        let address = host.wait_for("JSON");
         if stranger {
-            desk.run(&format!("join pig cy=random --host {address}")).fails(1, "no place for cy");
+            dir.run(&format!("join pig cy=random --host {address}")).fails(1, "no place for cy");
         }
-        desk.run(&format!("join pig ann=optimal --host {address}")).ok();
+        dir.run(&format!("join pig ann=optimal --host {address}")).ok();
         host.finish().json()
     };
     let whole = play(false);
-    desk.write("j", desk.read("j").split_inclusive('\n').take(4).collect::<String>());
+    dir.write("j", dir.read("j").split_inclusive('\n').take(4).collect::<String>());
     assert_eq!(play(true), whole);
 }
 
 #[test]
 fn it_can_start_without_those_who_never_come() {
-    let standings =
-        Desk::new().json("tournament pig random chase --games 4 --out j --listen 0 --remote 5 --wait 10ms");
+    let standings = Workdir::new()
+        .json("tournament pig random chase --games 4 --out j --listen 0 --remote 5 --wait 10ms");
     assert_eq!((standings["players"].as_array().unwrap().len(), &standings["games"]), (2, &json!(4)));
 }
 
 #[test]
 fn a_player_who_leaves_before_the_start_gives_its_place_back() {
-    let desk = Desk::new();
-    let mut host = desk.start(
+    let dir = Workdir::new();
+    let mut host = dir.start(
         "tournament pig --games 2 --out j --listen 0 --remote 2 --rejoin-time 50ms --json --move-time 30s",
     );
-    let address = host.hear("JSON");
+    let address = host.wait_for("JSON");
     drop(Client::greet(&address, json!({ "name": "anm" })));
-    host.hear("anm has left");
-    let _guests = ["ann", "bo"].map(|name| desk.start(&format!("join pig {name}=random --host {address}")));
+    host.wait_for("anm has left");
+    let _guests = ["ann", "bo"].map(|name| dir.start(&format!("join pig {name}=random --host {address}")));
     let standings = host.finish().json();
     assert_eq!(["ann", "bo"].map(|name| &row(&standings, name)["fouls"]), [&json!(0); 2]);
-    let numbers = tabletop::arena::read_games(desk.path("j")).unwrap().map(|record| record.unwrap().number());
+    let numbers = tabletop::arena::read_games(dir.path("j")).unwrap().map(|record| record.unwrap().number());
     assert_eq!(numbers.collect::<Vec<_>>(), [Some(1), Some(2)]);
 }

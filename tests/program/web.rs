@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::{Desk, Running};
+use crate::{Running, Workdir};
 
 struct Server {
     address: String,
@@ -13,9 +13,9 @@ struct Server {
 }
 
 impl Server {
-    fn start(desk: &Desk, files: &str) -> Self {
+    fn start(dir: &Workdir, files: &str) -> Self {
         let (mut process, mut line) =
-            (desk.start(&format!("web {files} --port 0 --seed 8675309123")), String::new());
+            (dir.start(&format!("web {files} --port 0 --seed 8675309123")), String::new());
         BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address =
             line.trim().strip_prefix("The table is at http://").unwrap().trim_end_matches('/').to_owned();
@@ -78,7 +78,7 @@ impl Server {
 
 #[test]
 fn other_hosts_and_origins_are_refused() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Workdir::new(), "");
     for (headers, status) in [
         ("Host: localhost:1", 200),
         ("Host: [::1]:1\r\nOrigin: http://[::1]:1", 200),
@@ -94,8 +94,8 @@ fn other_hosts_and_origins_are_refused() {
 
 #[test]
 fn a_request_starts_no_program_reads_no_file_and_has_limits() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
+    let dir = Workdir::new();
+    let server = Server::start(&dir, "");
     for (player, cause) in [
         ("a = EXEC :touch started", "cannot start programs"),
         ("mcts:playouts=1e9", "limit of 200000"),
@@ -109,7 +109,7 @@ fn a_request_starts_no_program_reads_no_file_and_has_limits() {
             cause,
         );
     }
-    assert!(!desk.path("started").exists());
+    assert!(!dir.path("started").exists());
     server.refuses("POST /api/tables", &json!({ "game": "x".repeat(66_000) }), 413, "64 KiB");
     server.refuses("GET /api/files/0/replay", &Value::Null, 404, "no such file");
     server.refuses("GET /../Cargo.toml", &Value::Null, 404, "nothing");
@@ -127,7 +127,7 @@ fn a_request_starts_no_program_reads_no_file_and_has_limits() {
 
 #[test]
 fn a_stale_repeated_or_illegal_action_changes_nothing() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Workdir::new(), "");
     let table = server.open("pig:goal=20", &["human", "random"]);
     let moves = &format!("POST {table}/moves");
     server.refuses(moves, &json!({ "step": 0, "action": "hold" }), 400, "not legal");
@@ -140,8 +140,8 @@ fn a_stale_repeated_or_illegal_action_changes_nothing() {
 
 #[test]
 fn hands_stay_on_the_server_until_their_owner_asks_or_the_game_ends() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
+    let dir = Workdir::new();
+    let server = Server::start(&dir, "");
     let table = server.open("tsuro", &["a=human", "b=human", "simple"]);
     let hand =
         |query| server.get(&format!("{table}{query}"))["frame"]["scene"]["hand"].as_array().map(Vec::len);
@@ -154,8 +154,8 @@ fn hands_stay_on_the_server_until_their_owner_asks_or_the_game_ends() {
 
     while server.advance(&table)["verdict"].is_null() {}
     let record = server.get(&format!("{table}/record"));
-    desk.write("game.json", record.to_string());
-    desk.run("replay game.json").ok();
+    dir.write("game.json", record.to_string());
+    dir.run("replay game.json").ok();
     let moments = server.ok("POST /api/replay", &record)["moments"].take();
     assert_eq!(moments.as_array().unwrap().len(), record["steps"].as_array().unwrap().len() + 1);
     assert!(moments[3]["frame"]["scene"]["hand"].is_array());
@@ -168,7 +168,7 @@ fn hands_stay_on_the_server_until_their_owner_asks_or_the_game_ends() {
 
 #[test]
 fn a_thinking_player_blocks_no_other_table() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Workdir::new(), "");
     let (slow, quick) =
         (server.open("tsuro", &["mcts:ms=3000", "human"]), server.open("circuit", &["human"]));
     std::thread::scope(|scope| {
@@ -181,18 +181,18 @@ fn a_thinking_player_blocks_no_other_table() {
 
 #[test]
 fn standings_follow_a_journal_as_it_grows() {
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let standings =
-        desk.json("tournament pig:goal=10 ann=random bo=chase --games 120 --seed 8675309123 --out whole");
-    let whole = desk.read("whole");
-    desk.write("j", "");
-    let server = Server::start(&desk, "j");
+        dir.json("tournament pig:goal=10 ann=random bo=chase --games 120 --seed 8675309123 --out whole");
+    let whole = dir.read("whole");
+    dir.write("j", "");
+    let server = Server::start(&dir, "j");
     assert!(server.get("/api/files/0/standings").is_null());
     for end in [whole.len() / 3, whole.len() / 3 + 1, whole.len() / 2, whole.len() / 4, whole.len() - 1] {
-        desk.write("j", &whole[..end]);
-        assert_eq!(server.get("/api/files/0/standings"), desk.json("standings j"));
+        dir.write("j", &whole[..end]);
+        assert_eq!(server.get("/api/files/0/standings"), dir.json("standings j"));
     }
-    desk.write("j", &whole);
+    dir.write("j", &whole);
     assert_eq!(server.get("/api/files/0/standings"), standings);
 
     let pages = [0, 100].map(|skip| server.get(&format!("/api/files/0/games?player=ann&skip={skip}")));

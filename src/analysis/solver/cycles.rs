@@ -16,10 +16,10 @@ const TIE: f64 = 1e-13;
 const PRECISION: f64 = 1e-14;
 /// After so many rounds in which both seats improve at once, they take turns, which cannot cycle
 /// if one's gain is the other's loss.
-const HASTY_ROUNDS: usize = 20;
-const MOST_ROUNDS: usize = 2000;
+const SIMULTANEOUS_ROUNDS: usize = 20;
+const MAX_ROUNDS: usize = 2000;
 /// The most updates of a position that one component may take: about a minute.
-const MOST_UPDATES: u64 = 2_000_000_000;
+const MAX_UPDATES: u64 = 2_000_000_000;
 
 /// Whether a later action's share is enough to displace an earlier one's.
 #[inline]
@@ -118,10 +118,10 @@ impl Values {
             return Ok(());
         }
 
-        let mut updates = MOST_UPDATES;
-        for round in 0..MOST_ROUNDS {
+        let mut updates = MAX_UPDATES;
+        for round in 0..MAX_ROUNDS {
             self.evaluate(component, &mut updates)?;
-            let improved = if round < HASTY_ROUNDS {
+            let improved = if round < SIMULTANEOUS_ROUNDS {
                 self.improve(component, None)
             } else {
                 (0..self.seats as u32).any(|seat| self.improve(component, Some(seat)))

@@ -81,13 +81,13 @@ pub struct Solver<G: Game> {
 impl<S, G: Game<State = S, View = S>> Solver<G> {
     /// A solver for a game whose view is its state.
     pub fn new(game: G) -> Self {
-        Self::trusting(game)
+        Self::new_unchecked(game)
     }
 }
 
 impl<G: Game> Solver<G> {
     /// For a caller who knows from the entry that the view is the state.
-    pub(crate) fn trusting(game: G) -> Self {
+    pub(crate) fn new_unchecked(game: G) -> Self {
         Self { game, policies: Vec::new(), start: None, max_states: MAX_STATES }
     }
 
@@ -182,7 +182,7 @@ impl<G: Game> Visitor<G> for Pass<'_, G> {
     fn follow(&mut self, state: &G::State, seat: Seat, legal: &[G::Action]) -> Result<Follow, SolveError> {
         match &self.policies[seat] {
             Policy::Best => Ok(Follow::Each),
-            Policy::Random => Ok(Follow::Blend),
+            Policy::Random => Ok(Follow::Random),
             Policy::Fixed(strategy) => {
                 let chosen = strategy(self.game, &self.game.view(state, seat));
                 legal

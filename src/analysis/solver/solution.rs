@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::cycles::{Values, beats};
-use crate::analysis::all_rolls::Odometer;
+use crate::analysis::all_rolls::AllRolls;
 use crate::analysis::positions::Positions;
 use crate::{Game, Status};
 
@@ -41,11 +41,11 @@ impl<G: Game> Solution<G> {
         let Status::ToMove(mover) = self.game.status(state) else {
             return None;
         };
-        let (mut legal, mut odometer) = (Vec::new(), Odometer::default());
+        let (mut legal, mut all_rolls) = (Vec::new(), AllRolls::default());
         self.game.legal_actions(state, &mut legal);
         let value = |action: G::Action| {
             let mut sum = Some(0.0);
-            let listed = odometer.each(
+            let listed = all_rolls.each(
                 state,
                 |next, dice| self.game.apply(next, action.clone(), dice),
                 |next, chance| {

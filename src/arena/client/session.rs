@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
-use crate::arena::host::player::within_a_day;
+use crate::arena::host::player::at_most_a_day;
 use crate::arena::protocol::json::{Greeting, Received, Reply, VERSION};
 use crate::arena::{Guest, GuestError, LONGEST_LINE};
 use crate::player::Past;
@@ -63,7 +63,7 @@ impl<'a, G: Playable> Visit<'a, G> {
     fn answer(&mut self, turn: &Received<'_>) -> Result<String, GuestError> {
         // The rest of the time is for the way back.
         let deadline =
-            Instant::now() + within_a_day(Duration::from_millis(self.read(turn, "time_ms")?)).mul_f32(0.8);
+            Instant::now() + at_most_a_day(Duration::from_millis(self.read(turn, "time_ms")?)).mul_f32(0.8);
         let (id, view, legal): (_, _, Vec<_>) =
             (self.read(turn, "id")?, self.read(turn, "view")?, self.read(turn, "legal")?);
         let action = self.decide(&view, &legal, self.read(turn, "events")?, Some(deadline))?;
@@ -207,7 +207,7 @@ impl<'a, G: Playable> Visit<'a, G> {
             legal,
             dice: &mut self.guest.dice,
             deadline,
-            past: Past::Told(events),
+            past: Past::Events(events),
         };
         // A view from elsewhere may be one that the rules could never give.
         panics::catch(|| question(self.guest.mind.player(), turn))

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::transport::Link;
+use super::transport::Transport;
 use crate::arena::Dialect;
 use crate::arena::protocol::json::{self, Greeting, Message, Notice, unreadable};
 use crate::{Fault, Game, Outcome, Playable, PlayerError, Seat, Setup, Turn};
 
 /// A connection that has owed an answer for so long is taken for dead, so that its player can come back.
-const LONGEST_SILENCE: Duration = Duration::from_secs(30);
+const MAX_SILENCE: Duration = Duration::from_secs(30);
 
 pub(crate) struct Connection<G: Game> {
-    pub(crate) link: Link,
+    pub(crate) transport: Transport,
     /// `None` for JSON.
     dialect: Option<Arc<dyn Dialect<G>>>,
     /// The id of the latest JSON request.
@@ -22,14 +22,14 @@ pub(crate) struct Connection<G: Game> {
     /// How many events of the current game it has been told, if it is in one.
     told: Option<usize>,
     /// Whether its last foul suggests that it may have sent lines that answer nothing.
-    is_suspect: bool,
+    may_have_stray_lines: bool,
     silent_since: Option<Instant>,
 }
 
 impl<G: Playable> Connection<G> {
     /// Says hello.
     pub(crate) fn open(
-        mut link: Link,
+        mut transport: Transport,
         dialect: Option<Arc<dyn Dialect<G>>>,
         game: &str,
         deadline: Instant,
@@ -38,8 +38,16 @@ impl<G: Playable> Connection<G> {
             Some(dialect) => dialect.ask_name(),
             None => Notice::Hello { protocol: json::VERSION, game }.line()?,
         };
-        link.send(hello, deadline)?;
-        Ok(Self { link, dialect, id: 0, owed: 0, told: None, is_suspect: false, silent_since: None })
+        transport.send(hello, deadline)?;
+        Ok(Self {
+            transport,
+            dialect,
+            id: 0,
+            owed: 0,
+            told: None,
+            may_have_stray_lines: false,
+            silent_since: None,
+        })
     }
 
     pub(crate) fn greeting(&mut self, deadline: Instant) -> Result<Greeting, PlayerError> {
@@ -57,8 +65,8 @@ impl<G: Playable> Connection<G> {
 
     /// Tells a JSON player something that needs no answer, if it is listening.
     pub(crate) fn notify(&mut self, notice: &Notice<'_>) {
-        if self.speaks_json() && !self.link.is_broken {
-            let _ = notice.line().and_then(|line| self.link.send(line, Instant::now()));
+        if self.speaks_json() && !self.transport.is_broken {
+            let _ = notice.line().and_then(|line| self.transport.send(line, Instant::now()));
         }
     }
 
@@ -72,14 +80,14 @@ impl<G: Playable> Connection<G> {
         while self.owed > 0 {
             self.receive(deadline)?;
         }
-        if std::mem::take(&mut self.is_suspect) {
-            self.link.discard();
+        if std::mem::take(&mut self.may_have_stray_lines) {
+            self.transport.discard();
         }
         self.told = Some(0);
         let Some(dialect) = self.dialect.clone() else {
             let (seats, rules) = (setup.game.seats(), setup.entry.rules_version);
             return self
-                .link
+                .transport
                 .send(Notice::Start { seat, seats, rules, options: setup.values() }.line()?, deadline);
         };
         let reply = self.request(dialect.begin(&setup.game, seat), deadline)?;
@@ -100,7 +108,7 @@ impl<G: Playable> Connection<G> {
             let request =
                 Message::Turn { id, time_ms, seat: turn.seat, events, view, legal: turn.legal }.line()?;
             let deadline = Instant::now() + time;
-            self.link.send(request, deadline)?;
+            self.transport.send(request, deadline)?;
             loop {
                 match json::read_reply(&self.receive(deadline)?, id)? {
                     Some(action) => break action,
@@ -118,8 +126,8 @@ impl<G: Playable> Connection<G> {
     }
 
     /// Tells the player of its foul.
-    pub(crate) fn reproach(&mut self, error: &PlayerError) {
-        self.is_suspect = error.fault != Fault::Timeout;
+    pub(crate) fn report_foul(&mut self, error: &PlayerError) {
+        self.may_have_stray_lines = error.fault != Fault::Timeout;
         self.notify(&Notice::Foul { kind: error.fault, reason: &error.reason });
     }
 
@@ -134,7 +142,7 @@ impl<G: Playable> Connection<G> {
             return Ok(());
         };
         let Some(dialect) = self.dialect.clone() else {
-            return self.link.send(
+            return self.transport.send(
                 Message::End { events: last.events(told).collect(), view: last.view, outcome }.line()?,
                 deadline,
             );
@@ -143,22 +151,22 @@ impl<G: Playable> Connection<G> {
         if self.owed > 0 {
             // It is behind already, and the table will not wait for it twice.
             self.owed += 1;
-            return self.link.send(request, deadline);
+            return self.transport.send(request, deadline);
         }
         self.request(request, deadline).map(drop)
     }
 
     fn request(&mut self, line: String, deadline: Instant) -> Result<String, PlayerError> {
-        self.link.send(line, deadline)?;
+        self.transport.send(line, deadline)?;
         self.owed += 1;
         self.receive(deadline)
     }
 
     fn receive(&mut self, deadline: Instant) -> Result<String, PlayerError> {
         loop {
-            let line = self.link.receive(deadline).inspect_err(|_| {
-                self.link.is_broken |=
-                    self.silent_since.get_or_insert_with(Instant::now).elapsed() > LONGEST_SILENCE;
+            let line = self.transport.receive(deadline).inspect_err(|_| {
+                self.transport.is_broken |=
+                    self.silent_since.get_or_insert_with(Instant::now).elapsed() > MAX_SILENCE;
             })?;
             if !self.dialect.as_ref().is_some_and(|dialect| dialect.is_filler(&line)) {
                 (self.owed, self.silent_since) = (self.owed.saturating_sub(1), None);

@@ -10,17 +10,17 @@ use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::player::Slot;
-use super::transport::Link;
+use super::transport::Transport;
 use crate::arena::protocol::json::{Greeting, Notice};
 use crate::arena::{Dialect, Tokens, lock};
-use crate::players::LONGEST_NAME;
+use crate::players::MAX_NAME_CHARS;
 use crate::{Game, Playable, text};
 
 /// The most connections that may be waiting to say hello. Later ones queue behind them.
-const MOST_STRANGERS: usize = 128;
-const GLANCE: Duration = Duration::from_millis(5);
+const MAX_UNNAMED_CONNECTIONS: usize = 128;
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-pub(crate) type Door<G> = (TcpListener, Option<Arc<dyn Dialect<G>>>);
+pub(crate) type Listener<G> = (TcpListener, Option<Arc<dyn Dialect<G>>>);
 pub(crate) type News = Arc<dyn Fn(&str) + Send + Sync>;
 
 pub(crate) struct Lobby<G: Game> {
@@ -31,7 +31,7 @@ pub(crate) struct Lobby<G: Game> {
     pub(crate) taken: Vec<String>,
     pub(crate) news: News,
     pub(crate) guests: Mutex<Guests<G>>,
-    pub(crate) strangers: AtomicUsize,
+    pub(crate) unnamed_connections: AtomicUsize,
     pub(crate) is_closed: AtomicBool,
 }
 
@@ -44,26 +44,27 @@ pub(crate) struct Guests<G: Game> {
 
 impl<G: Playable> Lobby<G> {
     /// Lets players in by this door, until the lobby closes.
-    pub(crate) fn open(self: &Arc<Self>, (listener, dialect): Door<G>) -> io::Result<()> {
+    pub(crate) fn open(self: &Arc<Self>, (listener, dialect): Listener<G>) -> io::Result<()> {
         listener.set_nonblocking(true)?;
         let lobby = Arc::clone(self);
         let keep_door = move || {
             while !lobby.is_closed.load(Relaxed) {
-                let arrival = (lobby.strangers.load(Relaxed) < MOST_STRANGERS).then(|| listener.accept());
+                let arrival = (lobby.unnamed_connections.load(Relaxed) < MAX_UNNAMED_CONNECTIONS)
+                    .then(|| listener.accept());
                 let Some(Ok((stream, address))) = arrival else {
-                    thread::sleep(GLANCE);
+                    thread::sleep(POLL_INTERVAL);
                     continue;
                 };
                 let (host, dialect) = (Arc::clone(&lobby), dialect.clone());
-                lobby.strangers.fetch_add(1, Relaxed);
+                lobby.unnamed_connections.fetch_add(1, Relaxed);
                 let greeter = thread::Builder::new().spawn(move || {
                     match host.greet(stream, dialect) {
                         Ok(name) => (host.news)(&format!("{name} has joined from {address}")),
                         Err(reason) => (host.news)(&format!("{address} was turned away: {reason}")),
                     }
-                    host.strangers.fetch_sub(1, Relaxed);
+                    host.unnamed_connections.fetch_sub(1, Relaxed);
                 });
-                lobby.strangers.fetch_sub(usize::from(greeter.is_err()), Relaxed);
+                lobby.unnamed_connections.fetch_sub(usize::from(greeter.is_err()), Relaxed);
             }
         };
         thread::Builder::new().spawn(keep_door).map(drop)
@@ -71,9 +72,9 @@ impl<G: Playable> Lobby<G> {
 
     /// Waits until everybody has come, or for `most`. After that no new name is admitted.
     ///
-    /// While names are still being taken, one who has been gone for `patience` gives its place back:
+    /// While names are still being taken, one who has been gone for `rejoin_time` gives its place back:
     /// it has probably returned under another.
-    pub(crate) fn gather(&self, most: Option<Duration>, patience: Duration) -> BTreeMap<String, Slot<G>> {
+    pub(crate) fn gather(&self, most: Option<Duration>, rejoin_time: Duration) -> BTreeMap<String, Slot<G>> {
         let (began, mut last_seen) = (Instant::now(), BTreeMap::new());
         loop {
             let mut guests = lock(&self.guests);
@@ -93,9 +94,9 @@ impl<G: Playable> Lobby<G> {
             if let Some(name) = name.cloned() {
                 let (looked, seen) = last_seen.entry(name.clone()).or_insert((began, Instant::now()));
                 *looked = Instant::now();
-                if lock(&slots[&name]).as_mut().is_some_and(|guest| guest.link.is_open()) {
+                if lock(&slots[&name]).as_mut().is_some_and(|guest| guest.transport.is_open()) {
                     *seen = *looked;
-                } else if seen.elapsed() > patience {
+                } else if seen.elapsed() > rejoin_time {
                     (self.news)(&format!("{name} has left, and its place is free"));
                     last_seen.remove(&name);
                     slots.remove(&name);
@@ -103,7 +104,7 @@ impl<G: Playable> Lobby<G> {
                 }
             }
             drop(guests);
-            thread::sleep(GLANCE);
+            thread::sleep(POLL_INTERVAL);
         }
     }
 
@@ -115,9 +116,9 @@ impl<G: Playable> Lobby<G> {
 
     fn greet(&self, stream: TcpStream, dialect: Option<Arc<dyn Dialect<G>>>) -> Result<String, String> {
         let deadline = Instant::now() + self.hello_time;
-        let link = Link::socket(stream).map_err(|error| error.to_string())?;
+        let transport = Transport::socket(stream).map_err(|error| error.to_string())?;
         let mut connection =
-            Connection::open(link, dialect, self.game, deadline).map_err(|error| error.reason)?;
+            Connection::open(transport, dialect, self.game, deadline).map_err(|error| error.reason)?;
         let greeting = connection.greeting(deadline).map_err(|error| error.reason);
         let name = greeting.and_then(|greeting| self.identify(&greeting, connection.speaks_json()));
 
@@ -145,7 +146,7 @@ impl<G: Playable> Lobby<G> {
             let token = greeting.token.as_ref().ok_or("this tournament needs a token")?;
             return Ok(tokens.holder(token).ok_or("that token is not on the list")?.into());
         }
-        match text::shorten(text::trim(&greeting.name), LONGEST_NAME) {
+        match text::shorten(text::trim(&greeting.name), MAX_NAME_CHARS) {
             name if name.is_empty() => Err("a player needs a name".into()),
             name => Ok(name),
         }
@@ -170,7 +171,7 @@ impl<G: Playable> Lobby<G> {
         // The slot may be locked for as long as a move, and others must be able to come meanwhile.
         drop(guests);
         let mut slot = lock(&slot);
-        let is_free = !slot.as_mut().is_some_and(|old| old.link.is_open());
+        let is_free = !slot.as_mut().is_some_and(|old| old.transport.is_open());
         if is_free {
             *slot = connection.take();
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use super::connection::Connection;
-use super::transport::Link;
+use super::transport::Transport;
 use crate::arena::lock;
 use crate::players::{Contender, Kind};
 use crate::{Fault, Game, Outcome, Playable, Player, PlayerError, Seat, Setup, SpecError, Turn};
@@ -47,7 +47,7 @@ enum Source {
         greet_by: Option<Instant>,
     },
     Remote {
-        patience: Duration,
+        rejoin_time: Duration,
     },
 }
 
@@ -73,8 +73,8 @@ impl<G: Playable> Outsider<G> {
         }
     }
 
-    pub(crate) fn remote(setup: &Setup<G>, slot: Slot<G>, patience: Duration) -> Self {
-        Self::new(setup, slot, Source::Remote { patience })
+    pub(crate) fn remote(setup: &Setup<G>, slot: Slot<G>, rejoin_time: Duration) -> Self {
+        Self::new(setup, slot, Source::Remote { rejoin_time })
     }
 
     fn new(setup: &Setup<G>, slot: Slot<G>, source: Source) -> Self {
@@ -84,25 +84,26 @@ impl<G: Playable> Outsider<G> {
     /// How long it has for each move, up to a day. The default is half a second.
     #[must_use]
     pub fn move_time(self, time: Duration) -> Self {
-        Self { move_time: within_a_day(time), ..self }
+        Self { move_time: at_most_a_day(time), ..self }
     }
 
     /// How long it has to start and answer `hello`, up to a day. The default is ten seconds.
     #[must_use]
     pub fn hello_time(self, time: Duration) -> Self {
-        Self { hello_time: within_a_day(time), ..self }
+        Self { hello_time: at_most_a_day(time), ..self }
     }
 
     /// Starts the child, if this is one and it is not running. If that fails, the host is at fault.
     pub(crate) fn spawn(&mut self) -> io::Result<()> {
         let mut slot = lock(&self.slot);
         if let (None, Source::Child { command, greet_by }) = (&*slot, &mut self.source) {
-            let link = Link::child(command).map_err(|error| {
+            let transport = Transport::child(command).map_err(|error| {
                 io::Error::new(error.kind(), format!("the system cannot start a player: {error}"))
             })?;
             let deadline = *greet_by.insert(Instant::now() + self.hello_time);
             *slot = Some(
-                Connection::open(link, None, self.setup.entry.name, deadline).map_err(io::Error::other)?,
+                Connection::open(transport, None, self.setup.entry.name, deadline)
+                    .map_err(io::Error::other)?,
             );
         }
         Ok(())
@@ -110,13 +111,13 @@ impl<G: Playable> Outsider<G> {
 
     /// Waits for a child to say hello, or for a remote player to come back.
     pub(crate) fn connect(&mut self) -> Result<(), PlayerError> {
-        const GLANCE: Duration = Duration::from_millis(10);
+        const POLL_INTERVAL: Duration = Duration::from_millis(10);
         self.spawn().map_err(|error| PlayerError::new(Fault::Other, error.to_string()))?;
         match &mut self.source {
-            Source::Remote { patience } => {
-                while lock(&self.slot).is_none() && !patience.is_zero() {
-                    thread::sleep(GLANCE);
-                    *patience = patience.saturating_sub(GLANCE);
+            Source::Remote { rejoin_time } => {
+                while lock(&self.slot).is_none() && !rejoin_time.is_zero() {
+                    thread::sleep(POLL_INTERVAL);
+                    *rejoin_time = rejoin_time.saturating_sub(POLL_INTERVAL);
                 }
             }
             Source::Child { greet_by, .. } => {
@@ -125,7 +126,9 @@ impl<G: Playable> Outsider<G> {
                     let deadline = deadline.max(Instant::now() + self.move_time.min(self.hello_time));
                     if let Err(error) = connection.greeting(deadline) {
                         // A mute child is kept: starting it again would cost every game the whole wait.
-                        slot.take_if(|connection| error.fault != Fault::Timeout || connection.link.is_broken);
+                        slot.take_if(|connection| {
+                            error.fault != Fault::Timeout || connection.transport.is_broken
+                        });
                         return Err(PlayerError::new(error.fault, format!("at hello, {error}")));
                     }
                     *greet_by = None;
@@ -146,14 +149,14 @@ impl<G: Playable> Outsider<G> {
         say(connection).inspect_err(|error| {
             // A child that is late may be stuck for good, and one that babbles may have more to say.
             let is_stuck = error.fault != Fault::Illegal && matches!(self.source, Source::Child { .. });
-            slot.iter_mut().for_each(|connection| connection.reproach(error));
-            slot.take_if(|connection| connection.link.is_broken || is_stuck);
+            slot.iter_mut().for_each(|connection| connection.report_foul(error));
+            slot.take_if(|connection| connection.transport.is_broken || is_stuck);
         })
     }
 }
 
 /// Keeps a deadline from overflowing the clock.
-pub(crate) fn within_a_day(time: Duration) -> Duration {
+pub(crate) fn at_most_a_day(time: Duration) -> Duration {
     time.min(Duration::from_secs(86_400))
 }
 

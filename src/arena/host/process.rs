@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use crate::arena::lock;
 use crate::text;
 
-const MOMENT: Duration = Duration::from_millis(1);
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 /// How long a child has to leave by itself, once its input has closed.
-const GRACE: Duration = Duration::from_millis(100);
+const EXIT_TIME: Duration = Duration::from_millis(100);
 
 /// Pipes have no timeouts, so each has a thread, and a bounded queue to this end.
 pub(crate) struct Child {
@@ -20,7 +20,7 @@ pub(crate) struct Child {
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
     /// The end of what it wrote to standard error.
-    complaints: Arc<Mutex<Vec<u8>>>,
+    stderr_tail: Arc<Mutex<Vec<u8>>>,
     watchdog: Option<process::Child>,
 }
 
@@ -31,7 +31,7 @@ impl Child {
         let mut command = shell(line);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (process, watchdog) = spawn_watched(command)?;
-        let mut child = Self { process, input: Some(input), output, complaints: Arc::default(), watchdog };
+        let mut child = Self { process, input: Some(input), output, stderr_tail: Arc::default(), watchdog };
 
         let process = &mut child.process;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
@@ -39,11 +39,11 @@ impl Child {
         else {
             return Err(io::Error::other("the child has no pipes"));
         };
-        let complaints = Arc::clone(&child.complaints);
+        let stderr_tail = Arc::clone(&child.stderr_tail);
         thread::Builder::new()
             .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
         thread::Builder::new().spawn(move || chunks(stdout).try_for_each(|chunk| read.send(chunk)))?;
-        thread::Builder::new().spawn(move || keep_tail(stderr, &complaints))?;
+        thread::Builder::new().spawn(move || keep_tail(stderr, &stderr_tail))?;
         Ok(child)
     }
 
@@ -58,7 +58,7 @@ impl Child {
                 }
                 Err(TrySendError::Full(again)) => bytes = again,
             }
-            thread::sleep(MOMENT);
+            thread::sleep(POLL_INTERVAL);
         }
     }
 
@@ -72,19 +72,19 @@ impl Child {
     }
 
     /// How it ended, if it has. One whose pipe has closed has ended as far as the game goes.
-    pub(crate) fn obituary(&mut self, pipe_closed: bool) -> Option<String> {
-        let status = self.wait(if pipe_closed { GRACE } else { Duration::ZERO });
+    pub(crate) fn exit_report(&mut self, pipe_closed: bool) -> Option<String> {
+        let status = self.wait(if pipe_closed { EXIT_TIME } else { Duration::ZERO });
         let end = status
             .map(|status| format!("it ended with {status}"))
             .or(pipe_closed.then(|| "it closed its input or output".into()))?;
         // The last of standard error may still be on its way.
-        wait_for(GRACE, || (Arc::strong_count(&self.complaints) == 1).then_some(()));
-        Some(end + &self.last_words())
+        wait_for(EXIT_TIME, || (Arc::strong_count(&self.stderr_tail) == 1).then_some(()));
+        Some(end + &self.stderr_excerpt())
     }
 
-    pub(crate) fn last_words(&self) -> String {
-        let complaints = String::from_utf8_lossy(&lock(&self.complaints)).into_owned();
-        match text::joined(complaints.split_whitespace(), " ").as_str() {
+    pub(crate) fn stderr_excerpt(&self) -> String {
+        let stderr_tail = String::from_utf8_lossy(&lock(&self.stderr_tail)).into_owned();
+        match text::joined(stderr_tail.split_whitespace(), " ").as_str() {
             "" => String::new(),
             words => format!("; its standard error ends: {}", text::plain(words)),
         }
@@ -98,7 +98,7 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         self.input = None;
-        self.wait(GRACE);
+        self.wait(EXIT_TIME);
         if let Some(watchdog) = &mut self.watchdog {
             // Waiting closes its input, which is its signal.
             let _ = watchdog.wait();
@@ -112,7 +112,7 @@ fn wait_for<T>(most: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T>
     let deadline = Instant::now() + most;
     loop {
         match look() {
-            None if Instant::now() < deadline => thread::sleep(MOMENT),
+            None if Instant::now() < deadline => thread::sleep(POLL_INTERVAL),
             found => return found,
         }
     }
@@ -134,7 +134,7 @@ fn keep_tail(pipe: impl Read, tail: &Mutex<Vec<u8>>) {
         tail.drain(..excess);
         drop(tail);
         // A flood waits on its own full pipe, and costs the host almost nothing.
-        thread::sleep(MOMENT);
+        thread::sleep(POLL_INTERVAL);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::BufRead;
 
-use crate::players::LONGEST_NAME;
+use crate::players::MAX_NAME_CHARS;
 use crate::{Lines, SpecError, text};
 
 /// A secret for each remote player. Whoever presents it plays under that player's name.
@@ -45,7 +45,7 @@ impl Tokens {
             let problem = match () {
                 () if tokens.is_empty() && token.eq_ignore_ascii_case("token") => continue,
                 () if name.is_empty() || token.is_empty() => "needs a name and then a token",
-                () if name.chars().count() > LONGEST_NAME => "has a name of more than 64 characters",
+                () if name.chars().count() > MAX_NAME_CHARS => "has a name of more than 64 characters",
                 () if tokens.iter().any(|earlier| earlier.0 == name || earlier.1 == token) => {
                     "repeats a name or a token"
                 }

@@ -10,8 +10,8 @@ use crate::{Fault, PlayerError, text};
 /// The most bytes in one message, in either protocol.
 pub const LONGEST_LINE: usize = 1 << 20;
 
-pub(crate) struct Link {
-    transport: Transport,
+pub(crate) struct Transport {
+    channel: Channel,
     received: Vec<u8>,
     /// How much of `received` is known to hold no newline.
     searched: usize,
@@ -19,33 +19,33 @@ pub(crate) struct Link {
     pub(crate) is_broken: bool,
 }
 
-enum Transport {
+enum Channel {
     /// The socket, and the timeout that it has now.
     Socket(TcpStream, Duration),
     Child(Child),
 }
 
-impl Link {
+impl Transport {
     pub(crate) fn socket(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(false)?;
         // A request is one small write; Nagle's algorithm would hold it for an acknowledgement.
         stream.set_nodelay(true)?;
-        Ok(Self::new(Transport::Socket(stream, Duration::MAX)))
+        Ok(Self::new(Channel::Socket(stream, Duration::MAX)))
     }
 
     pub(crate) fn child(command: &str) -> io::Result<Self> {
-        Ok(Self::new(Transport::Child(Child::spawn(command)?)))
+        Ok(Self::new(Channel::Child(Child::spawn(command)?)))
     }
 
-    fn new(transport: Transport) -> Self {
-        Self { transport, received: Vec::new(), searched: 0, is_broken: false }
+    fn new(channel: Channel) -> Self {
+        Self { channel, received: Vec::new(), searched: 0, is_broken: false }
     }
 
     pub(crate) fn send(&mut self, mut line: String, deadline: Instant) -> Result<(), PlayerError> {
         line.push('\n');
-        let sent = match &mut self.transport {
-            Transport::Child(child) => child.write(line.into_bytes(), deadline),
-            Transport::Socket(stream, timeout) => write_all(stream, timeout, line.as_bytes(), deadline),
+        let sent = match &mut self.channel {
+            Channel::Child(child) => child.write(line.into_bytes(), deadline),
+            Channel::Socket(stream, timeout) => write_all(stream, timeout, line.as_bytes(), deadline),
         };
         sent.map_err(|error| {
             // Half a line may have gone, so nothing more can follow it.
@@ -99,11 +99,11 @@ impl Link {
 
     /// Reads what has come, waiting for something until the deadline.
     fn fill(&mut self, deadline: Instant) -> io::Result<()> {
-        match &mut self.transport {
-            Transport::Child(child) => self.received.extend(child.read(deadline)?),
-            Transport::Socket(stream, timeout) => {
+        match &mut self.channel {
+            Channel::Child(child) => self.received.extend(child.read(deadline)?),
+            Channel::Socket(stream, timeout) => {
                 let mut chunk = [0; 4096];
-                arm(stream, timeout, deadline)?;
+                set_deadline(stream, timeout, deadline)?;
                 match stream.read(&mut chunk) {
                     Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
                     Ok(count) => self.received.extend(&chunk[..count]),
@@ -137,15 +137,15 @@ impl Link {
     }
 
     fn explain(&mut self, error: &io::Error, silence: &str) -> PlayerError {
-        match &mut self.transport {
-            Transport::Socket(..) if is_timeout(error) => PlayerError::new(Fault::Timeout, silence),
-            Transport::Socket(..) => PlayerError::new(Fault::Disconnect, "its connection closed"),
-            Transport::Child(child) => match child.obituary(!is_timeout(error)) {
-                Some(obituary) => {
+        match &mut self.channel {
+            Channel::Socket(..) if is_timeout(error) => PlayerError::new(Fault::Timeout, silence),
+            Channel::Socket(..) => PlayerError::new(Fault::Disconnect, "its connection closed"),
+            Channel::Child(child) => match child.exit_report(!is_timeout(error)) {
+                Some(exit_report) => {
                     self.is_broken = true;
-                    PlayerError::new(Fault::Crash, obituary)
+                    PlayerError::new(Fault::Crash, exit_report)
                 }
-                None => PlayerError::new(Fault::Timeout, silence.to_owned() + &child.last_words()),
+                None => PlayerError::new(Fault::Timeout, silence.to_owned() + &child.stderr_excerpt()),
             },
         }
     }
@@ -156,7 +156,7 @@ fn is_timeout(error: &io::Error) -> bool {
 }
 
 /// Makes the socket give up at about the deadline. Most calls have the same time as the last, and cost nothing.
-fn arm(stream: &TcpStream, timeout: &mut Duration, deadline: Instant) -> io::Result<()> {
+fn set_deadline(stream: &TcpStream, timeout: &mut Duration, deadline: Instant) -> io::Result<()> {
     const SLACK: Duration = Duration::from_millis(1);
     let left = deadline.saturating_duration_since(Instant::now());
     if *timeout < left || *timeout > left + 2 * SLACK {
@@ -174,7 +174,7 @@ fn write_all(
     deadline: Instant,
 ) -> io::Result<()> {
     loop {
-        arm(stream, timeout, deadline)?;
+        set_deadline(stream, timeout, deadline)?;
         match stream.write(bytes) {
             Ok(count) => bytes = &bytes[count..],
             Err(error) if error.kind() == ErrorKind::Interrupted => {}

@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::record::{Body, LARGEST, Stamp};
+use crate::record::{Body, FormatHeader, MAX_RECORD_BYTES};
 use crate::{Lines, Record, options, text};
 
 pub(crate) const FORMAT: &str = "tabletop-journal";
 pub(crate) const VERSION: u32 = 1;
-pub(crate) const MOST_GAMES: u64 = 100_000_000;
-pub(crate) const MOST_ENTRANTS: usize = 500;
-pub(crate) const MOST_SHARDS: u64 = 100_000;
+pub(crate) const MAX_GAMES: u64 = 100_000_000;
+pub(crate) const MAX_ENTRANTS: usize = 500;
+pub(crate) const MAX_SHARDS: u64 = 100_000;
 
 /// Why a journal cannot be used. One that is refused is left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -116,12 +116,12 @@ impl Settings {
     }
 
     fn parse(line: &str) -> Result<Self, String> {
-        match serde_json::from_str::<Stamp>(line) {
-            Ok(stamp) if stamp.format == FORMAT && stamp.version <= VERSION.into() => {}
-            Ok(stamp) if stamp.format == FORMAT => {
+        match serde_json::from_str::<FormatHeader>(line) {
+            Ok(header) if header.format == FORMAT && header.version <= VERSION.into() => {}
+            Ok(header) if header.format == FORMAT => {
                 return Err(format!(
                     "this journal is in format {}, newer than this program's {VERSION}; upgrade to open it",
-                    stamp.version
+                    header.version
                 ));
             }
             _ => return Err("this is not a tournament's journal".into()),
@@ -130,7 +130,7 @@ impl Settings {
             serde_json::from_str(line).map_err(|error| text::shorten(&error.to_string(), 300))?;
         let [shard, shards] = settings.shard;
         let fits =
-            settings.games <= MOST_GAMES && settings.players.len() <= MOST_ENTRANTS && shards <= MOST_SHARDS;
+            settings.games <= MAX_GAMES && settings.players.len() <= MAX_ENTRANTS && shards <= MAX_SHARDS;
         if fits && (1..=shards).contains(&shard) {
             Ok(settings)
         } else {
@@ -160,7 +160,7 @@ impl Reader {
     }
 
     pub(crate) fn new(file: File, path: &Path) -> Result<Self, JournalError> {
-        let lines = Lines::new(BufReader::with_capacity(1 << 16, file), LARGEST);
+        let lines = Lines::new(BufReader::with_capacity(1 << 16, file), MAX_RECORD_BYTES);
         let mut reader =
             Self { path: path.into(), lines, settings: None, mark: (0, 0), is_unterminated: false };
         let start = format!("{{\"format\":\"{FORMAT}\"");
@@ -246,10 +246,12 @@ pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
     if !path.metadata()?.is_file() {
         return Ok(false);
     }
-    let mut lines = Lines::new(BufReader::new(File::open(path)?), LARGEST);
+    let mut lines = Lines::new(BufReader::new(File::open(path)?), MAX_RECORD_BYTES);
     while let Some(line) = lines.read()? {
         if !text::trim(&line).is_empty() {
-            return Ok(serde_json::from_str::<Stamp>(&line).is_ok_and(|stamp| stamp.format == FORMAT));
+            return Ok(
+                serde_json::from_str::<FormatHeader>(&line).is_ok_and(|header| header.format == FORMAT)
+            );
         }
     }
     Ok(true)

@@ -37,7 +37,11 @@ impl Writer {
     }
 
     /// Drops a torn line after what `reader` understood, and makes sure that the settings come first.
-    pub(crate) fn take_over(&mut self, reader: &Reader, settings: &Settings) -> Result<(), JournalError> {
+    pub(crate) fn prepare_to_append(
+        &mut self,
+        reader: &Reader,
+        settings: &Settings,
+    ) -> Result<(), JournalError> {
         if !reader.lines.is_utf8() {
             return Err(reader.damaged("the journal has been saved as UTF-16; save it as UTF-8 to resume it"));
         }

@@ -14,16 +14,16 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use crate::analysis::Workers;
-use crate::arena::host::lobby::{Door, Guests, Lobby, News};
-use crate::arena::host::player::{HELLO_TIME, MOVE_TIME, Slot, within_a_day};
+use crate::arena::host::lobby::{Guests, Listener, Lobby, News};
+use crate::arena::host::player::{HELLO_TIME, MOVE_TIME, Slot, at_most_a_day};
 use crate::arena::journal::writer::Writer;
-use crate::arena::journal::{self, Entrant, MOST_ENTRANTS, MOST_GAMES, MOST_SHARDS, Settings};
+use crate::arena::journal::{self, Entrant, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Settings};
 use crate::arena::standings::tally::Tally;
 use crate::arena::{Dialect, JournalError, OnDrop, Outsider, Standings, Tokens};
 use crate::players::{Contender, Kind};
 use crate::{Game, Playable, Setup, SpecError, dice, text};
-use queue::Cores;
-use runner::Hall;
+use queue::Semaphore;
+use runner::Runner;
 
 /// Why a tournament stopped. Its journal keeps every game that was finished.
 #[derive(Debug, thiserror::Error)]
@@ -70,10 +70,10 @@ pub struct Tournament<'a, G: Game> {
     shard: [u64; 2],
     move_time: Duration,
     hello_time: Duration,
-    doors: Vec<Door<G>>,
+    listeners: Vec<Listener<G>>,
     remote: usize,
     wait: Option<Duration>,
-    patience: Duration,
+    rejoin_time: Duration,
     tokens: Option<Tokens>,
     tables: usize,
     workers: Workers<'a>,
@@ -91,10 +91,10 @@ impl<'a, G: Playable> Tournament<'a, G> {
             shard: [1, 1],
             move_time: MOVE_TIME,
             hello_time: HELLO_TIME,
-            doors: Vec::new(),
+            listeners: Vec::new(),
             remote: 0,
             wait: None,
-            patience: Duration::from_secs(5),
+            rejoin_time: Duration::from_secs(5),
             tokens: None,
             tables: usize::MAX,
             workers: Workers::default(),
@@ -119,26 +119,26 @@ impl<'a, G: Playable> Tournament<'a, G> {
     /// Built-in players are not timed, so that a seed repeats their games on any machine.
     #[must_use]
     pub fn move_time(self, time: Duration) -> Self {
-        Self { move_time: within_a_day(time), ..self }
+        Self { move_time: at_most_a_day(time), ..self }
     }
 
     /// How long an outside player has to say hello. The default is ten seconds.
     #[must_use]
     pub fn hello_time(self, time: Duration) -> Self {
-        Self { hello_time: within_a_day(time), ..self }
+        Self { hello_time: at_most_a_day(time), ..self }
     }
 
     /// Lets in remote players who speak the JSON Lines protocol.
     #[must_use]
     pub fn listen(mut self, listener: TcpListener) -> Self {
-        self.doors.push((listener, None));
+        self.listeners.push((listener, None));
         self
     }
 
     /// Lets in remote players who speak a dialect. They cannot be asked for a token.
     #[must_use]
     pub fn listen_in(mut self, dialect: Arc<dyn Dialect<G>>, listener: TcpListener) -> Self {
-        self.doors.push((listener, Some(dialect)));
+        self.listeners.push((listener, Some(dialect)));
         self
     }
 
@@ -158,8 +158,8 @@ impl<'a, G: Playable> Tournament<'a, G> {
     ///
     /// After that its games are fouls until it does, so allow for the longest outage that you fear.
     #[must_use]
-    pub fn rejoin_time(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    pub fn rejoin_time(self, rejoin_time: Duration) -> Self {
+        Self { rejoin_time, ..self }
     }
 
     /// Requires JSON players to present one of these.
@@ -222,22 +222,22 @@ impl<'a, G: Playable> Tournament<'a, G> {
         let lobby =
             self.lobby(Guests { room: if earlier.is_some() { 0 } else { self.remote }, slots: remotes });
         let _closing = OnDrop(|| lobby.close());
-        self.doors.drain(..).try_for_each(|door| lobby.open(door))?;
-        remotes = lobby.gather(self.wait, self.patience);
+        self.listeners.drain(..).try_for_each(|door| lobby.open(door))?;
+        remotes = lobby.gather(self.wait, self.rejoin_time);
         self.check(self.entrants.len() + remotes.len())?;
         if earlier.is_none() {
             tally = Tally::new(&self.settings(seed, &remotes));
         }
-        writer.take_over(&reader, tally.settings())?;
-        let hall = Hall {
+        writer.prepare_to_append(&reader, tally.settings())?;
+        let runner = Runner {
             setup: &self.setup,
             settings: tally.settings().clone(),
             entrants: &self.entrants,
             outsiders: self.outsiders(remotes),
-            cores: Cores::new(self.workers.threads()),
-            books: Mutex::new((writer, tally)),
+            cores: Semaphore::new(self.workers.threads()),
+            journal_and_tally: Mutex::new((writer, tally)),
         };
-        hall.play_all(self.workers, self.tables)
+        runner.play_all(self.workers, self.tables)
     }
 
     fn check(&self, entrants: usize) -> Result<(), SpecError> {
@@ -245,15 +245,15 @@ impl<'a, G: Playable> Tournament<'a, G> {
         let mut names: Vec<_> = self.entrants.iter().map(Contender::name).collect();
         names.sort_unstable();
         let problem = match () {
-            () if !(1..=MOST_GAMES).contains(&self.games) => {
-                format!("a tournament has from 1 to {MOST_GAMES} games")
+            () if !(1..=MAX_GAMES).contains(&self.games) => {
+                format!("a tournament has from 1 to {MAX_GAMES} games")
             }
             () if entrants < seats => {
                 format!("tables of {seats} need at least {seats} players, but there are {entrants}")
             }
-            () if entrants > MOST_ENTRANTS => format!("a tournament has at most {MOST_ENTRANTS} players"),
-            () if !(1..=shards).contains(&shard) || shards > MOST_SHARDS => {
-                format!("there is no shard {shard}/{shards}; they count from 1, to at most {MOST_SHARDS}")
+            () if entrants > MAX_ENTRANTS => format!("a tournament has at most {MAX_ENTRANTS} players"),
+            () if !(1..=shards).contains(&shard) || shards > MAX_SHARDS => {
+                format!("there is no shard {shard}/{shards}; they count from 1, to at most {MAX_SHARDS}")
             }
             () if shards > 1 && self.seed.is_none() => "shards need a seed, the same for all".into(),
             () if names.windows(2).any(|pair| pair[0] == pair[1]) => "two players have the same name".into(),
@@ -302,7 +302,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
             taken: self.entrants.iter().map(|entrant| entrant.name.clone()).collect(),
             news: Arc::clone(&self.news),
             guests: Mutex::new(guests),
-            strangers: 0.into(),
+            unnamed_connections: 0.into(),
             is_closed: false.into(),
         })
     }
@@ -314,7 +314,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
             _ => None,
         });
         let remotes =
-            remotes.into_values().map(|slot| Some(Outsider::remote(&self.setup, slot, self.patience)));
+            remotes.into_values().map(|slot| Some(Outsider::remote(&self.setup, slot, self.rejoin_time)));
         let timed = |outsider: Outsider<G>| {
             Mutex::new(outsider.move_time(self.move_time).hello_time(self.hello_time))
         };

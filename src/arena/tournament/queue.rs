@@ -6,36 +6,36 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use super::schedule::Seating;
 use crate::arena::lock;
 
-pub(crate) type Fixture = (u64, Seating);
+pub(crate) type ScheduledGame = (u64, Seating);
 
-pub(crate) struct Dispatch<I> {
+pub(crate) struct GameQueue<I> {
     queue: Mutex<Queue<I>>,
     changed: Condvar,
     /// For each entrant, whether it can be at only one table at a time.
-    is_single: Vec<bool>,
+    is_exclusive: Vec<bool>,
 }
 
 struct Queue<I> {
     schedule: I,
     /// The next games. A slow player's stay here while later ones pass them.
-    upcoming: VecDeque<Fixture>,
+    upcoming: VecDeque<ScheduledGame>,
     is_busy: Vec<bool>,
     is_stopped: bool,
 }
 
-impl<I: Iterator<Item = Fixture>> Dispatch<I> {
-    pub(crate) fn new(schedule: I, is_single: Vec<bool>) -> Self {
+impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
+    pub(crate) fn new(schedule: I, is_exclusive: Vec<bool>) -> Self {
         let queue = Queue {
             schedule,
             upcoming: VecDeque::new(),
-            is_busy: vec![false; is_single.len()],
+            is_busy: vec![false; is_exclusive.len()],
             is_stopped: false,
         };
-        Self { queue: Mutex::new(queue), changed: Condvar::new(), is_single }
+        Self { queue: Mutex::new(queue), changed: Condvar::new(), is_exclusive }
     }
 
     /// Frees the players of the game just `finished`, and waits for one whose players are all free.
-    pub(crate) fn next(&self, finished: &[usize]) -> Option<Fixture> {
+    pub(crate) fn next(&self, finished: &[usize]) -> Option<ScheduledGame> {
         let mut queue = lock(&self.queue);
         finished.iter().for_each(|&entrant| queue.is_busy[entrant] = false);
         loop {
@@ -45,18 +45,19 @@ impl<I: Iterator<Item = Fixture>> Dispatch<I> {
                 self.changed.notify_all();
                 return None;
             }
-            let is_ready =
-                |(_, seating): &Fixture, is_busy: &[bool]| seating.iter().all(|&entrant| !is_busy[entrant]);
-            if let Some(fixture) = upcoming
+            let is_ready = |(_, seating): &ScheduledGame, is_busy: &[bool]| {
+                seating.iter().all(|&entrant| !is_busy[entrant])
+            };
+            if let Some(game) = upcoming
                 .iter()
-                .position(|fixture| is_ready(fixture, is_busy))
+                .position(|game| is_ready(game, is_busy))
                 .and_then(|index| upcoming.remove(index))
             {
-                fixture.1.iter().for_each(|&entrant| is_busy[entrant] = self.is_single[entrant]);
-                if upcoming.is_empty() || upcoming.iter().any(|fixture| is_ready(fixture, is_busy)) {
+                game.1.iter().for_each(|&entrant| is_busy[entrant] = self.is_exclusive[entrant]);
+                if upcoming.is_empty() || upcoming.iter().any(|game| is_ready(game, is_busy)) {
                     self.changed.notify_one();
                 }
-                return Some(fixture);
+                return Some(game);
             }
             queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
@@ -70,18 +71,18 @@ impl<I: Iterator<Item = Fixture>> Dispatch<I> {
 }
 
 /// Lets only so many threads think at once. Many more tables than that can wait on their sockets.
-pub(crate) struct Cores {
+pub(crate) struct Semaphore {
     free: Mutex<usize>,
     freed: Condvar,
 }
 
-impl Cores {
+impl Semaphore {
     pub(crate) fn new(count: usize) -> Self {
         Self { free: Mutex::new(count), freed: Condvar::new() }
     }
 
     pub(crate) fn run<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Taken<'a>(&'a Cores);
+        struct Taken<'a>(&'a Semaphore);
         impl Drop for Taken<'_> {
             fn drop(&mut self) {
                 *lock(&self.0.free) += 1;

@@ -8,12 +8,12 @@ use crate::{
 };
 
 /// A player whose first failure is noted as a foul. A random player takes the seat from there on.
-struct Watched<'a, G: Game> {
+struct Refereed<'a, G: Game> {
     player: &'a mut dyn Player<G>,
     foul: Option<Foul>,
 }
 
-impl<G: Game> Watched<'_, G> {
+impl<G: Game> Refereed<'_, G> {
     fn attempt<T>(
         &mut self,
         seat: Seat,
@@ -31,7 +31,7 @@ impl<G: Game> Watched<'_, G> {
     }
 }
 
-impl<G: Playable> Player<G> for Watched<'_, G> {
+impl<G: Playable> Player<G> for Refereed<'_, G> {
     fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
         self.attempt(seat, 0, |player| player.begin(game, seat));
         Ok(())
@@ -59,7 +59,7 @@ pub(crate) fn play<G: Playable>(
     seats: Vec<(&str, &mut dyn Player<G>)>,
 ) -> Result<Record, TournamentError> {
     let (names, mut players): (Vec<_>, Vec<_>) =
-        seats.into_iter().map(|(name, player)| (name, Watched { player, foul: None })).unzip();
+        seats.into_iter().map(|(name, player)| (name, Refereed { player, foul: None })).unzip();
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
         let mut table = Table::on_stream(setup.game.clone(), seed, number);

@@ -7,8 +7,8 @@ use quick_xml::events::Event;
 use crate::text;
 
 /// Real messages go 8 deep, and have about 700 elements.
-const DEEPEST: usize = 32;
-const MOST_ELEMENTS: usize = 10_000;
+const MAX_DEPTH: usize = 32;
+const MAX_ELEMENTS: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Element {
@@ -27,9 +27,9 @@ impl Element {
         let (mut ancestors, mut current, mut count) = (Vec::new(), Self::default(), 0);
         loop {
             match reader.read_event().map_err(|error| malformed(&error))? {
-                Event::Start(_) if ancestors.len() == DEEPEST || count == MOST_ELEMENTS => {
+                Event::Start(_) if ancestors.len() == MAX_DEPTH || count == MAX_ELEMENTS => {
                     return Err(format!(
-                        "XML may nest {DEEPEST} deep and have {MOST_ELEMENTS} elements, and no more"
+                        "XML may nest {MAX_DEPTH} deep and have {MAX_ELEMENTS} elements, and no more"
                     ));
                 }
                 Event::Start(tag) => {

@@ -30,7 +30,7 @@ pub(crate) struct Args {
 pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
     let setup = game.setup(&args.game, args.players.len())?;
     let (roster, seats) = (Roster::new(&setup), setup.game.seats());
-    let by_default = (0..seats).map(|seat| if seat == 0 { "human" } else { game.entry.usual_opponent() });
+    let by_default = (0..seats).map(|seat| if seat == 0 { "human" } else { game.entry.default_opponent() });
     let lineup =
         if args.players.is_empty() { roster.lineup(by_default) } else { roster.lineup(&args.players) }?;
     let names: Vec<_> = lineup.iter().map(|contender| contender.name.clone()).collect();

@@ -59,7 +59,7 @@ pub(crate) fn narrate<G: Playable>(
         Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
     let table = record.replay(entry, |table| {
         narrator.observe(table);
-        for foul in record.tell_fouls(table.steps(), &names) {
+        for foul in record.describe_fouls(table.steps(), &names) {
             narrator.say(&foul);
         }
     });

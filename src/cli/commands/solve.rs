@@ -34,7 +34,7 @@ pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
     let (entry, setup) = (&game.entry, game.setup(&args.game, args.players.len())?);
     let lacks = |option| Error::usage(format!("{} does not offer {option}", entry.name));
     entry.as_state.ok_or_else(|| Error::failed(SolveError::Hidden))?;
-    let mut solver = Solver::trusting(setup.game.clone()).max_states(args.max_states);
+    let mut solver = Solver::new_unchecked(setup.game.clone()).max_states(args.max_states);
     let at = match &args.at {
         Some(position) => Some(entry.position.ok_or_else(|| lacks("--at"))?(&setup.game, position)?),
         None => None,

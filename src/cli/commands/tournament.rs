@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::standings;
 use crate::Playable;
-use crate::arena::{MOST_ENTRANTS, MOST_GAMES, Tokens, Tournament};
+use crate::arena::{MAX_ENTRANTS, MAX_GAMES, Tokens, Tournament};
 use crate::cli::context::note;
 use crate::cli::registry::Shelved;
 use crate::cli::{Context, Error, parse};
@@ -14,20 +14,20 @@ use crate::players::Roster;
 
 /// Hold a tournament; the same command resumes it
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("doors").multiple(true).requires("remote"))]
+#[command(group = clap::ArgGroup::new("listeners").multiple(true).requires("remote"))]
 pub(crate) struct Args {
     /// name[:key=value,...]
     pub(crate) game: String,
     /// [label=]kind[:options], for each entrant who is not remote
     players: Vec<String>,
     /// How many games in all
-    #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, MAX_GAMES))]
     games: u64,
     /// The journal, to which each finished game is appended
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many seats each game has [default: 2]
-    #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MOST_ENTRANTS as u64))]
+    #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     table: Option<usize>,
     /// How long an outside player has for a move
     #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse::duration)]
@@ -36,13 +36,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
     hello_time: Duration,
     /// Let JSON players in here; a bare port is on loopback
-    #[arg(long, value_name = "ADDR", group = "doors", value_parser = parse::address)]
+    #[arg(long, value_name = "ADDR", group = "listeners", value_parser = parse::address)]
     listen: Option<SocketAddr>,
     /// Let XML players in here; a bare port is on loopback
-    #[arg(long, value_name = "ADDR", group = "doors", value_parser = parse::address)]
+    #[arg(long, value_name = "ADDR", group = "listeners", value_parser = parse::address)]
     listen_xml: Option<SocketAddr>,
     /// Wait for so many remote players
-    #[arg(long, value_name = "N", requires = "doors", value_parser = Context::count::<usize>(1, MOST_ENTRANTS as u64))]
+    #[arg(long, value_name = "N", requires = "listeners", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     remote: Option<usize>,
     /// Start after this long with those who have come [default: wait for all]
     #[arg(long, value_name = "TIME", requires = "remote", value_parser = parse::duration)]

@@ -6,7 +6,7 @@ use super::{BoardCircuit, Landings};
 use crate::SpecError;
 
 /// A larger board is drawn with several spots to a mark.
-const MOST_MARKS: usize = 720;
+const MAX_MARKS: usize = 720;
 
 /// One spot, or the mean of a run of them.
 struct Mark {
@@ -33,7 +33,7 @@ pub fn svg(board: &BoardCircuit, landings: Option<&Landings>) -> Result<String, 
         return Err(SpecError::Invalid("the landings are from another board".into()));
     }
     let chances = board.chances()?;
-    let run = board.spots().div_ceil(MOST_MARKS);
+    let run = board.spots().div_ceil(MAX_MARKS);
     let mark = |start: usize| {
         let spots = start..board.spots().min(start + run);
         let count = spots.len() as f64;
@@ -70,7 +70,7 @@ pub fn svg(board: &BoardCircuit, landings: Option<&Landings>) -> Result<String, 
 
 /// The point so far round the board's outline, clockwise. Too few sides for a polygon make a ring.
 fn outline(sides: usize, round: f64, radius: f64) -> (f64, f64) {
-    let corners = if (3..=MOST_MARKS).contains(&sides) { sides } else { MOST_MARKS } as f64;
+    let corners = if (3..=MAX_MARKS).contains(&sides) { sides } else { MAX_MARKS } as f64;
     let corner = |index: f64| (TAU * index / corners - PI / corners).sin_cos();
     let (side, along) = ((round * corners).floor(), (round * corners).fract());
     let (from, to) = (corner(side), corner(side + 1.0));

@@ -4,7 +4,7 @@ use super::BoardCircuit;
 use crate::SpecError;
 
 /// Some seconds' worth of multiplications.
-const MOST_WORK: u64 = 10_000_000_000;
+const MAX_WORK: u64 = 10_000_000_000;
 
 impl BoardCircuit {
     /// The chance that a lap lands on each spot, spot 1 first.
@@ -22,9 +22,9 @@ impl BoardCircuit {
         let reach = self.longest_throw().min(self.spots());
         let faces = reach.min(self.faces as usize);
         let work = reach as u64 * (self.spots() as u64 + u64::from(self.dice) * faces as u64);
-        if work > MOST_WORK {
+        if work > MAX_WORK {
             let problem = format!(
-                "the exact chances would take {work} operations, over the limit of {MOST_WORK}; use fewer spots, dice or faces"
+                "the exact chances would take {work} operations, over the limit of {MAX_WORK}; use fewer spots, dice or faces"
             );
             return Err(SpecError::Invalid(problem));
         }

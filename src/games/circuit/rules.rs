@@ -74,6 +74,7 @@ impl Default for BoardCircuit {
 
 impl BoardCircuit {
     /// The most spots that a board can have.
+    #[doc(alias = "MAX_SPOTS")]
     pub const MOST_SPOTS: usize = 20_000_000;
 
     /// A board of `sides` with `cells` spots on each, lapped with two six-sided dice.
@@ -105,13 +106,16 @@ impl BoardCircuit {
     }
 
     pub(super) fn from_options(options: &mut Options) -> Result<Self, SpecError> {
-        let usual = Self::default();
+        let default = Self::default();
         options.seats(1..=1)?;
-        Self::new(options.number("sides", usual.sides, SPOTS)?, options.number("cells", usual.cells, SPOTS)?)?
-            .with_dice(
-                options.number("dice", usual.dice, DICE)?,
-                options.number("faces", usual.faces, FACES)?,
-            )
+        Self::new(
+            options.number("sides", default.sides, SPOTS)?,
+            options.number("cells", default.cells, SPOTS)?,
+        )?
+        .with_dice(
+            options.number("dice", default.dice, DICE)?,
+            options.number("faces", default.faces, FACES)?,
+        )
     }
 
     /// The number of sides.

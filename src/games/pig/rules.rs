@@ -19,7 +19,7 @@ pub struct Pig {
 
 /// A position in Pig.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "Plain", try_from = "Plain")]
+#[serde(into = "Json", try_from = "Json")]
 pub struct State {
     scores: [u16; *SEATS.end()],
     seats: u8,
@@ -30,22 +30,22 @@ pub struct State {
 
 /// A [`State`] as JSON, with a score for each seat and no more.
 #[derive(Serialize, Deserialize)]
-struct Plain {
+struct Json {
     scores: Vec<u16>,
     turn_total: u16,
     mover: u8,
 }
 
-impl From<State> for Plain {
+impl From<State> for Json {
     fn from(State { scores, turn_total, mover, seats }: State) -> Self {
         Self { scores: scores[..seats.into()].to_vec(), turn_total, mover }
     }
 }
 
-impl TryFrom<Plain> for State {
+impl TryFrom<Json> for State {
     type Error = SpecError;
 
-    fn try_from(Plain { scores, turn_total, mover }: Plain) -> Result<Self, SpecError> {
+    fn try_from(Json { scores, turn_total, mover }: Json) -> Result<Self, SpecError> {
         let seats = within("the number of scores", scores.len(), SEATS)? as u8;
         let scores = std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0));
         Ok(Self { scores, turn_total, mover: within("mover", mover, 0..=seats - 1)?, seats })
@@ -83,11 +83,11 @@ impl Pig {
     }
 
     pub(super) fn from_options(options: &mut Options) -> Result<Self, SpecError> {
-        let usual = Self::default();
+        let default = Self::default();
         Self::new(
             options.seats(SEATS)?,
-            options.number("goal", usual.goal, GOALS)?,
-            options.number("faces", usual.faces, FACES)?,
+            options.number("goal", default.goal, GOALS)?,
+            options.number("faces", default.faces, FACES)?,
         )
     }
 

@@ -142,12 +142,13 @@ impl Junction {
         }
     }
 
-    /// The rotations of `tile` that keep a pawn at `port` on the board, as a part of its [`Tile::fan`].
+    /// The rotations of `tile` that keep a pawn at `port` on the board, as a part of its [`Tile::exits_by_rotation`].
     #[inline]
     pub(super) fn safe_rotations(&self, tile: Tile, port: u8) -> u32 {
-        let (fan, in_each_byte) = (tile.fan(port), |ports: u8| u32::from(ports) * 0x0101_0101);
-        let mut safe = fan & !in_each_byte(self.fatal);
-        for bit in ones((fan & in_each_byte(self.returning)).into()) {
+        let (exits_by_rotation, in_each_byte) =
+            (tile.exits_by_rotation(port), |ports: u8| u32::from(ports) * 0x0101_0101);
+        let mut safe = exits_by_rotation & !in_each_byte(self.fatal);
+        for bit in ones((exits_by_rotation & in_each_byte(self.returning)).into()) {
             safe ^= u32::from(self.destination(Tile::new(tile.shape(), bit / 8), port).is_border()) << bit;
         }
         safe

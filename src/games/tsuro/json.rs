@@ -37,39 +37,39 @@ impl<'de> Deserialize<'de> for Point {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Plain {
+struct Json {
     seat: Seat,
     hand: Vec<Tile>,
     mover: Seat,
-    board: Vec<Laid>,
-    players: Vec<Seated>,
+    board: Vec<TileJson>,
+    players: Vec<PlayerJson>,
     pile: usize,
     dragon: Option<Seat>,
     winners: Vec<Seat>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Laid {
+pub(super) struct TileJson {
     x: u8,
     y: u8,
     tile: Tile,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Seated {
+pub(super) struct PlayerJson {
     pawn: Option<Point>,
     out: bool,
     tiles: u8,
 }
 
 impl Layout {
-    pub(super) fn laid(&self) -> Vec<Laid> {
-        self.board.tiles().map(|(square, tile)| Laid { x: square.x(), y: square.y(), tile }).collect()
+    pub(super) fn tiles_json(&self) -> Vec<TileJson> {
+        self.board.tiles().map(|(square, tile)| TileJson { x: square.x(), y: square.y(), tile }).collect()
     }
 
-    pub(super) fn seated(&self) -> Vec<Seated> {
+    pub(super) fn players_json(&self) -> Vec<PlayerJson> {
         let seated =
-            |seat| Seated { pawn: self.pawn(seat), out: !self.is_in(seat), tiles: self.hand_sizes[seat] };
+            |seat| PlayerJson { pawn: self.pawn(seat), out: !self.is_in(seat), tiles: self.hand_sizes[seat] };
         (0..self.seats.into()).map(seated).collect()
     }
 }
@@ -77,12 +77,12 @@ impl Layout {
 impl Serialize for View {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let layout = &self.layout;
-        let plain = Plain {
+        let plain = Json {
             seat: self.seat(),
             hand: self.hand.iter().collect(),
             mover: layout.mover(),
-            board: layout.laid(),
-            players: layout.seated(),
+            board: layout.tiles_json(),
+            players: layout.players_json(),
             pile: layout.pile_size(),
             dragon: layout.dragon(),
             winners: layout.winners().collect(),
@@ -93,11 +93,11 @@ impl Serialize for View {
 
 impl<'de> Deserialize<'de> for View {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Plain::deserialize(deserializer)?.check().map_err(Error::custom)
+        Json::deserialize(deserializer)?.check().map_err(Error::custom)
     }
 }
 
-impl Plain {
+impl Json {
     fn check(self) -> Result<View, PositionError> {
         let tiles: Option<Vec<_>> =
             self.board.iter().map(|laid| Some((Square::new(laid.x, laid.y)?, laid.tile))).collect();

@@ -5,7 +5,7 @@ use super::tile::{TILES, ones};
 use super::{Action, Board, Point, Square, Tile, Tiles};
 use crate::Seat;
 
-pub(super) const MOST_SEATS: usize = 8;
+pub(super) const MAX_SEATS: usize = 8;
 pub(super) const HAND: u8 = 3;
 
 /// The part of a position that everybody sees: the board, the pawns, the dragon and the hands' sizes.
@@ -13,8 +13,8 @@ pub(super) const HAND: u8 = 3;
 pub struct Layout {
     pub(super) board: Board,
     /// A pawn stands at the far end of the line from its start, so nothing has to move it.
-    pub(super) starts: [Point; MOST_SEATS],
-    pub(super) hand_sizes: [u8; MOST_SEATS],
+    pub(super) starts: [Point; MAX_SEATS],
+    pub(super) hand_sizes: [u8; MAX_SEATS],
     pub(super) seats: u8,
     /// How many pawns have their starts.
     pub(super) started: u8,
@@ -48,8 +48,8 @@ impl Layout {
     pub(super) fn empty(seats: u8) -> Self {
         Self {
             board: Board::default(),
-            starts: [Point(0); MOST_SEATS],
-            hand_sizes: [0; MOST_SEATS],
+            starts: [Point(0); MAX_SEATS],
+            hand_sizes: [0; MAX_SEATS],
             seats,
             started: 0,
             mover: 0,
@@ -66,7 +66,7 @@ impl Layout {
         pawns: &[Point],
         mover: Seat,
     ) -> Result<Self, PositionError> {
-        if !(2..=MOST_SEATS).contains(&seats) || pawns.len() > seats || mover >= seats {
+        if !(2..=MAX_SEATS).contains(&seats) || pawns.len() > seats || mover >= seats {
             return Err(PositionError::Impossible("Tsuro needs 2 to 8 players, with a pawn each"));
         }
         if pawns.len() < seats && (mover != pawns.len() || board.covered != 0) {
@@ -84,7 +84,7 @@ impl Layout {
             layout.starts[seat] = start;
             layout.started += 1;
         }
-        layout.survivors &= !layout.fallen();
+        layout.survivors &= !layout.eliminated();
         Ok(layout)
     }
 
@@ -125,14 +125,14 @@ impl Layout {
     /// Whether a player is still in.
     #[inline]
     pub fn is_in(&self, seat: Seat) -> bool {
-        seat < MOST_SEATS && self.survivors >> seat & 1 == 1
+        seat < MAX_SEATS && self.survivors >> seat & 1 == 1
     }
 
     /// The players who are still in, in turn from the mover.
     pub fn survivors(&self) -> impl Iterator<Item = Seat> + use<> {
         let mover = self.mover;
         ones(self.survivors.rotate_right(mover.into()).into())
-            .map(move |turns| (usize::from(mover) + turns as usize) % MOST_SEATS)
+            .map(move |turns| (usize::from(mover) + turns as usize) % MAX_SEATS)
     }
 
     /// The winners, once the game is over.
@@ -147,7 +147,7 @@ impl Layout {
 
     /// How many tiles the pile holds.
     pub fn pile_size(&self) -> usize {
-        TILES - self.board.laid.len() - (0..MOST_SEATS).map(|seat| self.hand_size(seat)).sum::<usize>()
+        TILES - self.board.laid.len() - (0..MAX_SEATS).map(|seat| self.hand_size(seat)).sum::<usize>()
     }
 
     /// Who holds the dragon, and so draws next.
@@ -163,13 +163,13 @@ impl Layout {
     /// The square that a survivor faces, and the port by which it enters.
     #[inline]
     pub(super) fn ahead(&self, seat: Seat) -> (Square, u8) {
-        self.board.ahead(self.board.far_end(self.starts[seat % MOST_SEATS]))
+        self.board.ahead(self.board.far_end(self.starts[seat % MAX_SEATS]))
     }
 
     /// The pawns whose lines have come back to the border, one bit a seat.
     #[inline]
-    pub(super) fn fallen(&self) -> u8 {
-        let has_fallen = |&start: &Point| {
+    pub(super) fn eliminated(&self) -> u8 {
+        let is_eliminated = |&start: &Point| {
             let end = self.board.far_end(start);
             end.is_border() & (end != start)
         };
@@ -177,19 +177,19 @@ impl Layout {
             .iter()
             .take(self.started.into())
             .rev()
-            .fold(0, |fallen, start| fallen << 1 | u8::from(has_fallen(start)))
+            .fold(0, |eliminated, start| eliminated << 1 | u8::from(is_eliminated(start)))
     }
 
     /// The first survivor at `seat` or after it.
     #[inline]
     pub(super) fn survivor_from(&self, seat: u8) -> u8 {
-        (seat + self.survivors.rotate_right(seat.into()).trailing_zeros() as u8) % MOST_SEATS as u8
+        (seat + self.survivors.rotate_right(seat.into()).trailing_zeros() as u8) % MAX_SEATS as u8
     }
 
     /// The layout as it would be if the mover laid `tile`, before anybody draws.
     pub(super) fn after(mut self, tile: Tile) -> Self {
         self.board.lay(self.ahead(self.mover()).0, tile);
-        self.survivors &= !self.fallen();
+        self.survivors &= !self.eliminated();
         self
     }
 

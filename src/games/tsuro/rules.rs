@@ -2,13 +2,13 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{HAND, MOST_SEATS};
+use super::layout::{HAND, MAX_SEATS};
 use super::tile::{TILES, ones};
 use super::{Board, Layout, Point, PositionError, Tile, Tiles, View};
 use crate::games::within;
 use crate::{Bounded, Dice, Game, Imagine, Options, Outcome, Seat, SpecError, Status};
 
-const SEATS: RangeInclusive<usize> = 2..=MOST_SEATS;
+const SEATS: RangeInclusive<usize> = 2..=MAX_SEATS;
 
 /// The rules of Tsuro. By default two play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Tsuro {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct State {
     pub(super) layout: Layout,
-    pub(super) hands: [Tiles; MOST_SEATS],
+    pub(super) hands: [Tiles; MAX_SEATS],
 }
 
 /// A choice in Tsuro.
@@ -33,7 +33,7 @@ pub enum Action {
     Lay(Tile),
 }
 
-/// Where a turn draws its tiles, and where the hands of the fallen go.
+/// Where a turn draws its tiles, and where the hands of the eliminated go.
 pub trait Pile {
     /// The next tile, unless there are none.
     fn take(&mut self) -> Option<Tile>;
@@ -99,7 +99,7 @@ impl State {
         let pawns: Vec<_> = players.iter().map(|player| player.0).collect();
         let mut state =
             Self { layout: Layout::with_pawns(players.len(), board, &pawns, 0)?, hands: Default::default() };
-        if state.layout.fallen() != 0 || dragon.is_some_and(|seat| seat >= players.len()) {
+        if state.layout.eliminated() != 0 || dragon.is_some_and(|seat| seat >= players.len()) {
             return Err(PositionError::Impossible(
                 "a survivor's pawn is off the board, or no survivor has the dragon",
             ));
@@ -143,7 +143,7 @@ impl State {
         layout.hand_sizes[mover] -= 1;
         layout.board.lay(layout.ahead(mover).0, tile);
 
-        layout.survivors &= !layout.fallen();
+        layout.survivors &= !layout.eliminated();
         for seat in ones((were_in & !layout.survivors).into()) {
             pile.put_back(std::mem::take(&mut self.hands[seat as usize]));
             layout.hand_sizes[seat as usize] = 0;

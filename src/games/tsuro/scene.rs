@@ -23,8 +23,8 @@ impl Scene for Tsuro {
         let layout = view.layout();
         let laying = !layout.is_starting() && layout.winners == 0;
         json!({
-            "board": layout.laid(),
-            "players": layout.seated(),
+            "board": layout.tiles_json(),
+            "players": layout.players_json(),
             "colors": COLORS,
             "trails": (0..self.seats()).map(|seat| trail(layout, seat)).collect::<Vec<_>>(),
             "facing": laying.then(|| layout.ahead(layout.mover()).0).map(|square| [square.x(), square.y()]),

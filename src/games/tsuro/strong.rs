@@ -42,24 +42,24 @@ impl Player<Tsuro> for Strong {
     /// Sequential halving: each round has an equal part of the budget, and drops the worse half.
     fn choose(&mut self, turn: Turn<'_, Tsuro>) -> Result<Action, PlayerError> {
         let Turn { game, view, dice, deadline, .. } = turn;
-        let mut field: Vec<_> = turn.legal.iter().map(|&action| (action, 0.0)).collect();
-        let rounds = field.len().next_power_of_two().ilog2();
+        let mut candidates: Vec<_> = turn.legal.iter().map(|&action| (action, 0.0)).collect();
+        let rounds = candidates.len().next_power_of_two().ilog2();
         let mut legal = Vec::with_capacity(64);
-        while field.len() > 1 {
-            let deals = (self.playouts / rounds).div_ceil(field.len() as u32).max(1);
+        while candidates.len() > 1 {
+            let deals = (self.playouts / rounds).div_ceil(candidates.len() as u32).max(1);
             for _ in (0..deals).take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline)) {
                 // Every action meets the same hands, so that luck tells less in the comparison.
                 let imagined = game.imagine(view, dice);
-                for (action, wins) in &mut field {
+                for (action, wins) in &mut candidates {
                     let mut state = imagined;
                     game.apply(&mut state, *action, dice);
                     *wins += play_out(game, &mut state, view.seat(), dice, &mut legal);
                 }
             }
-            field.sort_by(|a, b| f64::total_cmp(&b.1, &a.1));
-            field.truncate(field.len().div_ceil(2));
+            candidates.sort_by(|a, b| f64::total_cmp(&b.1, &a.1));
+            candidates.truncate(candidates.len().div_ceil(2));
         }
-        Ok(field[0].0)
+        Ok(candidates[0].0)
     }
 }
 
@@ -71,10 +71,11 @@ fn play_out(game: &Tsuro, state: &mut State, me: Seat, dice: &mut Seeded, legal:
     while state.layout.winners == 0 && state.layout.is_in(me) {
         legal.clear();
         game.legal_actions(state, legal);
-        let (layout, whims) = (&state.layout, dice.next_u64());
-        let is_shrewd = legal.len() > 1 && !layout.is_starting() && (layout.mover() == me || whims & 1 == 1);
-        let action = if is_shrewd {
-            shrewdest(layout, legal, whims >> 1)
+        let (layout, tie_break_bits) = (&state.layout, dice.next_u64());
+        let uses_heuristic =
+            legal.len() > 1 && !layout.is_starting() && (layout.mover() == me || tie_break_bits & 1 == 1);
+        let action = if uses_heuristic {
+            best_by_heuristic(layout, legal, tie_break_bits >> 1)
         } else {
             legal[dice.draw(legal.len() as u32) as usize]
         };
@@ -84,24 +85,24 @@ fn play_out(game: &Tsuro, state: &mut State, me: Seat, dice: &mut Seeded, legal:
     if winners >> me & 1 == 1 { 1.0 / f64::from(winners.count_ones()) } else { 0.0 }
 }
 
-/// The placement that a quick look prefers. The bits of `whims` break near ties.
-fn shrewdest(layout: &Layout, legal: &[Action], mut whims: u64) -> Action {
+/// The placement that a quick look prefers. The bits of `tie_break_bits` break near ties.
+fn best_by_heuristic(layout: &Layout, legal: &[Action], mut tie_break_bits: u64) -> Action {
     const KNOCKOUT: i32 = 100;
     // Whoever else faces that square moves first, and chooses where both go.
-    const COMPANY: i32 = -20;
+    const SHARED_SQUARE: i32 = -20;
 
     let (square, port) = layout.ahead(layout.mover());
     let junction = layout.board.junction(square);
     let covered = layout.board.covered | square.bit();
-    let (mut faced, mut fellow_ports) = (0, 0);
+    let (mut faced, mut rival_ports) = (0, 0);
     for (theirs, port) in layout.survivors().skip(1).map(|seat| layout.ahead(seat)) {
         faced |= theirs.bit();
-        fellow_ports |= u64::from(theirs == square) << port;
+        rival_ports |= u64::from(theirs == square) << port;
     }
 
     let merit = |tile: Tile| {
         let (mut merit, mut faced) = (0, faced);
-        for end in ones(fellow_ports).map(|port| junction.destination(tile, port as u8)) {
+        for end in ones(rival_ports).map(|port| junction.destination(tile, port as u8)) {
             merit += KNOCKOUT * i32::from(end.is_border());
             faced |= end.side_clear_of(covered).0.bit();
         }
@@ -111,13 +112,13 @@ fn shrewdest(layout: &Layout, legal: &[Action], mut whims: u64) -> Action {
         }
         let next = end.side_clear_of(covered).0;
         // A tile with few rotations is the one to spend while there is a choice.
-        merit + COMPANY * i32::from(faced & next.bit() != 0) + next.room(covered) as i32
+        merit + SHARED_SQUARE * i32::from(faced & next.bit() != 0) + next.room(covered) as i32
             - tile.rotation_count() as i32
     };
     let score = |action: &&Action| {
-        whims = whims.rotate_right(5);
+        tie_break_bits = tie_break_bits.rotate_right(5);
         match action {
-            Action::Lay(tile) => 32 * merit(*tile) + (whims % 32) as i32,
+            Action::Lay(tile) => 32 * merit(*tile) + (tie_break_bits % 32) as i32,
             Action::Start(_) => 0,
         }
     };

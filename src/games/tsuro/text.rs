@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::tile_art::{HEIGHT, PORTS, WIDTH, sketch};
+use super::tile_art::{HEIGHT, PORTS, WIDTH, draw_tile};
 use super::{Action, COLORS, Layout, Point, Square, Tile, Tsuro, View};
 use crate::{Game, Playable, Seat};
 
@@ -20,7 +20,7 @@ impl fmt::Display for Action {
 
 impl Playable for Tsuro {
     fn show(&self, view: &View, names: &[String]) -> String {
-        let hand = view.hand().iter().map(|tile| sketch(tile, &[]).into()).collect::<Vec<_>>();
+        let hand = view.hand().iter().map(|tile| draw_tile(tile, &[]).into()).collect::<Vec<_>>();
         let hand = if hand.is_empty() {
             String::new()
         } else {
@@ -49,8 +49,8 @@ impl Playable for Tsuro {
         if before.is_starting() {
             return None;
         }
-        let fallen = (0..self.seats()).filter(|&seat| before.is_in(seat) && !after.is_in(seat));
-        let news: String = fallen.map(|seat| format!("; {} is out", names[seat])).collect();
+        let eliminated = (0..self.seats()).filter(|&seat| before.is_in(seat) && !after.is_in(seat));
+        let news: String = eliminated.map(|seat| format!("; {} is out", names[seat])).collect();
         Some(format!("on {}{news}", coordinates(before.ahead(before.mover()).0)))
     }
 }
@@ -87,7 +87,7 @@ fn board(layout: &Layout, legal: &[Action]) -> String {
     for square in Square::all() {
         let travelled: Vec<_> = trails.iter().filter(|step| step.0 == square).map(|step| step.1).collect();
         let rows = match layout.board.tile(square) {
-            Some(tile) => sketch(tile, &travelled),
+            Some(tile) => draw_tile(tile, &travelled),
             None => {
                 ["  ·    ·", "·        ·", &format!("   {}", coordinates(square)), "·        ·", "  ·    ·"]
                     .map(str::to_owned)
@@ -129,13 +129,15 @@ fn players(layout: &Layout, names: &[String]) -> String {
 /// One rotation of a tile in hand, under its number and what it would do.
 fn placement(layout: &Layout, tile: Tile, legal: &[Action]) -> Vec<String> {
     let (me, after) = (layout.mover(), layout.after(tile));
-    let fallen: String = layout.survivors().filter(|&seat| !after.is_in(seat)).map(letter).collect();
+    let eliminated: String = layout.survivors().filter(|&seat| !after.is_in(seat)).map(letter).collect();
     let title = match legal.iter().position(|action| *action == Action::Lay(tile)) {
         None => "forbidden".to_owned(),
-        Some(index) if fallen.is_empty() => format!("{}) to {}", index + 1, coordinates(after.ahead(me).0)),
-        Some(index) => format!("{}) {fallen} out", index + 1),
+        Some(index) if eliminated.is_empty() => {
+            format!("{}) to {}", index + 1, coordinates(after.ahead(me).0))
+        }
+        Some(index) => format!("{}) {eliminated} out", index + 1),
     };
-    std::iter::once(title).chain(sketch(tile, &[layout.ahead(me).1])).collect()
+    std::iter::once(title).chain(draw_tile(tile, &[layout.ahead(me).1])).collect()
 }
 
 fn side_by_side(cards: &[Vec<String>]) -> String {

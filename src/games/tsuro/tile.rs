@@ -16,7 +16,7 @@ struct Deck {
     /// The same, as four paths from their lower ports.
     paths: [[[u8; 2]; 4]; 256],
     /// For each tile and port, a byte for each different rotation, with the bit of its exit set.
-    fans: [[u32; 8]; TILES],
+    exits_by_rotation: [[u32; 8]; TILES],
     /// How many rotations of each tile look different.
     rotations: [u8; TILES],
 }
@@ -27,7 +27,7 @@ static DECK: Deck = {
     let mut deck = Deck {
         exits: [[0; 8]; 256],
         paths: [[[0; 2]; 4]; 256],
-        fans: [[0; 8]; TILES],
+        exits_by_rotation: [[0; 8]; TILES],
         rotations: [0; TILES],
     };
     let (mut found, mut number) = (0, 0);
@@ -54,7 +54,8 @@ static DECK: Deck = {
             };
             let mut index = 0;
             while index < 8 * deck.rotations[found] as usize {
-                deck.fans[found][index % 8] |= 1 << (index / 8 * 8 + looks[index / 8][index % 8] as usize);
+                deck.exits_by_rotation[found][index % 8] |=
+                    1 << (index / 8 * 8 + looks[index / 8][index % 8] as usize);
                 index += 1;
             }
             found += 1;
@@ -174,8 +175,8 @@ impl Tile {
 
     /// Where each rotation leads from `port`: bit `8 * turns + exit` is set.
     #[inline]
-    pub(super) fn fan(self, port: u8) -> u32 {
-        DECK.fans[self.shape() as usize][usize::from(port % 8)]
+    pub(super) fn exits_by_rotation(self, port: u8) -> u32 {
+        DECK.exits_by_rotation[self.shape() as usize][usize::from(port % 8)]
     }
 
     /// Each different look of this tile, a quarter turn clockwise apart.

@@ -43,9 +43,9 @@ struct Route {
 }
 
 /// A tile as rows of characters. Paths that start or end at a port of `bold` are heavy.
-pub(super) fn sketch(tile: Tile, bold: &[u8]) -> [String; HEIGHT] {
+pub(super) fn draw_tile(tile: Tile, bold: &[u8]) -> [String; HEIGHT] {
     static ROUTES: [OnceLock<Vec<Route>>; 256] = [const { OnceLock::new() }; 256];
-    let routes = ROUTES[usize::from(tile.code())].get_or_init(|| tidiest(tile));
+    let routes = ROUTES[usize::from(tile.code())].get_or_init(|| best_routes(tile));
 
     let mut cells = [(0, 0); WIDTH * HEIGHT];
     for (route, path) in routes.iter().zip(tile.paths()) {
@@ -76,11 +76,11 @@ fn glyph(lines: u8, heavy: u8) -> char {
     }
 }
 
-fn tidiest(tile: Tile) -> Vec<Route> {
+fn best_routes(tile: Tile) -> Vec<Route> {
     let candidates = tile.paths().map(|[from, to]| {
         let mut found = Vec::new();
         let unstarted = Route { cells: [0; WIDTH * HEIGHT], across: 0, down: 0, turns: 0, cost: 0 };
-        wander(unstarted, PORTS[usize::from(from)], PORTS[usize::from(to)], &mut found);
+        list_routes(unstarted, PORTS[usize::from(from)], PORTS[usize::from(to)], &mut found);
         found.sort_by_key(|route| route.cost);
         found
     });
@@ -90,7 +90,7 @@ fn tidiest(tile: Tile) -> Vec<Route> {
 }
 
 /// Lists every way on to `goal`, of up to four turns, from a cell that was entered by the side `behind`.
-fn wander(so_far: Route, (column, row, behind): Side, goal: Side, found: &mut Vec<Route>) {
+fn list_routes(so_far: Route, (column, row, behind): Side, goal: Side, found: &mut Vec<Route>) {
     if column >= WIDTH || row >= HEIGHT || so_far.cells[row * WIDTH + column] != 0 {
         return;
     }
@@ -106,7 +106,7 @@ fn wander(so_far: Route, (column, row, behind): Side, goal: Side, found: &mut Ve
         match route.turns {
             5.. => {}
             _ if (column, row, onwards) == goal => found.push(route),
-            _ => wander(
+            _ => list_routes(
                 route,
                 (column.wrapping_add_signed(right), row.wrapping_add_signed(lower), back),
                 goal,

@@ -23,7 +23,7 @@ pub struct TwentyOne {
 
 /// A position in twenty-one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "Plain", try_from = "Plain")]
+#[serde(into = "Json", try_from = "Json")]
 pub struct State {
     pub(super) scores: [u16; *SEATS.end()],
     pub(super) standings: [Standing; *SEATS.end()],
@@ -37,7 +37,7 @@ pub struct State {
 
 /// A [`State`] as JSON, with an entry for each seat and no more.
 #[derive(Serialize, Deserialize)]
-struct Plain {
+struct Json {
     scores: Vec<u16>,
     standings: Vec<Standing>,
     mover: u8,
@@ -45,7 +45,7 @@ struct Plain {
     rolled: u16,
 }
 
-impl From<State> for Plain {
+impl From<State> for Json {
     fn from(State { scores, standings, mover, round, rolled, seats }: State) -> Self {
         Self {
             scores: scores[..seats.into()].to_vec(),
@@ -57,10 +57,10 @@ impl From<State> for Plain {
     }
 }
 
-impl TryFrom<Plain> for State {
+impl TryFrom<Json> for State {
     type Error = SpecError;
 
-    fn try_from(Plain { scores, standings, mover, round, rolled }: Plain) -> Result<Self, SpecError> {
+    fn try_from(Json { scores, standings, mover, round, rolled }: Json) -> Result<Self, SpecError> {
         let seats = within("the number of scores", scores.len(), SEATS)?;
         within("the number of standings", standings.len(), seats..=seats)?;
         Ok(Self {
@@ -115,15 +115,15 @@ impl TwentyOne {
     }
 
     pub(super) fn from_options(options: &mut Options) -> Result<Self, SpecError> {
-        let usual = Self::default();
+        let default = Self::default();
         let seats = options.seats(SEATS)?;
-        let target = options.number("target", usual.target, TARGETS)?;
+        let target = options.number("target", default.target, TARGETS)?;
         Ok(Self {
             seats,
             target,
-            faces: options.number("faces", usual.faces, FACES)?,
+            faces: options.number("faces", default.faces, FACES)?,
             rounds: options.number_or_none("rounds", Some(target + 1), ROUNDS)?,
-            rolls: options.number("rolls", usual.rolls, ROLLS)?,
+            rolls: options.number("rolls", default.rolls, ROLLS)?,
         })
     }
 
