@@ -1,17 +1,13 @@
 //! The registration that tells generic tools what a game can do.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use crate::dice::Seeded;
-use crate::options::Setting;
-use crate::{Bounded, Game, Imagine, Options, Picture, Playable, Player, Scene, SpecError, options, text};
+use crate::options::{Settings, Values};
+use crate::player::PlayerKind;
+use crate::{Bounded, Game, Imagine, Options, Picture, Playable, Player, Scene, SpecError};
 
-/// A fixed function from what a seat sees to what it does.
-pub(crate) type Strategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> <G as Game>::Action + Send + Sync>;
-/// Makes a fresh player, for each thread or table that needs one.
-pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + Sync>;
 /// Gives each legal action of a solved position, with the share that the mover can expect from it.
 pub type Advice<'a, G> = &'a dyn Fn(&<G as Game>::State) -> Option<Vec<(<G as Game>::Action, f64)>>;
 
@@ -44,13 +40,9 @@ type SceneData<G> = fn(&G, &<G as Game>::View) -> serde_json::Result<serde_json:
 // Which of these are read depends on which tools are compiled in.
 #[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
 pub struct Entry<G: Game> {
-    pub(crate) name: &'static str,
-    pub(crate) aliases: Vec<&'static str>,
-    pub(crate) about: &'static str,
-    pub(crate) rules_version: u32,
+    pub(crate) meta: Metadata,
     build: FromOptions<G>,
     pub(crate) players: Vec<OwnPlayer<G>>,
-    pub(crate) opponent: Option<&'static str>,
     /// Present only if the view is the state.
     pub(crate) as_state: Option<AsState<G>>,
     pub(crate) imagine: Option<ImagineFn<G>>,
@@ -62,17 +54,23 @@ pub struct Entry<G: Game> {
     pub(crate) scene: Option<(&'static str, [SceneData<G>; 2])>,
 }
 
+/// The part of an entry that does not depend on the game's type.
+#[derive(Clone)]
+#[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]
+pub(crate) struct Metadata {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: Vec<&'static str>,
+    pub(crate) about: &'static str,
+    pub(crate) rules_version: u32,
+    pub(crate) opponent: Option<&'static str>,
+}
+
 /// A player that comes with a game.
 #[derive(Clone)]
 pub(crate) struct OwnPlayer<G: Game> {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
-    pub(crate) make: FromOptions<Made<G>>,
-}
-
-pub(crate) enum Made<G: Game> {
-    Strategy(Strategy<G>),
-    Player(Factory<G>),
+    pub(crate) make: FromOptions<PlayerKind<G>>,
 }
 
 impl<G: Playable> Entry<G> {
@@ -82,13 +80,9 @@ impl<G: Playable> Entry<G> {
         build: impl Fn(&mut Options) -> Result<G, SpecError> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            name,
-            aliases: Vec::new(),
-            about: "",
-            rules_version: 1,
+            meta: Metadata { name, aliases: Vec::new(), about: "", rules_version: 1, opponent: None },
             build: Arc::new(build),
             players: Vec::new(),
-            opponent: None,
             as_state: None,
             imagine: None,
             steps_left: None,
@@ -103,20 +97,22 @@ impl<G: Playable> Entry<G> {
     /// Gives the game another name.
     #[must_use]
     pub fn alias(mut self, name: &'static str) -> Self {
-        self.aliases.push(name);
+        self.meta.aliases.push(name);
         self
     }
 
     /// The rules in a few sentences, for listings and for a player who types `help`.
     #[must_use]
-    pub fn about(self, about: &'static str) -> Self {
-        Self { about, ..self }
+    pub fn about(mut self, about: &'static str) -> Self {
+        self.meta.about = about;
+        self
     }
 
     /// Raise this from 1 whenever a change to the rules would make old records replay differently.
     #[must_use]
-    pub fn rules_version(self, rules_version: u32) -> Self {
-        Self { rules_version, ..self }
+    pub fn rules_version(mut self, rules_version: u32) -> Self {
+        self.meta.rules_version = rules_version;
+        self
     }
 
     /// Says that the game has no secrets. That gives it `solve`, hints, `optimal` and `mcts`.
@@ -177,7 +173,11 @@ impl<G: Playable> Entry<G> {
     where
         F: Fn(&G, &G::View) -> G::Action + Send + Sync + 'static,
     {
-        self.own(name, about, Arc::new(move |options| Ok(Made::Strategy(Arc::new(make(options)?)))))
+        self.add_player(
+            name,
+            about,
+            Arc::new(move |options| Ok(PlayerKind::Strategy(Arc::new(make(options)?)))),
+        )
     }
 
     /// Adds any other player. Each table gets a clone of it.
@@ -191,22 +191,25 @@ impl<G: Playable> Entry<G> {
     where
         P: Player<G> + Clone + Send + Sync + 'static,
     {
-        let make = move |options: &mut Options| {
-            let player = make(options)?;
-            Ok(Made::Player(Arc::new(move || Box::new(player.clone()))))
-        };
-        self.own(name, about, Arc::new(make))
+        let make = move |options: &mut Options| Ok(PlayerKind::cloning(make(options)?));
+        self.add_player(name, about, Arc::new(make))
     }
 
-    fn own(mut self, name: &'static str, about: &'static str, make: FromOptions<Made<G>>) -> Self {
+    fn add_player(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        make: FromOptions<PlayerKind<G>>,
+    ) -> Self {
         self.players.push(OwnPlayer { name, about, make });
         self
     }
 
     /// Names the player that a person meets by default. Without one it is `mcts`, or else `random`.
     #[must_use]
-    pub fn opponent(self, spec: &'static str) -> Self {
-        Self { opponent: Some(spec), ..self }
+    pub fn opponent(mut self, spec: &'static str) -> Self {
+        self.meta.opponent = Some(spec);
+        self
     }
 
     /// Gives `solve --at` a way to read a position.
@@ -229,7 +232,7 @@ impl<G: Playable> Entry<G> {
 
     /// The name of the game.
     pub fn name(&self) -> &'static str {
-        self.name
+        self.meta.name
     }
 
     /// Builds the game from a list such as `seats=3,goal=50`.
@@ -238,61 +241,30 @@ impl<G: Playable> Entry<G> {
     ///
     /// If an option is unknown, or has a value that it cannot take.
     pub fn setup(&self, options: &str) -> Result<Setup<G>, SpecError> {
-        self.seated(options.parse()?, None)
+        self.setup_for(options.parse()?, None)
     }
 
-    /// Builds the game for this many players, if any were named.
-    pub(crate) fn seated(&self, mut options: Options, players: Option<usize>) -> Result<Setup<G>, SpecError> {
-        let seats = match (options.take("seats"), players) {
-            (Some(seats), Some(players))
-                if text::count(&seats).is_ok_and(|seats| seats != players as u64) =>
-            {
-                return Err(SpecError::Invalid(format!(
-                    "seats={seats} does not suit a table of {players} players"
-                )));
-            }
-            (seats, players) => seats.or(players.map(|players| players.to_string())),
-        };
-        if let Some(seats) = &seats {
-            options.give("seats", seats)?;
-        }
+    /// Builds the game with a seat for each of `players`, if that number is known.
+    pub(crate) fn setup_for(
+        &self,
+        mut options: Options,
+        players: Option<usize>,
+    ) -> Result<Setup<G>, SpecError> {
+        options.give_seats(players)?;
         let game = (self.build)(&mut options)?;
-        // A game with a fixed number of seats never asks.
-        if !options.has_asked("seats") {
-            options.seats(game.seats()..=game.seats())?;
-        }
-        let settings = options.finish(self.name)?;
+        let settings = options.finish_game(self.meta.name, game.seats())?;
         Ok(Setup { entry: self.clone(), game, settings })
     }
 
-    /// Builds the game from options as a record or a host gives them.
-    pub(crate) fn restore(
-        &self,
-        values: &BTreeMap<String, options::Value>,
-        players: Option<usize>,
-    ) -> Result<Setup<G>, SpecError> {
-        let mut options = Options::default();
-        for (key, value) in values {
-            options.give(key, &value.to_string())?;
-        }
-        self.seated(options, players)
-    }
-}
-
-#[cfg(any(feature = "cli", feature = "web"))]
-impl<G: Game> Entry<G> {
-    pub(crate) fn has_name(&self, name: &str) -> bool {
-        self.aliases.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
-    }
-
-    pub(crate) fn default_opponent(&self) -> &'static str {
-        self.opponent.unwrap_or(if self.imagine.is_some() { "mcts" } else { "random" })
+    /// Builds the game from the options in a record.
+    pub(crate) fn restore(&self, values: &Values, players: usize) -> Result<Setup<G>, SpecError> {
+        self.setup_for(Options::from_values(values)?, Some(players))
     }
 }
 
 impl<G: Game> fmt::Debug for Entry<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Entry").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Entry").field("name", &self.meta.name).finish_non_exhaustive()
     }
 }
 
@@ -303,7 +275,7 @@ impl<G: Game> fmt::Debug for Entry<G> {
 pub struct Setup<G: Game> {
     pub(crate) entry: Entry<G>,
     pub(crate) game: G,
-    pub(crate) settings: Vec<Setting>,
+    pub(crate) settings: Settings,
 }
 
 impl<G: Game> Setup<G> {
@@ -311,16 +283,11 @@ impl<G: Game> Setup<G> {
     pub fn game(&self) -> &G {
         &self.game
     }
-
-    pub(crate) fn values(&self) -> BTreeMap<String, options::Value> {
-        self.settings.iter().map(|setting| (setting.key.to_owned(), setting.value.clone())).collect()
-    }
 }
 
 impl<G: Game> fmt::Display for Setup<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let options = self.settings.iter().map(|setting| format!("{}={}", setting.key, setting.value));
-        write!(f, "{}:{}", self.entry.name, text::joined(options, ","))
+        write!(f, "{}:{}", self.entry.meta.name, self.settings)
     }
 }
 

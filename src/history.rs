@@ -19,6 +19,13 @@ pub struct Event<A> {
     pub rolls: Vec<u32>,
 }
 
+#[cfg(feature = "arena")]
+impl<A> Event<A> {
+    pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Event<B> {
+        Event { seat: self.seat, action: self.action.map(convert), rolls: self.rolls }
+    }
+}
+
 /// Every action and roll of one game. It is flat, so a simulation reuses its memory.
 #[derive(Clone, Debug)]
 pub(crate) struct History<A> {

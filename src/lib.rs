@@ -77,10 +77,10 @@ pub mod text;
 pub mod web;
 
 mod entry;
+#[cfg(any(feature = "laws", feature = "arena"))]
+mod erased;
 mod game;
 mod history;
-#[cfg(any(feature = "cli", feature = "web"))]
-mod narration;
 mod options;
 mod outcome;
 #[cfg(any(feature = "laws", feature = "arena"))]

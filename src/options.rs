@@ -1,5 +1,6 @@
 //! The `key=value` lists that follow the name of a game or a player.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -90,6 +91,29 @@ impl Setting {
             .range
             .map(|[low, high]| if low == high { low.to_string() } else { format!("from {low} to {high}") });
         text::joined(numbers.into_iter().chain(self.words.iter().map(|&word| word.to_owned())), " or ")
+    }
+}
+
+/// The value of each option, as a record holds them.
+pub(crate) type Values = BTreeMap<String, Value>;
+
+/// Every option that a game or a player asked for, in order. It displays as `key=value,...`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Settings(pub(crate) Vec<Setting>);
+
+impl Settings {
+    pub(crate) fn values(&self) -> Values {
+        self.0.iter().map(|setting| (setting.key.to_owned(), setting.value.clone())).collect()
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|setting| format!("{}={}", setting.key, setting.value))
+    }
+}
+
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::joined(self.pairs(), ","))
     }
 }
 
@@ -240,7 +264,7 @@ impl Options {
         Ok(setting.value)
     }
 
-    pub(crate) fn give(&mut self, key: &str, value: &str) -> Result<(), SpecError> {
+    fn give(&mut self, key: &str, value: &str) -> Result<(), SpecError> {
         if key.is_empty() && !self.given.is_empty() {
             let problem = format!(
                 "`{}` needs a key: write key=value, and no commas inside a number",
@@ -258,22 +282,49 @@ impl Options {
         Ok(())
     }
 
-    pub(crate) fn has_asked(&self, key: &str) -> bool {
-        self.settings.iter().any(|setting| setting.key == key)
+    pub(crate) fn from_values(values: &Values) -> Result<Self, SpecError> {
+        let mut options = Self::default();
+        for (key, value) in values {
+            options.give(key, &value.to_string())?;
+        }
+        Ok(options)
     }
 
-    pub(crate) fn take(&mut self, key: &str) -> Option<String> {
+    /// Sets `seats` to the number of players, if that is known. A `seats` that was given must agree.
+    pub(crate) fn give_seats(&mut self, players: Option<usize>) -> Result<(), SpecError> {
+        match (self.take("seats"), players) {
+            (Some(seats), Some(players))
+                if text::count(&seats).is_ok_and(|seats| seats != players as u64) =>
+            {
+                Err(SpecError::Invalid(format!("seats={seats} does not suit a table of {players} players")))
+            }
+            (Some(seats), _) => self.give("seats", &seats),
+            (None, Some(players)) => self.give("seats", &players.to_string()),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn take(&mut self, key: &str) -> Option<String> {
         let index = self.given.iter().position(|(given, _)| given.eq_ignore_ascii_case(key))?;
         Some(self.given.remove(index).1)
     }
 
-    /// What was asked for, or an error if `owner` was given anything else.
-    pub(crate) fn finish(self, owner: &str) -> Result<Vec<Setting>, SpecError> {
+    /// The options that `owner` asked for, or an error if it was given any other.
+    pub(crate) fn finish(self, owner: &str) -> Result<Settings, SpecError> {
+        let settings = Settings(self.settings);
         let Some((key, value)) = self.given.first() else {
-            return Ok(self.settings);
+            return Ok(settings);
         };
-        let known = self.settings.iter().map(|setting| format!("{}={}", setting.key, setting.value));
-        Err(SpecError::unknown(format!("{owner} option"), if key.is_empty() { value } else { key }, known))
+        let name = if key.is_empty() { value } else { key };
+        Err(SpecError::unknown(format!("{owner} option"), name, settings.pairs()))
+    }
+
+    /// As [`finish`](Self::finish), and declares `seats` for a game whose fixed number it never asked for.
+    pub(crate) fn finish_game(mut self, game: &str, seats: usize) -> Result<Settings, SpecError> {
+        if !self.settings.iter().any(|setting| setting.key == "seats") {
+            self.seats(seats..=seats)?;
+        }
+        self.finish(game)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whoever chooses the actions.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -75,6 +76,28 @@ macro_rules! forward_player {
 }
 
 forward_player!(&mut (dyn Player<G> + '_), Box<dyn Player<G> + '_>, Box<dyn Player<G> + Send + '_>);
+
+/// A fixed function from what a seat sees to what it does.
+pub(crate) type Strategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> <G as Game>::Action + Send + Sync>;
+
+/// What a player's description, such as `hold:20`, stands for.
+#[derive(Clone)]
+pub(crate) enum PlayerKind<G: Game> {
+    Human,
+    /// A program, and the shell command that starts it.
+    #[cfg_attr(not(feature = "arena"), allow(dead_code))]
+    Exec(String),
+    Random,
+    Strategy(Strategy<G>),
+    /// Any other player, as a function that makes a fresh one for each thread or table.
+    Factory(Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + Sync>),
+}
+
+impl<G: Game> PlayerKind<G> {
+    pub(crate) fn cloning(player: impl Player<G> + Clone + Send + Sync + 'static) -> Self {
+        Self::Factory(Arc::new(move || Box::new(player.clone())))
+    }
+}
 
 /// All that a player is given. It holds neither the state nor the table's dice, so nobody can cheat.
 pub struct Turn<'a, G: Game> {

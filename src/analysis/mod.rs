@@ -14,7 +14,7 @@ pub use graph::{Limit, MAX_STATES};
 pub use share::Share;
 pub use simulation::{Simulation, SimulationError};
 #[cfg(feature = "cli")]
-pub(crate) use solver::Policy;
+pub(crate) use solver::{Policy, first_best};
 pub use solver::{Solution, SolveError, Solver};
 pub use termination::{Method, Termination, Verdict};
 pub use workers::Workers;

@@ -131,6 +131,14 @@ impl<A> Termination<A> {
         self
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn map_actions<B>(self, convert: fn(A) -> B) -> Termination<B> {
+        let Self { states, limit, cyclic, longest, stall } = self;
+        let map = |events: Vec<Event<A>>| events.into_iter().map(|event| event.map(convert)).collect();
+        let stall = stall.map(|stall| Stall { way_in: map(stall.way_in), cycle: map(stall.cycle) });
+        Termination { states, limit, cyclic, longest, stall }
+    }
+
     /// Whether the game ends.
     pub fn verdict(&self) -> Verdict {
         match self {

@@ -25,7 +25,12 @@ pub use tournament::{Tournament, TournamentError};
 #[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use journal::is_journal;
 #[cfg(feature = "cli")]
-pub(crate) use journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS};
+pub(crate) use {
+    host::player::{Program, TimeLimits},
+    journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS},
+    protocol::{Protocol, dialect::erase as erase_dialect},
+    tournament::{Config as TournamentConfig, player_check::first_foul},
+};
 #[cfg(feature = "web")]
 pub(crate) use {journal::Reader, standings::tally::Follower};
 

@@ -16,6 +16,8 @@ use crate::games::{self, pig, tsuro, twenty_one};
 struct PlayATurn {}
 
 /// The program, ready to run or to be given more games.
+// Inline, so that only a crate which calls this compiles the four games into a program.
+#[inline]
 pub fn cli() -> Cli {
     Cli::new("tabletop")
         .version(env!("CARGO_PKG_VERSION"))

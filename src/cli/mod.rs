@@ -28,20 +28,20 @@ use clap::{Args, FromArgMatches, Subcommand};
 pub use context::Context;
 pub use error::Error;
 
-use crate::arena::Dialect;
+use crate::arena::{Dialect, erase_dialect};
 use crate::{Entry, Playable};
 #[cfg(feature = "web")]
 use commands::web;
 use commands::{check, games, join, play, replay, simulate, solve, standings, tournament};
-use registry::{Shelf, Shelved};
+use registry::{Registered, Registry};
 
 type Handler = Box<dyn Fn(&clap::ArgMatches, &Context) -> Result<(), Error>>;
 
 /// A program: its name, its games, and any commands of its own.
 pub struct Cli {
     root: clap::Command,
-    shelf: Shelf,
-    own: Vec<(clap::Command, Handler)>,
+    registry: Registry,
+    custom: Vec<(clap::Command, Handler)>,
     examples: Vec<String>,
 }
 
@@ -71,8 +71,8 @@ impl Cli {
         let version = concat!("(on Tabletop ", env!("CARGO_PKG_VERSION"), ")");
         Self {
             root: clap::Command::new(name).version(version),
-            shelf: Shelf::default(),
-            own: Vec::new(),
+            registry: Registry::default(),
+            custom: Vec::new(),
             examples: Vec::new(),
         }
     }
@@ -92,14 +92,16 @@ impl Cli {
     /// Adds a game.
     #[must_use]
     pub fn game<G: Playable>(mut self, entry: Entry<G>) -> Self {
-        self.shelf.0.push(Box::new(Shelved { entry, xml: None }));
+        self.registry.0.push(Registered { entry: Arc::new(entry), xml: None });
         self
     }
 
     /// Adds a game that has a protocol of its own, for `--listen-xml` and `join --xml`.
     #[must_use]
     pub fn game_with_xml<G: Playable>(mut self, entry: Entry<G>, dialect: impl Dialect<G>) -> Self {
-        self.shelf.0.push(Box::new(Shelved { entry, xml: Some(Arc::new(dialect)) }));
+        self.registry
+            .0
+            .push(Registered { entry: Arc::new(entry), xml: Some(erase_dialect(Arc::new(dialect))) });
         self
     }
 
@@ -112,7 +114,7 @@ impl Cli {
     ) -> Self {
         let handler =
             move |matches: &_, context: &_| run(A::from_arg_matches(matches).map_err(Error::usage)?, context);
-        self.own.push((A::augment_args(clap::Command::new(name)), Box::new(handler)));
+        self.custom.push((A::augment_args(clap::Command::new(name)), Box::new(handler)));
         self
     }
 
@@ -143,19 +145,19 @@ impl Cli {
             if calls.is_empty() { command } else { command.after_help(format!("Examples:{calls}")) }
         };
         // `--games -5` should be told that it is negative, not that `-5` is unknown.
-        let lenient = |command: clap::Command| {
+        let allow_negative_numbers = |command: clap::Command| {
             command.mut_args(|arg| {
                 let takes_values = arg.get_action().takes_values();
                 arg.allow_negative_numbers(takes_values)
             })
         };
-        let root =
-            Command::augment_subcommands(self.root.clone()).subcommands(self.own.iter().map(|own| &own.0));
+        let root = Command::augment_subcommands(self.root.clone())
+            .subcommands(self.custom.iter().map(|custom| &custom.0));
         let root = root.mut_subcommands(|command| {
             let name = command.get_name().to_owned();
-            with_examples(lenient(command), &name)
+            with_examples(allow_negative_numbers(command), &name)
         });
-        let root = lenient(context::Common::augment_args(root))
+        let root = allow_negative_numbers(context::Common::augment_args(root))
             .subcommand_required(true)
             .arg_required_else_help(true);
         with_examples(root, "")
@@ -163,24 +165,24 @@ impl Cli {
 
     fn dispatch(&self, matches: &clap::ArgMatches, root: &mut clap::Command) -> Result<(), Error> {
         let context = &Context::new(context::Common::from_arg_matches(matches).map_err(Error::usage)?)?;
-        for (command, handler) in &self.own {
+        for (command, handler) in &self.custom {
             if let Some(matches) = matches.subcommand_matches(command.get_name()) {
                 return handler(matches, context);
             }
         }
-        let shelf = &self.shelf;
+        let registry = &self.registry;
         match Command::from_arg_matches(matches).map_err(Error::usage)? {
-            Command::Games => games::run(shelf, context),
-            Command::Play(args) => shelf.find(&args.game)?.play(&args, context),
-            Command::Replay(args) => replay::run(shelf, &args, context),
-            Command::Simulate(args) => shelf.find(&args.game)?.simulate(&args, context),
-            Command::Solve(args) => shelf.find(&args.game)?.solve(&args, context),
-            Command::Check(args) => shelf.find(&args.game)?.check(&args, context),
-            Command::Tournament(args) => shelf.find(&args.game)?.tournament(&args, context),
+            Command::Games => games::run(registry, context),
+            Command::Play(args) => play::run(registry, &args, context),
+            Command::Replay(args) => replay::run(registry, &args, context),
+            Command::Simulate(args) => simulate::run(registry, &args, context),
+            Command::Solve(args) => solve::run(registry, &args, context),
+            Command::Check(args) => check::run(registry, &args, context),
+            Command::Tournament(args) => tournament::run(registry, &args, context),
             Command::Standings(args) => standings::run(&args, context),
-            Command::Join(args) => shelf.find(&args.game)?.join(&args, context),
+            Command::Join(args) => join::run(registry, &args, context),
             #[cfg(feature = "web")]
-            Command::Web(args) => web::run(shelf, &args, context),
+            Command::Web(args) => web::run(registry, &args, context),
             Command::Completions { shell } => {
                 // Into memory first: the generator panics on a closed pipe.
                 let mut script = Vec::new();

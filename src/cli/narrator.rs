@@ -2,20 +2,20 @@
 
 use std::io::{self, Write};
 
-use crate::narration::{Narration, announce};
-use crate::{Dice, Game, Playable, Seat, Table};
+use crate::erased::{AnyGame, Narration, describe_outcome};
+use crate::{Dice, Seat, Table};
 
-pub(super) struct Narrator<'a, G: Game> {
+pub(super) struct Narrator<'a> {
     out: Box<dyn Write>,
     names: &'a [String],
-    narration: Narration<G>,
+    narration: Narration,
     /// Whether to show the position after every action.
     shows_positions: bool,
     /// The first failure to write. A game goes on to its end whether or not anybody listens.
     result: io::Result<()>,
 }
 
-impl<'a, G: Playable> Narrator<'a, G> {
+impl<'a> Narrator<'a> {
     /// Tells no action that is a secret from any seat of `audience`.
     pub(super) fn new(
         out: Box<dyn Write>,
@@ -32,7 +32,7 @@ impl<'a, G: Playable> Narrator<'a, G> {
         }
     }
 
-    pub(super) fn observe(&mut self, table: &Table<G, impl Dice>) {
+    pub(super) fn observe(&mut self, table: &Table<AnyGame, impl Dice>) {
         if let Some(line) = self.narration.follow(table, self.names) {
             self.say(&line);
         }
@@ -42,12 +42,12 @@ impl<'a, G: Playable> Narrator<'a, G> {
     }
 
     /// Shows the last position as `seat` sees it, and how the game ended.
-    pub(super) fn conclude(&mut self, table: &Table<G, impl Dice>, seat: Seat) {
+    pub(super) fn conclude(&mut self, table: &Table<AnyGame, impl Dice>, seat: Seat) {
         self.say(&format!("\n{}", table.game().show(&table.view(seat), self.names).trim_end()));
         self.say(
             &table
                 .outcome()
-                .map_or("The game is unfinished.".into(), |outcome| announce(outcome, self.names)),
+                .map_or("The game is unfinished.".into(), |outcome| describe_outcome(outcome, self.names)),
         );
     }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 
-use super::Laws;
+use super::Suite;
+use crate::Dice;
 use crate::dice::{self, Seeded, sealed::Sealed};
-use crate::{Dice, Game};
 
 /// No rule needs this many rolls for one step, unless it never stops.
 const MAX_ROLLS: u32 = 2_000_000;
@@ -29,10 +29,7 @@ pub(super) struct Move {
 }
 
 impl Case {
-    pub(super) fn strategy<G: Game>(
-        laws: &Laws<G>,
-        lengths: Range<usize>,
-    ) -> impl Strategy<Value = Self> + use<G> {
+    pub(super) fn strategy(laws: &Suite, lengths: Range<usize>) -> impl Strategy<Value = Self> + use<> {
         let options: Vec<_> = laws.varied.iter().map(|(_, range)| range.clone()).collect();
         // Evenly random players never do one thing for long, so half the games have a habit.
         let habit = (any::<u8>(), 0..6u16);
@@ -47,7 +44,7 @@ impl Case {
         })
     }
 
-    pub(super) fn from_bytes<G: Game>(mut bytes: &[u8], laws: &Laws<G>) -> Self {
+    pub(super) fn from_bytes(mut bytes: &[u8], laws: &Suite) -> Self {
         let mut number = |width: usize| {
             let taken = bytes.split_off(..width.min(bytes.len())).unwrap_or_default();
             taken.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))

@@ -6,7 +6,7 @@ use std::io::Write;
 
 use super::judge::{Breach, Trial};
 use crate::dice::Roll;
-use crate::{Playable, Record, panics, text};
+use crate::{Record, panics, text};
 
 /// A broken law, with a short game that breaks it. It displays that game move by move.
 #[derive(Clone)]
@@ -30,11 +30,11 @@ impl Failure {
         }))
     }
 
-    pub(super) fn new<G: Playable>(breach: Breach, trial: Option<&Trial<G>>) -> Self {
+    pub(super) fn new(breach: Breach, trial: Option<&Trial>) -> Self {
         let Some(trial) = trial else {
             return Self::without_game(breach.law, breach.detail);
         };
-        let mut story = format!("\nThe game is {}.", trial.setup);
+        let mut story = format!("\nThe game is {}.", trial.game);
         if !trial.history.rolls(0).is_empty() {
             story += &format!("\n   0. the table is set{}", rolled(trial.history.rolls(0)));
         }

@@ -4,13 +4,13 @@ use std::fmt::Debug;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::case::{Case, Digits, Move};
-use super::{Laws, Report, Step};
+use super::{Report, Step, Suite};
 use crate::dice::{Logged, Roll, Seeded};
+use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::history::History;
-use crate::{Game, Playable, Record, Seat, Setup, SpecError, Status, panics, text};
+use crate::{Game, Record, Seat, SpecError, Status, panics, text};
 
 /// A broken law.
 #[derive(Clone, Debug)]
@@ -30,35 +30,35 @@ pub(super) fn guard<T>(work: impl FnOnce() -> Result<T, Breach>) -> Result<T, Br
 
 /// A position that has been found lawful.
 #[derive(Clone)]
-pub(super) struct Position<G: Game> {
-    pub(super) state: G::State,
+pub(super) struct Position {
+    pub(super) state: AnyState,
     pub(super) mover: Seat,
     /// Empty exactly when the game is over.
-    pub(super) legal: Vec<G::Action>,
+    pub(super) legal: Vec<AnyAction>,
 }
 
 /// How far a case got.
-pub(super) struct Trial<G: Game> {
-    pub(super) setup: Setup<G>,
-    pub(super) history: History<G::Action>,
+pub(super) struct Trial {
+    pub(super) game: AnyGame,
+    pub(super) history: History<AnyAction>,
     /// The last position that the rules produced, lawful or not.
-    pub(super) state: Option<G::State>,
+    pub(super) state: Option<AnyState>,
     /// Whether that position comes after all of `history`. It does not if the last rule panicked.
     pub(super) caught_up: bool,
 }
 
-pub(super) struct Judge<'a, G: Game> {
-    laws: &'a Laws<G>,
+pub(super) struct Judge<'a> {
+    laws: &'a Suite,
     /// For each `sometimes`, whether it has been seen.
     pub(super) reached: Vec<bool>,
     pub(super) report: Report,
     /// The latest reason why the game refused some options.
     pub(super) refusal: Option<SpecError>,
-    pub(super) trial: Option<Trial<G>>,
+    pub(super) trial: Option<Trial>,
 }
 
-impl<'a, G: Playable> Judge<'a, G> {
-    pub(super) fn new(laws: &'a Laws<G>) -> Self {
+impl<'a> Judge<'a> {
+    pub(super) fn new(laws: &'a Suite) -> Self {
         Self {
             laws,
             reached: vec![false; laws.sometimes.len()],
@@ -71,14 +71,14 @@ impl<'a, G: Playable> Judge<'a, G> {
     /// Plays a case under the laws, and leaves its course in `self.trial`.
     pub(super) fn try_case(&mut self, case: &Case) -> Result<(), Breach> {
         self.trial = None;
-        let setup = match guard(|| Ok(self.laws.setup(&case.options)))? {
-            Ok(setup) => setup,
+        let game = match guard(|| Ok(self.laws.build(&case.options)))? {
+            Ok(game) => game,
             Err(refusal) => {
                 self.refusal = Some(refusal);
                 return Ok(());
             }
         };
-        let mut trial = Trial { setup, history: History::new(), state: None, caught_up: false };
+        let mut trial = Trial { game, history: History::new(), state: None, caught_up: false };
         let verdict = guard(|| {
             let mut position = self.begin(&mut trial, &mut Digits::new(case.opening))?;
             for &next in &case.moves {
@@ -96,8 +96,8 @@ impl<'a, G: Playable> Judge<'a, G> {
         verdict
     }
 
-    pub(super) fn begin(&mut self, trial: &mut Trial<G>, dice: &mut Digits) -> Result<Position<G>, Breach> {
-        let (game, mut twin_dice) = (&trial.setup.game, dice.twin());
+    pub(super) fn begin(&mut self, trial: &mut Trial, dice: &mut Digits) -> Result<Position, Breach> {
+        let (game, mut twin_dice) = (&trial.game, dice.twin());
         (trial.state, trial.caught_up) = (None, false);
         let state = trial.history.begin(game, dice);
         (trial.state, trial.caught_up) = (Some(state.clone()), true);
@@ -110,12 +110,12 @@ impl<'a, G: Playable> Judge<'a, G> {
 
     pub(super) fn step(
         &mut self,
-        trial: &mut Trial<G>,
-        from: &Position<G>,
+        trial: &mut Trial,
+        from: &Position,
         next: Move,
         dice: &mut Digits,
-    ) -> Result<Position<G>, Breach> {
-        let (game, mut twin_dice) = (&trial.setup.game, dice.twin());
+    ) -> Result<Position, Breach> {
+        let (game, mut twin_dice) = (&trial.game, dice.twin());
         let (before, seat) = (&from.state, from.mover);
         let action = &from.legal[usize::from(next.choice) % from.legal.len()];
         let mut after = before.clone();
@@ -128,10 +128,8 @@ impl<'a, G: Playable> Judge<'a, G> {
         game.apply(&mut twin, action.clone(), &mut Logged { dice: &mut twin_dice, log });
         same_again(&after, rolls, &twin, log)?;
 
-        if let Some(steps_left) = self.laws.entry.steps_left
-            && let Some(was) = steps_left(game, before)
-        {
-            let is = steps_left(game, &after);
+        if let Some(was) = game.steps_left(before) {
+            let is = game.steps_left(&after);
             require(is.is_some_and(|is| is < was), "bound", || {
                 format!(
                     "the bound on the steps left went from {was} to {}",
@@ -148,7 +146,7 @@ impl<'a, G: Playable> Judge<'a, G> {
         Ok(position)
     }
 
-    fn position(&mut self, game: &G, state: G::State, luck: u32) -> Result<Position<G>, Breach> {
+    fn position(&mut self, game: &AnyGame, state: AnyState, luck: u32) -> Result<Position, Breach> {
         let (seats, status, legal) = (game.seats(), game.status(&state), legal_actions(game, &state));
         require(
             status == game.status(&state) || !matches!(status, Status::ToMove(_)),
@@ -181,15 +179,16 @@ impl<'a, G: Playable> Judge<'a, G> {
                 0
             }
         };
-        actions_are_sound(&legal)?;
+        actions_are_sound(game, &legal)?;
 
         let names: Vec<_> = (1..=seats).map(|seat| format!("seat {seat}")).collect();
         let onlooker = game.view(&state, luck as usize % seats.max(1));
-        survives_json(&onlooker)?;
+        survives_json(&onlooker, |json| game.read_view(json))?;
         game.show(&onlooker, &names);
-        if let Some(imagine) = self.laws.entry.imagine.filter(|_| !legal.is_empty()) {
-            let view = game.view(&state, mover);
-            let guess = imagine(game, &view, &mut Seeded::new(luck.into()));
+        if !legal.is_empty()
+            && let view = game.view(&state, mover)
+            && let Some(guess) = game.imagine(&view, &mut Seeded::new(luck.into()))
+        {
             let problem = match () {
                 () if game.status(&guess) != Status::ToMove(mover) => "another seat to move",
                 () if game.view(&guess, mover) != view => "another view",
@@ -215,7 +214,7 @@ fn invariant(name: &'static str, subject: &str, holds: impl FnOnce() -> bool) ->
     require(holds, name, || format!("it does not hold of {subject}"))
 }
 
-fn legal_actions<G: Game>(game: &G, state: &G::State) -> Vec<G::Action> {
+fn legal_actions(game: &AnyGame, state: &AnyState) -> Vec<AnyAction> {
     let mut legal = Vec::new();
     game.legal_actions(state, &mut legal);
     legal
@@ -226,9 +225,7 @@ fn same_again<S: Eq + Debug>(state: &S, rolls: &[Roll], twin: &S, twin_rolls: &[
     require(rolls == twin_rolls, "determinism", || "done again, it asked for other dice".into())
 }
 
-fn actions_are_sound<A: Eq + Debug + ToString + Serialize + DeserializeOwned>(
-    legal: &[A],
-) -> Result<(), Breach> {
+fn actions_are_sound(game: &AnyGame, legal: &[AnyAction]) -> Result<(), Breach> {
     let mut texts = FxHashSet::default();
     for (index, action) in legal.iter().enumerate() {
         let written = action.to_string();
@@ -242,37 +239,41 @@ fn actions_are_sound<A: Eq + Debug + ToString + Serialize + DeserializeOwned>(
         require(can_be_typed, "text", || {
             format!("{action:?} is written {written:?}, which nobody can type")
         })?;
-        survives_json(action)?;
+        survives_json(action, |json| game.read_action(json))?;
     }
     Ok(())
 }
 
-fn survives_json<T: Eq + Debug + Serialize + DeserializeOwned>(value: &T) -> Result<(), Breach> {
-    let back = serde_json::to_string(value).and_then(|json| serde_json::from_str::<T>(&json));
+fn survives_json<T: Eq + Debug + Serialize>(
+    value: &T,
+    read: impl Fn(&str) -> serde_json::Result<T>,
+) -> Result<(), Breach> {
+    let back = serde_json::to_string(value).and_then(|json| read(&json));
     require(back.as_ref().is_ok_and(|back| back == value), "json", || {
         format!("{value:?} came back from JSON as {back:?}")
     })
 }
 
-fn replays<G: Playable>(trial: &Trial<G>, end: &G::State) -> Result<(), Breach> {
+fn replays(trial: &Trial, end: &AnyState) -> Result<(), Breach> {
     let replay = || -> Result<_, Box<dyn std::error::Error>> {
         let written = trial.record().ok_or("no record could be written")?.to_json();
-        Ok(Record::from_json(&written)?.replay(&trial.setup.entry, |_| {})?)
+        Ok(trial.game.entry().replay(&Record::from_json(&written)?, &mut |_| {})?)
     };
     let table = replay().map_err(|error| Breach { law: "replay", detail: error.to_string() })?;
     require(table.state() == end, "replay", || format!("its record replays to {:?}", table.state()))
 }
 
-impl<G: Playable> Trial<G> {
+impl Trial {
     /// The game so far, as a record that opens: without a last step whose rule panicked.
     pub(super) fn record(&self) -> Option<Record> {
-        let (game, state) = (&self.setup.game, self.state.as_ref()?);
+        let (game, state) = (&self.game, self.state.as_ref()?);
         let outcome = match panics::catch(|| game.status(state)) {
             Ok(Status::Over(outcome)) if outcome.suits(game.seats()) => Some(outcome),
             _ => None,
         };
         let names = (1..=game.seats()).map(|seat| format!("seat {seat}")).collect();
-        let mut record = Record::of_history(&self.setup, &self.history, names, outcome).ok()?;
+        let mut record =
+            Record::of_history(game.entry().meta(), game.settings(), &self.history, names, outcome).ok()?;
         record.body.steps.truncate(self.history.len() - usize::from(!self.caught_up).min(self.history.len()));
         Some(record)
     }

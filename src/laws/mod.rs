@@ -31,16 +31,19 @@ mod judge;
 mod shrink;
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use crate::{Entry, Game, Playable, Seat, Setup, SpecError};
+use crate::erased::{AnyEntry, AnyGame, AnyState};
+use crate::{Entry, Game, Playable, Seat, SpecError};
 use case::Case;
 use judge::Judge;
 
 pub use failure::Failure;
 
-type OverState<G> = Box<dyn Fn(&G, &<G as Game>::State) -> bool>;
-type OverStep<G> = Box<dyn Fn(&G, &Step<'_, G>) -> bool>;
+type StatePredicate = Box<dyn Fn(&AnyGame, &AnyState) -> bool>;
+type StepPredicate = Box<dyn Fn(&AnyGame, &Step<'_, AnyGame>) -> bool>;
 
 /// A game's laws, its own invariants, and how hard to test them.
 ///
@@ -58,15 +61,21 @@ type OverStep<G> = Box<dyn Fn(&G, &Step<'_, G>) -> bool>;
 ///     .assert();
 /// ```
 pub struct Laws<G: Game> {
-    entry: Entry<G>,
-    options: String,
+    suite: Suite,
+    game: PhantomData<G>,
+}
+
+/// What a [`Laws`] holds, with the game's type erased, so that the laws are compiled only once.
+pub(crate) struct Suite {
+    entry: Arc<dyn AnyEntry>,
+    pub(crate) options: String,
     varied: Vec<(&'static str, RangeInclusive<u64>)>,
-    always: Vec<(&'static str, OverState<G>)>,
-    each_step: Vec<(&'static str, OverStep<G>)>,
-    sometimes: Vec<(&'static str, OverState<G>)>,
-    games: u32,
+    always: Vec<(&'static str, StatePredicate)>,
+    each_step: Vec<(&'static str, StepPredicate)>,
+    sometimes: Vec<(&'static str, StatePredicate)>,
+    pub(crate) games: u32,
     longest: usize,
-    seed: u64,
+    pub(crate) seed: u64,
 }
 
 /// One action, with the positions on either side of it.
@@ -100,36 +109,27 @@ pub struct Report {
 impl<G: Playable> Laws<G> {
     /// The laws of a game with its default options. The entry says which extra powers to test.
     pub fn new(entry: Entry<G>) -> Self {
-        Self {
-            entry,
-            options: String::new(),
-            varied: Vec::new(),
-            always: Vec::new(),
-            each_step: Vec::new(),
-            sometimes: Vec::new(),
-            games: 256,
-            longest: 500,
-            seed: 0,
-        }
+        Self { suite: Suite::new(Arc::new(entry)), game: PhantomData }
     }
 
     /// Sets options, as in `seats=3,goal=50`.
     #[must_use]
-    pub fn options(self, options: &str) -> Self {
-        Self { options: options.into(), ..self }
+    pub fn options(mut self, options: &str) -> Self {
+        self.suite.options = options.into();
+        self
     }
 
     /// Gives an option another value from `range` in each game. A failure shrinks it too.
     #[must_use]
     pub fn vary(mut self, key: &'static str, range: RangeInclusive<u64>) -> Self {
-        self.varied.push((key, range));
+        self.suite.varied.push((key, range));
         self
     }
 
     /// Demands that something holds in every position.
     #[must_use]
     pub fn always(mut self, name: &'static str, holds: impl Fn(&G, &G::State) -> bool + 'static) -> Self {
-        self.always.push((name, Box::new(holds)));
+        self.suite.always.push((name, Box::new(move |game, state| holds(game.get(), state.get()))));
         self
     }
 
@@ -140,33 +140,43 @@ impl<G: Playable> Laws<G> {
         name: &'static str,
         holds: impl Fn(&G, &Step<'_, G>) -> bool + 'static,
     ) -> Self {
-        self.each_step.push((name, Box::new(holds)));
+        let holds =
+            move |game: &AnyGame, &Step { before, seat, action, rolls, after }: &Step<'_, AnyGame>| {
+                holds(
+                    game.get(),
+                    &Step { before: before.get(), seat, action: action.get(), rolls, after: after.get() },
+                )
+            };
+        self.suite.each_step.push((name, Box::new(holds)));
         self
     }
 
     /// Demands that some game reaches a position like this, so that no invariant passes for want of one.
     #[must_use]
     pub fn sometimes(mut self, name: &'static str, holds: impl Fn(&G, &G::State) -> bool + 'static) -> Self {
-        self.sometimes.push((name, Box::new(holds)));
+        self.suite.sometimes.push((name, Box::new(move |game, state| holds(game.get(), state.get()))));
         self
     }
 
     /// How many games to play. The default is 256.
     #[must_use]
-    pub fn games(self, games: u32) -> Self {
-        Self { games: games.max(1), ..self }
+    pub fn games(mut self, games: u32) -> Self {
+        self.suite.games = games.max(1);
+        self
     }
 
     /// The most actions to take in one game. The default is 500.
     #[must_use]
-    pub fn longest(self, actions: usize) -> Self {
-        Self { longest: actions, ..self }
+    pub fn longest(mut self, actions: usize) -> Self {
+        self.suite.longest = actions;
+        self
     }
 
     /// Which games are played. The default is 0, so a test does the same every time.
     #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.suite.seed = seed;
+        self
     }
 
     /// Plays the games.
@@ -175,7 +185,7 @@ impl<G: Playable> Laws<G> {
     ///
     /// The first law to break, with as short a game as could be found that breaks it.
     pub fn check(&self) -> Result<Report, Failure> {
-        shrink::test(self)
+        self.suite.check()
     }
 
     /// Plays the games, for a `#[test]`.
@@ -200,20 +210,46 @@ impl<G: Playable> Laws<G> {
     /// As [`assert`](Self::assert).
     #[track_caller]
     pub fn fuzz(&self, bytes: &[u8]) {
-        let case = Case::from_bytes(bytes, self);
-        if let Err(breach) = Judge::new(self).try_case(&case) {
-            panic!("{}", shrink::shortest(self, case, breach).saved());
+        if let Err(failure) = self.suite.fuzz(bytes) {
+            panic!("{}", failure.saved());
         }
-    }
-
-    fn setup(&self, values: &[u64]) -> Result<Setup<G>, SpecError> {
-        let varied = self.varied.iter().zip(values).map(|((key, _), value)| format!(",{key}={value}"));
-        self.entry.setup(&(self.options.clone() + &varied.collect::<String>()))
     }
 }
 
 impl<G: Game> fmt::Debug for Laws<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Laws").field("entry", &self.entry).field("games", &self.games).finish_non_exhaustive()
+        let Suite { entry, games, .. } = &self.suite;
+        f.debug_struct("Laws").field("game", &entry.meta().name).field("games", games).finish_non_exhaustive()
+    }
+}
+
+impl Suite {
+    pub(crate) fn new(entry: Arc<dyn AnyEntry>) -> Self {
+        Self {
+            entry,
+            options: String::new(),
+            varied: Vec::new(),
+            always: Vec::new(),
+            each_step: Vec::new(),
+            sometimes: Vec::new(),
+            games: 256,
+            longest: 500,
+            seed: 0,
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<Report, Failure> {
+        shrink::test(self)
+    }
+
+    fn fuzz(&self, bytes: &[u8]) -> Result<(), Failure> {
+        let case = Case::from_bytes(bytes, self);
+        Judge::new(self).try_case(&case).map_err(|breach| shrink::shortest(self, case, breach))
+    }
+
+    /// Builds the game with these values of the varied options.
+    fn build(&self, values: &[u64]) -> Result<AnyGame, SpecError> {
+        let varied = self.varied.iter().zip(values).map(|((key, _), value)| format!(",{key}={value}"));
+        self.entry.build((self.options.clone() + &varied.collect::<String>()).parse()?, None)
     }
 }

@@ -9,14 +9,13 @@ use rustc_hash::FxHashSet;
 
 use super::case::{Case, Digits, Move};
 use super::judge::{Breach, Judge, Position, Trial, guard};
-use super::{Failure, Laws, Report};
-use crate::Playable;
+use super::{Failure, Report, Suite};
 
 /// How many steps the breadth-first search may try, and how many falls of the dice for each action.
 const STEPS: usize = 100_000;
 const FALLS: u64 = 256;
 
-pub(super) fn test<G: Playable>(laws: &Laws<G>) -> Result<Report, Failure> {
+pub(super) fn test(laws: &Suite) -> Result<Report, Failure> {
     if let Some((key, _)) = laws.varied.iter().find(|(_, range)| range.is_empty()) {
         return Err(Failure::without_game("options", format!("the range of `{key}` is empty")));
     }
@@ -38,9 +37,9 @@ pub(super) fn test<G: Playable>(laws: &Laws<G>) -> Result<Report, Failure> {
 }
 
 /// Has proptest look for a case that breaks `law`, or any law, and shrink it.
-fn hunt<G: Playable>(
-    laws: &Laws<G>,
-    judge: &mut Judge<'_, G>,
+fn hunt(
+    laws: &Suite,
+    judge: &mut Judge<'_>,
     cases: u32,
     lengths: Range<usize>,
     law: Option<&str>,
@@ -68,12 +67,12 @@ fn hunt<G: Playable>(
     state.into_inner().1.filter(|_| matches!(result, Err(TestError::Fail(..))))
 }
 
-fn played<G: Playable>(judge: &Judge<'_, G>) -> usize {
+fn played(judge: &Judge<'_>) -> usize {
     judge.trial.as_ref().map_or(0, |trial| trial.history.len())
 }
 
 /// Shrinks a failing case in three ways, each of which gets past what stops the one before.
-pub(super) fn shortest<G: Playable>(laws: &Laws<G>, mut case: Case, breach: Breach) -> Failure {
+pub(super) fn shortest(laws: &Suite, mut case: Case, breach: Breach) -> Failure {
     let (judge, law) = (&mut Judge::new(laws), breach.law);
     prune(laws, judge, &mut case, law);
     // A bug may need high rolls or other options, which no cutting of this case would give.
@@ -92,7 +91,7 @@ pub(super) fn shortest<G: Playable>(laws: &Laws<G>, mut case: Case, breach: Brea
 }
 
 /// Cuts runs of moves out of a case, and lowers its options, for as long as it still breaks `law`.
-fn prune<G: Playable>(laws: &Laws<G>, judge: &mut Judge<'_, G>, case: &mut Case, law: &str) {
+fn prune(laws: &Suite, judge: &mut Judge<'_>, case: &mut Case, law: &str) {
     let mut accept = |case: &mut Case, change: &dyn Fn(&mut Case)| {
         let mut changed = case.clone();
         change(&mut changed);
@@ -121,10 +120,10 @@ fn prune<G: Playable>(laws: &Laws<G>, judge: &mut Judge<'_, G>, case: &mut Case,
 }
 
 /// Tries every game shorter than `case`, shortest first, until its budget is spent.
-fn breadth_first<G: Playable>(judge: &mut Judge<'_, G>, case: &Case, law: &str) -> Option<Case> {
+fn breadth_first(judge: &mut Judge<'_>, case: &Case, law: &str) -> Option<Case> {
     judge.try_case(case).err()?;
-    let mut trial: Trial<G> = judge.trial.take()?;
-    let (mut queue, mut seen) = (VecDeque::<(Case, Position<G>)>::new(), FxHashSet::default());
+    let mut trial: Trial = judge.trial.take()?;
+    let (mut queue, mut seen) = (VecDeque::<(Case, Position)>::new(), FxHashSet::default());
 
     // The failing deal goes first, for there may be too many others to try.
     let mut ways = 1;

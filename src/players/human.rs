@@ -1,38 +1,94 @@
+//! A person at a terminal.
+
+use std::fmt::Display;
 use std::io;
 
 use super::{Console, Roster};
 use crate::analysis::SolveError;
 use crate::playable::numbers_name_actions;
-use crate::{Fault, Game, Playable, Player, PlayerError, Turn, text};
+use crate::{Fault, Game, Playable, Player, PlayerError, Seat, Turn, text};
 
 /// A person at a [`Console`], who sees the position and the choices, and can ask for `help` or a `hint`.
+///
+/// ```
+/// use tabletop::players::{Console, Human, Roster};
+/// use tabletop::{Table, games::pig};
+///
+/// let setup = pig::entry().setup("")?;
+/// let console = Console::new("roll\n".as_bytes(), std::io::sink());
+/// let mut ann = Human::new(console, &Roster::new(&setup), &["Ann".into(), "Bo".into()]);
+/// let mut table = Table::new(*setup.game(), 1);
+/// table.ask(&mut ann)?;
+/// assert_eq!(table.steps(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Human<G: Game> {
-    console: Console,
+    prompter: Prompter,
     roster: Roster<G>,
-    names: Vec<String>,
-    shares_screen: bool,
 }
 
 impl<G: Playable> Human<G> {
     /// A person at a table of these `names`, in seat order. Hints come from the roster's solver.
     pub fn new(console: Console, roster: &Roster<G>, names: &[String]) -> Self {
-        Self { console, roster: roster.clone(), names: names.to_vec(), shares_screen: false }
+        let rules = roster.setup().entry.meta.about;
+        let prompter = Prompter { console, names: names.to_vec(), rules, shares_screen: false };
+        Self { prompter, roster: roster.clone() }
     }
 
-    /// Waits for the keyboard to change hands before each move, and wipes the screen after it.
+    /// Waits for the keyboard to change hands before each move, and clears the screen after it.
     #[must_use]
-    pub fn sharing_screen(self) -> Self {
-        Self { shares_screen: true, ..self }
+    pub fn sharing_screen(mut self) -> Self {
+        self.prompter.shares_screen = true;
+        self
+    }
+}
+
+impl<G: Playable> Player<G> for Human<G> {
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        let prompt = turn.game.prompt(turn.view, turn.legal, &self.prompter.names);
+        self.prompter.pick(turn.seat, &prompt, turn.legal, || self.roster.hint(turn.view))
+    }
+}
+
+/// Asks a person for an action, in any game.
+#[derive(Clone, Debug)]
+pub(crate) struct Prompter {
+    pub(crate) console: Console,
+    pub(crate) names: Vec<String>,
+    /// What `help` shows.
+    pub(crate) rules: &'static str,
+    pub(crate) shares_screen: bool,
+}
+
+impl Prompter {
+    pub(crate) fn pick<A: Clone + Display>(
+        &self,
+        seat: Seat,
+        prompt: &str,
+        legal: &[A],
+        hint: impl Fn() -> Result<Vec<(A, f64)>, SolveError>,
+    ) -> Result<A, PlayerError> {
+        let texts: Vec<_> = legal.iter().map(|action| text::fold(&action.to_string())).collect();
+        match self.ask(&self.names[seat], prompt, &texts, &|| describe_hint(hint())) {
+            Ok(answer) => answer.map(|index| legal[index].clone()),
+            Err(error) => Err(PlayerError::new(Fault::Disconnect, error.to_string())),
+        }
     }
 
-    fn converse(&self, turn: &Turn<'_, G>) -> io::Result<Result<G::Action, PlayerError>> {
-        let (console, name) = (&self.console, &self.names[turn.seat]);
+    /// Asks until the person names one of `texts`, and returns its index.
+    fn ask(
+        &self,
+        name: &str,
+        prompt: &str,
+        texts: &[String],
+        hint: &dyn Fn() -> String,
+    ) -> io::Result<Result<usize, PlayerError>> {
+        let console = &self.console;
         if self.shares_screen {
             console.ask(&format!("\nPress Enter when only {name} can see the screen. "))?;
         }
-        console.say(&format!("\n{}\n", turn.game.prompt(turn.view, turn.legal, &self.names)))?;
-        let texts: Vec<_> = turn.legal.iter().map(|action| text::fold(&action.to_string())).collect();
+        console.say(&format!("\n{prompt}\n"))?;
         loop {
             let answer = console.ask(&format!("{name}> "))?;
             if answer.is_none() || !console.is_interactive() {
@@ -41,44 +97,42 @@ impl<G: Playable> Human<G> {
             let Some(answer) = answer.as_deref().map(text::fold) else {
                 return Ok(Err(PlayerError::new(Fault::Disconnect, "the input ended before the game did")));
             };
-            let reply = match (answer.as_str(), understand(&answer, &texts)) {
+            let reply = match (answer.as_str(), parse_answer(&answer, texts)) {
                 ("quit" | "exit", _) if !texts.contains(&answer) => {
                     return Ok(Err(PlayerError::new(Fault::Quit, "quit")));
                 }
                 (_, Some(index)) => {
                     console.say(if self.shares_screen { "\x1b[H\x1b[2J\x1b[3J" } else { "" })?;
-                    return Ok(Ok(turn.legal[index].clone()));
+                    return Ok(Ok(index));
                 }
                 ("q", _) => return Ok(Err(PlayerError::new(Fault::Quit, "quit"))),
-                ("help" | "?", _) => {
-                    format!("{}\n{}", self.roster.setup().entry.about, how_to_answer(&texts))
-                }
-                ("hint", _) => self.hint(turn),
-                ("", _) => how_to_answer(&texts),
+                ("help" | "?", _) => format!("{}\n{}", self.rules, how_to_answer(texts)),
+                ("hint", _) => hint(),
+                ("", _) => how_to_answer(texts),
                 _ => format!(
                     "`{}` is not one of the choices. {}",
                     text::excerpt(&answer),
-                    how_to_answer(&texts)
+                    how_to_answer(texts)
                 ),
             };
             console.say(&format!("{}\n", reply.trim_start()))?;
         }
     }
+}
 
-    fn hint(&self, turn: &Turn<'_, G>) -> String {
-        match self.roster.hint(turn.view) {
-            Ok(shares) => {
-                let shares = shares.iter().map(|(action, share)| format!("{action} {:.2}%", 100.0 * share));
-                format!("Your share of the wins under best play: {}.", text::joined(shares, ", "))
-            }
-            Err(SolveError::Hidden) => "Only a game that can be solved has hints.".to_owned(),
-            Err(error) => format!("There is no hint: {error}."),
+fn describe_hint(hint: Result<Vec<(impl Display, f64)>, SolveError>) -> String {
+    match hint {
+        Ok(shares) => {
+            let shares = shares.iter().map(|(action, share)| format!("{action} {:.2}%", 100.0 * share));
+            format!("Your share of the wins under best play: {}.", text::joined(shares, ", "))
         }
+        Err(SolveError::Hidden) => "Only a game that can be solved has hints.".to_owned(),
+        Err(error) => format!("There is no hint: {error}."),
     }
 }
 
-/// The choice that an answer names: by its text, its number, or a start that only it has.
-fn understand(answer: &str, texts: &[String]) -> Option<usize> {
+/// The choice that an answer names: by its text, its number, or a prefix that no other choice has.
+fn parse_answer(answer: &str, texts: &[String]) -> Option<usize> {
     if let Some(index) = texts.iter().position(|text| text == answer) {
         return Some(index);
     }
@@ -98,11 +152,4 @@ fn how_to_answer(texts: &[String]) -> String {
         _ => format!("Type a number from 1 to {}", texts.len()),
     };
     format!("{choices}; or help, hint or quit.")
-}
-
-impl<G: Playable> Player<G> for Human<G> {
-    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        self.converse(&turn)
-            .unwrap_or_else(|error| Err(PlayerError::new(Fault::Disconnect, error.to_string())))
-    }
 }

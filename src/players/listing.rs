@@ -1,8 +1,8 @@
-//! What a game offers, for error messages, `games` and the page.
+//! The players that a game has, for error messages, `games` and the page.
 
 use serde::Serialize;
 
-use crate::{Entry, Game, Options, text};
+use crate::{Entry, Game, Options, SpecError};
 
 /// A kind of player, written with its defaults.
 #[derive(Serialize)]
@@ -11,52 +11,38 @@ pub(crate) struct PlayerListing {
     pub(crate) about: &'static str,
 }
 
-pub(super) fn list_players<G: Game>(entry: &Entry<G>) -> Vec<PlayerListing> {
-    let offer = |spec: &str, about| PlayerListing { spec: spec.into(), about };
-    let mut offers =
-        vec![offer("human", "a person"), offer("random", "any legal action, with equal chances")];
-    for own in &entry.players {
+impl PlayerListing {
+    fn new(spec: &str, about: &'static str) -> Self {
+        Self { spec: spec.into(), about }
+    }
+
+    /// Lists a player with the defaults of the options that it has `asked` for.
+    fn with_defaults(name: &str, about: &'static str, asked: Options) -> Self {
+        let defaults = asked.finish(name).unwrap_or_default();
+        Self::new(format!("{name}:{defaults}").trim_end_matches(':'), about)
+    }
+}
+
+pub(crate) fn list_players<G: Game>(entry: &Entry<G>) -> Vec<PlayerListing> {
+    let mut own = Vec::new();
+    for player in &entry.players {
         let mut options = Options::default();
-        let _ = (own.make)(&mut options);
-        let settings = options.finish(own.name).unwrap_or_default();
-        let defaults =
-            text::joined(settings.iter().map(|setting| format!("{}={}", setting.key, setting.value)), ",");
-        offers.push(offer(format!("{}:{defaults}", own.name).trim_end_matches(':'), own.about));
+        let _ = (player.make)(&mut options);
+        own.push(PlayerListing::with_defaults(player.name, player.about, options));
     }
-    offers.extend(
-        entry.imagine.map(|_| offer("mcts:playouts=1000", "tree search; ms=50 gives it a time instead")),
-    );
-    offers.extend(entry.as_state.map(|_| offer("optimal", "perfect play, from the exact solver")));
-    offers.push(offer("exec:COMMAND", "a program that speaks the JSON Lines protocol"));
-    offers
+    with_generic_players(own, entry.imagine.is_some(), entry.as_state.is_some())
 }
 
-#[cfg(any(feature = "cli", feature = "web"))]
-#[derive(Serialize)]
-pub(crate) struct Listing {
-    pub(crate) name: &'static str,
-    pub(crate) aliases: Vec<&'static str>,
-    pub(crate) about: &'static str,
-    /// Each with its default.
-    pub(crate) options: Vec<crate::options::Setting>,
-    pub(crate) players: Vec<PlayerListing>,
-    opponent: &'static str,
-    solvable: bool,
-    searchable: bool,
+fn with_generic_players(own: Vec<PlayerListing>, searchable: bool, solvable: bool) -> Vec<PlayerListing> {
+    let new = PlayerListing::new;
+    let mut all = vec![new("human", "a person"), new("random", "any legal action, with equal chances")];
+    all.extend(own);
+    all.extend(searchable.then(|| new("mcts:playouts=1000", "tree search; ms=50 gives it a time instead")));
+    all.extend(solvable.then(|| new("optimal", "perfect play, from the exact solver")));
+    all.push(new("exec:COMMAND", "a program that speaks the JSON Lines protocol"));
+    all
 }
 
-#[cfg(any(feature = "cli", feature = "web"))]
-impl Listing {
-    pub(crate) fn of<G: crate::Playable>(entry: &Entry<G>) -> Result<Self, crate::SpecError> {
-        Ok(Self {
-            name: entry.name,
-            aliases: entry.aliases.clone(),
-            about: entry.about,
-            options: entry.setup("")?.settings,
-            players: list_players(entry),
-            opponent: entry.default_opponent(),
-            solvable: entry.as_state.is_some(),
-            searchable: entry.imagine.is_some(),
-        })
-    }
+pub(super) fn unknown_player(game: &str, name: &str, known: &[PlayerListing]) -> SpecError {
+    SpecError::unknown(format!("{game} player"), name, known.iter().map(|player| &player.spec))
 }

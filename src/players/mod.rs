@@ -9,12 +9,14 @@ mod roster;
 
 pub use console::Console;
 pub use human::Human;
+#[cfg(feature = "cli")]
+pub(crate) use human::Prompter;
 #[cfg(any(feature = "cli", feature = "web"))]
-pub(crate) use listing::Listing;
+pub(crate) use listing::{PlayerListing, list_players};
 pub use mcts::Mcts;
 pub use random::Random;
 #[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use roster::split_label;
 pub use roster::{Contender, Roster};
 #[cfg(feature = "arena")]
-pub(crate) use roster::{Kind, MAX_NAME_CHARS};
+pub(crate) use roster::{MAX_NAME_CHARS, lineup};

@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::listing::list_players;
+use super::listing::{list_players, unknown_player};
 use super::{Mcts, Random};
 use crate::analysis::{MAX_STATES, Solution, SolveError, Solver};
-use crate::entry::{Factory, Made, Strategy};
 use crate::options::split_spec;
+use crate::player::PlayerKind;
 use crate::{Game, Options, Player, Setup, SpecError, Turn, text};
 
 /// The most characters in a player's name.
@@ -41,17 +41,7 @@ pub struct Contender<G: Game> {
     pub(crate) name: String,
     /// Its description, without the label.
     pub(crate) spec: String,
-    pub(crate) kind: Kind<G>,
-}
-
-#[derive(Clone)]
-pub(crate) enum Kind<G: Game> {
-    Human,
-    #[cfg_attr(not(feature = "arena"), allow(dead_code))]
-    Exec(String),
-    Random,
-    Strategy(Strategy<G>),
-    Player(Factory<G>),
+    pub(crate) kind: PlayerKind<G>,
 }
 
 impl<G: Game> Roster<G> {
@@ -64,14 +54,18 @@ impl<G: Game> Roster<G> {
         Self { setup: setup.clone(), solver, solution: Arc::default() }
     }
 
+    #[cfg(any(feature = "laws", feature = "arena"))]
+    pub(crate) fn game(&self) -> &G {
+        &self.setup.game
+    }
+
     pub(crate) fn setup(&self) -> &Setup<G> {
         &self.setup
     }
 
-    /// Whether any clone of it, or any `optimal` player that it made, is still alive.
-    #[cfg(feature = "web")]
-    pub(crate) fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.solution) > 1
+    #[cfg(feature = "cli")]
+    pub(crate) fn solver(&self) -> &Solver<G> {
+        &self.solver
     }
 
     fn solution(&self) -> Result<&Solution<G>, SolveError> {
@@ -92,86 +86,90 @@ impl<G: Game> Roster<G> {
     /// If a kind or an option is unknown, the game cannot have that kind, or a label comes twice.
     pub fn lineup(&self, specs: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<Contender<G>>, SpecError> {
         let specs: Vec<_> = specs.into_iter().collect();
-        let specs: Vec<_> = specs.iter().map(|spec| split_label(spec.as_ref())).collect();
-        let labels: Vec<_> = specs.iter().filter_map(|(label, _)| label.map(text::plain)).collect();
-        let mut lineup: Vec<Contender<G>> = Vec::new();
-        for (label, spec) in specs {
-            let is_seated = |name: &String| lineup.iter().any(|other| other.name == *name);
-            let name = match label.map(text::plain) {
-                Some(label) if label.is_empty() || label.chars().count() > MAX_NAME_CHARS => {
-                    return Err(SpecError::Invalid(format!(
-                        "a label needs 1 to {MAX_NAME_CHARS} characters before its `=`"
-                    )));
-                }
-                Some(label) if is_seated(&label) => {
-                    return Err(SpecError::Invalid(format!("two players are labelled `{label}`")));
-                }
-                Some(label) => label,
-                None => {
-                    let base = text::excerpt(spec);
-                    let mut names =
-                        std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}#{number}")));
-                    names.find(|name| !is_seated(name) && !labels.contains(name)).unwrap_or_default()
-                }
-            };
-            lineup.push(Contender { name, spec: spec.into(), kind: self.kind(spec)? });
-        }
-        Ok(lineup)
+        lineup(&specs.iter().map(AsRef::as_ref).collect::<Vec<_>>(), &|spec| self.kind(spec))
     }
 
-    fn kind(&self, spec: &str) -> Result<Kind<G>, SpecError> {
+    /// Parses `kind[:options]`.
+    pub(crate) fn kind(&self, spec: &str) -> Result<PlayerKind<G>, SpecError> {
         let entry = &self.setup.entry;
         let (name, rest) = split_spec(spec);
         if name == "exec" {
             return match rest.trim() {
                 "" => Err(SpecError::Invalid("exec needs a command, as in `exec:python3 player.py`".into())),
-                command => Ok(Kind::Exec(command.into())),
+                command => Ok(PlayerKind::Exec(command.into())),
             };
         }
         let mut options: Options = rest.parse()?;
         let kind = match (entry.players.iter().find(|own| own.name == name), name.as_str()) {
-            (Some(own), _) => match (own.make)(&mut options)
-                .map_err(|error| SpecError::Invalid(format!("for {name}, {error}")))?
-            {
-                Made::Strategy(strategy) => Kind::Strategy(strategy),
-                Made::Player(factory) => Kind::Player(factory),
-            },
-            (_, "human") => Kind::Human,
-            (_, "random") => Kind::Random,
+            (Some(own), _) => (own.make)(&mut options)
+                .map_err(|error| SpecError::Invalid(format!("for {name}, {error}")))?,
+            (_, "human") => PlayerKind::Human,
+            (_, "random") => PlayerKind::Random,
             (_, "mcts") => self.mcts(&mut options)?,
             (_, "optimal") => self.optimal()?,
-            _ => {
-                return Err(SpecError::unknown(
-                    format!("{} player", entry.name),
-                    &name,
-                    list_players(entry).iter().map(|offer| &offer.spec),
-                ));
-            }
+            _ => return Err(unknown_player(entry.meta.name, &name, &list_players(entry))),
         };
         options.finish(&name)?;
         Ok(kind)
     }
 
-    fn mcts(&self, options: &mut Options) -> Result<Kind<G>, SpecError> {
+    fn mcts(&self, options: &mut Options) -> Result<PlayerKind<G>, SpecError> {
         let entry = &self.setup.entry;
-        let refusal =
-            || SpecError::Invalid(format!("{} has no mcts: it is not registered as searchable", entry.name));
+        let refusal = || {
+            SpecError::Invalid(format!("{} has no mcts: it is not registered as searchable", entry.meta.name))
+        };
         let imagine = entry.imagine.ok_or_else(refusal)?;
         let playouts = options.number_or_none("playouts", None, 1..=1_000_000_000)?;
         let time = options.number_or_none("ms", None, 1..=3_600_000)?.map(Duration::from_millis);
         let playouts = playouts.or(time.is_none().then_some(1000));
-        Ok(Kind::Player(Arc::new(move || Box::new(Mcts::with(imagine, playouts, time)))))
+        Ok(PlayerKind::Factory(Arc::new(move || Box::new(Mcts::with(imagine, playouts, time)))))
     }
 
-    fn optimal(&self) -> Result<Kind<G>, SpecError> {
+    fn optimal(&self) -> Result<PlayerKind<G>, SpecError> {
         let refusal = |error: SolveError| SpecError::Invalid(format!("there is no optimal player: {error}"));
         let as_state = self.setup.entry.as_state.ok_or_else(|| refusal(SolveError::Hidden))?;
         self.solution().map_err(refusal)?;
         let roster = self.clone();
-        Ok(Kind::Strategy(Arc::new(move |_, view| {
+        Ok(PlayerKind::Strategy(Arc::new(move |_, view| {
             let best = roster.solution().ok().and_then(|solution| solution.best_action(as_state(view)));
             best.expect("every position that can occur has been solved")
         })))
+    }
+}
+
+/// Names the players of `specs`, and has `kind` parse each without its label.
+pub(crate) fn lineup<G: Game>(
+    specs: &[&str],
+    kind: &dyn Fn(&str) -> Result<PlayerKind<G>, SpecError>,
+) -> Result<Vec<Contender<G>>, SpecError> {
+    let (mut lineup, mut names) = (Vec::new(), Vec::new());
+    for &spec in specs {
+        let name = unique_name(spec, &names, specs)?;
+        names.push(name.clone());
+        let spec = split_label(spec).1;
+        lineup.push(Contender { name, spec: spec.into(), kind: kind(spec)? });
+    }
+    Ok(lineup)
+}
+
+/// A player's label, or else its description, with a number if that is `taken` or is a label in `all`.
+fn unique_name(spec: &str, taken: &[String], all: &[&str]) -> Result<String, SpecError> {
+    let label_of = |spec| split_label(spec).0.map(text::plain);
+    match label_of(spec) {
+        Some(label) if label.is_empty() || label.chars().count() > MAX_NAME_CHARS => {
+            Err(SpecError::Invalid(format!("a label needs 1 to {MAX_NAME_CHARS} characters before its `=`")))
+        }
+        Some(label) if taken.contains(&label) => {
+            Err(SpecError::Invalid(format!("two players are labelled `{label}`")))
+        }
+        Some(label) => Ok(label),
+        None => {
+            let labels: Vec<_> = all.iter().filter_map(|spec| label_of(spec)).collect();
+            let base = text::excerpt(text::trim(spec));
+            let mut names =
+                std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}#{number}")));
+            Ok(names.find(|name| !taken.contains(name) && !labels.contains(name)).unwrap_or_default())
+        }
     }
 }
 
@@ -183,11 +181,26 @@ pub(crate) fn split_label(spec: &str) -> (Option<&str>, &str) {
     }
 }
 
+impl<G: Game> PlayerKind<G> {
+    /// A fresh player, unless this kind needs a console or a process.
+    pub(crate) fn player(&self) -> Option<Box<dyn Player<G> + Send>> {
+        match self {
+            Self::Random => Some(Box::new(Random)),
+            Self::Strategy(strategy) => {
+                let strategy = Arc::clone(strategy);
+                Some(Box::new(move |turn: Turn<'_, G>| strategy(turn.game, turn.view)))
+            }
+            Self::Factory(make) => Some(make()),
+            Self::Human | Self::Exec(_) => None,
+        }
+    }
+}
+
 impl<G: Game> Contender<G> {
     /// A player of your own, under a name. Each game gets a clone of it.
     pub fn new(name: &str, player: impl Player<G> + Clone + Send + Sync + 'static) -> Self {
         let name = text::shorten(name, MAX_NAME_CHARS);
-        Self { spec: name.clone(), name, kind: Kind::Player(Arc::new(move || Box::new(player.clone()))) }
+        Self { spec: name.clone(), name, kind: PlayerKind::cloning(player) }
     }
 
     /// Its label, or else its description.
@@ -201,15 +214,10 @@ impl<G: Game> Contender<G> {
     ///
     /// If it is `human` or `exec:`, which need a console or a process.
     pub fn player(&self) -> Result<Box<dyn Player<G> + Send>, SpecError> {
-        match self.kind.clone() {
-            Kind::Random => Ok(Box::new(Random)),
-            Kind::Strategy(strategy) => Ok(Box::new(move |turn: Turn<'_, G>| strategy(turn.game, turn.view))),
-            Kind::Player(factory) => Ok(factory()),
-            Kind::Human | Kind::Exec(_) => Err(SpecError::Invalid(format!(
-                "`{}` cannot play here; name a built-in player",
-                text::excerpt(&self.spec)
-            ))),
-        }
+        self.kind.player().ok_or_else(|| {
+            let spec = text::excerpt(&self.spec);
+            SpecError::Invalid(format!("`{spec}` cannot play here; name a built-in player"))
+        })
     }
 }
 

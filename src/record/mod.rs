@@ -3,15 +3,16 @@
 mod layout;
 mod replay;
 
-use std::collections::BTreeMap;
 use std::io::{self, BufRead};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::dice::Roll;
+use crate::entry::Metadata;
 use crate::history::History;
-use crate::{Dice, Fault, Lines, Outcome, Playable, Seat, Setup, Table, options, text};
+use crate::options::{Settings, Values};
+use crate::{Dice, Fault, Game, Lines, Outcome, Playable, Seat, Setup, Table, text};
 
 pub use replay::ReplayError;
 
@@ -51,7 +52,7 @@ pub(crate) struct Body<S = Vec<Step>> {
     pub(crate) number: Option<u64>,
     pub(crate) game: String,
     rules: u32,
-    pub(crate) options: BTreeMap<String, options::Value>,
+    pub(crate) options: Values,
     pub(crate) players: Vec<String>,
     opening: Vec<Roll>,
     pub(crate) steps: S,
@@ -120,20 +121,30 @@ impl Record {
         table: &Table<G, D>,
         names: impl IntoIterator<Item: Into<String>>,
     ) -> Result<Self, RecordError> {
-        let names: Vec<_> = names.into_iter().map(Into::into).collect();
-        if names.len() != setup.game.seats() {
-            return Err(RecordError::Damaged("it needs one name for each seat".into()));
-        }
-        Self::of_history(setup, &table.history, names, table.outcome().cloned())
+        let names = names.into_iter().map(Into::into).collect();
+        Self::of_table(&setup.entry.meta, &setup.settings, table, names)
     }
 
-    pub(crate) fn of_history<G: Playable>(
-        setup: &Setup<G>,
-        history: &History<G::Action>,
+    pub(crate) fn of_table<G: Game<Action: Serialize>>(
+        meta: &Metadata,
+        settings: &Settings,
+        table: &Table<G, impl Dice>,
+        players: Vec<String>,
+    ) -> Result<Self, RecordError> {
+        if players.len() != table.game().seats() {
+            return Err(RecordError::Damaged("it needs one name for each seat".into()));
+        }
+        Self::of_history(meta, settings, &table.history, players, table.outcome().cloned())
+    }
+
+    pub(crate) fn of_history<A: Clone + Serialize>(
+        meta: &Metadata,
+        settings: &Settings,
+        history: &History<A>,
         players: Vec<String>,
         outcome: Option<Outcome>,
     ) -> Result<Self, RecordError> {
-        let step = |(seat, action, rolls): (Seat, &G::Action, &[Roll])| {
+        let step = |(seat, action, rolls): (Seat, &A, &[Roll])| {
             let action =
                 serde_json::to_value(action).map_err(|error| RecordError::Action(error.to_string()))?;
             Ok(Step { seat, action, rolls: rolls.to_vec() })
@@ -142,9 +153,9 @@ impl Record {
             format: FORMAT.into(),
             version: VERSION,
             number: None,
-            game: setup.entry.name.into(),
-            rules: setup.entry.rules_version,
-            options: setup.values(),
+            game: meta.name.into(),
+            rules: meta.rules_version,
+            options: settings.values(),
             players,
             opening: history.rolls(0).to_vec(),
             steps: history.steps().map(step).collect::<Result<_, RecordError>>()?,

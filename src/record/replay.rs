@@ -4,7 +4,10 @@ use serde::Deserialize;
 
 use super::{Record, Step};
 use crate::dice::{Roll, Script};
+use crate::entry::Metadata;
 use crate::{Entry, Game, Outcome, PlayError, Playable, SpecError, Table, text};
+
+type ReadAction<'a, G> = &'a dyn Fn(&serde_json::Value) -> Option<<G as Game>::Action>;
 
 /// Why a record does not replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,15 +60,31 @@ impl Record {
         entry: &Entry<G>,
         mut observer: impl FnMut(&Table<G, Script>),
     ) -> Result<Table<G, Script>, ReplayError> {
-        let body = &self.body;
-        if body.game != entry.name || body.rules != entry.rules_version {
-            return Err(ReplayError::OtherRules {
-                recorded: format!("{}, rules version {}", text::excerpt(&body.game), body.rules),
-                ours: format!("{}, rules version {}", entry.name, entry.rules_version),
-            });
-        }
-        let game = entry.restore(&body.options, Some(body.players.len()))?.game;
+        self.check_rules(&entry.meta)?;
+        let game = entry.restore(&self.body.options, self.players().len())?.game;
+        self.replay_in(game, &|action| G::Action::deserialize(action).ok(), &mut observer)
+    }
 
+    /// Checks that the record is of this game, and of this version of its rules.
+    pub(crate) fn check_rules(&self, meta: &Metadata) -> Result<(), ReplayError> {
+        let body = &self.body;
+        if body.game == meta.name && body.rules == meta.rules_version {
+            return Ok(());
+        }
+        Err(ReplayError::OtherRules {
+            recorded: format!("{}, rules version {}", text::excerpt(&body.game), body.rules),
+            ours: format!("{}, rules version {}", meta.name, meta.rules_version),
+        })
+    }
+
+    /// Replays the steps in a game that was built from the record's options.
+    pub(crate) fn replay_in<G: Game>(
+        &self,
+        game: G,
+        read_action: ReadAction<'_, G>,
+        observer: &mut dyn FnMut(&Table<G, Script>),
+    ) -> Result<Table<G, Script>, ReplayError> {
+        let body = &self.body;
         let mut table = Table::with_dice(game, script(&body.opening), 0).step_limit(usize::MAX);
         check_rolls(&table, &body.opening).map_err(|problem| ReplayError::Step {
             step: 0,
@@ -75,7 +94,7 @@ impl Record {
         observer(&table);
         for (index, step) in body.steps.iter().enumerate() {
             let line = self.lines.get(index).copied();
-            replay_step(&mut table, step).map_err(|problem| ReplayError::Step {
+            replay_step(&mut table, step, read_action).map_err(|problem| ReplayError::Step {
                 step: index + 1,
                 line,
                 problem,
@@ -106,14 +125,18 @@ fn script(rolls: &[Roll]) -> Script {
     Script::new(rolls.iter().map(|roll| roll.value))
 }
 
-fn replay_step<G: Playable>(table: &mut Table<G, Script>, step: &Step) -> Result<(), String> {
+fn replay_step<G: Game>(
+    table: &mut Table<G, Script>,
+    step: &Step,
+    read_action: ReadAction<'_, G>,
+) -> Result<(), String> {
     let mover = table.mover().ok_or_else(|| PlayError::Over.to_string())?;
     if step.seat != mover || mover >= table.game().seats() {
         return Err(format!("its seat is {}, but the move belongs to seat {mover}", step.seat));
     }
     let written = || text::excerpt(&step.action.to_string());
-    let action = G::Action::deserialize(&step.action)
-        .map_err(|_| format!("{} is no action of this game", written()))?;
+    let action =
+        read_action(&step.action).ok_or_else(|| format!("{} is no action of this game", written()))?;
     table.dice = script(&step.rolls);
     table.act(action).map_err(|_| format!("{} is not legal here", written()))?;
     check_rolls(table, &step.rolls)

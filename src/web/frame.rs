@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::error::HttpError;
-use crate::narration::announce;
-use crate::{Dice, Entry, Playable, Seat, Table};
+use crate::erased::{AnyGame, describe_outcome};
+use crate::{Dice, Seat, Table};
 
 #[derive(Serialize)]
 pub(super) struct Frame {
@@ -29,35 +29,34 @@ pub(super) struct Frame {
 
 impl Frame {
     /// The table as `seat` sees it. Unless it `may_look` in that seat's hand, the frame has only what all may see.
-    pub(super) fn of<G: Playable>(
-        entry: &Entry<G>,
-        table: &Table<G, impl Dice>,
+    pub(super) fn of(
+        table: &Table<AnyGame, impl Dice>,
         names: &[String],
         seat: Seat,
         may_look: bool,
     ) -> Result<Self, HttpError> {
         let (game, view) = (table.game(), table.view(seat));
-        let scene = entry.scene.map(|(_, parts)| parts.map(|part| part(game, &view)));
-        let scene = scene
+        let scene = game
+            .scene(&view)
             .map(|[open, hand]| open.and_then(|open| Ok((open, hand?))))
             .transpose()
             .map_err(HttpError::failed)?;
         // An empty hand needs no cover.
         let is_empty_handed =
             scene.as_ref().is_some_and(|(_, hand)| hand.as_array().is_some_and(Vec::is_empty));
-        let is_shown = may_look || is_empty_handed || entry.as_state.is_some();
+        let is_shown = may_look || is_empty_handed || game.entry().is_solvable();
         Ok(Self {
-            game: entry.name,
+            game: game.name(),
             names: names.to_vec(),
             step: table.steps(),
             mover: table.mover(),
             seat: is_shown.then_some(seat),
             text: (is_shown && scene.is_none()).then(|| game.show(&view, names)),
-            picture: entry.picture.filter(|_| is_shown).map(|picture| picture(game, &view, names)),
+            picture: is_shown.then(|| game.picture(&view, names)).flatten(),
             scene: scene.map(|(open, hand)| json!({ "open": open, "hand": is_shown.then_some(hand) })),
             rolls: table.last_event(&[]).rolls,
             actions: Vec::new(),
-            verdict: table.outcome().map(|outcome| announce(outcome, names)),
+            verdict: table.outcome().map(|outcome| describe_outcome(outcome, names)),
             shares: table.outcome().map(|outcome| outcome.shares().to_vec()),
         })
     }

@@ -14,24 +14,28 @@ mod error;
 mod files;
 mod frame;
 mod game;
+mod limits;
 mod origin;
 mod routes;
 mod session;
 mod sessions;
+mod solutions;
 
 use std::net::TcpListener;
 use std::path::Path;
+use std::sync::Arc;
 use std::{fmt, io};
 
+use crate::erased::AnyEntry;
 use crate::{Entry, Playable};
 use files::ServedFile;
-use game::{AnyParlour, Parlour};
+use game::ServedGame;
 use sessions::Sessions;
 
 /// The games and files that a server offers.
 #[derive(Default)]
 pub struct Site {
-    games: Vec<Box<dyn AnyParlour>>,
+    games: Vec<ServedGame>,
     files: Vec<ServedFile>,
     sessions: Sessions,
 }
@@ -39,8 +43,12 @@ pub struct Site {
 impl Site {
     /// Offers a game. It needs no web code: its text and its actions make a page.
     #[must_use]
-    pub fn game<G: Playable>(mut self, entry: Entry<G>) -> Self {
-        self.games.push(Box::new(Parlour::new(entry)));
+    pub fn game<G: Playable>(self, entry: Entry<G>) -> Self {
+        self.any_game(Arc::new(entry))
+    }
+
+    pub(crate) fn any_game(mut self, entry: Arc<dyn AnyEntry>) -> Self {
+        self.games.push(ServedGame::new(entry));
         self
     }
 

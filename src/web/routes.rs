@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 use super::Site;
 use super::error::HttpError;
 use super::files::ServedFile;
-use super::game::AnyParlour;
+use super::game::ServedGame;
 use super::origin::check_origin;
-use super::session::AnySitting;
+use super::session::Session;
 use crate::options::split_spec;
 use crate::{Record, text};
 
@@ -51,8 +51,8 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
         .route("/scenes/{game}", get(scene))
         .route("/api/site", get(list_site))
         .route("/api/tables", post(open_table))
-        .route("/api/tables/{id}", get(look).delete(leave))
-        .route("/api/tables/{id}/moves", post(advance))
+        .route("/api/tables/{id}", get(show_table).delete(delete_table))
+        .route("/api/tables/{id}/moves", post(make_move))
         .route("/api/tables/{id}/hint", get(hint))
         .route("/api/tables/{id}/record", get(download))
         .route("/api/replay", post(replay_upload))
@@ -65,8 +65,8 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
 }
 
 impl Site {
-    fn parlour(&self, name: &str) -> Result<&dyn AnyParlour, HttpError> {
-        let found = self.games.iter().find(|game| game.has_name(name)).map(Box::as_ref);
+    fn served_game(&self, name: &str) -> Result<&ServedGame, HttpError> {
+        let found = self.games.iter().find(|game| game.entry.has_name(name));
         found.ok_or_else(|| {
             HttpError::not_found(format!("this server has no game called `{}`", text::excerpt(name)))
         })
@@ -77,7 +77,7 @@ impl Site {
     }
 
     fn replay(&self, record: &Record) -> Result<Value, HttpError> {
-        self.parlour(record.game())?.replay(record)
+        self.served_game(record.game())?.replay(record)
     }
 }
 
@@ -91,13 +91,13 @@ async fn blocking<T: Send + 'static>(
         .map_err(|_| HttpError::failed("the game's code panicked; the server's terminal says why"))?
 }
 
-async fn at_table<T: Send + 'static>(
+async fn with_session<T: Send + 'static>(
     site: &Site,
     id: &str,
-    work: impl FnOnce(&mut dyn AnySitting) -> Result<T, HttpError> + Send + 'static,
+    work: impl FnOnce(&mut Session) -> Result<T, HttpError> + Send + 'static,
 ) -> Result<T, HttpError> {
-    let mut sitting = site.sessions.get(id)?.lock_owned().await;
-    blocking(move || work(sitting.as_mut())).await
+    let mut session = site.sessions.get(id)?.lock_owned().await;
+    blocking(move || work(&mut session)).await
 }
 
 async fn read(body: Body, largest: usize) -> Result<body::Bytes, HttpError> {
@@ -112,8 +112,11 @@ async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
 }
 
 async fn scene(State(site): Shared, Path(game): Path<String>) -> Result<impl IntoResponse, HttpError> {
-    let script =
-        site.parlour(&game)?.script().ok_or_else(|| HttpError::not_found("this game has no scene"))?;
+    let script = site
+        .served_game(&game)?
+        .entry
+        .script()
+        .ok_or_else(|| HttpError::not_found("this game has no scene"))?;
     Ok(([(header::CONTENT_TYPE, SCRIPT)], script))
 }
 
@@ -133,27 +136,27 @@ async fn open_table(State(site): Shared, body: Body) -> Answer {
     let Request { game, players } = read_json(body).await?;
     let open = move || {
         let (name, options) = split_spec(&game);
-        site.sessions.add(site.parlour(&name)?.open(options, &players, site.sessions.dice()?)?)
+        site.sessions.add(site.served_game(&name)?.start(options, &players, site.sessions.dice()?)?)
     };
     Ok(Json(json!({ "id": blocking(open).await? })))
 }
 
 #[derive(Deserialize)]
-struct Look {
+struct ShowQuery {
     #[serde(default)]
     uncover: bool,
 }
 
-async fn look(State(site): Shared, Path(id): Path<String>, Query(look): Query<Look>) -> Answer {
-    at_table(&site, &id, move |sitting| sitting.look(look.uncover)).await.map(Json)
+async fn show_table(State(site): Shared, Path(id): Path<String>, Query(query): Query<ShowQuery>) -> Answer {
+    with_session(&site, &id, move |session| session.show(query.uncover)).await.map(Json)
 }
 
-async fn leave(State(site): Shared, Path(id): Path<String>) -> Json<Value> {
+async fn delete_table(State(site): Shared, Path(id): Path<String>) -> Json<Value> {
     site.sessions.remove(&id);
     Json(json!({}))
 }
 
-async fn advance(State(site): Shared, Path(id): Path<String>, body: Body) -> Answer {
+async fn make_move(State(site): Shared, Path(id): Path<String>, body: Body) -> Answer {
     #[derive(Deserialize)]
     struct Request {
         step: usize,
@@ -165,21 +168,21 @@ async fn advance(State(site): Shared, Path(id): Path<String>, body: Body) -> Ans
         Value::deserialize(deserializer).map(Some)
     }
     let Request { step, action } = read_json(body).await?;
-    at_table(&site, &id, move |sitting| {
-        sitting.advance(step, action.as_ref()).and_then(|()| sitting.look(false))
+    with_session(&site, &id, move |session| {
+        session.make_move(step, action.as_ref()).and_then(|()| session.show(false))
     })
     .await
     .map(Json)
 }
 
 async fn hint(State(site): Shared, Path(id): Path<String>) -> Answer {
-    at_table(&site, &id, |sitting| sitting.hint()).await.map(Json)
+    with_session(&site, &id, |session| session.hint()).await.map(Json)
 }
 
 async fn download(State(site): Shared, Path(id): Path<String>) -> Result<impl IntoResponse, HttpError> {
     Ok((
         [(header::CONTENT_TYPE, "application/json")],
-        at_table(&site, &id, |sitting| Ok(sitting.record()?.to_json())).await?,
+        with_session(&site, &id, |session| Ok(session.record()?.to_json())).await?,
     ))
 }
 
@@ -189,12 +192,16 @@ async fn replay_upload(State(site): Shared, body: Body) -> Answer {
 }
 
 #[derive(Deserialize)]
-struct Which {
+struct ReplayQuery {
     game: Option<u64>,
 }
 
-async fn replay_file(State(site): Shared, Path(file): Path<usize>, Query(which): Query<Which>) -> Answer {
-    blocking(move || site.replay(&site.served_file(file)?.record(which.game)?)).await.map(Json)
+async fn replay_file(
+    State(site): Shared,
+    Path(file): Path<usize>,
+    Query(query): Query<ReplayQuery>,
+) -> Answer {
+    blocking(move || site.replay(&site.served_file(file)?.record(query.game)?)).await.map(Json)
 }
 
 async fn standings(State(site): Shared, Path(file): Path<usize>) -> Answer {
@@ -202,12 +209,12 @@ async fn standings(State(site): Shared, Path(file): Path<usize>) -> Answer {
 }
 
 #[derive(Deserialize)]
-struct Whose {
+struct GamesQuery {
     player: String,
     #[serde(default)]
     skip: usize,
 }
 
-async fn games(State(site): Shared, Path(file): Path<usize>, Query(whose): Query<Whose>) -> Answer {
-    blocking(move || site.served_file(file)?.games_of(&whose.player, whose.skip)).await.map(Json)
+async fn games(State(site): Shared, Path(file): Path<usize>, Query(query): Query<GamesQuery>) -> Answer {
+    blocking(move || site.served_file(file)?.games_of(&query.player, query.skip)).await.map(Json)
 }

@@ -1,67 +1,54 @@
-//! A game in progress at the page.
+//! One game in progress in the page: what a browser is shown of it, and the moves that it sends.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::error::HttpError;
 use super::frame::Frame;
-use super::game::Solutions;
-use crate::narration::Narration;
-use crate::players::{Contender, Kind};
-use crate::{Game, Playable, Player, Record, Seat, Setup, Table};
+use super::limits::{MAX_ROLLS, MAX_STEPS};
+use super::solutions::Solutions;
+use crate::erased::{AnyAction, AnyGame, Narration};
+use crate::player::PlayerKind;
+use crate::players::Contender;
+use crate::{Player, Record, Seat, Table};
 
-pub(super) const MAX_STEPS: usize = 10_000;
-pub(super) const MAX_ROLLS: usize = 100_000;
-const THINKING_TIME: Duration = Duration::from_secs(5);
-/// How many of the latest lines a page is sent.
-const LOG: usize = 200;
+const MAX_THINKING_TIME: Duration = Duration::from_secs(5);
+/// How many of the latest lines of narration a page is sent.
+const MAX_LOG_LINES: usize = 200;
 
-pub(super) trait AnySitting: Send {
-    /// With `uncover`, a person who shares the screen is shown the mover's hand.
-    fn look(&self, uncover: bool) -> Result<Value, HttpError>;
-    /// Takes a person's action or, with none, has the machine move. `step` is the one that the page saw.
-    fn advance(&mut self, step: usize, action: Option<&Value>) -> Result<(), HttpError>;
-    fn hint(&self) -> Result<Value, HttpError>;
-    fn record(&self) -> Result<Record, HttpError>;
-    fn is_over(&self) -> bool;
-}
-
-pub(super) struct Sitting<G: Game> {
-    setup: Setup<G>,
-    table: Table<G>,
+pub(super) struct Session {
+    table: Table<AnyGame>,
     names: Vec<String>,
-    /// `None` for a person.
-    machines: Vec<Option<Box<dyn Player<G> + Send>>>,
+    /// Each seat's built-in player, or `None` for a person.
+    machines: Vec<Option<Box<dyn Player<AnyGame> + Send>>>,
     people: Vec<Seat>,
-    narration: Narration<G>,
+    narration: Narration,
     log: Vec<String>,
-    solutions: Arc<Solutions<G>>,
+    solutions: Arc<Solutions>,
 }
 
-impl<G: Playable> Sitting<G> {
+impl Session {
     pub(super) fn new(
-        setup: &Setup<G>,
-        lineup: &[Contender<G>],
-        solutions: Arc<Solutions<G>>,
+        game: &AnyGame,
+        lineup: &[Contender<AnyGame>],
+        solutions: Arc<Solutions>,
         (seed, stream): (u64, u64),
     ) -> Result<Self, HttpError> {
         let mut machines = Vec::new();
         for (seat, contender) in lineup.iter().enumerate() {
             let mut machine =
-                (!matches!(contender.kind, Kind::Human)).then(|| contender.player()).transpose()?;
+                (!matches!(contender.kind, PlayerKind::Human)).then(|| contender.player()).transpose()?;
             machine
                 .iter_mut()
-                .try_for_each(|machine| machine.begin(&setup.game, seat))
+                .try_for_each(|machine| machine.begin(game, seat))
                 .map_err(HttpError::failed)?;
             machines.push(machine);
         }
         let people: Vec<_> = (0..lineup.len()).filter(|&seat| machines[seat].is_none()).collect();
-        let mut sitting = Self {
-            setup: setup.clone(),
-            table: Table::on_stream(setup.game.clone(), seed, stream),
+        let mut session = Self {
+            table: Table::on_stream(game.clone(), seed, stream),
             names: lineup.iter().map(|contender| contender.name.clone()).collect(),
             narration: Narration::new(if people.is_empty() {
                 (0..lineup.len()).collect()
@@ -73,36 +60,34 @@ impl<G: Playable> Sitting<G> {
             people,
             solutions,
         };
-        sitting.comment();
-        Ok(sitting)
+        session.narrate();
+        Ok(session)
     }
 
-    fn comment(&mut self) {
+    fn narrate(&mut self) {
         self.log.extend(self.narration.follow(&self.table, &self.names));
-        self.log.drain(..self.log.len().saturating_sub(LOG));
+        self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
     }
 
     fn person_to_move(&self) -> Option<Seat> {
         self.table.mover().filter(|mover| self.people.contains(mover))
     }
-}
 
-impl<G: Playable> AnySitting for Sitting<G> {
-    fn look(&self, uncover: bool) -> Result<Value, HttpError> {
-        let (entry, mover) = (&self.setup.entry, self.person_to_move());
+    /// What the page shows. With `uncover`, a person who shares the screen is shown the mover's hand.
+    pub(super) fn show(&self, uncover: bool) -> Result<Value, HttpError> {
+        let (entry, mover) = (self.table.game().entry(), self.person_to_move());
         let seat = mover.or(self.people.first().copied()).unwrap_or(0);
         let may_look = self.people.len() == 1 || self.is_over() || (uncover && mover.is_some());
-        let mut frame = Frame::of(entry, &self.table, &self.names, seat, may_look)?;
+        let mut frame = Frame::of(&self.table, &self.names, seat, may_look)?;
         if mover.is_some() && frame.seat == mover {
-            let offer = |action: &G::Action| json!({ "text": action.to_string(), "action": action });
+            let offer = |action: &AnyAction| json!({ "text": action.to_string(), "action": action });
             frame.actions = self.table.legal_actions().iter().map(offer).collect();
         }
-        Ok(
-            json!({ "frame": frame, "people": self.people, "log": self.log, "hints": entry.as_state.is_some() }),
-        )
+        Ok(json!({ "frame": frame, "people": self.people, "log": self.log, "hints": entry.is_solvable() }))
     }
 
-    fn advance(&mut self, step: usize, action: Option<&Value>) -> Result<(), HttpError> {
+    /// Takes a person's action or, with none, has a built-in player move. `step` is the one that the page saw.
+    pub(super) fn make_move(&mut self, step: usize, action: Option<&Value>) -> Result<(), HttpError> {
         let mover = self.table.mover().ok_or_else(|| HttpError::conflict("the game is over"))?;
         if step != self.table.steps() {
             return Err(HttpError::conflict("the game has moved on since then"));
@@ -114,24 +99,24 @@ impl<G: Playable> AnySitting for Sitting<G> {
         }
         match (&mut self.machines[mover], action) {
             (Some(machine), None) => {
-                self.table.deadline = Some(Instant::now() + THINKING_TIME);
+                self.table.deadline = Some(Instant::now() + MAX_THINKING_TIME);
                 self.table.ask(machine).map_err(HttpError::failed)?;
             }
             (None, Some(action)) => {
-                let action = G::Action::deserialize(action).ok();
+                let action = self.table.game().read_action(&action.to_string()).ok();
                 action
                     .and_then(|action| self.table.act(action).ok())
                     .ok_or_else(|| HttpError::invalid("that action is not legal here"))?;
             }
             _ => return Err(HttpError::conflict(format!("the move belongs to {}", self.names[mover]))),
         }
-        self.comment();
+        self.narrate();
         Ok(())
     }
 
-    fn hint(&self) -> Result<Value, HttpError> {
+    pub(super) fn hint(&self) -> Result<Value, HttpError> {
         let mover = self.person_to_move().ok_or_else(|| HttpError::conflict("no person is to move"))?;
-        let hint = self.solutions.roster(&self.setup)?.hint(&self.table.view(mover));
+        let hint = self.solutions.share(self.table.game())?.hint(&self.table.view(mover));
         // That a game cannot be solved is an answer, and no fault of the request.
         Ok(match hint {
             Ok(shares) => json!({ "shares": shares.iter().map(|(_, share)| share).collect::<Vec<_>>() }),
@@ -139,16 +124,16 @@ impl<G: Playable> AnySitting for Sitting<G> {
         })
     }
 
-    fn record(&self) -> Result<Record, HttpError> {
+    pub(super) fn record(&self) -> Result<Record, HttpError> {
         if !self.is_over() {
             return Err(HttpError::conflict(
                 "a record shows every hand, so it waits for the end of the game",
             ));
         }
-        Record::new(&self.setup, &self.table, &self.names).map_err(HttpError::failed)
+        self.table.record(&self.names).map_err(HttpError::failed)
     }
 
-    fn is_over(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.table.mover().is_none()
     }
 }

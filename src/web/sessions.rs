@@ -6,16 +6,16 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::error::HttpError;
-use super::session::AnySitting;
+use super::session::Session;
 use crate::arena::lock;
 use crate::dice::fresh_seed;
 
-const MAX_TABLES: usize = 100;
+const MAX_SESSIONS: usize = 100;
 /// A game left alone for so long may lose its place to a new one.
 const MAX_IDLE_TIME: Duration = Duration::from_secs(30 * 60);
 
 /// Requests for one table queue here without holding a thread, so a thinking player delays no other table.
-pub(super) type Shared = Arc<tokio::sync::Mutex<Box<dyn AnySitting>>>;
+pub(super) type Shared = Arc<tokio::sync::Mutex<Session>>;
 
 #[derive(Default)]
 pub(super) struct Sessions {
@@ -34,29 +34,29 @@ impl Sessions {
         ))
     }
 
-    pub(super) fn add(&self, sitting: Box<dyn AnySitting>) -> Result<String, HttpError> {
+    pub(super) fn add(&self, session: Session) -> Result<String, HttpError> {
         let id = format!(
             "{:014x}{:014x}",
             fresh_seed().map_err(HttpError::failed)?,
             fresh_seed().map_err(HttpError::failed)?
         );
         let mut open = lock(&self.open);
-        if open.len() == MAX_TABLES {
-            let is_spare = |(table, used): &(Shared, Instant)| {
+        if open.len() == MAX_SESSIONS {
+            let can_evict = |(table, used): &(Shared, Instant)| {
                 used.elapsed() > MAX_IDLE_TIME || table.try_lock().is_ok_and(|table| table.is_over())
             };
             let oldest = open
                 .iter()
-                .filter(|(_, table)| is_spare(table))
+                .filter(|(_, table)| can_evict(table))
                 .min_by_key(|(_, table)| table.1)
                 .map(|(id, _)| id.clone());
             open.remove(&oldest.ok_or_else(|| {
                 HttpError::busy(format!(
-                    "{MAX_TABLES} games are open, which is the limit; finish or leave one"
+                    "{MAX_SESSIONS} games are open, which is the limit; finish or leave one"
                 ))
             })?);
         }
-        open.insert(id.clone(), (Arc::new(sitting.into()), Instant::now()));
+        open.insert(id.clone(), (Arc::new(session.into()), Instant::now()));
         Ok(id)
     }
 

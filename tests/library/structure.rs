@@ -28,7 +28,7 @@ fn sources() -> Vec<(String, PathBuf, String)> {
 
 #[test]
 fn imports_point_down_the_layers() {
-    let layers = ["analysis", "players", "laws", "games", "arena", "web", "cli", "builtin"];
+    let layers = ["analysis", "players", "erased", "laws", "games", "arena", "web", "cli", "builtin"];
     for (module, path, code) in sources() {
         let above = layers.iter().position(|layer| *layer == module).map_or(0, |layer| layer + 1);
         let grouped: String =

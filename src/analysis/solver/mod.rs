@@ -10,10 +10,12 @@ use crate::analysis::graph::{Component, Follow, Graph, Visitor};
 use crate::analysis::positions::Positions;
 use crate::analysis::stall::Traps;
 use crate::analysis::{Limit, MAX_STATES};
-use crate::entry::Strategy;
+use crate::player::Strategy;
 use crate::{Game, Seat, Status};
 use cycles::Values;
 pub use solution::Solution;
+#[cfg(feature = "cli")]
+pub(crate) use solution::first_best;
 
 /// Why the solver gives no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -60,9 +60,15 @@ impl<G: Game> Solution<G> {
 
     /// The first of the best [`actions`](Self::actions).
     pub fn best_action(&self, state: &G::State) -> Option<G::Action> {
-        let actions = self.actions(state)?.into_iter();
-        actions.reduce(|best, other| if beats(other.1, best.1) { other } else { best }).map(|best| best.0)
+        let mut actions = self.actions(state)?;
+        Some(actions.swap_remove(first_best(&actions)?).0)
     }
+}
+
+/// The index of the first action whose value no later one beats.
+pub(crate) fn first_best<A>(actions: &[(A, f64)]) -> Option<usize> {
+    (0..actions.len())
+        .reduce(|best, other| if beats(actions[other].1, actions[best].1) { other } else { best })
 }
 
 impl<G: Game> fmt::Debug for Solution<G> {

@@ -1,33 +1,39 @@
-//! Playing under somebody else's host.
+//! The client's side: playing in a tournament that another program hosts.
 
+mod json;
 pub(crate) mod session;
 
 use std::fmt;
 use std::io::{self, BufRead, Write};
+use std::marker::PhantomData;
 use std::time::Duration;
 
-use crate::arena::{Dialect, Outsider, Visit};
+use super::host::player::{Program, TimeLimits};
+use super::{Dialect, LONGEST_LINE, Visit};
 use crate::dice::Seeded;
-use crate::players::{Kind, Roster};
-use crate::{Game, Playable, Player, Setup, SpecError};
+use crate::erased::{AnyGame, ErasedPlayer};
+use crate::player::PlayerKind;
+use crate::{Game, Lines, Playable, Player, Setup, SpecError};
+use session::Client;
 
-/// Why a guest stopped before its host closed the connection.
+/// Why a client stopped before its host closed the connection.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[doc(alias = "ClientError")]
 pub enum GuestError {
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The host would not have it, for this reason.
+    /// The host refused the player, for this reason.
     #[error("the host refused: {0}")]
     Refused(String),
-    /// A line from the host makes no sense.
+    /// A line from the host is not a valid request.
     #[error("line {line} from the host: {problem}")]
     #[non_exhaustive]
     Request {
-        /// Which, from 1.
+        /// The line's number, from 1.
         line: usize,
-        /// What is wrong with it.
+        /// What is wrong with the line.
         problem: String,
     },
     /// The host's game cannot be set up, or not with this player.
@@ -35,7 +41,7 @@ pub enum GuestError {
     Spec(#[from] SpecError),
 }
 
-/// A player that is ready to play under somebody else's host.
+/// A client: a player that connects to another program's tournament and answers its requests.
 ///
 /// ```no_run
 /// use std::{io::BufReader, net::TcpStream};
@@ -46,80 +52,58 @@ pub enum GuestError {
 /// guest.visit(None, BufReader::new(&host), &host)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Guest<G: Game> {
-    pub(crate) setup: Setup<G>,
-    pub(crate) name: String,
-    pub(crate) mind: Mind<G>,
-    pub(crate) dice: Seeded,
-    pub(crate) news: Box<dyn Fn(&str) + Send>,
-}
-
-pub(crate) enum Mind<G: Game> {
-    /// With its description, if it is a built-in one.
-    Player(Box<dyn Player<G> + Send>, Option<String>),
-    Program(Box<Outsider<G>>),
-}
-
-impl<G: Playable> Mind<G> {
-    pub(crate) fn player(&mut self) -> &mut dyn Player<G> {
-        match self {
-            Self::Player(player, _) => player,
-            Self::Program(program) => &mut **program,
-        }
-    }
-
-    /// Gets ready for a game with other options.
-    pub(crate) fn adapt(&mut self, setup: &Setup<G>) -> Result<(), SpecError> {
-        match self {
-            Self::Player(player, Some(spec)) => *player = Roster::new(setup).lineup([spec])?[0].player()?,
-            Self::Player(_, None) => {}
-            Self::Program(program) => program.setup = setup.clone(),
-        }
-        Ok(())
-    }
-}
+#[doc(alias("Client", "join"))]
+pub struct Guest<G: Game>(Client, PhantomData<G>);
 
 impl<G: Playable> Guest<G> {
-    /// A guest that plays as `[name=]kind[:options]`. The host's options replace those of `setup`.
+    /// A client that plays as `[name=]kind[:options]`. The host's options replace those of `setup`.
     ///
     /// # Errors
     ///
-    /// If the game has no such player, or it is `human`, or a program that does not say hello.
+    /// If the game has no such player, or it is `human`, or a program that does not answer `hello`.
     pub fn new(setup: &Setup<G>, spec: &str) -> Result<Self, SpecError> {
-        let contender = Roster::new(setup).lineup([spec])?.remove(0);
-        let mind = match &contender.kind {
-            Kind::Exec(command) => {
-                // The host keeps the time. The program starts now, so that starting is no part of a move.
-                let mut program = Outsider::exec(setup, command).move_time(Duration::MAX);
+        Guest::from_spec(AnyGame::new(setup), spec).map(|guest| Self(guest.0, PhantomData))
+    }
+
+    /// A client with a player of your own.
+    pub fn with_player(setup: &Setup<G>, name: &str, player: impl Player<G> + Send + 'static) -> Self {
+        let player = Box::new(ErasedPlayer::new(Box::new(player)));
+        Self(Client::new(AnyGame::new(setup), name, player, None), PhantomData)
+    }
+}
+
+impl Guest<AnyGame> {
+    pub(crate) fn from_spec(game: AnyGame, spec: &str) -> Result<Self, SpecError> {
+        let contender = game.lineup(&[spec])?.remove(0);
+        let client = match &contender.kind {
+            PlayerKind::Exec(command) => {
+                // The host enforces the time limit. The program starts now, so that its start-up is not part of a move.
+                let mut program = Program::child(game.name(), command, TimeLimits::per_move(Duration::MAX));
                 program.connect().map_err(|error| {
                     SpecError::Invalid(format!("{} cannot play: {error}", contender.name))
                 })?;
-                Mind::Program(program.into())
+                Client::new(game, &contender.name, Box::new(program), None)
             }
-            _ => Mind::Player(contender.player()?, Some(spec.into())),
+            _ => Client::new(game, &contender.name, contender.player()?, Some(spec.into())),
         };
-        Ok(Self::with_mind(setup, &contender.name, mind))
+        Ok(Self(client, PhantomData))
     }
+}
 
-    /// A guest with a player of your own.
-    pub fn with_player(setup: &Setup<G>, name: &str, player: impl Player<G> + Send + 'static) -> Self {
-        Self::with_mind(setup, name, Mind::Player(Box::new(player), None))
-    }
-
-    fn with_mind(setup: &Setup<G>, name: &str, mind: Mind<G>) -> Self {
-        Self { setup: setup.clone(), name: name.into(), mind, dice: Seeded::new(0), news: Box::new(|_| {}) }
-    }
-
-    /// Where the player's own randomness comes from. The default is 0.
+impl<G: Game> Guest<G> {
+    /// The seed of the player's own randomness. The default is 0.
     #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
-        Self { dice: Seeded::new(seed), ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.0.dice = Seeded::new(seed);
+        self
     }
 
-    /// Who is told, in a sentence, of fouls and of the player's failures. Neither ends a visit.
+    /// Calls `tell` with a sentence for each foul and each failure of the player. Neither ends the session.
     #[must_use]
-    pub fn news(self, tell: impl Fn(&str) + Send + 'static) -> Self {
-        Self { news: Box::new(tell), ..self }
+    #[doc(alias = "log")]
+    pub fn news(mut self, tell: impl Fn(&str) + Send + 'static) -> Self {
+        self.0.log = Box::new(tell);
+        self
     }
 
     /// Speaks the JSON Lines protocol until the host closes.
@@ -127,13 +111,14 @@ impl<G: Playable> Guest<G> {
     /// # Errors
     ///
     /// If the host refuses, breaks the protocol, or plays another game.
+    #[doc(alias = "run")]
     pub fn visit(
         self,
         token: Option<&str>,
         input: impl BufRead,
         output: impl Write,
     ) -> Result<(), GuestError> {
-        Visit::new(self, input, output).in_json(token)
+        self.run(input, output, |visit| json::answer_requests(&mut visit.with_type(), token))
     }
 
     /// Speaks a dialect until the host closes.
@@ -147,12 +132,22 @@ impl<G: Playable> Guest<G> {
         input: impl BufRead,
         output: impl Write,
     ) -> Result<(), GuestError> {
-        dialect.visit(&mut Visit::new(self, input, output))
+        self.run(input, output, |visit| dialect.visit(visit))
+    }
+
+    fn run(
+        mut self,
+        input: impl BufRead,
+        mut output: impl Write,
+        speak: impl FnOnce(&mut Visit<'_, G>) -> Result<(), GuestError>,
+    ) -> Result<(), GuestError> {
+        let mut lines = Lines::new(input, LONGEST_LINE);
+        speak(&mut Visit::new(&mut self.0, &mut || lines.read(), &mut output))
     }
 }
 
 impl<G: Game> fmt::Debug for Guest<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Guest").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Guest").field("name", &self.0.name).finish_non_exhaustive()
     }
 }

@@ -1,118 +1,78 @@
-//! The player's side of a conversation with a host.
+//! A client's connection to its host, and the game in progress on it.
 
 use std::fmt;
-use std::io::{self, BufRead, Write};
-use std::time::{Duration, Instant};
+use std::io::{self, Write};
+use std::marker::PhantomData;
+use std::time::Instant;
 
-use serde::de::DeserializeOwned;
-
-use crate::arena::host::player::at_most_a_day;
-use crate::arena::protocol::json::{Greeting, Received, Reply, VERSION};
-use crate::arena::{Guest, GuestError, LONGEST_LINE};
+use super::GuestError;
+use crate::dice::Seeded;
+use crate::erased::{AnyAction, AnyGame, AnyView};
 use crate::player::Past;
-use crate::{Event, Game, Lines, Playable, Player, PlayerError, Seat, Setup, Turn, panics, text};
+use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, Turn, panics, text};
 
-/// A guest and its connection to the host: what a [`Dialect`](super::Dialect) works with.
+/// A client's session with its host: the connection and the player that a [`Dialect`] works with.
+///
+/// ```
+/// use tabletop::arena::{GuestError, Visit};
+/// use tabletop::games::Pig;
+///
+/// /// Part of a dialect: answers each `name?` until the host closes.
+/// fn answer(session: &mut Visit<'_, Pig>) -> Result<(), GuestError> {
+///     while let Some(line) = session.receive()? {
+///         if line != "name?" {
+///             return Err(session.bad_request("expected `name?`"));
+///         }
+///         let name = session.name().to_owned();
+///         session.send(&name)?;
+///     }
+///     Ok(())
+/// }
+/// ```
+///
+/// [`Dialect`]: crate::arena::Dialect
+#[doc(alias("ClientSession", "session"))]
 pub struct Visit<'a, G: Game> {
-    guest: Guest<G>,
-    lines: Lines<Box<dyn BufRead + 'a>>,
-    output: Box<dyn Write + 'a>,
-    /// Its seat in the current game, and what it has been told of it.
-    game: Option<(Seat, Vec<Event<G::Action>>)>,
+    pub(super) client: &'a mut Client,
+    read_line: &'a mut dyn FnMut() -> io::Result<Option<String>>,
+    output: &'a mut dyn Write,
+    game: PhantomData<G>,
 }
 
-impl<'a, G: Playable> Visit<'a, G> {
-    pub(crate) fn new(guest: Guest<G>, input: impl BufRead + 'a, output: impl Write + 'a) -> Self {
-        Self { guest, lines: Lines::new(Box::new(input), LONGEST_LINE), output: Box::new(output), game: None }
+impl<'a, G: Game> Visit<'a, G> {
+    pub(super) fn new(
+        client: &'a mut Client,
+        read_line: &'a mut dyn FnMut() -> io::Result<Option<String>>,
+        output: &'a mut dyn Write,
+    ) -> Self {
+        Self { client, read_line, output, game: PhantomData }
     }
 
-    pub(crate) fn in_json(&mut self, token: Option<&str>) -> Result<(), GuestError> {
-        while let Some(line) = self.receive()? {
-            let message = Received::parse(&line).map_err(|error| self.bad_request(error))?;
-            let kind: String = self.read(&message, "type")?;
-            let reply = match kind.as_str() {
-                "hello" => Some(self.greet(&message, token)?),
-                "turn" => Some(self.answer(&message)?),
-                other => self.hear(other, &message).map(|()| None)?,
-            };
-            reply.map_or(Ok(()), |reply| self.send(&reply))?;
-        }
-        Ok(())
+    /// The same session, for code that knows the game by its own type or by the erased one.
+    pub(crate) fn with_type<H: Game>(&mut self) -> Visit<'_, H> {
+        Visit::new(self.client, self.read_line, self.output)
     }
 
-    fn read<T: DeserializeOwned>(&self, message: &Received<'_>, key: &'static str) -> Result<T, GuestError> {
-        message.get(key).map_err(|problem| self.bad_request(problem))
-    }
-
-    fn greet(&self, hello: &Received<'_>, token: Option<&str>) -> Result<String, GuestError> {
-        let (game, version): (String, u32) = (self.read(hello, "game")?, self.read(hello, "protocol")?);
-        let ours = self.guest.setup.entry.name;
-        if (game.as_str(), version) != (ours, VERSION) {
-            return Err(self.bad_request(format!(
-                "it plays {game} in protocol {version}, not {ours} in protocol {VERSION}"
-            )));
-        }
-        let greeting = Greeting {
-            name: self.guest.name.clone(),
-            token: token.map(str::to_owned),
-            protocol: Some(VERSION),
-        };
-        Ok(serde_json::to_string(&greeting).map_err(io::Error::other)?)
-    }
-
-    fn answer(&mut self, turn: &Received<'_>) -> Result<String, GuestError> {
-        // The rest of the time is for the way back.
-        let deadline =
-            Instant::now() + at_most_a_day(Duration::from_millis(self.read(turn, "time_ms")?)).mul_f32(0.8);
-        let (id, view, legal): (_, _, Vec<_>) =
-            (self.read(turn, "id")?, self.read(turn, "view")?, self.read(turn, "legal")?);
-        let action = self.decide(&view, &legal, self.read(turn, "events")?, Some(deadline))?;
-        Ok(serde_json::to_string(&Reply { id, action }).map_err(io::Error::other)?)
-    }
-
-    /// Takes in a message that needs no reply. A later version may have more kinds of those.
-    fn hear(&mut self, kind: &str, message: &Received<'_>) -> Result<(), GuestError> {
-        let reason = || Ok::<_, GuestError>(text::shorten(&self.read::<String>(message, "reason")?, 300));
-        match kind {
-            "refused" => return Err(GuestError::Refused(reason()?)),
-            "foul" => (self.guest.news)(&format!("the host gave a foul: {}", reason()?)),
-            "start" => {
-                let (entry, rules): (_, u32) = (&self.guest.setup.entry, self.read(message, "rules")?);
-                if rules != entry.rules_version {
-                    return Err(self.bad_request(format!("it plays by version {rules} of the rules")));
-                }
-                let setup =
-                    entry.restore(&self.read(message, "options")?, Some(self.read(message, "seats")?))?;
-                self.sit(setup, self.read(message, "seat")?)?;
-            }
-            "end" => {
-                let (view, outcome) = (self.read(message, "view")?, self.read(message, "outcome")?);
-                self.ask(&view, &[], self.read(message, "events")?, None, |player, last| {
-                    player.end(last, &outcome)
-                })?;
-                self.game = None;
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// The name that it plays under.
+    /// The player's name.
     pub fn name(&self) -> &str {
-        &self.guest.name
+        &self.client.name
     }
 
-    /// The host's next line that is not blank, until it closes.
+    /// The host's next line that is not blank, or `None` once it has closed.
     ///
     /// # Errors
     ///
-    /// If reading fails, or the line is longer than [`LONGEST_LINE`].
+    /// If reading fails, or the line is longer than [`LONGEST_LINE`](crate::arena::LONGEST_LINE).
     pub fn receive(&mut self) -> Result<Option<String>, GuestError> {
         loop {
-            match self.lines.read() {
-                Ok(Some(line)) if text::trim(&line).is_empty() => {}
-                Err(error) if error.kind() == io::ErrorKind::ConnectionReset => return Ok(None),
-                line => return Ok(line?),
+            let line = match (self.read_line)() {
+                Ok(Some(line)) => line,
+                Err(error) if error.kind() != io::ErrorKind::ConnectionReset => return Err(error.into()),
+                _ => return Ok(None),
+            };
+            self.client.lines_read += 1;
+            if !text::trim(&line).is_empty() {
+                return Ok(Some(line));
             }
         }
     }
@@ -127,96 +87,143 @@ impl<'a, G: Playable> Visit<'a, G> {
         Ok(self.output.flush()?)
     }
 
-    /// An error that blames the line received last.
+    /// An error that names the line received last.
     pub fn bad_request(&self, problem: impl fmt::Display) -> GuestError {
-        GuestError::Request { line: self.lines.number(), problem: text::shorten(&problem.to_string(), 300) }
+        self.client.bad_request(problem)
     }
 
-    /// Begins a game of so many seats, with the other options as they are.
+    /// Begins a game with this number of `seats`, and the other options unchanged.
     ///
     /// # Errors
     ///
-    /// If the game cannot have that table.
+    /// If the game cannot have that many seats, or `seat` is not one of them.
     pub fn begin(&mut self, seats: usize, seat: Seat) -> Result<(), GuestError> {
-        let mut options = self.guest.setup.values();
+        let mut options = self.client.game.settings().values();
         options.remove("seats");
-        self.sit(self.guest.setup.entry.restore(&options, Some(seats))?, seat)
+        self.client.begin(self.client.game.entry().restore(&options, seats)?, seat)
     }
+}
 
-    /// Asks the player for an action. If it fails there is none, and the host should be sent a foul reply.
+impl<G: Playable> Visit<'_, G> {
+    /// Asks the player for an action. If the player fails there is none: send the host an invalid reply.
     ///
     /// # Errors
     ///
     /// If no game has begun.
     pub fn choose(&mut self, view: &G::View, legal: &[G::Action]) -> Result<Option<G::Action>, GuestError> {
-        self.decide(view, legal, Vec::new(), None)
-    }
-
-    fn sit(&mut self, setup: Setup<G>, seat: Seat) -> Result<(), GuestError> {
-        if seat >= setup.game.seats() {
-            return Err(self.bad_request(format!("there is no seat {seat}")));
-        }
-        if setup.values() != self.guest.setup.values() {
-            self.guest.mind.adapt(&setup)?;
-        }
-        (self.guest.setup, self.game) = (setup, Some((seat, Vec::new())));
-        let begun = self.guest.mind.player().begin(&self.guest.setup.game, seat);
-        self.unless_failed(begun);
-        Ok(())
-    }
-
-    /// A failure costs the player one game, as it would under the host itself, and not all the rest.
-    fn unless_failed<T>(&self, result: Result<T, PlayerError>) -> Option<T> {
-        result
-            .inspect_err(|error| {
-                (self.guest.news)(&format!("the player failed: {}", text::plain(&error.reason)))
-            })
-            .ok()
-    }
-
-    fn decide(
-        &mut self,
-        view: &G::View,
-        legal: &[G::Action],
-        news: Vec<Event<G::Action>>,
-        deadline: Option<Instant>,
-    ) -> Result<Option<G::Action>, GuestError> {
-        if legal.is_empty() {
-            return Err(self.bad_request("there is no legal action"));
-        }
-        let chosen = self.ask(view, legal, news, deadline, |player, turn| player.choose(turn))?;
-        Ok(self.unless_failed(chosen))
-    }
-
-    fn ask<T>(
-        &mut self,
-        view: &G::View,
-        legal: &[G::Action],
-        news: Vec<Event<G::Action>>,
-        deadline: Option<Instant>,
-        question: impl FnOnce(&mut dyn Player<G>, Turn<'_, G>) -> T,
-    ) -> Result<T, GuestError> {
-        let Some((seat, events)) = &mut self.game else {
-            return Err(self.bad_request("no game has begun"));
-        };
-        events.extend(news);
-        let turn = Turn {
-            game: &self.guest.setup.game,
-            seat: *seat,
-            view,
-            legal,
-            dice: &mut self.guest.dice,
-            deadline,
-            past: Past::Events(events),
-        };
-        // A view from elsewhere may be one that the rules could never give.
-        panics::catch(|| question(self.guest.mind.player(), turn))
-            .map_err(|panic| self.bad_request(format!("its position is impossible: {panic}")))
+        let legal: Vec<_> = legal.iter().cloned().map(AnyAction::new).collect();
+        let chosen = self.client.choose(&AnyView::new(view.clone()), &legal, Vec::new(), None)?;
+        Ok(chosen.map(|action| action.get::<G::Action>().clone()))
     }
 }
 
 impl<G: Game> fmt::Debug for Visit<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Visit").field("name", &self.guest.name).finish_non_exhaustive()
+        f.debug_struct("Visit").field("name", &self.client.name).finish_non_exhaustive()
+    }
+}
+
+/// The state of a client, in any game and any protocol.
+pub(super) struct Client {
+    pub(super) game: AnyGame,
+    pub(super) name: String,
+    player: Box<dyn Player<AnyGame> + Send>,
+    /// A built-in player's description, to make it again if the host's options differ.
+    spec: Option<String>,
+    pub(super) dice: Seeded,
+    pub(super) log: Box<dyn Fn(&str) + Send>,
+    lines_read: usize,
+    /// The player's seat in the current game, and the events that the host has sent of it.
+    current: Option<(Seat, Vec<Event<AnyAction>>)>,
+}
+
+impl Client {
+    pub(super) fn new(
+        game: AnyGame,
+        name: &str,
+        player: Box<dyn Player<AnyGame> + Send>,
+        spec: Option<String>,
+    ) -> Self {
+        Self {
+            game,
+            name: name.into(),
+            player,
+            spec,
+            dice: Seeded::new(0),
+            log: Box::new(|_| {}),
+            lines_read: 0,
+            current: None,
+        }
+    }
+
+    pub(super) fn bad_request(&self, problem: impl fmt::Display) -> GuestError {
+        GuestError::Request { line: self.lines_read, problem: text::shorten(&problem.to_string(), 300) }
+    }
+
+    pub(super) fn begin(&mut self, game: AnyGame, seat: Seat) -> Result<(), GuestError> {
+        if seat >= game.seats() {
+            return Err(self.bad_request(format!("there is no seat {seat}")));
+        }
+        if game.settings().values() != self.game.settings().values() {
+            if let Some(spec) = &self.spec {
+                self.player = game.lineup(&[spec])?[0].player()?;
+            }
+            self.game = game;
+        }
+        self.current = Some((seat, Vec::new()));
+        let begun = self.player.begin(&self.game, seat);
+        self.log_failure(begun);
+        Ok(())
+    }
+
+    pub(super) fn choose(
+        &mut self,
+        view: &AnyView,
+        legal: &[AnyAction],
+        events: Vec<Event<AnyAction>>,
+        deadline: Option<Instant>,
+    ) -> Result<Option<AnyAction>, GuestError> {
+        if legal.is_empty() {
+            return Err(self.bad_request("there is no legal action"));
+        }
+        let chosen = self.ask(view, legal, events, deadline, |player, turn| player.choose(turn))?;
+        Ok(self.log_failure(chosen))
+    }
+
+    pub(super) fn end(
+        &mut self,
+        view: &AnyView,
+        events: Vec<Event<AnyAction>>,
+        outcome: &Outcome,
+    ) -> Result<(), GuestError> {
+        self.ask(view, &[], events, None, |player, last| player.end(last, outcome))?;
+        self.current = None;
+        Ok(())
+    }
+
+    /// A player's failure is logged and the session goes on, so that it costs one game and not all the rest.
+    fn log_failure<T>(&self, result: Result<T, PlayerError>) -> Option<T> {
+        result
+            .inspect_err(|error| (self.log)(&format!("the player failed: {}", text::plain(&error.reason))))
+            .ok()
+    }
+
+    fn ask<T>(
+        &mut self,
+        view: &AnyView,
+        legal: &[AnyAction],
+        new_events: Vec<Event<AnyAction>>,
+        deadline: Option<Instant>,
+        question: impl FnOnce(&mut dyn Player<AnyGame>, Turn<'_, AnyGame>) -> T,
+    ) -> Result<T, GuestError> {
+        let Some((seat, events)) = &mut self.current else {
+            return Err(self.bad_request("no game has begun"));
+        };
+        events.extend(new_events);
+        let (game, dice, past) = (&self.game, &mut self.dice, Past::Events(events));
+        let turn = Turn { game, seat: *seat, view, legal, dice, deadline, past };
+        // The host may send a view that the rules could never give, and the player may panic on it.
+        panics::catch(|| question(&mut *self.player, turn))
+            .map_err(|panic| self.bad_request(format!("its position is impossible: {panic}")))
     }
 }

@@ -1,5 +1,6 @@
-//! A program, seated as a player.
+//! A program as a player: starting it, setting its deadlines, and restarting it after a foul.
 
+use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,20 +9,16 @@ use std::{fmt, io};
 use super::connection::Connection;
 use super::transport::Transport;
 use crate::arena::lock;
-use crate::players::{Contender, Kind};
+use crate::arena::protocol::Protocol;
+use crate::erased::{AnyAction, AnyGame, TypedPlayer};
+use crate::player::PlayerKind;
+use crate::players::Contender;
 use crate::{Fault, Game, Outcome, Playable, Player, PlayerError, Seat, Setup, SpecError, Turn};
 
-/// How long a player has to start up and answer `hello`.
-pub(crate) const HELLO_TIME: Duration = Duration::from_secs(10);
-pub(crate) const MOVE_TIME: Duration = Duration::from_millis(500);
-
-/// Where an entrant's connection is kept, while it has one. The lobby can put a new one there.
-pub(crate) type Slot<G> = Arc<Mutex<Option<Connection<G>>>>;
-
-/// A program that plays over its standard streams, in the JSON Lines protocol.
+/// A player that is an external program, speaking the JSON Lines protocol on its standard streams.
 ///
-/// It is started for its first game, and again after any foul but an illegal action. Dropping
-/// the `Outsider` ends it and everything that it started. This is no sandbox.
+/// The program is started for its first game, and again after any foul but an illegal action.
+/// Dropping the `Outsider` kills it and its descendants. It is not sandboxed.
 ///
 /// ```no_run
 /// use tabletop::{Player, Table, arena::Outsider, games::pig, players::Random};
@@ -32,29 +29,14 @@ pub(crate) type Slot<G> = Arc<Mutex<Option<Connection<G>>>>;
 /// Table::new(*setup.game(), 1).play(&mut players)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Outsider<G: Game> {
-    pub(crate) setup: Setup<G>,
-    slot: Slot<G>,
-    source: Source,
-    move_time: Duration,
-    hello_time: Duration,
-}
-
-enum Source {
-    /// `greet_by` is set while the child has yet to answer `hello`.
-    Child {
-        command: String,
-        greet_by: Option<Instant>,
-    },
-    Remote {
-        rejoin_time: Duration,
-    },
-}
+#[doc(alias("ExternalPlayer", "bot", "engine", "subprocess"))]
+pub struct Outsider<G: Game>(TypedPlayer<Program>, PhantomData<G>);
 
 impl<G: Playable> Outsider<G> {
     /// A player that the system's shell starts with `command`.
     pub fn exec(setup: &Setup<G>, command: &str) -> Self {
-        Self::new(setup, Slot::default(), Source::Child { command: command.into(), greet_by: None })
+        let program = Program::child(setup.entry.name(), command, TimeLimits::default());
+        Self(TypedPlayer::new(AnyGame::new(setup), program), PhantomData)
     }
 
     /// The player that `contender` names, whether that is a program or not.
@@ -68,48 +50,132 @@ impl<G: Playable> Outsider<G> {
         move_time: Duration,
     ) -> Result<Box<dyn Player<G> + Send>, SpecError> {
         match &contender.kind {
-            Kind::Exec(command) => Ok(Box::new(Self::exec(setup, command).move_time(move_time))),
+            PlayerKind::Exec(command) => Ok(Box::new(Self::exec(setup, command).move_time(move_time))),
             _ => contender.player(),
         }
     }
 
-    pub(crate) fn remote(setup: &Setup<G>, slot: Slot<G>, rejoin_time: Duration) -> Self {
-        Self::new(setup, slot, Source::Remote { rejoin_time })
-    }
-
-    fn new(setup: &Setup<G>, slot: Slot<G>, source: Source) -> Self {
-        Self { setup: setup.clone(), slot, source, move_time: MOVE_TIME, hello_time: HELLO_TIME }
-    }
-
-    /// How long it has for each move, up to a day. The default is half a second.
+    /// How long the program has for each move, up to a day. The default is half a second.
     #[must_use]
-    pub fn move_time(self, time: Duration) -> Self {
-        Self { move_time: at_most_a_day(time), ..self }
+    pub fn move_time(mut self, time: Duration) -> Self {
+        self.0.player.limits.move_time = at_most_a_day(time);
+        self
     }
 
-    /// How long it has to start and answer `hello`, up to a day. The default is ten seconds.
+    /// How long the program has to start and answer `hello`, up to a day. The default is ten seconds.
     #[must_use]
-    pub fn hello_time(self, time: Duration) -> Self {
-        Self { hello_time: at_most_a_day(time), ..self }
+    pub fn hello_time(mut self, time: Duration) -> Self {
+        self.0.player.limits.hello_time = at_most_a_day(time);
+        self
+    }
+}
+
+impl<G: Playable> Player<G> for Outsider<G> {
+    fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
+        self.0.begin(game, seat)
     }
 
-    /// Starts the child, if this is one and it is not running. If that fails, the host is at fault.
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        self.0.choose(turn)
+    }
+
+    fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
+        self.0.end(last, outcome);
+    }
+}
+
+impl<G: Game> fmt::Debug for Outsider<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outsider").field("limits", &self.0.player.limits).finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimeLimits {
+    pub(crate) move_time: Duration,
+    /// How long a player has to start and answer `hello`.
+    pub(crate) hello_time: Duration,
+}
+
+impl Default for TimeLimits {
+    fn default() -> Self {
+        Self { move_time: Duration::from_millis(500), hello_time: Duration::from_secs(10) }
+    }
+}
+
+impl TimeLimits {
+    pub(crate) fn per_move(time: Duration) -> Self {
+        Self { move_time: at_most_a_day(time), ..Self::default() }
+    }
+}
+
+/// Caps a time limit, so that adding it to the clock cannot overflow.
+pub(crate) fn at_most_a_day(time: Duration) -> Duration {
+    time.min(Duration::from_secs(86_400))
+}
+
+/// Holds a player's connection while it has one. The lobby puts a new one there when the player rejoins.
+pub(crate) type Slot = Arc<Mutex<Option<Connection>>>;
+
+/// A child process or a remote program, as a player of any game.
+pub(crate) struct Program {
+    slot: Slot,
+    source: Source,
+    limits: TimeLimits,
+}
+
+enum Source {
+    Child {
+        game: &'static str,
+        command: String,
+        /// Set until the child has answered `hello`.
+        hello_deadline: Option<Instant>,
+    },
+    Remote {
+        /// How much longer, in all, tables will wait for the player to reconnect.
+        rejoin_time: Duration,
+    },
+}
+
+impl Program {
+    pub(crate) fn child(game: &'static str, command: &str, limits: TimeLimits) -> Self {
+        let source = Source::Child { game, command: command.into(), hello_deadline: None };
+        Self { slot: Slot::default(), source, limits }
+    }
+
+    pub(crate) fn remote(slot: Slot, rejoin_time: Duration, limits: TimeLimits) -> Self {
+        Self { slot, source: Source::Remote { rejoin_time }, limits }
+    }
+
+    /// As [`Outsider::or_built_in`].
+    pub(crate) fn or_built_in(
+        game: &AnyGame,
+        contender: &Contender<AnyGame>,
+        move_time: Duration,
+    ) -> Result<Box<dyn Player<AnyGame> + Send>, SpecError> {
+        match &contender.kind {
+            PlayerKind::Exec(command) => {
+                Ok(Box::new(Self::child(game.name(), command, TimeLimits::per_move(move_time))))
+            }
+            _ => contender.player(),
+        }
+    }
+
+    /// Starts the child process, if there is one and it is not running. An error is the host's fault.
     pub(crate) fn spawn(&mut self) -> io::Result<()> {
         let mut slot = lock(&self.slot);
-        if let (None, Source::Child { command, greet_by }) = (&*slot, &mut self.source) {
+        if let (None, Source::Child { game, command, hello_deadline }) = (&*slot, &mut self.source) {
             let transport = Transport::child(command).map_err(|error| {
                 io::Error::new(error.kind(), format!("the system cannot start a player: {error}"))
             })?;
-            let deadline = *greet_by.insert(Instant::now() + self.hello_time);
-            *slot = Some(
-                Connection::open(transport, None, self.setup.entry.name, deadline)
-                    .map_err(io::Error::other)?,
-            );
+            let deadline = *hello_deadline.insert(Instant::now() + self.limits.hello_time);
+            *slot =
+                Some(Connection::open(transport, Protocol::Json, game, deadline).map_err(io::Error::other)?);
         }
         Ok(())
     }
 
-    /// Waits for a child to say hello, or for a remote player to come back.
+    /// Waits for a child to answer `hello`, or for a remote player to reconnect.
     pub(crate) fn connect(&mut self) -> Result<(), PlayerError> {
         const POLL_INTERVAL: Duration = Duration::from_millis(10);
         self.spawn().map_err(|error| PlayerError::new(Fault::Other, error.to_string()))?;
@@ -120,66 +186,59 @@ impl<G: Playable> Outsider<G> {
                     *rejoin_time = rejoin_time.saturating_sub(POLL_INTERVAL);
                 }
             }
-            Source::Child { greet_by, .. } => {
+            Source::Child { hello_deadline, .. } => {
                 let mut slot = lock(&self.slot);
-                if let (Some(connection), Some(deadline)) = (&mut *slot, *greet_by) {
-                    let deadline = deadline.max(Instant::now() + self.move_time.min(self.hello_time));
-                    if let Err(error) = connection.greeting(deadline) {
-                        // A mute child is kept: starting it again would cost every game the whole wait.
+                if let (Some(connection), Some(deadline)) = (&mut *slot, *hello_deadline) {
+                    let least_wait = self.limits.move_time.min(self.limits.hello_time);
+                    if let Err(error) = connection.greeting(deadline.max(Instant::now() + least_wait)) {
+                        // A silent child keeps running: a restart would make every game wait the whole hello time.
                         slot.take_if(|connection| {
                             error.fault != Fault::Timeout || connection.transport.is_broken
                         });
                         return Err(PlayerError::new(error.fault, format!("at hello, {error}")));
                     }
-                    *greet_by = None;
+                    *hello_deadline = None;
                 }
             }
         }
         Ok(())
     }
 
-    /// Talks to the player, and lets go of a connection that is past use.
-    fn talk<T>(
+    /// Runs one exchange with the player. After a foul, it drops a connection that cannot be used again.
+    fn exchange<T>(
         &self,
-        say: impl FnOnce(&mut Connection<G>) -> Result<T, PlayerError>,
+        talk: impl FnOnce(&mut Connection) -> Result<T, PlayerError>,
     ) -> Result<T, PlayerError> {
         let mut slot = lock(&self.slot);
         let connection =
             slot.as_mut().ok_or_else(|| PlayerError::new(Fault::Disconnect, "it is not connected"))?;
-        say(connection).inspect_err(|error| {
-            // A child that is late may be stuck for good, and one that babbles may have more to say.
-            let is_stuck = error.fault != Fault::Illegal && matches!(self.source, Source::Child { .. });
+        talk(connection).inspect_err(|error| {
+            // A late child may be stuck, and one that sent a bad line may send more, so both are restarted.
+            let needs_restart = error.fault != Fault::Illegal && matches!(self.source, Source::Child { .. });
             slot.iter_mut().for_each(|connection| connection.report_foul(error));
-            slot.take_if(|connection| connection.transport.is_broken || is_stuck);
+            slot.take_if(|connection| connection.transport.is_broken || needs_restart);
         })
     }
+
+    fn deadline(&self) -> Instant {
+        Instant::now() + self.limits.move_time
+    }
 }
 
-/// Keeps a deadline from overflowing the clock.
-pub(crate) fn at_most_a_day(time: Duration) -> Duration {
-    time.min(Duration::from_secs(86_400))
-}
-
-impl<G: Playable> Player<G> for Outsider<G> {
-    fn begin(&mut self, _: &G, seat: Seat) -> Result<(), PlayerError> {
+impl Player<AnyGame> for Program {
+    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
         self.connect()?;
-        self.talk(|connection| connection.begin(&self.setup, seat, Instant::now() + self.move_time))
+        self.exchange(|connection| connection.begin(game, seat, self.deadline()))
     }
 
-    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
         let left = turn
             .deadline
             .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
-        self.talk(|connection| connection.choose(&turn, self.move_time.min(left)))
+        self.exchange(|connection| connection.choose(&turn, self.limits.move_time.min(left)))
     }
 
-    fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
-        let _ = self.talk(|connection| connection.end(&last, outcome, Instant::now() + self.move_time));
-    }
-}
-
-impl<G: Game> fmt::Debug for Outsider<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Outsider").field("move_time", &self.move_time).finish_non_exhaustive()
+    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
+        let _ = self.exchange(|connection| connection.end(&last, outcome, self.deadline()));
     }
 }

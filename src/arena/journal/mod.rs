@@ -2,7 +2,6 @@
 
 pub(crate) mod writer;
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
@@ -83,7 +82,7 @@ pub(crate) struct Settings {
     pub(crate) version: u32,
     pub(crate) game: String,
     pub(crate) rules: u32,
-    pub(crate) options: BTreeMap<String, options::Value>,
+    pub(crate) options: options::Values,
     pub(crate) games: u64,
     pub(crate) seed: u64,
     pub(crate) move_time_ms: u64,

@@ -2,28 +2,52 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Event, Fault, Outcome, PlayerError, Seat, options, text};
+use crate::erased::{AnyAction, AnyView};
+use crate::options::Values;
+use crate::{Event, Fault, Outcome, PlayerError, Seat, text};
 
 pub(crate) const VERSION: u32 = 1;
 
 /// What a host says. Only `hello` and `turn` are answered.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub(crate) enum Message<'a, V, A> {
-    Hello { protocol: u32, game: &'a str },
-    Refused { reason: &'a str },
-    Start { seat: Seat, seats: usize, rules: u32, options: BTreeMap<String, options::Value> },
-    Turn { id: u64, time_ms: u64, seat: Seat, events: Vec<Event<A>>, view: &'a V, legal: &'a [A] },
-    Foul { kind: Fault, reason: &'a str },
-    End { events: Vec<Event<A>>, view: &'a V, outcome: &'a Outcome },
+pub(crate) enum Message<'a> {
+    Hello {
+        protocol: u32,
+        game: &'a str,
+    },
+    Refused {
+        reason: &'a str,
+    },
+    Start {
+        seat: Seat,
+        seats: usize,
+        rules: u32,
+        options: Values,
+    },
+    Turn {
+        id: u64,
+        time_ms: u64,
+        seat: Seat,
+        events: Vec<Event<AnyAction>>,
+        view: &'a AnyView,
+        legal: &'a [AnyAction],
+    },
+    Foul {
+        kind: Fault,
+        reason: &'a str,
+    },
+    End {
+        events: Vec<Event<AnyAction>>,
+        view: &'a AnyView,
+        outcome: &'a Outcome,
+    },
 }
 
-/// A [`Message`] as a guest reads it: key by key. Serde's reader for tagged enums would refuse some
-/// views that are fine as JSON, such as maps with whole numbers for keys.
+/// A [`Message`] as a client reads it: key by key, since only the game can read its views and actions.
 pub(crate) struct Received<'a>(BTreeMap<String, &'a RawValue>);
 
 impl<'a> Received<'a> {
@@ -31,16 +55,17 @@ impl<'a> Received<'a> {
         serde_json::from_str(line).map(Self)
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(&self, key: &'static str) -> Result<T, String> {
+    pub(crate) fn read<T>(
+        &self,
+        key: &str,
+        read: impl Fn(&str) -> serde_json::Result<T>,
+    ) -> Result<T, String> {
         let json = self.0.get(key).ok_or_else(|| format!("it has no `{key}`"))?;
-        serde_json::from_str(json.get()).map_err(|error| format!("in `{key}`, {error}"))
+        read(json.get()).map_err(|error| format!("in `{key}`, {error}"))
     }
 }
 
-/// A message that holds nothing of the game.
-pub(crate) type Notice<'a> = Message<'a, (), ()>;
-
-impl<V: Serialize, A: Serialize> Message<'_, V, A> {
+impl Message<'_> {
     pub(crate) fn line(&self) -> Result<String, PlayerError> {
         serde_json::to_string(self).map_err(|error| {
             PlayerError::new(Fault::Unreadable, format!("the game has no JSON form: {error}"))
@@ -87,12 +112,16 @@ pub(crate) fn read_greeting(line: &str) -> Result<Greeting, PlayerError> {
 }
 
 /// The action in a reply to request `id`, or `None` if it answers an earlier one.
-pub(crate) fn read_reply<A: DeserializeOwned>(line: &str, id: u64) -> Result<Option<A>, PlayerError> {
+pub(crate) fn read_reply<A>(
+    line: &str,
+    id: u64,
+    read_action: impl Fn(&str) -> serde_json::Result<A>,
+) -> Result<Option<A>, PlayerError> {
     let reply: Reply<&RawValue> = serde_json::from_str(line).map_err(|error| unreadable(line, error))?;
     match reply.id.cmp(&id) {
         std::cmp::Ordering::Less => Ok(None),
         std::cmp::Ordering::Equal => {
-            serde_json::from_str(reply.action.get()).map(Some).map_err(|_| illegal(reply.action.get()))
+            read_action(reply.action.get()).map(Some).map_err(|_| illegal(reply.action.get()))
         }
         std::cmp::Ordering::Greater => Err(unreadable(line, format!("the request's id was {id}"))),
     }
@@ -101,6 +130,6 @@ pub(crate) fn read_reply<A: DeserializeOwned>(line: &str, id: u64) -> Result<Opt
 /// Lets a fuzzer reach the host's readers without a socket.
 #[cfg(fuzzing)]
 #[doc(hidden)]
-pub fn fuzz_reply<A: DeserializeOwned>(line: &str) -> [Option<PlayerError>; 2] {
-    [read_greeting(line).err(), read_reply::<A>(line, 1).err()]
+pub fn fuzz_reply<A: serde::de::DeserializeOwned>(line: &str) -> [Option<PlayerError>; 2] {
+    [read_greeting(line).err(), read_reply(line, 1, |json| serde_json::from_str::<A>(json)).err()]
 }

@@ -2,3 +2,17 @@
 
 pub(crate) mod dialect;
 pub(crate) mod json;
+
+use std::sync::Arc;
+
+use crate::erased::AnyGame;
+use dialect::Dialect;
+
+/// The protocol that one connection speaks.
+#[derive(Clone)]
+pub(crate) enum Protocol {
+    /// JSON Lines, which every game has.
+    Json,
+    /// A protocol of one game's own.
+    Dialect(Arc<dyn Dialect<AnyGame>>),
+}

@@ -1,14 +1,16 @@
-//! Trying out a player before a tournament.
+//! `check GAME PLAYER`: trying a player before a tournament.
 
 use std::time::Duration;
 
-use super::referee;
-use crate::arena::host::player::MOVE_TIME;
-use crate::arena::{Outsider, TournamentError};
+use super::{TournamentError, referee};
+use crate::arena::host::player::{Program, TimeLimits};
+use crate::erased::AnyGame;
 use crate::players::{Contender, Random};
 use crate::{Game, Playable, Player, Record, Setup};
 
-/// Some games against random players, under a tournament's referee, with each seat taken in turn.
+/// A check that a player commits no foul, in some games against random players.
+///
+/// The player takes each seat in turn, under a tournament's rules.
 ///
 /// ```
 /// use tabletop::games::pig::{self, Action, Pig};
@@ -20,6 +22,7 @@ use crate::{Game, Playable, Player, Record, Setup};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("PlayerCheck", "check"))]
 pub struct Audition<G: Game> {
     setup: Setup<G>,
     games: u64,
@@ -30,7 +33,7 @@ pub struct Audition<G: Game> {
 impl<G: Playable> Audition<G> {
     /// Twenty games from seed 0, with half a second for a program's move.
     pub fn new(setup: &Setup<G>) -> Self {
-        Self { setup: setup.clone(), games: 20, seed: 0, move_time: MOVE_TIME }
+        Self { setup: setup.clone(), games: 20, seed: 0, move_time: TimeLimits::default().move_time }
     }
 
     /// How many games.
@@ -57,17 +60,34 @@ impl<G: Playable> Audition<G> {
     ///
     /// If the player is `human`, or the rules themselves fail.
     pub fn run(&self, contender: &Contender<G>) -> Result<Option<Record>, TournamentError> {
-        let mut player = Outsider::or_built_in(&self.setup, contender, self.move_time)?;
-        let mut others = vec![Random; self.setup.game.seats() - 1];
-        for number in 1..=self.games {
-            let mut seats: Vec<_> =
-                others.iter_mut().map(|other| ("random", other as &mut dyn Player<G>)).collect();
-            seats.insert((number - 1) as usize % self.setup.game.seats(), (&contender.name, &mut *player));
-            let record = referee::play(&self.setup, (self.seed, number), seats)?;
-            if !record.fouls().is_empty() {
-                return Ok(Some(record));
-            }
-        }
-        Ok(None)
+        first_foul(
+            &AnyGame::new(&self.setup),
+            &contender.clone().erase(),
+            self.games,
+            self.seed,
+            self.move_time,
+        )
     }
+}
+
+/// As [`Audition::run`], for any game.
+pub(crate) fn first_foul(
+    game: &AnyGame,
+    contender: &Contender<AnyGame>,
+    games: u64,
+    seed: u64,
+    move_time: Duration,
+) -> Result<Option<Record>, TournamentError> {
+    let mut player = Program::or_built_in(game, contender, move_time)?;
+    let mut others = vec![Random; game.seats() - 1];
+    for number in 1..=games {
+        let mut seats: Vec<_> =
+            others.iter_mut().map(|other| ("random", other as &mut dyn Player<AnyGame>)).collect();
+        seats.insert((number - 1) as usize % game.seats(), (&contender.name, &mut *player));
+        let record = referee::play(game, (seed, number), seats)?;
+        if !record.fouls().is_empty() {
+            return Ok(Some(record));
+        }
+    }
+    Ok(None)
 }

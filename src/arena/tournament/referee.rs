@@ -2,23 +2,22 @@
 
 use crate::arena::TournamentError;
 use crate::arena::protocol::json::illegal;
+use crate::erased::{AnyAction, AnyGame};
 use crate::players::Random;
-use crate::{
-    Fault, Foul, Game, Outcome, Playable, Player, PlayerError, Record, Seat, Setup, Table, Turn, panics,
-};
+use crate::{Fault, Foul, Outcome, Player, PlayerError, Record, Seat, Table, Turn, panics};
 
 /// A player whose first failure is noted as a foul. A random player takes the seat from there on.
-struct Refereed<'a, G: Game> {
-    player: &'a mut dyn Player<G>,
+struct Refereed<'a> {
+    player: &'a mut dyn Player<AnyGame>,
     foul: Option<Foul>,
 }
 
-impl<G: Game> Refereed<'_, G> {
+impl Refereed<'_> {
     fn attempt<T>(
         &mut self,
         seat: Seat,
         step: usize,
-        act: impl FnOnce(&mut dyn Player<G>) -> Result<T, PlayerError>,
+        act: impl FnOnce(&mut dyn Player<AnyGame>) -> Result<T, PlayerError>,
     ) -> Option<T> {
         if self.foul.is_some() {
             return None;
@@ -31,13 +30,13 @@ impl<G: Game> Refereed<'_, G> {
     }
 }
 
-impl<G: Playable> Player<G> for Refereed<'_, G> {
-    fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
+impl Player<AnyGame> for Refereed<'_> {
+    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
         self.attempt(seat, 0, |player| player.begin(game, seat));
         Ok(())
     }
 
-    fn choose(&mut self, mut turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+    fn choose(&mut self, mut turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
         let chosen = self.attempt(turn.seat, turn.event_count() - 1, |player| {
             match player.choose(turn.reborrow())? {
                 action if turn.legal.contains(&action) => Ok(action),
@@ -47,26 +46,26 @@ impl<G: Playable> Player<G> for Refereed<'_, G> {
         chosen.map_or_else(|| Random.choose(turn), Ok)
     }
 
-    fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
+    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
         let _ = panics::catch(|| self.player.end(last, outcome));
     }
 }
 
 /// Plays game `number` of the run that `seed` names.
-pub(crate) fn play<G: Playable>(
-    setup: &Setup<G>,
+pub(crate) fn play(
+    game: &AnyGame,
     (seed, number): (u64, u64),
-    seats: Vec<(&str, &mut dyn Player<G>)>,
+    seats: Vec<(&str, &mut dyn Player<AnyGame>)>,
 ) -> Result<Record, TournamentError> {
     let (names, mut players): (Vec<_>, Vec<_>) =
-        seats.into_iter().map(|(name, player)| (name, Refereed { player, foul: None })).unzip();
+        seats.into_iter().map(|(name, player)| (name.to_owned(), Refereed { player, foul: None })).unzip();
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
-        let mut table = Table::on_stream(setup.game.clone(), seed, number);
+        let mut table = Table::on_stream(game.clone(), seed, number);
         table.play(&mut players).map(|_| table)
     });
     let table = played.map_err(failed)?.map_err(|error| failed(error.to_string()))?;
-    let mut record = Record::new(setup, &table, names).map_err(|error| failed(error.to_string()))?;
+    let mut record = table.record(&names).map_err(|error| failed(error.to_string()))?;
     record.body.number = Some(number);
     record.body.fouls = players.into_iter().filter_map(|player| player.foul).collect();
     record.body.fouls.sort_by_key(|foul| foul.step);

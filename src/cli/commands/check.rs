@@ -2,20 +2,20 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::analysis::{Limit, MAX_STATES, Method, Termination, Verdict};
-use crate::arena::Audition;
-use crate::cli::registry::Shelved;
+use crate::analysis::{Limit, MAX_STATES, Method, Verdict};
+use crate::arena::first_foul;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
-use crate::laws::{Laws, Report};
+use crate::erased::AnyGame;
+use crate::laws::{Report, Suite};
 use crate::options::split_spec;
-use crate::players::Roster;
-use crate::{Playable, Record, Setup, panics, text};
+use crate::{Record, panics, text};
 
 /// Test a game's laws and whether it always ends, or try out a player
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// name[:key=value,...]
-    pub(crate) game: String,
+    game: String,
     /// A player to try against random ones, such as "exec:python3 player.py"
     player: Option<String>,
     /// List at most so many states
@@ -29,12 +29,12 @@ pub(crate) struct Args {
     move_time: Duration,
 }
 
-pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     context.seed_only("check")?;
-    let setup = game.setup(&args.game, 0)?;
+    let game = registry.build(&args.game, 0)?;
     match &args.player {
-        Some(player) => check_player(&setup, player, args, context),
-        None => check_rules(&setup, args, context),
+        Some(player) => check_player(&game, player, args, context),
+        None => check_rules(registry, &game, args, context),
     }
 }
 
@@ -49,16 +49,19 @@ fn conclude(
     problem.map_or(printed, |problem| Err(Error::failed(problem)))
 }
 
-fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) -> Result<(), Error> {
-    let laws = Laws::new(setup.entry.clone()).options(split_spec(&args.game).1).seed(context.seed()?);
-    let report = match laws.games(args.games.unwrap_or(256)).check() {
+fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Context) -> Result<(), Error> {
+    let mut laws = Suite::new(registry.find(&args.game)?.entry.clone());
+    laws.options = split_spec(&args.game).1.into();
+    laws.seed = context.seed()?;
+    laws.games = args.games.unwrap_or(laws.games);
+    let report = match laws.check() {
         Ok(report) => report,
         Err(failure) => {
             let story = failure.saved();
             let laws = json!({ "passed": false, "law": failure.law(), "report": story });
             let termination =
                 json!({ "verdict": Verdict::Unknown, "method": Method::Partial, "longest": null });
-            let json = json!({ "game": setup.to_string(), "laws": laws, "termination": termination });
+            let json = json!({ "game": game.to_string(), "laws": laws, "termination": termination });
             return conclude(
                 context,
                 &json,
@@ -71,17 +74,15 @@ fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) ->
     let Report { games, steps, finished, .. } = report;
     if !context.is_json() {
         // Listing the states can take a while. A closed pipe must not hide their verdict.
-        let _ = context.print(&(), format!("{setup}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\n"));
+        let _ = context.print(&(), format!("{game}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\n"));
     }
 
-    let found = panics::catch(|| Termination::of(&setup.game, args.max_states));
-    let mut found = found
+    let found = panics::catch(|| game.hot_paths().termination(args.max_states));
+    let found = found
         .map_err(|panic| Error::failed(format!("a rule panicked while the states were listed: {panic}")))?;
-    if let Some(steps_left) = setup.entry.steps_left {
-        found = found.or_bound(&setup.game, steps_left);
-    }
+    let found = found.or_bound(game, |game, state| game.steps_left(state));
     let json = json!({
-        "game": setup.to_string(),
+        "game": game.to_string(),
         "laws": { "passed": true, "games": games, "finished": finished, "steps": steps },
         "termination": {
             "verdict": found.verdict(),
@@ -102,22 +103,13 @@ fn check_rules<G: Playable>(setup: &Setup<G>, args: &Args, context: &Context) ->
     conclude(context, &json, text, problem)
 }
 
-fn check_player<G: Playable>(
-    setup: &Setup<G>,
-    spec: &str,
-    args: &Args,
-    context: &Context,
-) -> Result<(), Error> {
-    let contender = Roster::new(setup).lineup([spec])?.remove(0);
+fn check_player(game: &AnyGame, spec: &str, args: &Args, context: &Context) -> Result<(), Error> {
+    let contender = game.lineup(&[spec])?.remove(0);
     let (name, games) = (&contender.name, args.games.unwrap_or(20));
-    let fouled = Audition::new(setup)
-        .games(games.into())
-        .seed(context.seed()?)
-        .move_time(args.move_time)
-        .run(&contender)?;
+    let fouled = first_foul(game, &contender, games.into(), context.seed()?, args.move_time)?;
     let Some((record, foul)) = fouled.as_ref().and_then(|record| Some((record, record.fouls().first()?)))
     else {
-        let json = json!({ "game": setup.to_string(), "player": name, "games": games, "foul": null });
+        let json = json!({ "game": game.to_string(), "player": name, "games": games, "foul": null });
         return context.print(&json, format!("{name} played {games} games without a foul.\n"));
     };
 
@@ -126,15 +118,15 @@ fn check_player<G: Playable>(
         "{name} fouled in game {number}, after {} actions.\n{}: {}\n",
         foul.step, foul.kind, foul.reason
     );
-    text += &position_at(setup, record, foul.step, foul.seat);
-    let json = json!({ "game": setup.to_string(), "player": name, "games": number, "foul": foul });
+    text += &position_at(game, record, foul.step, foul.seat);
+    let json = json!({ "game": game.to_string(), "player": name, "games": number, "foul": foul });
     conclude(context, &json, text, Some(format!("{name} fouled")))
 }
 
 /// What `seat` saw and could do after so many actions, if it was to move.
-fn position_at<G: Playable>(setup: &Setup<G>, record: &Record, steps: usize, seat: usize) -> String {
+fn position_at(game: &AnyGame, record: &Record, steps: usize, seat: usize) -> String {
     let mut text = String::new();
-    let _ = record.replay(&setup.entry, |table| {
+    let _ = game.entry().replay(record, &mut |table| {
         if table.steps() == steps && table.mover() == Some(seat) {
             let legal = text::joined(table.legal_actions().iter().map(|action| json!(action)), "  ");
             text = format!(

@@ -2,13 +2,13 @@ use std::fmt::Write;
 
 use serde_json::json;
 
-use crate::cli::registry::Shelf;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
-pub(crate) use crate::players::Listing;
+use crate::erased::Listing;
 use crate::text;
 
-pub(crate) fn run(shelf: &Shelf, context: &Context) -> Result<(), Error> {
-    let listings = shelf.0.iter().map(|game| game.listing()).collect::<Result<Vec<_>, _>>()?;
+pub(crate) fn run(registry: &Registry, context: &Context) -> Result<(), Error> {
+    let listings = registry.0.iter().map(|game| game.entry.listing()).collect::<Result<Vec<_>, _>>()?;
     context.print(&json!({ "games": listings }), text::joined(listings.iter().map(describe), "\n"))
 }
 
@@ -22,7 +22,7 @@ fn describe(game: &Listing) -> String {
         page.extend([gap, word]);
     }
     page += "\n  Options:\n";
-    for option in &game.options {
+    for option in &game.options.0 {
         let _ = writeln!(page, "    {:22}{}", format!("{}={}", option.key, option.value), option.allowed());
     }
     page += "  Players:\n";

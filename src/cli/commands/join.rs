@@ -3,17 +3,16 @@ use std::net::{SocketAddr, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use crate::Playable;
 use crate::arena::Guest;
 use crate::cli::context::note;
-use crate::cli::registry::Shelved;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 
 /// Play for another host, over TCP or standard input and output
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// name[:key=value,...]; the host's options win, but giving them here lets `optimal` solve beforehand
-    pub(crate) game: String,
+    game: String,
     /// [name=]kind[:options]
     player: String,
     /// The host, as HOST:PORT or a bare port on this machine
@@ -27,12 +26,12 @@ pub(crate) struct Args {
     xml: bool,
 }
 
-pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     context.seed_only("join")?;
-    let setup = game.setup(&args.game, 0)?;
-    let dialect = args.xml.then(|| game.xml()).transpose()?;
+    let game = registry.build(&args.game, 0)?;
+    let dialect = args.xml.then(|| registry.xml(&args.game)).transpose()?;
     // The player is made first: that may be refused, or take longer than a host waits for hello.
-    let guest = Guest::new(&setup, &args.player)?.seed(context.seed()?).news(note);
+    let guest = Guest::from_spec(game, &args.player)?.seed(context.seed()?).news(note);
     let (input, output): (Box<dyn BufRead>, Box<dyn Write>) = match args.host {
         Some(address) => {
             let stream = connect(address)

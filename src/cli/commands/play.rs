@@ -3,20 +3,22 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::arena::Outsider;
+use crate::arena::Program;
 use crate::cli::context::note;
 use crate::cli::narrator::Narrator;
-use crate::cli::registry::Shelved;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::dice::{Glibc, Seeded};
-use crate::players::{Console, Human, Kind, Roster};
-use crate::{Dice, Fault, PlayError, Playable, Player, Record, Table};
+use crate::erased::{AnyAction, AnyGame};
+use crate::player::PlayerKind;
+use crate::players::{Console, Prompter};
+use crate::{Dice, Fault, Game, PlayError, Player, PlayerError, Table, Turn};
 
 /// Play one game, narrated
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// name[:key=value,...]
-    pub(crate) game: String,
+    game: String,
     /// [label=]kind[:options], one for each seat [default: you against a good player]
     players: Vec<String>,
     /// Save the game here, even if it is left unfinished
@@ -27,14 +29,14 @@ pub(crate) struct Args {
     move_time: Duration,
 }
 
-pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
-    let setup = game.setup(&args.game, args.players.len())?;
-    let (roster, seats) = (Roster::new(&setup), setup.game.seats());
-    let by_default = (0..seats).map(|seat| if seat == 0 { "human" } else { game.entry.default_opponent() });
-    let lineup =
-        if args.players.is_empty() { roster.lineup(by_default) } else { roster.lineup(&args.players) }?;
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
+    let game = registry.build(&args.game, args.players.len())?;
+    let (entry, seats) = (game.entry(), game.seats());
+    let by_default: Vec<_> =
+        (0..seats).map(|seat| if seat == 0 { "human" } else { entry.default_opponent() }).collect();
+    let lineup = if args.players.is_empty() { game.lineup(&by_default) } else { game.lineup(&args.players) }?;
     let names: Vec<_> = lineup.iter().map(|contender| contender.name.clone()).collect();
-    let humans: Vec<_> = (0..seats).filter(|&seat| matches!(lineup[seat].kind, Kind::Human)).collect();
+    let humans: Vec<_> = (0..seats).filter(|&seat| matches!(lineup[seat].kind, PlayerKind::Human)).collect();
 
     // Under --json the result has standard output to itself.
     let screen = || -> Box<dyn Write + Send> {
@@ -45,13 +47,13 @@ pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
         }
     };
     let console = Console::stdin(screen());
-    let must_hide = humans.len() > 1 && game.entry.as_state.is_none() && console.is_interactive();
-    let mut players = Vec::<Box<dyn Player<G> + Send>>::new();
+    let shares_screen = humans.len() > 1 && !entry.is_solvable() && console.is_interactive();
+    let human = Prompter { console, names: names.clone(), rules: entry.meta().about, shares_screen };
+    let mut players = Vec::<Box<dyn Player<AnyGame> + Send>>::new();
     for contender in &lineup {
-        let human = Human::new(console.clone(), &roster, &names);
         players.push(match contender.kind {
-            Kind::Human => Box::new(if must_hide { human.sharing_screen() } else { human }),
-            _ => Outsider::or_built_in(&setup, contender, args.move_time)?,
+            PlayerKind::Human => Box::new(human.clone()),
+            _ => Program::or_built_in(&game, contender, args.move_time)?,
         });
     }
 
@@ -59,8 +61,8 @@ pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
         // Better to learn now than after the game.
         File::options().append(true).create(true).open(path).map_err(|error| Error::in_file(path, error))?;
     }
-    let record = |table: &Table<G, &mut dyn Dice>| Record::new(&setup, table, &names).map_err(Error::failed);
-    let save = |table: &Table<G, &mut dyn Dice>| match &args.record {
+    let record = |table: &Table<AnyGame, &mut dyn Dice>| table.record(&names).map_err(Error::failed);
+    let save = |table: &Table<AnyGame, &mut dyn Dice>| match &args.record {
         Some(path) => fs::write(path, record(table)?.to_json()).map_err(|error| Error::in_file(path, error)),
         None => Ok(()),
     };
@@ -70,7 +72,7 @@ pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
         Some(srand) => &mut Glibc::new(srand),
         None => &mut Seeded::new(seed),
     };
-    let mut table = Table::with_dice(setup.game.clone(), dice, seed);
+    let mut table = Table::with_dice(game.clone(), dice, seed);
     let audience = if humans.is_empty() { (0..seats).collect() } else { humans.clone() };
     let mut narrator = Narrator::new(screen(), &names, audience, false);
     let ended = table.play_observed(&mut players, |table| {
@@ -100,4 +102,11 @@ pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
     }
     narrator.finish()?;
     if context.is_json() { context.print(&record(&table)?.body, "") } else { Ok(()) }
+}
+
+impl Player<AnyGame> for Prompter {
+    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
+        let prompt = turn.game.prompt(turn.view, turn.legal, &self.names);
+        self.pick(turn.seat, &prompt, turn.legal, || turn.game.hint(turn.view))
+    }
 }

@@ -3,9 +3,10 @@ use std::io::{self, BufReader, BufWriter};
 use std::path::PathBuf;
 
 use crate::cli::narrator::Narrator;
-use crate::cli::registry::Shelf;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
-use crate::{Entry, Playable, Record, arena, text};
+use crate::erased::AnyEntry;
+use crate::{Record, arena, text};
 
 /// Check a record against the rules, and narrate it
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub(crate) struct Args {
     positions: bool,
 }
 
-pub(crate) fn run(shelf: &Shelf, args: &Args, context: &Context) -> Result<(), Error> {
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let path = &args.file;
     let in_file = |error: io::Error| Error::in_file(path, error);
     let record = match (arena::is_journal(path).map_err(in_file)?, args.game) {
@@ -37,18 +38,19 @@ pub(crate) fn run(shelf: &Shelf, args: &Args, context: &Context) -> Result<(), E
     if args.game.is_some_and(|number| number != record.number().unwrap_or(1)) {
         return Err(Error::usage(format!("{} holds only one game; leave out --game", path.display())));
     }
-    shelf.find(record.game()).map_err(|error| Error::in_file(path, error))?.replay(&record, args, context)
+    let game = registry.find(record.game()).map_err(|error| Error::in_file(path, error))?;
+    narrate(&*game.entry, &record, args, context)
 }
 
-pub(crate) fn narrate<G: Playable>(
-    entry: &Entry<G>,
+fn narrate(
+    entry: &(dyn AnyEntry + 'static),
     record: &Record,
     args: &Args,
     context: &Context,
 ) -> Result<(), Error> {
     // The verdict must not depend on whether anybody reads the story, so it comes first.
     let refuse = |error| Error::in_file(&args.file, error);
-    record.replay(entry, |_| {}).map_err(refuse)?;
+    entry.replay(record, &mut |_| {}).map_err(refuse)?;
     if context.is_json() {
         return context.print(&record.body, "");
     }
@@ -57,7 +59,7 @@ pub(crate) fn narrate<G: Playable>(
     // Whoever has the file has its secrets, so there is no audience to keep them from.
     let mut narrator =
         Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
-    let table = record.replay(entry, |table| {
+    let table = entry.replay(record, &mut |table| {
         narrator.observe(table);
         for foul in record.describe_fouls(table.steps(), &names) {
             narrator.say(&foul);

@@ -2,19 +2,18 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::analysis::{Share, Simulation, SimulationError};
-use crate::arena::Outsider;
-use crate::cli::registry::Shelved;
+use crate::arena::Program;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
-use crate::dice::Glibc;
-use crate::players::{Kind, Random, Roster};
-use crate::{PlayError, Playable, Player};
+use crate::erased::SimulationPlan;
+use crate::player::PlayerKind;
+use crate::{Game, PlayError};
 
 /// Play many games at one table, and count the wins
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// name[:key=value,...]
-    pub(crate) game: String,
+    game: String,
     /// [label=]kind[:options], one for each seat [default: random in every seat]
     players: Vec<String>,
     /// How many games
@@ -28,29 +27,28 @@ pub(crate) struct Args {
     move_time: Duration,
 }
 
-pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
-    let setup = game.setup(&args.game, args.players.len())?;
-    let (roster, seats) = (Roster::new(&setup), setup.game.seats());
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
+    let game = registry.build(&args.game, args.players.len())?;
+    let seats = game.seats();
     let lineup = if args.players.is_empty() {
-        roster.lineup(vec!["random"; seats])
+        game.lineup(&vec!["random"; seats])
     } else {
-        roster.lineup(&args.players)
+        game.lineup(&args.players)
     }?;
-    let seat_all = || lineup.iter().map(|contender| Outsider::or_built_in(&setup, contender, args.move_time));
-    seat_all().try_for_each(|player| player.map(drop))?;
+    let players = || lineup.iter().map(|contender| Program::or_built_in(&game, contender, args.move_time));
+    players().try_for_each(|player| player.map(drop))?;
 
     let seed = context.seed()?;
     let shares = context.with_workers(args.games, |workers| {
-        // A program may remember its games, so which of them it plays must not depend on the threads.
-        let has_program = lineup.iter().any(|contender| matches!(contender.kind, Kind::Exec(_)));
-        let workers = if has_program { workers.at_most(1) } else { workers };
-        let simulation = Simulation::new(setup.game.clone(), args.games).rotate(args.rotate).workers(workers);
-        if lineup.iter().all(|contender| matches!(contender.kind, Kind::Random)) {
-            // The same games, with the players' type known and their calls inlined.
-            play(&simulation, seed, context.srand(), || vec![Random; seats])
-        } else {
-            play(&simulation, seed, context.srand(), || seat_all().flatten().collect())
+        let plan =
+            SimulationPlan { games: args.games, rotate: args.rotate, seed, srand: context.srand(), workers };
+        if lineup.iter().any(|contender| matches!(contender.kind, PlayerKind::Exec(_))) {
+            // A program may remember earlier games, so the games that it plays must not depend on the threads.
+            return SimulationPlan { workers: workers.at_most(1), ..plan }
+                .run(&game, &|| players().flatten().collect());
         }
+        let specs: Vec<_> = lineup.iter().map(|contender| contender.spec.as_str()).collect();
+        game.hot_paths().simulate(&specs, &plan)
     });
     let shares = shares.map_err(|failure| match &failure.error {
         PlayError::Player { seat, error } => {
@@ -65,7 +63,7 @@ pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
     let width = results().map(|(name, _)| name.chars().count()).fold(6, usize::max);
     let seating = if args.rotate { "rotated" } else { "as named" };
     let mut text = format!(
-        "{setup}: {} games, seats {seating}\n\n{:width$}  share   95% interval\n",
+        "{game}: {} games, seats {seating}\n\n{:width$}  share   95% interval\n",
         args.games, "player"
     );
     for (name, share) in results() {
@@ -75,17 +73,5 @@ pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context
     let players: Vec<_> = results()
         .map(|(name, share)| json!({ "name": name, "share": share.mean(), "ci95": share.interval() }))
         .collect();
-    context.print(&json!({ "game": setup.to_string(), "games": args.games, "seed": seed, "rotate": args.rotate, "players": players }), text)
-}
-
-fn play<G: Playable, P: Player<G>>(
-    simulation: &Simulation<'_, G>,
-    seed: u64,
-    srand: Option<u32>,
-    players: impl Fn() -> Vec<P> + Sync,
-) -> Result<Vec<Share>, SimulationError> {
-    match srand {
-        Some(srand) => simulation.run_with_dice(Glibc::new(srand), seed, &mut players()),
-        None => simulation.run(seed, players),
-    }
+    context.print(&json!({ "game": game.to_string(), "games": args.games, "seed": seed, "rotate": args.rotate, "players": players }), text)
 }

@@ -2,22 +2,21 @@ use std::fs::File;
 use std::io::BufReader;
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::standings;
-use crate::Playable;
-use crate::arena::{MAX_ENTRANTS, MAX_GAMES, Tokens, Tournament};
+use crate::arena::{MAX_ENTRANTS, MAX_GAMES, Protocol, TimeLimits, Tokens, TournamentConfig};
 use crate::cli::context::note;
-use crate::cli::registry::Shelved;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
-use crate::players::Roster;
 
 /// Hold a tournament; the same command resumes it
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("listeners").multiple(true).requires("remote"))]
 pub(crate) struct Args {
     /// name[:key=value,...]
-    pub(crate) game: String,
+    game: String,
     /// [label=]kind[:options], for each entrant who is not remote
     players: Vec<String>,
     /// How many games in all
@@ -64,37 +63,38 @@ pub(crate) struct Args {
     csv: bool,
 }
 
-pub(crate) fn run<G: Playable>(game: &Shelved<G>, args: &Args, context: &Context) -> Result<(), Error> {
-    let setup = game.setup(&args.game, args.table.unwrap_or(0))?;
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
+    let game = registry.build(&args.game, args.table.unwrap_or(0))?;
     let (shard, shards) = args.shard.unwrap_or((1, 1));
-    let mut tournament = Tournament::new(&setup, Roster::new(&setup).lineup(&args.players)?, args.games)
-        .shard(shard, shards)
-        .move_time(args.move_time)
-        .hello_time(args.hello_time)
-        .rejoin_time(args.rejoin_time)
-        .remote(args.remote.unwrap_or(0))
-        .wait(args.wait.unwrap_or(Duration::MAX))
-        .at_once(args.at_once.unwrap_or(usize::MAX))
-        .news(note);
-    match context.seed_only("tournament")? {
-        Some(seed) => tournament = tournament.seed(seed),
-        None if args.shard.is_some() => {
-            return Err(Error::usage("--shard needs --seed, the same for every shard"));
-        }
-        None => {}
+    let entrants = game.lineup(&args.players)?;
+    let mut config = TournamentConfig {
+        seed: context.seed_only("tournament")?,
+        shard: [shard, shards],
+        limits: TimeLimits { move_time: args.move_time, hello_time: args.hello_time },
+        remote: args.remote.unwrap_or(0),
+        wait: args.wait,
+        rejoin_time: args.rejoin_time,
+        max_tables: args.at_once.unwrap_or(usize::MAX),
+        log: Arc::new(note),
+        ..TournamentConfig::new(game, entrants, args.games)
+    };
+    if config.seed.is_none() && args.shard.is_some() {
+        return Err(Error::usage("--shard needs --seed, the same for every shard"));
     }
     if let Some(path) = &args.tokens {
         let file = BufReader::new(File::open(path).map_err(|error| Error::in_file(path, error))?);
-        tournament = tournament.tokens(Tokens::read(file).map_err(|error| Error::in_file(path, error))?);
+        config.tokens = Some(Tokens::read(file).map_err(|error| Error::in_file(path, error))?);
     }
     if let Some(address) = args.listen_xml {
-        tournament = tournament.listen_in(game.xml()?, bind(address, "XML")?);
+        let protocol = Protocol::Dialect(registry.xml(&args.game)?);
+        config.listeners.push((bind(address, "XML")?, protocol));
     }
     if let Some(address) = args.listen {
-        tournament = tournament.listen(bind(address, "JSON")?);
+        config.listeners.push((bind(address, "JSON")?, Protocol::Json));
     }
     let games = (args.games + shards - shard) / shards;
-    let standings = context.with_workers(games, |workers| tournament.workers(workers).run(&args.out))?;
+    let standings =
+        context.with_workers(games, |workers| TournamentConfig { workers, ..config }.run(&args.out))?;
     standings::print(&standings, args.csv, context)
 }
 

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::net::{IpAddr, TcpListener};
 use std::path::PathBuf;
 
-use crate::cli::registry::Shelf;
+use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
 use crate::web::Site;
 
@@ -20,8 +20,8 @@ pub(crate) struct Args {
     bind: IpAddr,
 }
 
-pub(crate) fn run(shelf: &Shelf, args: &Args, context: &Context) -> Result<(), Error> {
-    let mut site = shelf.0.iter().fold(Site::default(), |site, game| game.add_to(site));
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
+    let mut site = registry.0.iter().fold(Site::default(), |site, game| site.any_game(game.entry.clone()));
     if let Some(seed) = context.seed_only("web")? {
         site = site.seed(seed);
     }

@@ -1,21 +1,22 @@
 //! A game told in words, for the command line and the page.
 
-use crate::{Dice, Foul, Game, Outcome, Playable, Record, Seat, Table, text};
+use super::{AnyGame, AnyView};
+use crate::{Dice, Foul, Outcome, Record, Seat, Table, text};
 
 /// Follows a table, and says what each action did.
-pub(crate) struct Narration<G: Game> {
+pub(crate) struct Narration {
     /// No action is told that is a secret from one of these seats.
     audience: Vec<Seat>,
-    before: Option<G::View>,
+    before: Option<AnyView>,
 }
 
-impl<G: Playable> Narration<G> {
+impl Narration {
     pub(crate) fn new(audience: Vec<Seat>) -> Self {
         Self { audience, before: None }
     }
 
     /// The latest event in a line, as in `Ann: roll, rolled 4`. A quiet setting of the table gives none.
-    pub(crate) fn follow(&mut self, table: &Table<G, impl Dice>, names: &[String]) -> Option<String> {
+    pub(crate) fn follow(&mut self, table: &Table<AnyGame, impl Dice>, names: &[String]) -> Option<String> {
         let event = table.last_event(&self.audience);
         let view = table.view(self.audience.first().copied().unwrap_or(0));
         let before = self.before.replace(view.clone());
@@ -36,7 +37,7 @@ impl<G: Playable> Narration<G> {
 }
 
 /// Tells an outcome in a sentence.
-pub(crate) fn announce(outcome: &Outcome, names: &[String]) -> String {
+pub(crate) fn describe_outcome(outcome: &Outcome, names: &[String]) -> String {
     let seats = || names.iter().zip(outcome.shares());
     let winners: Vec<_> = seats().filter(|(_, share)| **share > 0.0).collect();
     let even = winners.iter().all(|(_, share)| (*share * winners.len() as f64 - 1.0).abs() < 1e-9);

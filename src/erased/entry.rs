@@ -1,0 +1,113 @@
+//! An [`Entry`] of any game.
+
+use super::AnyGame;
+use crate::dice::Script;
+use crate::entry::Metadata;
+use crate::options::Values;
+use crate::{Entry, Options, Playable, Record, ReplayError, SpecError, Table};
+#[cfg(any(feature = "cli", feature = "web"))]
+use crate::{
+    options::Settings,
+    players::{PlayerListing, list_players},
+};
+
+// Which methods are called depends on which tools are compiled in.
+#[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
+pub(crate) trait AnyEntry: Send + Sync {
+    fn meta(&self) -> &Metadata;
+    fn is_solvable(&self) -> bool;
+    fn is_searchable(&self) -> bool;
+    /// The JavaScript of the game's [`Scene`](crate::Scene).
+    fn script(&self) -> Option<&'static str>;
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn players(&self) -> Vec<PlayerListing>;
+    /// Builds the game with a seat for each of `players`, if that number is known.
+    fn build(&self, options: Options, players: Option<usize>) -> Result<AnyGame, SpecError>;
+}
+
+impl<G: Playable> AnyEntry for Entry<G> {
+    fn meta(&self) -> &Metadata {
+        &self.meta
+    }
+
+    fn is_solvable(&self) -> bool {
+        self.as_state.is_some()
+    }
+
+    fn is_searchable(&self) -> bool {
+        self.imagine.is_some()
+    }
+
+    fn script(&self) -> Option<&'static str> {
+        self.scene.map(|(script, _)| script)
+    }
+
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn players(&self) -> Vec<PlayerListing> {
+        list_players(self)
+    }
+
+    fn build(&self, options: Options, players: Option<usize>) -> Result<AnyGame, SpecError> {
+        Ok(AnyGame::new(&self.setup_for(options, players)?))
+    }
+}
+
+impl dyn AnyEntry {
+    /// Builds the game from options as a record or a host gives them.
+    pub(crate) fn restore(&self, values: &Values, players: usize) -> Result<AnyGame, SpecError> {
+        self.build(Options::from_values(values)?, Some(players))
+    }
+
+    /// As [`Record::replay`].
+    #[cfg_attr(not(any(feature = "laws", feature = "web")), allow(dead_code))]
+    pub(crate) fn replay(
+        &self,
+        record: &Record,
+        observer: &mut dyn FnMut(&Table<AnyGame, Script>),
+    ) -> Result<Table<AnyGame, Script>, ReplayError> {
+        record.check_rules(self.meta())?;
+        let game = self.restore(&record.body.options, record.players().len())?;
+        record.replay_in(game.clone(), &|action| game.read_action(&action.to_string()).ok(), observer)
+    }
+}
+
+/// What `games` and the page show of a game.
+#[cfg(any(feature = "cli", feature = "web"))]
+#[derive(serde::Serialize)]
+pub(crate) struct Listing {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: Vec<&'static str>,
+    pub(crate) about: &'static str,
+    /// Each option with its default.
+    pub(crate) options: Settings,
+    pub(crate) players: Vec<PlayerListing>,
+    opponent: &'static str,
+    solvable: bool,
+    searchable: bool,
+}
+
+#[cfg(any(feature = "cli", feature = "web"))]
+impl dyn AnyEntry {
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        let meta = self.meta();
+        meta.aliases.iter().chain([&meta.name]).any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn default_opponent(&self) -> &'static str {
+        self.meta().opponent.unwrap_or(if self.is_searchable() { "mcts" } else { "random" })
+    }
+
+    pub(crate) fn listing(&self) -> Result<Listing, SpecError> {
+        let meta = self.meta();
+        Ok(Listing {
+            name: meta.name,
+            aliases: meta.aliases.clone(),
+            about: meta.about,
+            options: self.build(Options::default(), None)?.settings().clone(),
+            players: self.players(),
+            opponent: self.default_opponent(),
+            solvable: self.is_solvable(),
+            searchable: self.is_searchable(),
+        })
+    }
+}

@@ -1,0 +1,283 @@
+//! A [`Setup`] of any game.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+#[cfg(feature = "cli")]
+use super::hot_paths::HotPaths;
+use super::value::WRONG_GAME;
+use super::{AnyAction, AnyEntry, AnyState, AnyView};
+#[cfg(any(feature = "cli", feature = "web"))]
+use crate::analysis::{SolveError, Solver};
+use crate::dice::Seeded;
+use crate::options::Settings;
+use crate::players::Roster;
+use crate::{Dice, Game, Playable, Seat, Setup, Status};
+#[cfg(feature = "arena")]
+use crate::{Record, RecordError, SpecError, Table, player::PlayerKind, players::Contender};
+
+/// A game with its options and its players. Clones share the solution that `optimal` and hints use.
+///
+/// It displays as its [`Setup`] does.
+#[derive(Clone)]
+pub(crate) struct AnyGame(Arc<dyn Rules>);
+
+/// The methods of [`Game`], [`Playable`] and the optional traits, in a form that can be a trait object.
+// Which methods are called depends on which tools are compiled in.
+#[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
+pub(crate) trait Rules: Send + Sync {
+    fn as_any(&self) -> &dyn Any;
+    fn entry(&self) -> &(dyn AnyEntry + 'static);
+    fn settings(&self) -> &Settings;
+
+    fn seats(&self) -> usize;
+    fn initial_state(&self, dice: &mut dyn Dice) -> AnyState;
+    fn status(&self, state: &AnyState) -> Status;
+    fn is_terminal(&self, state: &AnyState) -> bool;
+    fn legal_actions(&self, state: &AnyState, out: &mut Vec<AnyAction>);
+    fn apply(&self, state: &mut AnyState, action: &AnyAction, dice: &mut dyn Dice);
+    fn view(&self, state: &AnyState, seat: Seat) -> AnyView;
+    fn sees(&self, state: &AnyState, action: &AnyAction, seat: Seat) -> bool;
+
+    fn show(&self, view: &AnyView, names: &[String]) -> String;
+    fn prompt(&self, view: &AnyView, legal: &[AnyAction], names: &[String]) -> String;
+    fn remark(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String>;
+    fn read_action(&self, json: &str) -> serde_json::Result<AnyAction>;
+    fn read_view(&self, json: &str) -> serde_json::Result<AnyView>;
+
+    // Each of these four gives `None` if the entry does not declare it.
+    fn imagine(&self, view: &AnyView, dice: &mut Seeded) -> Option<AnyState>;
+    fn steps_left(&self, state: &AnyState) -> Option<u64>;
+    fn picture(&self, view: &AnyView, names: &[String]) -> Option<String>;
+    /// The scene's open part, and its hand.
+    fn scene(&self, view: &AnyView) -> Option<[serde_json::Result<Value>; 2]>;
+
+    /// Parses a player's `kind[:options]`.
+    #[cfg(feature = "arena")]
+    fn player_kind(&self, spec: &str) -> Result<PlayerKind<AnyGame>, SpecError>;
+    /// Each legal action, with the mover's share after it under best play.
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, f64)>, SolveError>;
+    /// The same game, unsolved, with this limit on the solver and perhaps another start.
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn with_solver(&self, max_states: usize, start: Option<&AnyState>) -> AnyGame;
+    #[cfg(feature = "cli")]
+    fn hot_paths(&self) -> &dyn HotPaths;
+}
+
+impl AnyGame {
+    pub(crate) fn new<G: Playable>(setup: &Setup<G>) -> Self {
+        Self(Arc::new(Roster::new(setup)))
+    }
+
+    /// The game, as its own type.
+    pub(crate) fn get<G: Game>(&self) -> &G {
+        self.0.as_any().downcast_ref().expect(WRONG_GAME)
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.entry().meta().name
+    }
+
+    /// Whether any clone of it is alive.
+    #[cfg(feature = "web")]
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
+    /// As [`Roster::lineup`].
+    #[cfg(feature = "arena")]
+    pub(crate) fn lineup(&self, specs: &[impl AsRef<str>]) -> Result<Vec<Contender<Self>>, SpecError> {
+        let specs: Vec<_> = specs.iter().map(AsRef::as_ref).collect();
+        crate::players::lineup(&specs, &|spec| self.player_kind(spec))
+    }
+}
+
+#[cfg(feature = "arena")]
+impl<D: Dice> Table<AnyGame, D> {
+    /// As [`Record::new`].
+    pub(crate) fn record(&self, names: &[String]) -> Result<Record, RecordError> {
+        Record::of_table(self.game().entry().meta(), self.game().settings(), self, names.to_vec())
+    }
+}
+
+impl Deref for AnyGame {
+    type Target = dyn Rules;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl fmt::Display for AnyGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.name(), self.settings())
+    }
+}
+
+impl fmt::Debug for AnyGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Setup({self})")
+    }
+}
+
+impl Game for AnyGame {
+    type State = AnyState;
+    type Action = AnyAction;
+    type View = AnyView;
+
+    fn seats(&self) -> usize {
+        self.0.seats()
+    }
+
+    fn initial_state(&self, dice: &mut impl Dice) -> AnyState {
+        self.0.initial_state(dice)
+    }
+
+    fn status(&self, state: &AnyState) -> Status {
+        self.0.status(state)
+    }
+
+    fn is_terminal(&self, state: &AnyState) -> bool {
+        self.0.is_terminal(state)
+    }
+
+    fn legal_actions(&self, state: &AnyState, out: &mut Vec<AnyAction>) {
+        self.0.legal_actions(state, out);
+    }
+
+    fn apply(&self, state: &mut AnyState, action: AnyAction, dice: &mut impl Dice) {
+        self.0.apply(state, &action, dice);
+    }
+
+    fn view(&self, state: &AnyState, seat: Seat) -> AnyView {
+        self.0.view(state, seat)
+    }
+
+    fn sees(&self, state: &AnyState, action: &AnyAction, seat: Seat) -> bool {
+        self.0.sees(state, action, seat)
+    }
+}
+
+/// Copies of the actions, as their own type.
+pub(super) fn typed_actions<A: Any + Clone>(actions: &[AnyAction]) -> Vec<A> {
+    actions.iter().map(|action| action.get::<A>().clone()).collect()
+}
+
+impl<G: Playable> Rules for Roster<G> {
+    fn as_any(&self) -> &dyn Any {
+        self.game()
+    }
+
+    fn entry(&self) -> &(dyn AnyEntry + 'static) {
+        &self.setup().entry
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.setup().settings
+    }
+
+    fn seats(&self) -> usize {
+        self.game().seats()
+    }
+
+    fn initial_state(&self, mut dice: &mut dyn Dice) -> AnyState {
+        AnyState::new(self.game().initial_state(&mut dice))
+    }
+
+    fn status(&self, state: &AnyState) -> Status {
+        self.game().status(state.get())
+    }
+
+    fn is_terminal(&self, state: &AnyState) -> bool {
+        self.game().is_terminal(state.get())
+    }
+
+    fn legal_actions(&self, state: &AnyState, out: &mut Vec<AnyAction>) {
+        let mut legal = Vec::new();
+        self.game().legal_actions(state.get(), &mut legal);
+        out.extend(legal.into_iter().map(AnyAction::new));
+    }
+
+    fn apply(&self, state: &mut AnyState, action: &AnyAction, mut dice: &mut dyn Dice) {
+        self.game().apply(state.make_mut(), action.get::<G::Action>().clone(), &mut dice);
+    }
+
+    fn view(&self, state: &AnyState, seat: Seat) -> AnyView {
+        AnyView::new(self.game().view(state.get(), seat))
+    }
+
+    fn sees(&self, state: &AnyState, action: &AnyAction, seat: Seat) -> bool {
+        self.game().sees(state.get(), action.get(), seat)
+    }
+
+    fn show(&self, view: &AnyView, names: &[String]) -> String {
+        self.game().show(view.get(), names)
+    }
+
+    fn prompt(&self, view: &AnyView, legal: &[AnyAction], names: &[String]) -> String {
+        self.game().prompt(view.get(), &typed_actions(legal), names)
+    }
+
+    fn remark(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String> {
+        self.game().remark(before.get(), after.get(), names)
+    }
+
+    fn read_action(&self, json: &str) -> serde_json::Result<AnyAction> {
+        serde_json::from_str::<G::Action>(json).map(AnyAction::new)
+    }
+
+    fn read_view(&self, json: &str) -> serde_json::Result<AnyView> {
+        serde_json::from_str::<G::View>(json).map(AnyView::new)
+    }
+
+    fn imagine(&self, view: &AnyView, dice: &mut Seeded) -> Option<AnyState> {
+        Some(AnyState::new(self.setup().entry.imagine?(self.game(), view.get(), dice)))
+    }
+
+    fn steps_left(&self, state: &AnyState) -> Option<u64> {
+        self.setup().entry.steps_left?(self.game(), state.get())
+    }
+
+    fn picture(&self, view: &AnyView, names: &[String]) -> Option<String> {
+        Some(self.setup().entry.picture?(self.game(), view.get(), names))
+    }
+
+    fn scene(&self, view: &AnyView) -> Option<[serde_json::Result<Value>; 2]> {
+        let (_, [open, hand]) = self.setup().entry.scene?;
+        Some([open(self.game(), view.get()), hand(self.game(), view.get())])
+    }
+
+    #[cfg(feature = "arena")]
+    fn player_kind(&self, spec: &str) -> Result<PlayerKind<AnyGame>, SpecError> {
+        self.kind(spec).map(PlayerKind::erase)
+    }
+
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, f64)>, SolveError> {
+        Roster::hint(self, view.get()).map(erase_valued)
+    }
+
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn with_solver(&self, max_states: usize, start: Option<&AnyState>) -> AnyGame {
+        let mut solver = Solver::new_unchecked(self.game().clone()).max_states(max_states);
+        if let Some(state) = start {
+            solver = solver.at(state.get::<G::State>().clone());
+        }
+        AnyGame(Arc::new(Roster::with_solver(self.setup(), solver)))
+    }
+
+    #[cfg(feature = "cli")]
+    fn hot_paths(&self) -> &dyn HotPaths {
+        self
+    }
+}
+
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(super) fn erase_valued(actions: Vec<(impl super::value::Action, f64)>) -> Vec<(AnyAction, f64)> {
+    actions.into_iter().map(|(action, value)| (AnyAction::new(action), value)).collect()
+}

@@ -1,0 +1,127 @@
+//! The work that is too slow on boxed values, and so is compiled for each game.
+
+use super::game::erase_valued;
+use super::{AnyAction, AnyState};
+use crate::analysis::{
+    Policy, Share, Simulation, SimulationError, Solution, SolveError, Termination, Workers,
+};
+use crate::dice::Glibc;
+use crate::entry::Chart;
+use crate::player::PlayerKind;
+use crate::players::{Random, Roster};
+use crate::{Game, Playable, Player, Setup, SpecError};
+
+/// Players are given by their descriptions, which the caller has parsed once and found suitable.
+pub(crate) trait HotPaths {
+    /// Simulates games among built-in players.
+    fn simulate(&self, players: &[&str], plan: &SimulationPlan<'_>) -> Result<Vec<Share>, SimulationError>;
+    fn termination(&self, max_states: usize) -> Termination<AnyAction>;
+    /// Solves the game with a fixed strategy, `random` or, for `None`, best play in each seat.
+    fn solve(&self, players: &[Option<&str>]) -> Result<Box<dyn AnySolution>, SolveError>;
+    /// Reads the value of `solve --at`, if the entry has a way to.
+    fn read_position(&self, typed: &str) -> Option<Result<AnyState, SpecError>>;
+    fn has_chart(&self, format: ChartFormat) -> bool;
+}
+
+pub(crate) trait AnySolution {
+    fn shares(&self) -> &[f64];
+    fn states(&self) -> usize;
+    fn actions(&self, state: &AnyState) -> Option<Vec<(AnyAction, f64)>>;
+    fn chart(&self, format: ChartFormat) -> Option<Result<String, SpecError>>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ChartFormat {
+    Csv,
+    Svg,
+}
+
+pub(crate) struct SimulationPlan<'a> {
+    pub(crate) games: u64,
+    pub(crate) rotate: bool,
+    pub(crate) seed: u64,
+    pub(crate) srand: Option<u32>,
+    pub(crate) workers: Workers<'a>,
+}
+
+impl<'a> SimulationPlan<'a> {
+    fn simulation<G: Game>(&self, game: &G) -> Simulation<'a, G> {
+        Simulation::new(game.clone(), self.games).rotate(self.rotate).workers(self.workers)
+    }
+
+    pub(crate) fn run<G: Game>(
+        &self,
+        game: &G,
+        players: &(dyn Fn() -> Vec<Box<dyn Player<G> + Send>> + Sync),
+    ) -> Result<Vec<Share>, SimulationError> {
+        match self.srand {
+            Some(srand) => self.simulation(game).run_with_dice(Glibc::new(srand), self.seed, &mut players()),
+            None => self.simulation(game).run(self.seed, players),
+        }
+    }
+}
+
+const PARSED: &str = "the caller has parsed this player";
+
+impl<G: Playable> HotPaths for Roster<G> {
+    fn simulate(&self, players: &[&str], plan: &SimulationPlan<'_>) -> Result<Vec<Share>, SimulationError> {
+        let kinds: Vec<_> = players.iter().map(|spec| self.kind(spec).expect(PARSED)).collect();
+        if plan.srand.is_none() && kinds.iter().all(|kind| matches!(kind, PlayerKind::Random)) {
+            // The same games, but with the players' calls inlined.
+            return plan.simulation(self.game()).run(plan.seed, || vec![Random; players.len()]);
+        }
+        plan.run(self.game(), &|| kinds.iter().map(|kind| kind.player().expect(PARSED)).collect())
+    }
+
+    fn termination(&self, max_states: usize) -> Termination<AnyAction> {
+        Termination::of(self.game(), max_states).map_actions(AnyAction::new)
+    }
+
+    fn solve(&self, players: &[Option<&str>]) -> Result<Box<dyn AnySolution>, SolveError> {
+        let mut solver = self.solver().clone();
+        for (seat, spec) in players.iter().enumerate() {
+            let policy = match spec.map(|spec| self.kind(spec)) {
+                None => Policy::Best,
+                Some(Ok(PlayerKind::Random)) => Policy::Random,
+                Some(Ok(PlayerKind::Strategy(strategy))) => Policy::Fixed(strategy),
+                Some(_) => return Err(SolveError::Strategy(seat)),
+            };
+            solver = solver.policy(seat, policy);
+        }
+        Ok(Box::new((self.setup().clone(), solver.solve()?)))
+    }
+
+    fn read_position(&self, typed: &str) -> Option<Result<AnyState, SpecError>> {
+        Some(self.setup().entry.position?(self.game(), typed).map(AnyState::new))
+    }
+
+    fn has_chart(&self, format: ChartFormat) -> bool {
+        chart(self.setup(), format).is_some()
+    }
+}
+
+fn chart<G: Game>(setup: &Setup<G>, format: ChartFormat) -> Option<Chart<G>> {
+    match format {
+        ChartFormat::Csv => setup.entry.policy_csv,
+        ChartFormat::Svg => setup.entry.policy_svg,
+    }
+}
+
+impl<G: Playable> AnySolution for (Setup<G>, Solution<G>) {
+    fn shares(&self) -> &[f64] {
+        self.1.shares()
+    }
+
+    fn states(&self) -> usize {
+        self.1.states()
+    }
+
+    fn actions(&self, state: &AnyState) -> Option<Vec<(AnyAction, f64)>> {
+        self.1.actions(state.get()).map(erase_valued)
+    }
+
+    fn chart(&self, format: ChartFormat) -> Option<Result<String, SpecError>> {
+        let (setup, solution) = self;
+        Some(chart(setup, format)?(&setup.game, &|state| solution.actions(state)))
+    }
+}

@@ -1,0 +1,31 @@
+//! What one game in the page may cost the server. `docs/web.md` lists these.
+
+use super::error::HttpError;
+use crate::options::split_spec;
+use crate::players::split_label;
+use crate::text;
+
+pub(super) const MAX_STEPS: usize = 10_000;
+pub(super) const MAX_ROLLS: usize = 100_000;
+/// The largest value of a player's option `ms`, and of any other option.
+const MAX_MS: u64 = 5000;
+const MAX_BUDGET: u64 = 200_000;
+
+/// Checks that the page may ask for this player, and returns the name of its kind.
+pub(super) fn check_player(spec: &str) -> Result<String, HttpError> {
+    let (kind, options) = split_spec(split_label(spec).1);
+    if kind == "exec" {
+        return Err(HttpError::invalid("the page cannot start programs"));
+    }
+    for option in options.split(',') {
+        let (key, value) = option.split_once('=').unwrap_or(("", option));
+        let limit = if text::fold(key) == "ms" { MAX_MS } else { MAX_BUDGET };
+        if text::count(value).is_ok_and(|number| number > limit) {
+            return Err(HttpError::invalid(format!(
+                "`{}` is past the page's limit of {limit}",
+                text::excerpt(option)
+            )));
+        }
+    }
+    Ok(kind)
+}
