@@ -45,8 +45,8 @@ fn tournament(players: usize, games: usize) -> Run {
         "tournament tsuro --table 4 --games {games} --remote {players} --listen 0 --seed 1 --move-time 10s --out"
     ));
     let mut host = host.arg(&journal).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut news = BufReader::new(host.stderr.take().unwrap()).lines();
-    let address = news.next().unwrap().unwrap().rsplit(' ').next().unwrap().to_owned();
+    let mut log = BufReader::new(host.stderr.take().unwrap()).lines();
+    let address = log.next().unwrap().unwrap().rsplit(' ').next().unwrap().to_owned();
 
     let (seconds, (memory, played)) = timed(|| {
         let join = |name| {

@@ -13,7 +13,7 @@ use tabletop::games::pig::{Action, Pig};
 use tabletop::players::Mcts;
 use tabletop::{Player, Turn};
 
-/// A shared machine only ever slows a run down, so each figure is the best of so many.
+/// A shared machine only ever slows a run down, so each figure is the best of this number of runs.
 const RUNS: usize = 7;
 
 fn output(command: &mut Command) -> String {

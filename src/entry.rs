@@ -20,9 +20,9 @@ pub(crate) type Chart<G> = fn(&G, Advice<'_, G>) -> Result<String, SpecError>;
 type Draw<G> = fn(&G, &<G as Game>::View, &[String]) -> String;
 type SceneData<G> = fn(&G, &<G as Game>::View) -> serde_json::Result<serde_json::Value>;
 
-/// A game's name, its options, its own players and its extra powers.
+/// A game's name, its options, its own players and the optional traits that it implements.
 ///
-/// Generic code cannot discover that a game has an extra trait, so the entry names each one.
+/// Generic code cannot discover that a game has an optional trait, so the entry names each one.
 /// The law kit, the command line, the arena and the page all work from entries.
 ///
 /// ```
@@ -205,7 +205,7 @@ impl<G: Playable> Entry<G> {
         self
     }
 
-    /// Names the player that a person meets by default. Without one it is `mcts`, or else `random`.
+    /// Names a person's default opponent. Without one it is `mcts`, or else `random`.
     #[must_use]
     pub fn opponent(mut self, spec: &'static str) -> Self {
         self.meta.opponent = Some(spec);
@@ -271,6 +271,13 @@ impl<G: Game> fmt::Debug for Entry<G> {
 /// A game together with its entry and the options that built it: enough to write its record.
 ///
 /// It displays as a description that builds it again, such as `pig:seats=2,goal=100,faces=6`.
+///
+/// ```
+/// let setup = tabletop::games::pig::entry().setup("goal=50")?;
+/// assert_eq!(setup.game().goal(), 50);
+/// assert_eq!(setup.to_string(), "pig:seats=2,goal=50,faces=6");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Setup<G: Game> {
     pub(crate) entry: Entry<G>,

@@ -1,4 +1,4 @@
-//! The rules of a game, and the extra powers that some games have.
+//! The rules of a game, and the optional traits that some games implement.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -23,6 +23,16 @@ pub enum Status {
 /// The [crate's front page](crate) shows a whole game.
 ///
 /// [`State`]: Game::State
+///
+/// ```
+/// use tabletop::games::pig::{Action, Pig};
+/// use tabletop::{Game, Status, dice::Script};
+///
+/// let (pig, mut dice) = (Pig::default(), Script::new([1]));
+/// let mut state = pig.initial_state(&mut dice);
+/// pig.apply(&mut state, Action::Roll, &mut dice);
+/// assert_eq!(pig.status(&state), Status::ToMove(1), "a 1 ends the turn");
+/// ```
 pub trait Game: Clone + Send + Sync + 'static {
     /// A position. Leave out history and move counters, so that equal positions are equal.
     type State: Clone + Eq + Hash + Debug + Send + Sync;
@@ -31,10 +41,10 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// What one seat may know. In a game without secrets this is the `State` itself.
     type View: Clone + Eq + Hash + Debug + Send + Sync;
 
-    /// How many play.
+    /// The number of players.
     fn seats(&self) -> usize;
 
-    /// Sets the table.
+    /// The starting position, with any deal or opening roll taken from `dice`.
     fn initial_state(&self, dice: &mut impl Dice) -> Self::State;
 
     /// Whose move it is, or how the game ended.
@@ -45,7 +55,7 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Carries out a legal action, and any rolls that follow from it.
     ///
-    /// It may assume that the action is legal: [`Table::act`](crate::Table::act) is the checked way in.
+    /// It may assume that the action is legal: [`Table::act`](crate::Table::act) checks that first.
     fn apply(&self, state: &mut Self::State, action: Self::Action, dice: &mut impl Dice);
 
     /// What `seat` may know of the position.
@@ -58,16 +68,24 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Whether `seat` is told of `action`, which another seat is about to take in `state`.
     ///
-    /// Say no for a sealed bid or a face-down discard. The mover always knows its own action.
+    /// Return `false` for a sealed bid or a face-down discard. The mover always knows its own action.
     fn sees(&self, state: &Self::State, action: &Self::Action, seat: Seat) -> bool {
         let _ = (state, action, seat);
         true
     }
 }
 
-/// A game whose hidden parts can be guessed, which is all that search needs.
+/// A game that can sample a full state from a view (determinization), which is all that search needs.
 ///
-/// Every game whose `View` is its `State` has this already.
+/// Every game whose `View` is its `State` implements this already.
+///
+/// ```
+/// use tabletop::{Game, Imagine, Table, dice::Seeded, games::Tsuro};
+///
+/// let table = Table::new(Tsuro::default(), 1);
+/// let guess = table.game().imagine(&table.view(0), &mut Seeded::new(2));
+/// assert_eq!(table.game().view(&guess, 0), table.view(0));
+/// ```
 pub trait Imagine: Game {
     /// Any one position that would give the mover this view, with the unknowns taken from `dice`.
     fn imagine(&self, view: &Self::View, dice: &mut impl Dice) -> Self::State;
@@ -79,7 +97,14 @@ impl<S: Clone, G: Game<State = S, View = S>> Imagine for G {
     }
 }
 
-/// A game that can say why it ends: a whole number that every action lowers.
+/// A game with a bound on its length: a whole number that every action lowers.
+///
+/// ```
+/// use tabletop::{Bounded, Table, games::Tsuro};
+///
+/// let table = Table::new(Tsuro::default(), 1);
+/// assert_eq!(table.game().steps_left(table.state()), Some(2 + 35), "two starts and 35 tiles");
+/// ```
 pub trait Bounded: Game {
     /// At least the number of actions still to come, or `None` if these options allow endless play.
     fn steps_left(&self, state: &Self::State) -> Option<u64>;

@@ -7,7 +7,18 @@ use crate::{Dice, Game, Seat};
 
 /// Something that happened, as one seat saw it.
 ///
-/// A game's first event is the setting of the table, which has no seat and no action.
+/// A game's first event is its set-up, which has no seat and no action.
+///
+/// ```
+/// use tabletop::games::pig::{Action, Pig};
+/// use tabletop::{Table, dice::Script};
+///
+/// let mut table = Table::with_dice(Pig::default(), Script::new([4]), 0);
+/// table.act(Action::Roll)?;
+/// let event = table.last_event(&[1]);
+/// assert_eq!((event.seat, event.action, event.rolls), (Some(0), Some(Action::Roll), vec![4]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event<A> {
@@ -31,7 +42,7 @@ impl<A> Event<A> {
 pub(crate) struct History<A> {
     steps: Vec<Step<A>>,
     rolls: Vec<Roll>,
-    /// Each step that was kept from a seat, with that seat, in order.
+    /// A (step, seat) pair for each action that is hidden from a seat, in order.
     secrets: Vec<(usize, Seat)>,
 }
 
@@ -47,7 +58,7 @@ impl<A: Clone> History<A> {
         Self { steps: Vec::new(), rolls: Vec::new(), secrets: Vec::new() }
     }
 
-    /// Forgets everything, and sets the table.
+    /// Clears the history, and returns a new game's initial state.
     #[inline]
     pub(crate) fn begin<G: Game>(&mut self, game: &G, dice: &mut impl Dice) -> G::State {
         self.steps.clear();
@@ -56,7 +67,7 @@ impl<A: Clone> History<A> {
         game.initial_state(&mut Logged { dice, log: &mut self.rolls })
     }
 
-    /// Applies an action, unchecked, and notes it.
+    /// Applies an action, unchecked, and logs it.
     #[inline(always)]
     pub(crate) fn apply<G: Game<Action = A>>(
         &mut self,
@@ -91,7 +102,7 @@ impl<A: Clone> History<A> {
         (1..).zip(&self.steps).map(|(event, step)| (step.seat, &step.action, self.rolls(event)))
     }
 
-    /// The rolls of an event. Event 0 sets the table, and event `n` is the `n`th action.
+    /// The rolls of an event. Event 0 is the set-up, and event `n` is the `n`th action.
     pub(crate) fn rolls(&self, event: usize) -> &[Roll] {
         let start = event.checked_sub(1).map_or(0, |step| self.steps[step].first_roll);
         let end = self.steps.get(event).map_or(self.rolls.len(), |step| step.first_roll);

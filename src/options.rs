@@ -20,7 +20,7 @@ pub enum SpecError {
         what: String,
         /// The name given.
         name: String,
-        /// The names that would do.
+        /// The valid names.
         known: Vec<String>,
     },
     /// An option has a value that it cannot take.
@@ -29,7 +29,7 @@ pub enum SpecError {
     Value {
         /// The option.
         key: String,
-        /// What it can be.
+        /// The values that the option can take.
         allowed: String,
         /// What is wrong with the value given.
         problem: String,
@@ -134,7 +134,7 @@ impl fmt::Display for Settings {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// What has not been asked for yet. A bare value has an empty key.
+    /// The keys and values that nobody has asked for yet. A bare value has an empty key.
     given: Vec<(String, String)>,
     settings: Vec<Setting>,
 }
@@ -328,7 +328,7 @@ impl Options {
     }
 }
 
-/// Splits `name[:options]`, and folds the name.
+/// Splits `name[:options]`, and puts the name in lower case.
 pub(crate) fn split_spec(spec: &str) -> (String, &str) {
     let (name, options) = spec.split_once(':').unwrap_or((spec, ""));
     (text::fold(name), options)

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::Seat;
 
-/// Each seat's share of the win, from 0 to 1. It is all that any tool reads of an ending.
+/// Each seat's share of the win, from 0 to 1. Tools read nothing else of an ending.
 ///
 /// Tables of up to eight need no allocation.
 ///

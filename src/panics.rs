@@ -1,4 +1,4 @@
-//! Running other people's code, which may panic.
+//! Catching panics in a game's or a player's code.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
@@ -9,17 +9,17 @@ thread_local! {
     static PLACE: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-/// Runs `work`, and turns a panic into its message and place.
+/// Runs `work`, and turns a panic into its message and location.
 ///
 /// Shrinking repeats a panic hundreds of times, so nothing is printed. Panics anywhere else
-/// still reach the hook that was there before.
+/// still reach the previous hook.
 pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
-        let usual = panic::take_hook();
+        let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| match info.location() {
             Some(place) if CATCHING.get() => PLACE.set(format!(" (at {place})")),
-            _ => usual(info),
+            _ => previous(info),
         }));
     });
 

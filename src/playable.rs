@@ -13,6 +13,14 @@ use crate::Game;
 /// `names` always holds one name for each seat.
 ///
 /// [`Entry`]: crate::Entry
+///
+/// ```
+/// use tabletop::{Playable, Table, games::Pig};
+///
+/// let table = Table::new(Pig::default(), 1);
+/// let prompt = table.game().prompt(&table.view(0), table.legal_actions(), &["Ann".into(), "Bo".into()]);
+/// assert!(prompt.starts_with("First to 100") && prompt.ends_with("1) roll"));
+/// ```
 pub trait Playable:
     Game<Action: Display + Serialize + DeserializeOwned, View: Serialize + DeserializeOwned>
 {
@@ -37,7 +45,7 @@ pub trait Playable:
     }
 }
 
-/// A game with a picture, which the web page shows above its text.
+/// A game with a picture, which the web page shows above its text. `examples/duel.rs` has one.
 pub trait Picture: Game {
     /// The position as a complete SVG document. [`markup`](crate::text::markup) makes a name safe to put in it.
     fn picture(&self, view: &Self::View, names: &[String]) -> String;

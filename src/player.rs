@@ -1,4 +1,4 @@
-//! Whoever chooses the actions.
+//! The `Player` trait, what a player is given, and how it can fail.
 
 use std::fmt;
 use std::sync::Arc;
@@ -30,20 +30,20 @@ pub trait Player<G: Game> {
     ///
     /// # Errors
     ///
-    /// If it cannot answer: a person has quit, say, or a socket has closed.
+    /// If the player cannot answer: a person has quit, say, or a socket has closed.
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError>;
 
-    /// Hears that a game is starting, and where it sits.
+    /// Called when a game starts, with the player's seat.
     ///
     /// # Errors
     ///
-    /// If it cannot play.
+    /// If the player cannot play.
     fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
         let _ = (game, seat);
         Ok(())
     }
 
-    /// Hears how the game ended. `last` holds the final view and no legal actions.
+    /// Called when the game has ended. `last` holds the final view and no legal actions.
     fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
         let _ = (last, outcome);
     }
@@ -100,6 +100,14 @@ impl<G: Game> PlayerKind<G> {
 }
 
 /// All that a player is given. It holds neither the state nor the table's dice, so nobody can cheat.
+///
+/// ```
+/// use tabletop::{Dice, Table, Turn, games::Pig};
+///
+/// let mut random = |turn: Turn<Pig>| turn.legal[turn.dice.draw(turn.legal.len() as u32) as usize];
+/// Table::new(Pig::default(), 1).ask(&mut random)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Turn<'a, G: Game> {
     /// The rules.
     pub game: &'a G,
@@ -120,11 +128,11 @@ pub struct Turn<'a, G: Game> {
 pub(crate) enum Past<'a, A> {
     /// The table's whole history, to be censored for the seat.
     History(&'a History<A>),
-    /// What a host elsewhere has told the seat.
+    /// Events that are already censored, as a remote host sends them.
     Events(&'a [Event<A>]),
 }
 
-// Deriving these would ask the same of `A`.
+// Deriving `Clone` and `Copy` would require them of `A`.
 impl<A> Clone for Past<'_, A> {
     fn clone(&self) -> Self {
         *self
@@ -134,7 +142,7 @@ impl<A> Clone for Past<'_, A> {
 impl<A> Copy for Past<'_, A> {}
 
 impl<'a, G: Game> Turn<'a, G> {
-    /// A turn with no events behind it, for trying a player on one position.
+    /// A turn with no earlier events, for trying a player on one position.
     pub fn new(
         game: &'a G,
         seat: Seat,
@@ -145,7 +153,7 @@ impl<'a, G: Game> Turn<'a, G> {
         Self { game, seat, view, legal, dice, deadline: None, past: Past::Events(&[]) }
     }
 
-    /// What has happened in the open, without the first `known` events.
+    /// The events that this seat has seen, without the first `known` events.
     pub fn events(&self, known: usize) -> impl Iterator<Item = Event<G::Action>> {
         (known..self.event_count()).map(|event| match self.past {
             Past::History(history) => history.event(event, &[self.seat]),
@@ -197,17 +205,17 @@ impl PlayerError {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Fault {
-    /// It chose an action that the rules forbid.
+    /// The player chose an action that the rules forbid.
     Illegal,
-    /// Its reply made no sense.
+    /// The player's reply could not be parsed.
     Unreadable,
-    /// It missed its deadline.
+    /// The player missed its deadline.
     Timeout,
-    /// Its program died.
+    /// The player's program ended or panicked.
     Crash,
-    /// Its connection or its input closed.
+    /// The player's connection or input closed.
     Disconnect,
-    /// It gave up.
+    /// The player gave up.
     Quit,
     /// Anything else, including a kind from a later release.
     #[serde(other)]

@@ -40,7 +40,7 @@ pub struct Table<G: Game, D = Seeded> {
 #[non_exhaustive]
 pub enum PlayError {
     /// The players and the seats differ in number.
-    #[error("the game has {seats} seats, but {players} players came")]
+    #[error("the game has {seats} seats, but there are {players} players")]
     #[non_exhaustive]
     Seats {
         /// The number of seats.
@@ -78,24 +78,24 @@ pub enum PlayError {
 }
 
 impl<G: Game> Table<G> {
-    /// Sets the table, with dice and players' randomness from `seed`.
+    /// Starts a game, with dice and players' randomness from `seed`.
     pub fn new(game: G, seed: u64) -> Self {
         Self::with_dice(game, Seeded::new(seed), seed)
     }
 
-    /// Sets the table as game or batch number `stream` of a run.
+    /// Starts a game as game or batch number `stream` of a run.
     pub(crate) fn on_stream(game: G, seed: u64, stream: u64) -> Self {
-        Self::set(game, Seeded::stream(seed, stream), seed, stream)
+        Self::start(game, Seeded::stream(seed, stream), seed, stream)
     }
 }
 
 impl<G: Game, D: Dice> Table<G, D> {
-    /// Sets the table with these dice. The players' own randomness comes from `seed`.
+    /// Starts a game with these dice. The players' own randomness comes from `seed`.
     pub fn with_dice(game: G, dice: D, seed: u64) -> Self {
-        Self::set(game, dice, seed, 0)
+        Self::start(game, dice, seed, 0)
     }
 
-    fn set(game: G, mut dice: D, seed: u64, stream: u64) -> Self {
+    fn start(game: G, mut dice: D, seed: u64, stream: u64) -> Self {
         let mut history = History::new();
         let mut table = Self {
             state: history.begin(&game, &mut dice),
@@ -119,7 +119,7 @@ impl<G: Game, D: Dice> Table<G, D> {
         self
     }
 
-    /// Sets the table for another game. The dice go on from where they are.
+    /// Starts another game. The dice are not reset.
     #[inline]
     pub fn restart(&mut self) {
         self.state = self.history.begin(&self.game, &mut self.dice);
@@ -197,7 +197,7 @@ impl<G: Game, D: Dice> Table<G, D> {
         let Some(seat) = self.mover() else {
             return Err(PlayError::Over);
         };
-        // No early exit: where the action stands in the list is a branch that cannot be predicted.
+        // Compare with every legal action: an early exit would be a branch that the processor mispredicts.
         if !self.legal.iter().fold(false, |found, legal| found | (*legal == action)) {
             return Err(illegal(seat, action));
         }

@@ -13,7 +13,7 @@ pub(super) struct AllRolls {
     sequence: Vec<(u32, u32)>,
     rolled: usize,
     chance: f64,
-    /// Takes over from a rule that will not stop rolling.
+    /// Random dice for a rule that has passed `MAX_ROLLS`, so that it can finish.
     fallback: Option<Box<Seeded>>,
 }
 
@@ -65,7 +65,7 @@ impl AllRolls {
             self.sequence.push((0, branches));
         }
         self.rolled += 1;
-        // Rules that are not deterministic could ask another question this time.
+        // Rules that are not deterministic could roll a smaller die this time.
         self.sequence[self.rolled - 1].0.min(branches - 1)
     }
 

@@ -1,7 +1,7 @@
 //! The walk over a game's positions that the solver and the termination check share.
 //!
 //! It is Tarjan's algorithm, without recursion, run while the graph is being discovered. Each
-//! strongly connected component is handed over as soon as it is whole, after all that it leads
+//! strongly connected component is passed to a visitor as soon as it is complete, after all that it leads
 //! to, and its edges are then dropped. So memory goes to positions, and hardly to moves.
 
 use std::ops::Range;
@@ -21,7 +21,7 @@ pub enum Limit {
     /// There are more than this many.
     #[error("the game has more than {0} states")]
     States(usize),
-    /// They have too many moves and rolls between them, for the number of states allowed.
+    /// The states have too many moves and rolls between them, for the number of states allowed.
     #[error("the game has too many moves and rolls for a limit of {0} states")]
     Moves(usize),
     /// One step does not stop rolling, as when ties are rolled again.
@@ -52,7 +52,7 @@ pub(super) trait Visitor<G: Game> {
         Ok(Follow::Each)
     }
 
-    /// Hears that a position can repeat, long before its component is whole.
+    /// Called when a position is found to repeat, long before its component is complete.
     fn cycle(&mut self) -> Result<(), Self::Error> {
         Ok(())
     }
@@ -70,14 +70,14 @@ pub(super) struct Edge {
     pub(super) chance: f64,
 }
 
-/// A position whose component is not yet whole.
+/// A position whose component is not yet complete.
 pub(super) struct Node {
     pub(super) id: Id,
     /// Meaningless in a finished game, which has no choices.
     pub(super) mover: u32,
     /// Its choices, as indices into `Stack::bounds`.
     pub(super) choices: Range<u32>,
-    /// Whether an edge leads back to it from below. Every cycle passes through such a node.
+    /// Whether a back edge of the depth-first search leads to it. Every cycle passes through such a node.
     pub(super) is_loop_head: bool,
     /// The lowest node on the stack that it is known to reach.
     low: u32,
@@ -124,7 +124,7 @@ pub(super) struct Graph<'g, G: Game> {
     pub(super) positions: Positions<G::State>,
     /// For each position, `UNSEEN` or the index that it was given on the stack.
     places: Vec<u32>,
-    /// One bit for each position that has been handed over. Unlike `places`, it fits in the cache.
+    /// One bit for each position whose component is complete. Unlike `places`, it fits in the cache.
     done: Vec<u64>,
     stack: Stack,
     all_rolls: AllRolls,

@@ -21,7 +21,7 @@ pub(super) struct Positions<S> {
     slots: Vec<u32>,
 }
 
-/// Hashes all of a position but its last small field, which it keeps aside.
+/// Hashes all of a position but its last small field, which it holds back.
 ///
 /// Positions that differ only there are usually found together, as when a total counts up.
 /// They are first tried in neighbouring slots, so that one cache line serves many.

@@ -1,4 +1,4 @@
-//! A player's mean share of the wins, and how sure it is.
+//! A player's mean share of the wins, with a confidence interval.
 
 use std::ops::AddAssign;
 
@@ -7,6 +7,15 @@ use std::ops::AddAssign;
 const UNIT: f64 = 720_720.0 * 4096.0;
 
 /// One player's results over many games.
+///
+/// ```
+/// use tabletop::{analysis::Simulation, games::Pig, players::Random};
+///
+/// let first_seat = Simulation::new(Pig::default(), 100).run(1, || vec![Random, Random])?[0];
+/// let [low, high] = first_seat.interval();
+/// assert!(first_seat.games() == 100 && low < first_seat.mean() && first_seat.mean() < high);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Share {
     games: u64,
@@ -35,22 +44,24 @@ impl Share {
 
     /// A 95% interval for the true share, low end first.
     ///
-    /// It is Wilson's, so it is honest at 0 and 1, narrowed as far as ties and points vary less than wins.
+    /// A Wilson score interval. Ties and partial shares lower the variance, and the interval narrows to match.
     pub fn interval(&self) -> [f64; 2] {
         const Z: f64 = 1.959_963_984_540_054;
         if self.games == 0 {
             return [0.0, 1.0];
         }
         let (games, mean) = (self.games as f64, self.mean());
-        let (variance, most) =
+        let (variance, max_variance) =
             ((self.squares as f64 / (UNIT * UNIT) / games - mean * mean).max(0.0), mean * (1.0 - mean));
-        // Ties and points vary less than wins and losses do. One game's worth of doubt about that
-        // keeps a short run of equal shares from looking certain.
-        let spread = if most > 0.0 { (games * variance / most + 1.0) / (games + 1.0) } else { 1.0 };
-        let pull = Z * Z * spread / games;
-        let centre = (mean + pull / 2.0) / (1.0 + pull);
-        let reach = (pull * most + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        [(centre - reach).clamp(0.0, mean), (centre + reach).clamp(mean, 1.0)]
+        // `spread` is the variance as a part of its maximum. One extra game at the maximum keeps a short
+        // run of equal shares from giving an interval of width 0.
+        let spread =
+            if max_variance > 0.0 { (games * variance / max_variance + 1.0) / (games + 1.0) } else { 1.0 };
+        let correction = Z * Z * spread / games;
+        let centre = (mean + correction / 2.0) / (1.0 + correction);
+        let half_width =
+            (correction * max_variance + correction * correction / 4.0).sqrt() / (1.0 + correction);
+        [(centre - half_width).clamp(0.0, mean), (centre + half_width).clamp(mean, 1.0)]
     }
 }
 

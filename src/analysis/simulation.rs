@@ -1,11 +1,11 @@
-//! One table, many games.
+//! Playing many games among the same players.
 
 use std::ops::Range;
 
 use super::{Share, Workers};
 use crate::{Dice, Game, PlayError, Player, Table};
 
-/// Games that share a stream of dice. It is part of what a seed means, so it never changes.
+/// How many games share a stream of dice. Seeded results depend on this, so it must never change.
 const BATCH: u64 = 32;
 
 /// Many games among the same players, in constant memory.
@@ -39,7 +39,7 @@ pub struct SimulationError {
 }
 
 impl<'a, G: Game> Simulation<'a, G> {
-    /// So many games, on every core, with the players seated in order.
+    /// A simulation of `games` games, on every core, with the players seated in order.
     pub fn new(game: G, games: u64) -> Self {
         Self { game, games, rotate: false, workers: Workers::default() }
     }
@@ -113,7 +113,7 @@ impl<'a, G: Game> Simulation<'a, G> {
         Ok(shares)
     }
 
-    /// Plays `games` at a table that has just been set.
+    /// Plays `games` at a table whose game has just started.
     fn play(
         &self,
         table: &mut Table<G, impl Dice>,

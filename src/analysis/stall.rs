@@ -19,7 +19,7 @@ pub(super) struct Traps(Vec<bool>);
 impl Traps {
     /// Marks the traps of a component, and says whether it has any.
     ///
-    /// It assumes that all are, and clears each position whose every choice may lead to a clear one.
+    /// It marks every position, and then unmarks each whose every choice may lead to an unmarked one.
     pub(super) fn find(&mut self, component: &Component<'_>, positions: usize) -> bool {
         let marks = &mut self.0;
         marks.resize(positions, false);
@@ -31,7 +31,7 @@ impl Traps {
             marks[node.id as usize] &= !escapes;
             usize::from(escapes)
         };
-        // Sweeping both ways carries the news along a chain in either direction.
+        // Sweeping both ways carries an unmarking along a chain in either direction.
         for forwards in [true, false].into_iter().cycle() {
             let cleared: usize = if forwards {
                 component.nodes().map(&mut clear).sum()
@@ -61,17 +61,17 @@ pub(super) struct Stall<A> {
 /// Looks for a stall near the start of a game that is too large to list.
 ///
 /// The full walk goes deep first, and would spend its limit far from there. This goes wide, and
-/// follows moves without chance before any others, for they are what a stall is usually made of.
+/// follows moves without chance before any others, since a stall usually consists of those.
 pub(super) fn near_start<G: Game>(game: &G) -> Option<Stall<G::Action>> {
-    const POSITIONS: usize = 20_000;
-    const WAYS: usize = 64;
+    const MAX_POSITIONS: usize = 20_000;
+    const MAX_WAYS: usize = 64;
 
     let (mut positions, mut queue) = (Positions::new(), VecDeque::new());
     let starts = vec![positions.add(&game.initial_state(&mut Seeded::new(0)))];
     queue.extend(&starts);
     // For each position that was reached, where each of its actions can lead.
     let mut choices = FxHashMap::<Id, Vec<Vec<Id>>>::default();
-    while let Some(id) = queue.pop_front().filter(|_| positions.len() < POSITIONS) {
+    while let Some(id) = queue.pop_front().filter(|_| positions.len() < MAX_POSITIONS) {
         let Entry::Vacant(slot) = choices.entry(id) else { continue };
         let (state, mut legal, actions) = (positions.state(id).clone(), Vec::new(), slot.insert(Vec::new()));
         game.legal_actions(&state, &mut legal);
@@ -82,7 +82,7 @@ pub(super) fn near_start<G: Game>(game: &G) -> Option<Stall<G::Action>> {
                 |next, dice| game.apply(next, action.clone(), dice),
                 |next, _| {
                     onward.push(positions.add(next));
-                    if onward.len() > WAYS { Err(Limit::Ways) } else { Ok(()) }
+                    if onward.len() > MAX_WAYS { Err(Limit::Ways) } else { Ok(()) }
                 },
             );
             match onward[..] {

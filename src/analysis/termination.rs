@@ -1,4 +1,4 @@
-//! Does every game end?
+//! The termination check: whether every game ends.
 
 use std::fmt::{self, Display};
 
@@ -16,7 +16,7 @@ use crate::{Bounded, Event, Game, text};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It has a longest game.
+    /// There is a longest game.
     Bounded,
     /// Positions can repeat, but it ends with probability 1 whatever the players do.
     AlmostSurely,
@@ -33,7 +33,7 @@ pub enum Verdict {
 pub enum Method {
     /// Every position was listed. This is a proof.
     Exhaustive,
-    /// Only some were. A loop found among them is real, but nothing else follows.
+    /// Only some positions were listed. A loop found among them is real, but nothing else follows.
     Partial,
     /// The game's own bound, which the laws can test on samples but not prove.
     Declared,
@@ -51,7 +51,7 @@ pub enum Method {
 pub struct Termination<A> {
     states: usize,
     limit: Option<Limit>,
-    /// Whether some position was seen to repeat, which no bound can survive.
+    /// Whether some position was seen to repeat, which disproves any declared bound.
     cyclic: bool,
     longest: Option<u64>,
     stall: Option<Stall<A>>,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 
-/// The threads of a long run, and who hears of its progress.
+/// The threads of a long run, and a callback for its progress.
 ///
 /// The work is cut into numbered batches of a fixed size. Give each batch its own
 /// [stream](crate::dice::Seeded::stream) of dice, and the number of threads cannot matter.
@@ -33,18 +33,18 @@ impl Default for Workers<'_> {
 }
 
 impl<'a> Workers<'a> {
-    /// So many threads, and at least one. The caller's own thread is the first.
+    /// This number of threads, and at least one. The caller's own thread is the first.
     pub fn new(threads: usize) -> Self {
         Self { threads: threads.max(1), progress: &|_| {} }
     }
 
-    /// The same, with no more than so many threads.
+    /// The same, with at most this number of threads.
     #[must_use]
     pub fn at_most(self, threads: usize) -> Self {
         Self { threads: self.threads.min(threads).max(1), ..self }
     }
 
-    /// Tells `progress` the size of each batch that is finished.
+    /// Calls `progress` with the size of each batch that is finished.
     #[must_use]
     pub fn progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
         Self { progress, ..self }
@@ -78,7 +78,7 @@ impl<'a> Workers<'a> {
             work(&mut Batches { total, size, count, next: &next, current_size: 0, progress: self.progress })
         };
         thread::scope(|scope| {
-            // If the system has no more threads to give, those that it gave do the work.
+            // If the system refuses a thread, those already started do all the work.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
             let others: Vec<_> = (1..count.min(self.threads as u64)).map_while(spawn).collect();
             let first = worker();

@@ -1,7 +1,7 @@
-//! Outside players, and tournaments that survive them.
+//! Players that are external programs, and tournaments that go on when those fail.
 //!
 //! [`Outsider`] seats a program at any table, [`Tournament`] runs many tables and writes a
-//! journal, [`Standings`] reads journals, and [`Guest`] plays under somebody else's host.
+//! journal, [`Standings`] reads journals, and [`Guest`] is a client of another program's tournament.
 //! `docs/protocols.md` describes what goes over the wire.
 
 mod client;

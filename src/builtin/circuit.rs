@@ -71,12 +71,12 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Error> {
     let (sides, cells, laps) = answers?;
     let board = BoardCircuit::new(sides as usize, cells as usize)?.with_dice(args.dice, args.faces)?;
 
-    // The chart needs the chances too, and a refusal should not wait for a long simulation.
+    // The chart needs the exact chances too. They are computed first, so that an error does not wait for the simulation.
     let chances =
         (args.exact || args.svg.is_some()).then(|| board.chances()).transpose()?.filter(|_| args.exact);
     let seed = laps.map(|_| context.seed()).transpose()?;
     let landings = laps.zip(seed).map(|(laps, seed)| simulate(board, laps, seed, context));
-    // A file that cannot be written must not cost the results.
+    // The results are printed even if the file cannot be written.
     let drawn = args.svg.as_ref().map_or(Ok(()), |path| {
         fs::write(path, circuit::svg(&board, landings.as_ref())?).map_err(|error| Error::in_file(path, error))
     });

@@ -18,7 +18,7 @@ impl Dialogue {
         Self { console, typed_ahead: Vec::new(), is_line_open: false }
     }
 
-    /// Asks until it gets a count of up to `most`. So many `later` questions are still to come.
+    /// Asks until it gets a count of up to `most`. `later` is the number of questions still to come.
     pub(super) fn ask(
         &mut self,
         question: &str,

@@ -1,4 +1,4 @@
-//! The options that every command has, and the ways in which every command speaks.
+//! The options that every command has, and how every command prints its results and progress.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -29,7 +29,7 @@ pub(super) struct Common {
     json: bool,
 }
 
-/// What the common options say, for a [command of your own](super::Cli::command).
+/// The values of the common options, for a [command of your own](super::Cli::command).
 #[derive(Debug)]
 pub struct Context(Common);
 
@@ -124,7 +124,7 @@ impl Context {
     }
 }
 
-/// A line on standard error. If that is closed there is nobody to tell.
+/// Prints a line on standard error, and ignores a failure to write.
 pub(super) fn note(line: &str) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }

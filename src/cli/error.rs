@@ -1,3 +1,5 @@
+//! Errors, and their exit codes.
+
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
@@ -46,7 +48,7 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A closed pipe means that the reader has seen enough, and ends the program quietly.
+/// A closed pipe, as under `| head`, ends the program with exit code 0 and no message.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self { code: (error.kind() != io::ErrorKind::BrokenPipe).into(), message: error.to_string() }

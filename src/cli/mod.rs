@@ -38,6 +38,13 @@ use registry::{Registered, Registry};
 type Handler = Box<dyn Fn(&clap::ArgMatches, &Context) -> Result<(), Error>>;
 
 /// A program: its name, its games, and any commands of its own.
+///
+/// ```
+/// use tabletop::{cli::Cli, games::pig};
+///
+/// let program = Cli::new("pig").about("Pig, and nothing else").game(pig::entry());
+/// // `main` returns `program.run()`.
+/// ```
 pub struct Cli {
     root: clap::Command,
     registry: Registry,
@@ -184,7 +191,7 @@ impl Cli {
             #[cfg(feature = "web")]
             Command::Web(args) => web::run(registry, &args, context),
             Command::Completions { shell } => {
-                // Into memory first: the generator panics on a closed pipe.
+                // The script goes to a buffer first, since the generator panics on a closed pipe.
                 let mut script = Vec::new();
                 clap_complete::generate(shell, root, self.root.get_name(), &mut script);
                 Ok(io::stdout().write_all(&script)?)

@@ -1,4 +1,4 @@
-//! Telling a game as it goes.
+//! Printing a game's narration as it is played.
 
 use std::io::{self, Write};
 
@@ -11,12 +11,12 @@ pub(super) struct Narrator<'a> {
     narration: Narration,
     /// Whether to show the position after every action.
     shows_positions: bool,
-    /// The first failure to write. A game goes on to its end whether or not anybody listens.
+    /// The first failure to write. The game is played to its end even after one.
     result: io::Result<()>,
 }
 
 impl<'a> Narrator<'a> {
-    /// Tells no action that is a secret from any seat of `audience`.
+    /// Leaves out each action that is hidden from any seat of `audience`.
     pub(super) fn new(
         out: Box<dyn Write>,
         names: &'a [String],

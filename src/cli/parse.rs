@@ -1,4 +1,4 @@
-//! Reading the values of options.
+//! Parsing the values of command-line options.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! The dice of a C program.
+//! glibc's `rand()` as dice, to match the results of a C program.
 
 use super::{Dice, require_faces, sealed::Sealed, throw};
 
@@ -35,7 +35,7 @@ impl Glibc {
             *slot = word.cast_unsigned();
             word = (16_807 * i64::from(word)).rem_euclid(i32::MAX.into()) as i32;
         }
-        // Its first sum is of words 3 and 0, so word 3 counts as the oldest.
+        // glibc's first sum is of words 3 and 0, so word 3 counts as the oldest.
         start.rotate_left(3);
 
         let mut dice = Self { words: Box::new([0; LAG + BLOCK]), next: 0 };
@@ -77,7 +77,7 @@ impl Dice for Glibc {
         face(word, faces)
     }
 
-    /// Two ordinary dice are thrown a block at a time. The caller's work on them is woven into
+    /// Two ordinary dice are thrown a block at a time. The caller's work on them is interleaved with
     /// the making of the next block, so that the processor can do both at once.
     #[inline]
     fn throw_many(&mut self, count: u32, faces: u32, mut times: u64, mut each: impl FnMut(u32)) {

@@ -62,7 +62,7 @@ pub trait Dice: sealed::Sealed {
         index
     }
 
-    /// Throws `count` dice so many `times`, and gives `each` the sum of every throw.
+    /// Makes `times` throws of `count` dice, and calls `each` with the sum of every throw.
     ///
     /// The rolls are those that [`roll`](Dice::roll) would give one by one, but small dice come
     /// several times as fast.
@@ -124,7 +124,7 @@ pub(crate) struct Roll {
     pub(crate) open: bool,
 }
 
-/// Dice that write down what other dice say.
+/// Dice that log the rolls of other dice.
 pub(crate) struct Logged<'a, D> {
     pub(crate) dice: &'a mut D,
     pub(crate) log: &'a mut Vec<Roll>,

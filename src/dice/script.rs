@@ -1,4 +1,4 @@
-//! Dice that say what they were told to.
+//! Dice that give a fixed list of values.
 
 use std::collections::VecDeque;
 
@@ -6,8 +6,8 @@ use super::{Dice, Seeded, require_faces, sealed::Sealed};
 
 /// Dice that give set values, for replays and exact tests.
 ///
-/// Dice cannot stop a rule, and one that rerolls on ties would never leave dice that repeat
-/// themselves. So a script that cannot answer notes the fault and goes on at random;
+/// Dice cannot abort a rule, and a rule that rerolls ties would loop for ever on a constant
+/// value. So a script that has no valid value records the error and continues at random;
 /// [`finish`](Self::finish) reports it.
 ///
 /// ```
@@ -63,8 +63,8 @@ impl Script {
             Some(value) => ScriptError::Impossible(value),
             None => ScriptError::Exhausted,
         };
-        let (_, spare) = self.fault.get_or_insert_with(|| (fault, Box::new(Seeded::new(0))));
-        otherwise(spare)
+        let (_, fallback) = self.fault.get_or_insert_with(|| (fault, Box::new(Seeded::new(0))));
+        otherwise(fallback)
     }
 }
 
@@ -73,15 +73,15 @@ impl Sealed for Script {}
 impl Dice for Script {
     fn roll(&mut self, faces: u32) -> u32 {
         require_faces(faces);
-        self.answer(|value| (1..=faces).contains(&value), |spare| spare.roll(faces))
+        self.answer(|value| (1..=faces).contains(&value), |dice| dice.roll(faces))
     }
 
     fn draw(&mut self, among: u32) -> u32 {
-        self.answer(|value| value < among, |spare| spare.draw(among))
+        self.answer(|value| value < among, |dice| dice.draw(among))
     }
 
     fn weighted(&mut self, weights: &[u32]) -> usize {
         let fits = |index| weights.get(index as usize).is_some_and(|&weight| weight > 0);
-        self.answer(fits, |spare| spare.weighted(weights) as u32) as usize
+        self.answer(fits, |dice| dice.weighted(weights) as u32) as usize
     }
 }

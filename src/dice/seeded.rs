@@ -1,4 +1,4 @@
-//! The everyday dice.
+//! The default dice: fair, fast, and repeatable from a seed.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -11,6 +11,12 @@ use super::{Dice, require_faces, sealed::Sealed, throw};
 /// Fair dice on ChaCha8. A seed gives the same rolls on every platform and in every release.
 ///
 /// It is also a [`rand::Rng`], for players that want more than dice.
+///
+/// ```
+/// use tabletop::{Dice, dice::Seeded};
+///
+/// assert_eq!(Seeded::new(7).roll(1000), Seeded::stream(7, 0).roll(1000));
+/// ```
 #[derive(Clone)]
 pub struct Seeded {
     words: ChaCha8Rng,

@@ -1,11 +1,11 @@
-//! A game told in words, for the command line and the page.
+//! A game described in words, for the command line and the page.
 
 use super::{AnyGame, AnyView};
 use crate::{Dice, Foul, Outcome, Record, Seat, Table, text};
 
 /// Follows a table, and says what each action did.
 pub(crate) struct Narration {
-    /// No action is told that is a secret from one of these seats.
+    /// An action that is hidden from any of these seats is not narrated.
     audience: Vec<Seat>,
     before: Option<AnyView>,
 }
@@ -15,7 +15,7 @@ impl Narration {
         Self { audience, before: None }
     }
 
-    /// The latest event in a line, as in `Ann: roll, rolled 4`. A quiet setting of the table gives none.
+    /// The latest event in a line, as in `Ann: roll, rolled 4`. A set-up without open rolls gives none.
     pub(crate) fn follow(&mut self, table: &Table<AnyGame, impl Dice>, names: &[String]) -> Option<String> {
         let event = table.last_event(&self.audience);
         let view = table.view(self.audience.first().copied().unwrap_or(0));
@@ -36,7 +36,7 @@ impl Narration {
     }
 }
 
-/// Tells an outcome in a sentence.
+/// Describes an outcome in a sentence.
 pub(crate) fn describe_outcome(outcome: &Outcome, names: &[String]) -> String {
     let seats = || names.iter().zip(outcome.shares());
     let winners: Vec<_> = seats().filter(|(_, share)| **share > 0.0).collect();
@@ -60,7 +60,7 @@ impl Record {
         self.players().iter().map(|name| text::shorten(name, 80)).collect()
     }
 
-    /// A line for each foul that came after so many actions.
+    /// A line for each foul that came after `steps` actions.
     pub(crate) fn describe_fouls(&self, steps: usize, names: &[String]) -> Vec<String> {
         let tell = |foul: &Foul| {
             let reason = text::shorten(&foul.reason, 1000);

@@ -9,6 +9,13 @@ use crate::dice::Roll;
 use crate::{Record, panics, text};
 
 /// A broken law, with a short game that breaks it. It displays that game move by move.
+///
+/// ```
+/// use tabletop::{games::pig, laws::Laws};
+///
+/// let failure = Laws::new(pig::entry()).always("no points", |_, state| state.turn_total() == 0).check().unwrap_err();
+/// assert_eq!((failure.law(), failure.moves()), ("no points", 1));
+/// ```
 #[derive(Clone)]
 pub struct Failure(Box<Details>);
 

@@ -1,3 +1,5 @@
+//! The input and output that people at one terminal share.
+
 use std::fmt;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,6 +9,12 @@ use crate::Lines;
 type Streams = (Lines<Box<dyn BufRead + Send>>, Box<dyn Write + Send>);
 
 /// A keyboard and a screen. Clones share them, so several people can take turns.
+///
+/// ```
+/// let console = tabletop::players::Console::new("Ann\n".as_bytes(), std::io::sink());
+/// assert_eq!(console.ask("Your name? ")?.as_deref(), Some("Ann"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Console {
     streams: Arc<Mutex<Streams>>,

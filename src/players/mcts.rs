@@ -1,4 +1,4 @@
-//! Monte Carlo tree search for any game that can be imagined.
+//! Monte Carlo tree search for any game that can sample a state from a view.
 //!
 //! A node is what the mover sees, found by the hash of its view. That one idea covers chance
 //! (each roll leads to another view), secrets (nobody in the tree acts on what it cannot see)
@@ -21,9 +21,9 @@ const EXPLORATION: f32 = 0.7;
 /// The tree stops growing here, at about 100 MB; the search goes on.
 const MAX_NODES: usize = 1 << 20;
 const MAX_BRANCHES: usize = 1 << 22;
-/// A walk leaves the tree after so many steps, in case it is going round a loop.
+/// A descent leaves the tree after this number of steps, in case it is going round a loop.
 const MAX_DEPTH: usize = 256;
-/// A playout this long teaches nothing. It is dropped, not scored as a draw.
+/// A playout of this length is dropped, and not scored as a draw.
 const MAX_PLAYOUT_STEPS: usize = 1_000_000;
 
 /// A player that searches by random playouts, with the hidden parts imagined afresh for each.
@@ -58,12 +58,12 @@ struct Branch {
 }
 
 impl<G: Imagine> Mcts<G> {
-    /// Searches with so many playouts a move, so that a seed repeats its choices.
+    /// Searches with this number of playouts a move, so that a seed repeats its choices.
     pub fn playouts(playouts: u32) -> Self {
         Self::with(|game, view, dice| game.imagine(view, dice), Some(playouts), None)
     }
 
-    /// Searches for so long a move.
+    /// Searches for this long on each move.
     pub fn time(time: Duration) -> Self {
         Self { playouts: u32::MAX.into(), time: Some(time), ..Self::playouts(0) }
     }
@@ -160,8 +160,8 @@ fn select(branches: &[Branch], picks: &mut Seeded) -> usize {
     let mut noise = picks.next_u64();
     let bound = |branch: &Branch| {
         noise = noise.rotate_right(7);
-        let doubt = (log / branch.visits as f32).sqrt() * (0.75 + (noise % 128) as f32 / 256.0);
-        branch.mean as f32 + EXPLORATION * doubt
+        let bonus = (log / branch.visits as f32).sqrt() * (0.75 + (noise % 128) as f32 / 256.0);
+        branch.mean as f32 + EXPLORATION * bonus
     };
     let higher = |best: (usize, f32), other: (usize, f32)| if other.1 > best.1 { other } else { best };
     branches.iter().map(bound).enumerate().fold((0, f32::MIN), higher).0

@@ -1,6 +1,15 @@
+//! The uniformly random player.
+
 use crate::{Dice, Game, Player, PlayerError, Turn};
 
 /// Picks among the legal actions with equal chances.
+///
+/// ```
+/// use tabletop::{Table, games::Pig, players::Random};
+///
+/// Table::new(Pig::default(), 1).play(&mut [Random, Random])?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 

@@ -35,8 +35,17 @@ pub struct Roster<G: Game> {
     solution: Arc<OnceLock<Result<Solution<G>, SolveError>>>,
 }
 
-/// A player that has been named and understood, but not yet seated.
+/// A named player's description, from which a fresh player is made for each game.
+///
+/// ```
+/// use tabletop::{Table, Turn, games::Pig, players::Contender};
+///
+/// let first = Contender::new("first", |turn: Turn<Pig>| turn.legal[0]);
+/// Table::new(Pig::default(), 1).ask(&mut first.player()?)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
+#[doc(alias("entrant", "PlayerSpec"))]
 pub struct Contender<G: Game> {
     pub(crate) name: String,
     /// Its description, without the label.
@@ -79,7 +88,7 @@ impl<G: Game> Roster<G> {
         Ok(self.solution()?.actions(as_state(view)).unwrap_or_default())
     }
 
-    /// Understands several players. Those that would share a name are numbered: `random`, `random#2`.
+    /// Parses several players. Those that would share a name are numbered: `random`, `random#2`.
     ///
     /// # Errors
     ///
@@ -115,10 +124,10 @@ impl<G: Game> Roster<G> {
 
     fn mcts(&self, options: &mut Options) -> Result<PlayerKind<G>, SpecError> {
         let entry = &self.setup.entry;
-        let refusal = || {
+        let unavailable = || {
             SpecError::Invalid(format!("{} has no mcts: it is not registered as searchable", entry.meta.name))
         };
-        let imagine = entry.imagine.ok_or_else(refusal)?;
+        let imagine = entry.imagine.ok_or_else(unavailable)?;
         let playouts = options.number_or_none("playouts", None, 1..=1_000_000_000)?;
         let time = options.number_or_none("ms", None, 1..=3_600_000)?.map(Duration::from_millis);
         let playouts = playouts.or(time.is_none().then_some(1000));
@@ -126,9 +135,10 @@ impl<G: Game> Roster<G> {
     }
 
     fn optimal(&self) -> Result<PlayerKind<G>, SpecError> {
-        let refusal = |error: SolveError| SpecError::Invalid(format!("there is no optimal player: {error}"));
-        let as_state = self.setup.entry.as_state.ok_or_else(|| refusal(SolveError::Hidden))?;
-        self.solution().map_err(refusal)?;
+        let unavailable =
+            |error: SolveError| SpecError::Invalid(format!("there is no optimal player: {error}"));
+        let as_state = self.setup.entry.as_state.ok_or_else(|| unavailable(SolveError::Hidden))?;
+        self.solution().map_err(unavailable)?;
         let roster = self.clone();
         Ok(PlayerKind::Strategy(Arc::new(move |_, view| {
             let best = roster.solution().ok().and_then(|solution| solution.best_action(as_state(view)));
@@ -203,7 +213,7 @@ impl<G: Game> Contender<G> {
         Self { spec: name.clone(), name, kind: PlayerKind::cloning(player) }
     }
 
-    /// Its label, or else its description.
+    /// The player's label, or else its description.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -1,4 +1,4 @@
-//! A game written down: versioned JSON that replays without a generator.
+//! The record of a game: versioned JSON that replays without a generator.
 
 mod layout;
 mod replay;
@@ -92,7 +92,7 @@ pub enum RecordError {
     /// Reading failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// It is not a record, or not a whole one.
+    /// The text is not a record, or not a whole one.
     #[error("this is not a whole record: {0}")]
     Damaged(String),
     /// A later release wrote it, in the format of this number.
@@ -103,7 +103,7 @@ pub enum RecordError {
     Action(String),
 }
 
-/// What every file of ours starts with, whatever its version.
+/// The keys that every record and journal starts with, whatever its version.
 #[derive(Deserialize)]
 pub(crate) struct FormatHeader {
     pub(crate) format: String,
@@ -111,7 +111,7 @@ pub(crate) struct FormatHeader {
 }
 
 impl Record {
-    /// Writes down the game at `table`, with the players' names in seat order.
+    /// Records the game at `table`, with the players' names in seat order.
     ///
     /// # Errors
     ///
@@ -182,7 +182,7 @@ impl Record {
         Self::from_json(&json)
     }
 
-    /// Reads a record. Only [`replay`](Self::replay) holds it against the rules.
+    /// Reads a record. Only [`replay`](Self::replay) checks it against the rules.
     ///
     /// # Errors
     ///
@@ -231,7 +231,7 @@ impl Record {
 #[cfg(feature = "arena")]
 impl<S> Body<S> {
     /// What each seat scores in a tournament: its share, or nothing after a foul.
-    pub(crate) fn credited(&self) -> Option<Vec<f64>> {
+    pub(crate) fn tournament_shares(&self) -> Option<Vec<f64>> {
         let mut shares = self.outcome.as_ref()?.shares().to_vec();
         self.fouls.iter().for_each(|foul| shares[foul.seat] = 0.0);
         Some(shares)
@@ -248,7 +248,7 @@ impl<S: for<'de> Deserialize<'de>> Body<S> {
             _ => Ok(()),
         };
         let body: Self = serde_json::from_str(json).or_else(|error| {
-            // A newer format may have any shape, and its version is the more useful news.
+            // A newer format may have any shape, and then its version is the more useful error.
             if let Ok(header) = serde_json::from_str::<FormatHeader>(json) {
                 check(&header.format, header.version)?;
             }

@@ -1,4 +1,4 @@
-//! Holding a record against the rules.
+//! Replaying a record, and checking it against the rules.
 
 use serde::Deserialize;
 
@@ -13,7 +13,7 @@ type ReadAction<'a, G> = &'a dyn Fn(&serde_json::Value) -> Option<<G as Game>::A
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
-    /// It is of another game, or of another version of the rules.
+    /// The record is of another game, or of another version of the rules.
     #[error("the record is of {recorded}, but this is {ours}")]
     #[non_exhaustive]
     OtherRules {
@@ -22,16 +22,16 @@ pub enum ReplayError {
         /// The entry's.
         ours: String,
     },
-    /// Its options do not build the game.
+    /// The record's options do not build the game.
     #[error("the record's options are wrong: {0}")]
     Options(#[from] SpecError),
     /// A step breaks the rules.
     #[error("step {step}{}: {problem}", .line.map_or(String::new(), |line| format!(", on line {line}")))]
     #[non_exhaustive]
     Step {
-        /// Which, from 1. Step 0 is the setting of the table.
+        /// The step's number, from 1. Step 0 is the set-up.
         step: usize,
-        /// Where it stands in the file.
+        /// The step's line in the file.
         line: Option<usize>,
         /// What is wrong with it.
         problem: String,
@@ -102,7 +102,7 @@ impl Record {
             observer(&table);
         }
 
-        // The law kit records no outcome for rules that give a senseless one.
+        // The law kit records no outcome for rules that give an invalid one.
         let found = table.outcome().filter(|outcome| outcome.suits(body.players.len()));
         if !agree(found, self.outcome()) {
             let show = |outcome: Option<&Outcome>| {

@@ -26,7 +26,7 @@ pub struct Lines<R> {
     number: usize,
     /// The line read last.
     bytes: Vec<u8>,
-    /// How many bytes come before it.
+    /// How many bytes come before that line.
     offset: u64,
 }
 
@@ -98,7 +98,7 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
-/// What it takes to append to a file, or to follow one.
+/// Positions in the file, for appending to it or for reading it as it grows.
 #[cfg(feature = "arena")]
 impl<R: BufRead + io::Seek> Lines<R> {
     /// Where the next line starts, in bytes.
@@ -115,7 +115,7 @@ impl<R: BufRead + io::Seek> Lines<R> {
         matches!(self.encoding, None | Some(Encoding::Utf8))
     }
 
-    /// Goes on at `offset`, after line `number`.
+    /// Continues at `offset`, after line `number`.
     #[cfg(feature = "web")]
     pub(crate) fn skip_to(&mut self, offset: u64, number: usize) -> io::Result<()> {
         (self.offset, self.number) = (offset, number);

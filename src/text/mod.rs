@@ -1,4 +1,4 @@
-//! Reading what people type, and keeping their text harmless.
+//! Reading what people type, and making their text safe to print.
 
 pub(crate) mod lines;
 
@@ -8,13 +8,13 @@ use std::fmt::Display;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CountError {
-    /// It is no whole number.
+    /// The text is not a whole number.
     #[error("`{0}` is not a whole number")]
     Malformed(String),
-    /// It is below zero.
+    /// The number is below zero.
     #[error("`{0}` is negative")]
     Negative(String),
-    /// It does not fit 64 bits.
+    /// The number does not fit 64 bits.
     #[error("`{0}` is too large")]
     TooLarge(String),
 }
@@ -61,7 +61,7 @@ pub fn count(typed: &str) -> Result<u64, CountError> {
 
 /// Makes text safe for a terminal: control characters and direction overrides become `�`.
 pub fn plain(text: &str) -> String {
-    let tame = |c: char| match c {
+    let replace = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',
         '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
             '\u{fffd}'
@@ -70,7 +70,7 @@ pub fn plain(text: &str) -> String {
         c if c.is_control() => '\u{fffd}',
         c => c,
     };
-    text.chars().map(tame).collect()
+    text.chars().map(replace).collect()
 }
 
 /// The [`plain`] start of some text, short enough to quote in a message.
@@ -84,8 +84,8 @@ pub fn markup(text: &str) -> String {
     escapes.iter().fold(plain(text), |text, (raw, escaped)| text.replace(*raw, escaped))
 }
 
-pub(crate) fn shorten(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
+pub(crate) fn shorten(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
         Some((end, _)) => plain(&text[..end]) + "…",
         None => plain(text),
     }

@@ -1,3 +1,5 @@
+//! The errors that the server returns, and their HTTP statuses.
+
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -17,7 +19,7 @@ impl HttpError {
         Self(StatusCode::NOT_FOUND, reason.to_string())
     }
 
-    /// It does not suit the state that the game is in.
+    /// The request is not valid in the game's current state.
     pub(super) fn conflict(reason: impl ToString) -> Self {
         Self(StatusCode::CONFLICT, reason.to_string())
     }

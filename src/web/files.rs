@@ -25,7 +25,7 @@ impl ServedFile {
         let file = Self { path: path.into(), follower: arena::is_journal(path)?.then(Mutex::default) };
         let readable =
             if file.follower.is_some() { file.standings().map(drop) } else { file.record(None).map(drop) };
-        readable.map(|()| file).map_err(|refusal| io::Error::other(refusal.1))
+        readable.map(|()| file).map_err(|error| io::Error::other(error.1))
     }
 
     pub(super) fn listing(&self) -> Value {
@@ -52,7 +52,7 @@ impl ServedFile {
             if is_in && found > skip {
                 let fouls: Vec<_> =
                     game.fouls.iter().map(|foul| json!({ "seat": foul.seat, "kind": foul.kind })).collect();
-                games.push(json!({ "number": game.number, "names": names, "shares": game.credited(), "fouls": fouls }));
+                games.push(json!({ "number": game.number, "names": names, "shares": game.tournament_shares(), "fouls": fouls }));
             }
         }
         Ok(json!({ "more": games.len() > PAGE, "games": games[..games.len().min(PAGE)] }))
@@ -67,7 +67,7 @@ impl ServedFile {
     }
 }
 
-/// Without the path, which is no business of a browser's.
+/// The message leaves out the file's path, which a browser should not learn.
 impl From<JournalError> for HttpError {
     fn from(error: JournalError) -> Self {
         match error {

@@ -1,4 +1,4 @@
-//! One moment of a game, as much of it as the screen may show.
+//! One position of a game, as it is sent to the page.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -41,7 +41,7 @@ impl Frame {
             .map(|[open, hand]| open.and_then(|open| Ok((open, hand?))))
             .transpose()
             .map_err(HttpError::failed)?;
-        // An empty hand needs no cover.
+        // An empty hand has nothing to hide.
         let is_empty_handed =
             scene.as_ref().is_some_and(|(_, hand)| hand.as_array().is_some_and(Vec::is_empty));
         let is_shown = may_look || is_empty_handed || game.entry().is_solvable();

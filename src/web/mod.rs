@@ -1,4 +1,4 @@
-//! The table in a browser: play, replays and live standings.
+//! The web server and its page: play, replays and live standings.
 //!
 //! The rules run only here. The page, which is built into the program, draws views and sends actions.
 //!
@@ -33,6 +33,13 @@ use game::ServedGame;
 use sessions::Sessions;
 
 /// The games and files that a server offers.
+///
+/// ```
+/// use tabletop::{games::pig, web::Site};
+///
+/// let site = Site::default().game(pig::entry()).seed(7);
+/// // `site.serve(listener)` then answers requests.
+/// ```
 #[derive(Default)]
 pub struct Site {
     games: Vec<ServedGame>,

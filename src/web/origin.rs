@@ -1,4 +1,4 @@
-//! Keeping other web sites out.
+//! Refusing requests from other web sites, by their `Host` and `Origin` headers.
 
 use std::net::IpAddr;
 
@@ -40,7 +40,7 @@ fn reason_to_refuse(headers: &HeaderMap, bound: IpAddr) -> Option<&'static str> 
     }
 }
 
-/// Any other name could have been pointed at this machine by whoever owns it.
+/// Only `localhost` and IP addresses count: the owner of any other name could point it here (DNS rebinding).
 fn is_ours(host: &str, bound: IpAddr) -> bool {
     let Some(host) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else {
         return false;

@@ -1,4 +1,4 @@
-//! What each address does. `docs/web.md` lists them.
+//! The HTTP routes. `docs/web.md` lists them.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -81,11 +81,11 @@ impl Site {
     }
 }
 
-/// Rules, searches and files all run off the thread that answers requests.
+/// Runs rules, searches or file reads on another thread than the one that answers requests.
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, HttpError> + Send + 'static,
 ) -> Result<T, HttpError> {
-    // A panic's message may show a hand.
+    // The panic's message is not sent, since it may show a hand.
     tokio::task::spawn_blocking(work)
         .await
         .map_err(|_| HttpError::failed("the game's code panicked; the server's terminal says why"))?

@@ -117,7 +117,7 @@ impl Session {
     pub(super) fn hint(&self) -> Result<Value, HttpError> {
         let mover = self.person_to_move().ok_or_else(|| HttpError::conflict("no person is to move"))?;
         let hint = self.solutions.share(self.table.game())?.hint(&self.table.view(mover));
-        // That a game cannot be solved is an answer, and no fault of the request.
+        // A game that cannot be solved is a normal answer, and not an HTTP error.
         Ok(match hint {
             Ok(shares) => json!({ "shares": shares.iter().map(|(_, share)| share).collect::<Vec<_>>() }),
             Err(error) => json!({ "shares": [], "why_not": error.to_string() }),

@@ -1,4 +1,4 @@
-//! The games that are open, by the secret names that their pages hold.
+//! The sessions that are open, each under a random id that only its page knows.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -11,7 +11,7 @@ use crate::arena::lock;
 use crate::dice::fresh_seed;
 
 const MAX_SESSIONS: usize = 100;
-/// A game left alone for so long may lose its place to a new one.
+/// A session that is idle for this long may be evicted for a new one.
 const MAX_IDLE_TIME: Duration = Duration::from_secs(30 * 60);
 
 /// Requests for one table queue here without holding a thread, so a thinking player delays no other table.

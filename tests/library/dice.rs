@@ -35,7 +35,7 @@ fn the_seeded_stream() {
 }
 
 /// Pearson's statistic, as a multiple of its mean for a fair sampler.
-fn unfairness(weights: &[u32], mut sample: impl FnMut() -> usize) -> f64 {
+fn chi_squared_ratio(weights: &[u32], mut sample: impl FnMut() -> usize) -> f64 {
     let (total, mut counts) = (weights.iter().sum::<u32>(), vec![0.0; weights.len()]);
     (0..total * 500).for_each(|_| counts[sample()] += 1.0);
     let term = |(count, &weight): (&f64, &u32)| {
@@ -48,11 +48,13 @@ fn unfairness(weights: &[u32], mut sample: impl FnMut() -> usize) -> f64 {
 fn seeded_dice_are_fair_singly_and_in_pairs() {
     let mut dice = Seeded::new(3);
     for faces in [6, 7, 35, 63, 64, 100] {
-        assert!(unfairness(&vec![1; faces], || dice.draw(faces as u32) as usize) < 3.0, "{faces}");
+        assert!(chi_squared_ratio(&vec![1; faces], || dice.draw(faces as u32) as usize) < 3.0, "{faces}");
     }
-    assert!(unfairness(&[1; 216], || (36 * dice.draw(6) + 6 * dice.draw(6) + dice.draw(6)) as usize) < 1.3);
+    assert!(
+        chi_squared_ratio(&[1; 216], || (36 * dice.draw(6) + 6 * dice.draw(6) + dice.draw(6)) as usize) < 1.3
+    );
     let weights = [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1];
-    assert!(unfairness(&weights, || dice.weighted(&weights)) < 3.0);
+    assert!(chi_squared_ratio(&weights, || dice.weighted(&weights)) < 3.0);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod circuit;
 mod dice;
+mod input;
 mod pig;
 mod planted;
 mod players;
@@ -13,7 +14,6 @@ mod termination;
 mod toys;
 mod tsuro;
 mod twenty_one;
-mod typing;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -296,8 +296,8 @@ fn raw_bytes_drive_a_game_under_the_same_laws() {
     (0..=bytes.len()).for_each(|end| laws(Bug::None).vary("goal", 0..=300).fuzz(&bytes[..end]));
 
     let panic = std::panic::catch_unwind(|| laws(Bug::Stuck).fuzz(&bytes)).unwrap_err();
-    let (story, path) = panic.downcast_ref::<String>().unwrap().rsplit_once("for `replay`, is ").unwrap();
-    assert!(story.starts_with("The law `moves` is broken"));
+    let (narration, path) = panic.downcast_ref::<String>().unwrap().rsplit_once("for `replay`, is ").unwrap();
+    assert!(narration.starts_with("The law `moves` is broken"));
     assert_eq!(Record::from_json(&std::fs::read_to_string(path).unwrap()).unwrap().steps(), 3);
     std::fs::remove_file(path).unwrap();
 }

@@ -31,7 +31,7 @@ fn follow(board: &Board, start: Point) -> Option<Point> {
     None
 }
 
-fn legal_by_the_book(state: &State) -> Vec<Action> {
+fn legal_by_the_rules(state: &State) -> Vec<Action> {
     let (layout, mover) = (state.layout(), state.layout().mover());
     let (square, _) = layout.board().facing(layout.pawn(mover).unwrap()).unwrap();
     let is_safe = |&tile: &Tile| {
@@ -88,7 +88,7 @@ fn the_laws_hold() {
         })
         .always("suicide is legal only when forced", |game, state| {
             !is_laying(game, state)
-                || game.view(state, state.layout().mover()).legal_actions() == legal_by_the_book(state)
+                || game.view(state, state.layout().mover()).legal_actions() == legal_by_the_rules(state)
         })
         .always("the hands' sizes and the dragon follow from the board", |game, state| {
             let (layout, mover) = (state.layout(), state.layout().mover());
@@ -214,24 +214,24 @@ fn no_choice_changes_with_the_tiles_that_a_player_cannot_see() {
     let (game, mut table) = (setup.game(), Table::new(*setup.game(), 5));
     (0..9).for_each(|_| table.ask(&mut Random).unwrap());
     let mover = table.mover().unwrap();
-    let worlds: HashSet<_> = (0..5)
+    let states: HashSet<_> = (0..5)
         .map(|seed| game.imagine(&table.view(mover), &mut Seeded::new(seed)))
         .chain([*table.state()])
         .collect();
-    assert_eq!(worlds.len(), 6);
+    assert_eq!(states.len(), 6);
     assert!(table.legal_actions().len() > 3);
 
     for contender in Roster::new(&setup).lineup(["simple", "mcts:playouts=30", "strong:playouts=30"]).unwrap()
     {
-        let choose = |world: &State| {
-            let view = game.view(world, mover);
+        let choose = |state: &State| {
+            let view = game.view(state, mover);
             contender
                 .player()
                 .unwrap()
                 .choose(Turn::new(game, mover, &view, &view.legal_actions(), &mut Seeded::new(1)))
                 .unwrap()
         };
-        assert_eq!(worlds.iter().map(choose).collect::<HashSet<_>>().len(), 1, "{contender:?}");
+        assert_eq!(states.iter().map(choose).collect::<HashSet<_>>().len(), 1, "{contender:?}");
     }
 }
 

@@ -93,13 +93,13 @@ proptest! {
     #[test]
     fn it_ends_within_its_bound_whatever_the_players_do(
         (seats, rounds, rolls) in (1..=8usize, 1..30usize, 1..4usize),
-        habits in prop::collection::vec(prop::sample::select(vec![Roll, Roll, Skip, Skip, Skip, Done]), 1..6),
+        pattern in prop::collection::vec(prop::sample::select(vec![Roll, Roll, Skip, Skip, Skip, Done]), 1..6),
         seed: u64,
     ) {
         let game = game(&format!("seats={seats},rounds={rounds},rolls={rolls}"));
         let mut table = Table::new(game, seed).step_limit(seats * rounds * rolls);
         prop_assert_eq!(game.steps_left(table.state()), Some((seats * rounds * rolls) as u64));
-        let mut habits = habits.into_iter().cycle();
-        prop_assert!(table.play(&mut vec![move |_: Turn<TwentyOne>| habits.next().unwrap(); seats]).is_ok());
+        let mut pattern = pattern.into_iter().cycle();
+        prop_assert!(table.play(&mut vec![move |_: Turn<TwentyOne>| pattern.next().unwrap(); seats]).is_ok());
     }
 }

@@ -11,9 +11,9 @@ fn a_seeded_playthrough_of_each_game() {
         ("twenty_one", "21 stand:17 watchful"),
         ("tsuro", "tsuro simple random random"),
     ] {
-        let story = dir.run(&format!("play {table} --seed 5 --record game.json")).ok();
-        assert_eq!(dir.run("replay game.json").ok(), story);
-        insta::assert_snapshot!(name, story);
+        let narration = dir.run(&format!("play {table} --seed 5 --record game.json")).ok();
+        assert_eq!(dir.run("replay game.json").ok(), narration);
+        insta::assert_snapshot!(name, narration);
     }
 }
 

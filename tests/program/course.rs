@@ -91,7 +91,7 @@ fn a_malformed_turn_names_its_line() {
 }
 
 #[test]
-fn a_guest_answers_a_host_that_seats_the_colours_in_any_order() {
+fn a_client_answers_a_host_that_seats_the_colours_in_any_order() {
     let board = |pawns: &str| format!("<board><map></map><map>{pawns}</map></board>");
     let both = board(&(pawn("blue", "h", 0, 4) + &pawn("purple", "h", 6, 4)));
     let requests = [

@@ -36,19 +36,19 @@ fn killed_at_any_point_it_resumes_to_the_same_games() {
 }
 
 #[test]
-fn a_torn_line_costs_only_its_own_game() {
+fn a_partly_written_line_costs_only_its_own_game() {
     let (dir, standings) = played();
     let whole = dir.read("whole");
     let header = whole.find('\n').unwrap();
     for end in
         [0, 5, header - 1, header, header + 1, header + 9, whole.len() / 2, whole.len() - 2, whole.len() - 1]
     {
-        dir.write("torn", &whole[..end]);
-        assert_eq!(dir.json(&format!("{CUP} --seed 7 --out torn")), standings, "{end}");
-        assert_eq!(games(&dir.read("torn")), games(&whole), "{end}");
+        dir.write("partial", &whole[..end]);
+        assert_eq!(dir.json(&format!("{CUP} --seed 7 --out partial")), standings, "{end}");
+        assert_eq!(games(&dir.read("partial")), games(&whole), "{end}");
     }
-    dir.write("torn", &whole[..whole.len() - 30]);
-    let partial = dir.run("standings torn --json");
+    dir.write("partial", &whole[..whole.len() - 30]);
+    let partial = dir.run("standings partial --json");
     assert_eq!(partial.err, "warning: 1 of the 400 games are missing\n");
     assert_eq!(partial.json()["games"], 399);
 }

@@ -2,12 +2,12 @@
 
 #[cfg(unix)]
 mod baselines;
+#[cfg(unix)]
+mod child_players;
 mod circuit;
 mod commands;
 mod course;
 mod journal;
-#[cfg(unix)]
-mod outsiders;
 mod promises;
 mod remote;
 mod web;
@@ -96,10 +96,10 @@ impl Running {
         Self(child, err)
     }
 
-    /// Reads standard error up to a line with `news` in it, and gives that line's last word.
-    fn wait_for(&mut self, news: &str) -> String {
-        let line = self.1.by_ref().lines().map(Result::unwrap).find(|line| line.contains(news));
-        line.unwrap_or_else(|| panic!("it never said `{news}`")).rsplit(' ').next().unwrap().to_owned()
+    /// Reads standard error up to a line with `text` in it, and gives that line's last word.
+    fn wait_for(&mut self, text: &str) -> String {
+        let line = self.1.by_ref().lines().map(Result::unwrap).find(|line| line.contains(text));
+        line.unwrap_or_else(|| panic!("it never said `{text}`")).rsplit(' ').next().unwrap().to_owned()
     }
 
     fn finish(mut self) -> Output {

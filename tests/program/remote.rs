@@ -53,7 +53,7 @@ const MOVE_TIME: Duration = Duration::from_millis(1500);
 #[cfg(unix)]
 fn a_tournament_survives_every_misbehaviour() {
     let dir = Workdir::new();
-    let hello = crate::outsiders::HELLO;
+    let hello = crate::child_players::HELLO;
     let children = [
         ("child", "exec \"$TABLETOP\" join tsuro simple".to_owned(), ""),
         ("chatty", "yes >&2 & exec \"$TABLETOP\" join tsuro simple".to_owned(), ""),
@@ -64,8 +64,8 @@ fn a_tournament_survives_every_misbehaviour() {
         ("endless", format!("{hello}; cat /dev/zero"), "unreadable"),
         ("blank", format!("{hello}; while :; do echo; sleep 0.01; done"), "timeout"),
     ];
-    type Habit = fn(&mut Client, &Value);
-    let remotes: [(&str, Habit, &str); 8] = [
+    type Behaviour = fn(&mut Client, &Value);
+    let remotes: [(&str, Behaviour, &str); 8] = [
         ("honest", |client, turn| _ = client.say(first_choice(turn)), ""),
         (
             "cheats",
@@ -94,20 +94,20 @@ fn a_tournament_survives_every_misbehaviour() {
     let mut host = dir.start(&command);
     let (xml, address) = (host.wait_for("XML"), host.wait_for("JSON"));
     assert!(address.starts_with("127.0.0.1:"));
-    let _loiterer = TcpStream::connect(&address).unwrap();
-    let guests = [format!("json=simple --host {address}"), format!("xml=simple --xml --host {xml}")]
-        .map(|guest| dir.start(&format!("join tsuro {guest}")));
-    for (name, habit, _) in remotes {
+    let _silent_connection = TcpStream::connect(&address).unwrap();
+    let clients = [format!("json=simple --host {address}"), format!("xml=simple --xml --host {xml}")]
+        .map(|client| dir.start(&format!("join tsuro {client}")));
+    for (name, behaviour, _) in remotes {
         let mut client = Client::greet(&address, json!({ "name": name }));
         thread::spawn(move || {
-            std::iter::from_fn(|| client.next("turn").map(|turn| habit(&mut client, &turn))).count()
+            std::iter::from_fn(|| client.next("turn").map(|turn| behaviour(&mut client, &turn))).count()
         });
     }
     let mut rude = Client::greet(&xml, "<player-name>rude</player-name>");
     thread::spawn(move || while rude.line().is_some() && rude.say("<!DOCTYPE a><void/>") {});
 
     let standings = host.finish().json();
-    guests.into_iter().for_each(|guest| assert_eq!(guest.finish().ok(), ""));
+    clients.into_iter().for_each(|client| assert_eq!(client.finish().ok(), ""));
     assert_eq!(standings["games"], 8);
     let others = [("random", ""), ("json", ""), ("xml", ""), ("rude", "unreadable")];
     for (name, foul) in children
@@ -125,8 +125,8 @@ fn a_tournament_survives_every_misbehaviour() {
         );
         assert!(foul.is_empty() || row["share"] == 0.0);
     }
-    let stories: String = (1..=8).map(|game| dir.run(&format!("replay j --game {game}")).ok()).collect();
-    assert!(stories.contains("Foul by babbles (unreadable): it sent `�[2Jhello?`"));
+    let narrations: String = (1..=8).map(|game| dir.run(&format!("replay j --game {game}")).ok()).collect();
+    assert!(narrations.contains("Foul by babbles (unreadable): it sent `�[2Jhello?`"));
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn tokens_decide_who_is_let_in_and_under_which_name() {
     dir.run(&format!("join tsuro bo=random --host {address}")).fails(1, "needs a token");
     dir.run(&format!("join tsuro bo=random --host {address} --token s3creT")).fails(1, "not on the list");
     dir.run(&format!("join pig random --host {address}")).fails(1, "it plays tsuro");
-    let _guests = [
+    let _clients = [
         format!("--host {address} --token s3cret"),
         format!("--host {xml} --xml"),
         format!("--host {xml} --xml"),
@@ -219,10 +219,10 @@ fn a_resumed_tournament_waits_for_the_same_names() {
     let dir = Workdir::new();
     let command =
         "tournament pig:goal=20 random --games 10 --out j --listen 0 --remote 1 --json --move-time 30s";
-    let play = |stranger: bool| {
+    let play = |with_unknown_player: bool| {
         let mut host = dir.start(command);
         let address = host.wait_for("JSON");
-        if stranger {
+        if with_unknown_player {
             dir.run(&format!("join pig cy=random --host {address}")).fails(1, "no place for cy");
         }
         dir.run(&format!("join pig ann=optimal --host {address}")).ok();
@@ -249,7 +249,7 @@ fn a_player_who_leaves_before_the_start_gives_its_place_back() {
     let address = host.wait_for("JSON");
     drop(Client::greet(&address, json!({ "name": "anm" })));
     host.wait_for("anm has left");
-    let _guests = ["ann", "bo"].map(|name| dir.start(&format!("join pig {name}=random --host {address}")));
+    let _clients = ["ann", "bo"].map(|name| dir.start(&format!("join pig {name}=random --host {address}")));
     let standings = host.finish().json();
     assert_eq!(["ann", "bo"].map(|name| &row(&standings, name)["fouls"]), [&json!(0); 2]);
     let numbers = tabletop::arena::read_games(dir.path("j")).unwrap().map(|record| record.unwrap().number());

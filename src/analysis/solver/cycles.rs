@@ -14,7 +14,7 @@ use crate::analysis::positions::Id;
 const TIE: f64 = 1e-13;
 /// The most by which an evaluation may be wrong.
 const PRECISION: f64 = 1e-14;
-/// After so many rounds in which both seats improve at once, they take turns, which cannot cycle
+/// After this number of rounds in which both seats improve at once, they take turns, which cannot cycle
 /// if one's gain is the other's loss.
 const SIMULTANEOUS_ROUNDS: usize = 20;
 const MAX_ROUNDS: usize = 2000;

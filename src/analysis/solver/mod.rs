@@ -120,7 +120,7 @@ impl<G: Game> Solver<G> {
         Self { start: Some(state), ..self }
     }
 
-    /// Gives up past so many positions. Each takes its own size, 8 bytes a seat, and about 30 more.
+    /// Gives up past this number of positions. Each takes its own size, 8 bytes a seat, and about 30 more.
     #[must_use]
     pub fn max_states(self, max_states: usize) -> Self {
         Self { max_states, ..self }

@@ -8,6 +8,16 @@ use crate::analysis::positions::Positions;
 use crate::{Game, Status};
 
 /// What the [`Solver`](crate::analysis::Solver) found, for the start and for every position that can follow.
+///
+/// ```
+/// use tabletop::analysis::Solver;
+/// use tabletop::games::pig::{Action, Pig};
+///
+/// let pig = Pig::new(2, 20, 6)?;
+/// let solution = Solver::new(pig).solve()?;
+/// assert_eq!(solution.best_action(&pig.position(&[0, 19], 10)?), Some(Action::Roll));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Solution<G: Game> {
     pub(super) game: G,

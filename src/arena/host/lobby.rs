@@ -1,4 +1,4 @@
-//! Where remote players arrive, give their names, and come back after losing a connection.
+//! Accepting remote players: their names, their tokens, and reconnecting after a lost connection.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -44,7 +44,7 @@ pub(crate) struct RemotePlayers {
 }
 
 impl Lobby {
-    /// Lets players in by this door, until the lobby closes.
+    /// Accepts connections on this listener, until the lobby closes.
     pub(crate) fn open(self: &Arc<Self>, (listener, protocol): Listener) -> io::Result<()> {
         listener.set_nonblocking(true)?;
         let lobby = Arc::clone(self);
@@ -61,7 +61,7 @@ impl Lobby {
                 let greeter = thread::Builder::new().spawn(move || {
                     match shared.greet(stream, protocol) {
                         Ok(name) => (shared.log)(&format!("{name} has joined from {address}")),
-                        Err(reason) => (shared.log)(&format!("{address} was turned away: {reason}")),
+                        Err(reason) => (shared.log)(&format!("{address} was refused: {reason}")),
                     }
                     shared.unnamed_connections.fetch_sub(1, Relaxed);
                 });
@@ -71,10 +71,10 @@ impl Lobby {
         thread::Builder::new().spawn(accept_loop).map(drop)
     }
 
-    /// Waits until everybody has come, or for `most`. After that no new name is admitted.
+    /// Waits until everybody has come, or for `max_wait`. After that no new name is admitted.
     ///
-    /// While names are still being taken, one who has been gone for `rejoin_time` gives its place back:
-    /// it has probably returned under another.
+    /// While there are free places, a player who has been disconnected for `rejoin_time` loses its place:
+    /// it has probably reconnected under another name.
     pub(crate) fn wait_for_players(
         &self,
         max_wait: Option<Duration>,
@@ -91,7 +91,7 @@ impl Lobby {
                 *free_places = 0;
                 return slots.clone();
             }
-            // Looking takes a moment, so each glance is at one player: the one checked at longest ago.
+            // Checking a socket blocks briefly, so each pass checks only the least recently checked player.
             let name = slots
                 .keys()
                 .filter(|_| *free_places > 0)
@@ -113,7 +113,7 @@ impl Lobby {
         }
     }
 
-    /// Stops listening, and hangs up on everybody.
+    /// Stops listening, and closes every connection.
     pub(crate) fn close(&self) {
         self.is_closed.store(true, Relaxed);
         lock(&self.players).slots.clear();

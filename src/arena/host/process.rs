@@ -1,4 +1,4 @@
-//! A player's process, and the promise that nothing of it is left behind.
+//! A player's child process, and the watchdog that kills its descendants.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{self, Command, Stdio};
@@ -11,15 +11,15 @@ use crate::arena::lock;
 use crate::text;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
-/// How long a child has to leave by itself, once its input has closed.
+/// How long a child has to exit by itself, once its input has closed.
 const EXIT_TIME: Duration = Duration::from_millis(100);
 
-/// Pipes have no timeouts, so each has a thread, and a bounded queue to this end.
+/// A child process. Pipes have no timeouts, so a thread serves each pipe through a bounded channel.
 pub(crate) struct Child {
     process: process::Child,
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
-    /// The end of what it wrote to standard error.
+    /// The end of what the child wrote to standard error.
     stderr_tail: Arc<Mutex<Vec<u8>>>,
     watchdog: Option<process::Child>,
 }
@@ -71,7 +71,7 @@ impl Child {
         })
     }
 
-    /// How it ended, if it has. One whose pipe has closed has ended as far as the game goes.
+    /// How the child ended, if it has. A child that has closed a pipe cannot play, and counts as ended.
     pub(crate) fn exit_report(&mut self, pipe_closed: bool) -> Option<String> {
         let status = self.wait(if pipe_closed { EXIT_TIME } else { Duration::ZERO });
         let end = status
@@ -90,8 +90,8 @@ impl Child {
         }
     }
 
-    fn wait(&mut self, most: Duration) -> Option<process::ExitStatus> {
-        wait_for(most, || self.process.try_wait().ok().flatten())
+    fn wait(&mut self, timeout: Duration) -> Option<process::ExitStatus> {
+        wait_for(timeout, || self.process.try_wait().ok().flatten())
     }
 }
 
@@ -100,7 +100,7 @@ impl Drop for Child {
         self.input = None;
         self.wait(EXIT_TIME);
         if let Some(watchdog) = &mut self.watchdog {
-            // Waiting closes its input, which is its signal.
+            // `wait` closes the watchdog's input, which tells it to kill the descendants.
             let _ = watchdog.wait();
         }
         let _ = self.process.kill();
@@ -108,10 +108,10 @@ impl Drop for Child {
     }
 }
 
-fn wait_for<T>(most: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T> {
-    let deadline = Instant::now() + most;
+fn wait_for<T>(timeout: Duration, mut poll: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = Instant::now() + timeout;
     loop {
-        match look() {
+        match poll() {
             None if Instant::now() < deadline => thread::sleep(POLL_INTERVAL),
             found => return found,
         }
@@ -133,7 +133,7 @@ fn keep_tail(pipe: impl Read, tail: &Mutex<Vec<u8>>) {
         let excess = tail.len().saturating_sub(300);
         tail.drain(..excess);
         drop(tail);
-        // A flood waits on its own full pipe, and costs the host almost nothing.
+        // The pause makes a child that floods standard error block on its pipe, and not load the host.
         thread::sleep(POLL_INTERVAL);
     }
 }

@@ -1,4 +1,4 @@
-//! Who may join, and under which name.
+//! The token file: who may join, and under which name.
 
 use std::fmt;
 use std::io::BufRead;
@@ -13,7 +13,7 @@ pub struct Tokens(Vec<(String, String)>);
 impl Tokens {
     /// Reads a name and then a token from each line.
     ///
-    /// A space, tab, comma or semicolon parts them, so a spreadsheet's export will do. Blank
+    /// A space, tab, comma or semicolon separates them, so a spreadsheet's export will do. Blank
     /// lines, lines that start with `#`, and a heading whose last word is `token` are skipped.
     ///
     /// ```
@@ -64,7 +64,7 @@ impl Tokens {
         }
     }
 
-    /// The name that goes with a token. The time taken does not tell how near a guess was.
+    /// The name that goes with a token. Tokens are compared in constant time.
     pub(crate) fn holder(&self, guess: &str) -> Option<&str> {
         let matches = |token: &str| {
             token.len() == guess.len()

@@ -1,4 +1,4 @@
-//! Lines to and from a player who cannot be trusted: every call has a deadline and a size.
+//! Sending and receiving lines over a socket or a child's pipes, with a deadline and a size limit.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::TcpStream;
@@ -15,7 +15,7 @@ pub(crate) struct Transport {
     received: Vec<u8>,
     /// How much of `received` is known to hold no newline.
     searched: usize,
-    /// Whether it has closed, or can no longer be cut into lines.
+    /// Whether the channel has closed, or can no longer be split into lines.
     pub(crate) is_broken: bool,
 }
 
@@ -56,8 +56,8 @@ impl Transport {
 
     /// The next line that is not blank.
     pub(crate) fn receive(&mut self, deadline: Instant) -> Result<String, PlayerError> {
-        // One look is owed even after the deadline: the host may be the one who was late.
-        let mut has_looked = false;
+        // Read once even after the deadline: the reply may have come in time while the host was descheduled.
+        let mut has_read = false;
         loop {
             let end = self.received[self.searched..]
                 .iter()
@@ -79,13 +79,13 @@ impl Transport {
                 return Ok(line);
             }
             self.searched = self.received.len();
-            let looked = if has_looked && Instant::now() >= deadline {
+            let filled = if has_read && Instant::now() >= deadline {
                 Err(ErrorKind::TimedOut.into())
             } else {
                 self.fill(deadline)
             };
-            has_looked = true;
-            if let Err(error) = looked {
+            has_read = true;
+            if let Err(error) = filled {
                 self.is_broken |= !is_timeout(&error);
                 let part = String::from_utf8_lossy(&self.received[..self.received.len().min(400)]);
                 let silence = match text::excerpt(part.trim()).as_str() {
@@ -115,7 +115,7 @@ impl Transport {
         Ok(())
     }
 
-    /// Takes in what is waiting, and says whether the other end is still there.
+    /// Reads whatever has arrived, and returns whether the other end is still connected.
     pub(crate) fn is_open(&mut self) -> bool {
         for _ in 0..LONGEST_LINE / 4096 {
             if self.is_broken || self.received.len() > LONGEST_LINE {
@@ -129,23 +129,23 @@ impl Transport {
         !self.is_broken
     }
 
-    /// Forgets whatever was sent unasked.
+    /// Drops everything that has been received and not yet used.
     pub(crate) fn discard(&mut self) {
         self.is_open();
         self.received.clear();
         self.searched = 0;
     }
 
-    fn explain(&mut self, error: &io::Error, silence: &str) -> PlayerError {
+    fn explain(&mut self, error: &io::Error, timeout_reason: &str) -> PlayerError {
         match &mut self.channel {
-            Channel::Socket(..) if is_timeout(error) => PlayerError::new(Fault::Timeout, silence),
+            Channel::Socket(..) if is_timeout(error) => PlayerError::new(Fault::Timeout, timeout_reason),
             Channel::Socket(..) => PlayerError::new(Fault::Disconnect, "its connection closed"),
             Channel::Child(child) => match child.exit_report(!is_timeout(error)) {
                 Some(exit_report) => {
                     self.is_broken = true;
                     PlayerError::new(Fault::Crash, exit_report)
                 }
-                None => PlayerError::new(Fault::Timeout, silence.to_owned() + &child.stderr_excerpt()),
+                None => PlayerError::new(Fault::Timeout, timeout_reason.to_owned() + &child.stderr_excerpt()),
             },
         }
     }
@@ -155,7 +155,7 @@ fn is_timeout(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock)
 }
 
-/// Makes the socket give up at about the deadline. Most calls have the same time as the last, and cost nothing.
+/// Sets the socket's timeouts to end at about the deadline. It skips the system calls if they already do.
 fn set_deadline(stream: &TcpStream, timeout: &mut Duration, deadline: Instant) -> io::Result<()> {
     const SLACK: Duration = Duration::from_millis(1);
     let left = deadline.saturating_duration_since(Instant::now());

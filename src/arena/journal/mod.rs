@@ -1,4 +1,4 @@
-//! A tournament's file: a line of settings, and then a line for each finished game.
+//! Reading a journal, which is a tournament's file: a line of settings, and then a line for each finished game.
 
 pub(crate) mod writer;
 
@@ -49,7 +49,7 @@ pub enum JournalError {
         /// What is wrong with it.
         problem: String,
     },
-    /// It belongs to a tournament with other settings.
+    /// The journal belongs to a tournament with other settings.
     #[error("{} is the journal of another tournament: {difference}", .path.display())]
     #[non_exhaustive]
     Mismatch {
@@ -58,7 +58,7 @@ pub enum JournalError {
         /// The first setting that differs, in words.
         difference: String,
     },
-    /// It does not have the game asked for.
+    /// The journal does not have the game asked for.
     #[error("{} has no game {number}", .path.display())]
     #[non_exhaustive]
     NoSuchGame {
@@ -75,7 +75,7 @@ impl JournalError {
     }
 }
 
-/// The first line.
+/// A journal's first line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub(crate) format: String,
@@ -109,7 +109,7 @@ impl Settings {
         Some(format!("it has {key} {}, not {}", show(value), show(&theirs[key])))
     }
 
-    /// Whether a game falls to this shard.
+    /// Whether a game belongs to this shard.
     pub(crate) fn includes(&self, number: u64) -> bool {
         (1..=self.games).contains(&number) && (number - 1) % self.shard[1] + 1 == self.shard[0]
     }
@@ -147,8 +147,8 @@ pub(crate) struct Reader {
     pub(crate) lines: Lines<BufReader<File>>,
     /// `None` until the first line has been written whole.
     pub(crate) settings: Option<Settings>,
-    /// Where the lines that were understood end, in bytes and in lines.
-    pub(crate) mark: (u64, usize),
+    /// Where the valid lines read so far end, in bytes and in lines.
+    pub(crate) valid_end: (u64, usize),
     /// Whether the line read last had no newline.
     is_unterminated: bool,
 }
@@ -161,7 +161,7 @@ impl Reader {
     pub(crate) fn new(file: File, path: &Path) -> Result<Self, JournalError> {
         let lines = Lines::new(BufReader::with_capacity(1 << 16, file), MAX_RECORD_BYTES);
         let mut reader =
-            Self { path: path.into(), lines, settings: None, mark: (0, 0), is_unterminated: false };
+            Self { path: path.into(), lines, settings: None, valid_end: (0, 0), is_unterminated: false };
         let start = format!("{{\"format\":\"{FORMAT}\"");
         if let Some(line) = reader.line()? {
             match Settings::parse(&line) {
@@ -180,11 +180,11 @@ impl Reader {
         Ok(reader)
     }
 
-    /// Goes on from the `mark` of an earlier reader of the same file.
+    /// Continues from the `valid_end` of an earlier reader of the same file.
     #[cfg(feature = "web")]
-    pub(crate) fn skip_to(&mut self, mark: (u64, usize)) -> Result<(), JournalError> {
-        self.mark = mark;
-        self.lines.skip_to(mark.0, mark.1).map_err(JournalError::io(&self.path))
+    pub(crate) fn skip_to(&mut self, valid_end: (u64, usize)) -> Result<(), JournalError> {
+        self.valid_end = valid_end;
+        self.lines.skip_to(valid_end.0, valid_end.1).map_err(JournalError::io(&self.path))
     }
 
     fn line(&mut self) -> Result<Option<String>, JournalError> {
@@ -200,7 +200,7 @@ impl Reader {
     }
 
     fn accept(&mut self) {
-        self.mark = (self.lines.offset(), self.lines.number());
+        self.valid_end = (self.lines.offset(), self.lines.number());
     }
 
     pub(crate) fn damaged(&self, problem: impl ToString) -> JournalError {
@@ -215,7 +215,7 @@ impl Reader {
         Ok(Record::from_json(line).map_err(|error| self.damaged(error))?.found_on_line(self.lines.number()))
     }
 
-    /// The next game, and its line. A torn last line is no game, and no error.
+    /// The next game, and its line. A last line that was only partly written is ignored.
     pub(crate) fn game(&mut self) -> Result<Option<(Summary, String)>, JournalError> {
         let Some(line) = self.line()?.filter(|_| self.settings.is_some()) else {
             return Ok(None);
@@ -227,8 +227,8 @@ impl Reader {
             }
             Err(error) => {
                 let error = self.damaged(error);
-                let is_torn = self.is_unterminated || (is_cut_short(&line) && self.line()?.is_none());
-                if is_torn { Ok(None) } else { Err(error) }
+                let is_partial = self.is_unterminated || (is_cut_short(&line) && self.line()?.is_none());
+                if is_partial { Ok(None) } else { Err(error) }
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::arena::JournalError;
 /// The one process that may append to a journal.
 pub(crate) struct Writer {
     path: PathBuf,
-    /// `None` after a failed write: nothing may follow a torn line.
+    /// `None` after a failed write: nothing may follow a partly written line.
     file: Option<File>,
     synced: Instant,
 }
@@ -36,7 +36,7 @@ impl Writer {
         Ok((Self { path: path.into(), file: Some(file), synced: Instant::now() }, reader))
     }
 
-    /// Drops a torn line after what `reader` understood, and makes sure that the settings come first.
+    /// Removes a partly written line after what `reader` has read, and writes the settings if they are missing.
     pub(crate) fn prepare_to_append(
         &mut self,
         reader: &Reader,
@@ -46,11 +46,11 @@ impl Writer {
             return Err(reader.damaged("the journal has been saved as UTF-16; save it as UTF-8 to resume it"));
         }
         self.with_file(|file| {
-            if file.metadata()?.len() != reader.mark.0 {
-                file.set_len(reader.mark.0)?;
+            if file.metadata()?.len() != reader.valid_end.0 {
+                file.set_len(reader.valid_end.0)?;
             }
             let mut last = [b'\n'];
-            if file.seek(SeekFrom::Start(reader.mark.0.saturating_sub(1)))? > 0 {
+            if file.seek(SeekFrom::Start(reader.valid_end.0.saturating_sub(1)))? > 0 {
                 io::Read::read_exact(file, &mut last)?;
             }
             file.write_all(if last == *b"\n" { b"" } else { b"\n" })

@@ -15,6 +15,18 @@ use crate::{Fault, text};
 use tally::Tally;
 
 /// The results of a tournament so far. It displays as a table, and serializes as `--json` prints it.
+///
+/// ```
+/// use tabletop::arena::{Standings, Tournament};
+/// use tabletop::{games::pig, players::Roster};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let journal = folder.path().join("pig.jsonl");
+/// let setup = pig::entry().setup("")?;
+/// Tournament::new(&setup, Roster::new(&setup).lineup(["random", "chase"])?, 20).seed(1).run(&journal)?;
+/// assert_eq!(Standings::read([&journal])?.players[0].name, "chase");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Standings {
@@ -30,7 +42,7 @@ pub struct Standings {
     pub repeated_shards: Vec<u64>,
     /// How many games were read again, and not counted again.
     pub repeated_games: u64,
-    /// Everybody, best share first.
+    /// Every entrant, best share first.
     pub players: Vec<Row>,
 }
 
@@ -56,7 +68,7 @@ pub struct Row {
     pub head_to_head: Vec<Meeting>,
 }
 
-/// How one entrant fared against another, in the games that both were in.
+/// One entrant's head-to-head results against another, in the games that both were in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Meeting {
@@ -80,7 +92,7 @@ impl Standings {
         for path in paths {
             last = path.as_ref().into();
             let mut reader = Reader::open(&last)?;
-            // A shard that has not begun is as good as missing.
+            // A shard with an empty journal counts as missing.
             let Some(settings) = reader.settings.clone() else { continue };
             if let Some(tally) = &mut tally {
                 let shard = [settings.shard[0], tally.settings().shard[1]];
@@ -136,7 +148,7 @@ impl Standings {
     }
 }
 
-/// A spreadsheet may split at a semicolon whatever the quotes say, so each part is guarded.
+/// A spreadsheet may split at a semicolon whatever the quotes say, so each part that starts like a formula gets a `'`.
 fn cell(name: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part

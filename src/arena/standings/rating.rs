@@ -13,7 +13,7 @@ pub(crate) fn rate(ahead: &[Vec<u64>], level: &[Vec<u64>]) -> Vec<f64> {
     for _ in 0..if count > 1 { 2000 } else { 0 } {
         let mut change = 0.0f64;
         for a in 0..count {
-            // Newman's iteration, which settles far sooner than Zermelo's. Half steps keep it from swinging.
+            // Newman's iteration converges far sooner than Zermelo's. The square root damps its oscillation.
             let (won, lost) = (0..count).filter(|&b| b != a).fold((0.0, 0.0), |(won, lost), b| {
                 let together = strengths[a] + strengths[b];
                 (won + wins(a, b) * strengths[b] / together, lost + wins(b, a) / together)

@@ -12,7 +12,7 @@ use crate::{Fault, text};
 pub(crate) struct Tally {
     settings: Settings,
     entrants: HashMap<String, usize>,
-    /// One bit a game.
+    /// One bit for each game that has been counted.
     counted: Vec<u64>,
     games: u64,
     repeated_games: u64,
@@ -70,7 +70,7 @@ impl Tally {
         let seating: Option<Vec<_>> =
             game.players.iter().map(|name| self.entrants.get(name).copied()).collect();
         let seating = seating.ok_or("this game has a player who is not in the tournament")?;
-        let shares = game.credited().ok_or("this game is not finished")?;
+        let shares = game.tournament_shares().ok_or("this game is not finished")?;
         if (1..seating.len()).any(|seat| seating[..seat].contains(&seating[seat])) {
             return Err("this game has a player in two seats");
         }
@@ -135,7 +135,7 @@ impl Tally {
     }
 }
 
-/// Keeps up with a journal as it grows, reading each line once.
+/// The standings of a journal that is growing. It reads each line only once.
 #[cfg(feature = "web")]
 #[derive(Default)]
 pub(crate) struct Follower(Option<(Tally, (u64, usize))>);
@@ -149,10 +149,11 @@ impl Follower {
             return Ok(None);
         };
         let length = path.metadata().map_or(0, |file| file.len());
-        let earlier = self.0.take().filter(|(tally, mark)| tally.settings == settings && mark.0 <= length);
-        let (mut tally, mark) = earlier.unwrap_or_else(|| (Tally::new(&settings), reader.mark));
-        reader.skip_to(mark)?;
+        let earlier =
+            self.0.take().filter(|(tally, valid_end)| tally.settings == settings && valid_end.0 <= length);
+        let (mut tally, valid_end) = earlier.unwrap_or_else(|| (Tally::new(&settings), reader.valid_end));
+        reader.skip_to(valid_end)?;
         tally.read(&mut reader)?;
-        Ok(Some(self.0.insert((tally, reader.mark)).0.standings()))
+        Ok(Some(self.0.insert((tally, reader.valid_end)).0.standings()))
     }
 }

@@ -1,4 +1,4 @@
-//! Many tables at once, and a journal that lets them be resumed.
+//! The public builder of a tournament.
 
 pub(crate) mod player_check;
 mod queue;
@@ -27,10 +27,10 @@ pub(crate) use resume::Config;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TournamentError {
-    /// Its settings make no sense.
+    /// The settings are invalid.
     #[error(transparent)]
     Settings(#[from] SpecError),
-    /// Its journal cannot be used.
+    /// The journal cannot be used.
     #[error(transparent)]
     Journal(#[from] JournalError),
     /// The system refused a socket, a process, a thread or a seed.
@@ -99,21 +99,21 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
-    /// Lets in remote players who speak the JSON Lines protocol.
+    /// Accepts remote players who speak the JSON Lines protocol.
     #[must_use]
     pub fn listen(mut self, listener: TcpListener) -> Self {
         self.0.listeners.push((listener, Protocol::Json));
         self
     }
 
-    /// Lets in remote players who speak a dialect. They cannot be asked for a token.
+    /// Accepts remote players who speak a dialect. They cannot be asked for a token.
     #[must_use]
     pub fn listen_in(mut self, dialect: Arc<dyn Dialect<G>>, listener: TcpListener) -> Self {
         self.0.listeners.push((listener, Protocol::Dialect(dialect::erase(dialect))));
         self
     }
 
-    /// Waits for so many remote players before the first game. On resuming, it waits for the same names.
+    /// Waits for this number of remote players before the first game. On resuming, it waits for the same names.
     #[must_use]
     pub fn remote(mut self, players: usize) -> Self {
         self.0.remote = players;
@@ -129,7 +129,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
 
     /// How long, in all, tables wait for one remote player to come back. The default is five seconds.
     ///
-    /// After that its games are fouls until it does, so allow for the longest outage that you fear.
+    /// After that its games are fouls until it reconnects, so allow for the longest outage that you expect.
     #[must_use]
     pub fn rejoin_time(mut self, rejoin_time: Duration) -> Self {
         self.0.rejoin_time = rejoin_time;
@@ -143,22 +143,23 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
-    /// Runs at most so many games at once. By default every outside player can be at a table.
+    /// Runs at most this number of games at once. By default every outside player can be at a table.
     #[must_use]
     pub fn at_once(mut self, most: usize) -> Self {
         self.0.max_tables = most.max(1);
         self
     }
 
-    /// How many built-in players may think at once, and who hears of finished games.
+    /// How many built-in players may think at once, and the callback for finished games.
     #[must_use]
     pub fn workers(mut self, workers: Workers<'a>) -> Self {
         self.0.workers = workers;
         self
     }
 
-    /// Who is told, in a sentence, of arrivals, refusals and the seed. Players must not see these.
+    /// Calls `tell` with a sentence for each arrival, each refusal and the seed. Players must not see these.
     #[must_use]
+    #[doc(alias = "log")]
     pub fn news(mut self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.0.log = Arc::new(tell);
         self

@@ -1,4 +1,4 @@
-//! Handing games to tables, so that no outside player is at two at once.
+//! Assigning games to tables, so that no outside player is at two at once.
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -17,7 +17,7 @@ pub(crate) struct GameQueue<I> {
 
 struct Queue<I> {
     schedule: I,
-    /// The next games. A slow player's stay here while later ones pass them.
+    /// The next games. A busy player's games wait here while later games go first.
     upcoming: VecDeque<ScheduledGame>,
     is_busy: Vec<bool>,
     is_stopped: bool,
@@ -63,14 +63,14 @@ impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
         }
     }
 
-    /// Hands out no more games.
+    /// Starts no more games.
     pub(crate) fn stop(&self) {
         lock(&self.queue).is_stopped = true;
         self.changed.notify_all();
     }
 }
 
-/// Lets only so many threads think at once. Many more tables than that can wait on their sockets.
+/// Limits how many built-in players think at once. Any number of tables can wait on their sockets.
 pub(crate) struct Semaphore {
     free: Mutex<usize>,
     freed: Condvar,
@@ -82,8 +82,8 @@ impl Semaphore {
     }
 
     pub(crate) fn run<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Taken<'a>(&'a Semaphore);
-        impl Drop for Taken<'_> {
+        struct Permit<'a>(&'a Semaphore);
+        impl Drop for Permit<'_> {
             fn drop(&mut self) {
                 *lock(&self.0.free) += 1;
                 self.0.freed.notify_one();
@@ -93,7 +93,7 @@ impl Semaphore {
             .freed
             .wait_while(lock(&self.free), |free| *free == 0)
             .unwrap_or_else(PoisonError::into_inner) -= 1;
-        let _taken = Taken(self);
+        let _permit = Permit(self);
         work()
     }
 }

@@ -1,4 +1,4 @@
-//! One game that is played to its end, whatever its players do.
+//! Playing one game to its end, and recording each player's failure as a foul.
 
 use crate::arena::TournamentError;
 use crate::arena::protocol::json::illegal;
@@ -51,7 +51,7 @@ impl Player<AnyGame> for Refereed<'_> {
     }
 }
 
-/// Plays game `number` of the run that `seed` names.
+/// Plays game `number` of the tournament with this `seed`.
 pub(crate) fn play(
     game: &AnyGame,
     (seed, number): (u64, u64),

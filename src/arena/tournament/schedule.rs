@@ -1,7 +1,7 @@
 //! Who sits where in each game.
 //!
-//! Games come in rounds of one for each entrant. A round is a single table, turned round the
-//! circle of entrants, so in it everybody has every seat once. Each round's table is the one
+//! Games come in rounds of one for each entrant. A round is one seating, rotated round the
+//! circle of entrants, so everybody has every seat once. Each round's table is the one
 //! whose distances round that circle have been used least, which evens out who meets whom. The
 //! games left over after the last whole round are filled one by one.
 
@@ -14,7 +14,7 @@ pub(crate) struct Schedule {
     entrants: usize,
     seats: usize,
     games_left: u64,
-    /// How often two entrants so far apart have met, and how often one has sat just after the other.
+    /// By distance round the circle: how often two entrants have met, and how often one has sat just after the other.
     met: Vec<u64>,
     followed: Vec<u64>,
     ready: VecDeque<Seating>,

@@ -7,7 +7,7 @@ use crate::games::tsuro::{Action, Tiles, Tsuro, View};
 use crate::{Game, Seat, text};
 
 /// The course's protocol, for [hosting](crate::arena::Tournament::listen_in) its players and for
-/// [visiting](crate::arena::Guest::visit_in) its hosts.
+/// [joining](crate::arena::Guest::visit_in) its hosts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CourseXml;
 

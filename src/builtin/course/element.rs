@@ -87,7 +87,7 @@ impl Element {
         }
     }
 
-    /// The children of an element that must have this name, and so many children.
+    /// The children of an element that must have this name, and N children.
     pub(super) fn exactly<const N: usize>(&self, name: &str) -> Result<&[Self; N], String> {
         self.all(name)?
             .try_into()

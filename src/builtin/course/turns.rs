@@ -81,7 +81,7 @@ struct Splayer {
 
 type Line = (usize, Element);
 
-/// Reads a line, and blames it for what goes wrong.
+/// Calls `read` on a line's element, and puts the line's number in any error.
 fn on<T>((number, element): &Line, read: impl FnOnce(&Element) -> Result<T, String>) -> Result<T, TurnError> {
     read(element).map_err(|problem| TurnError::Line { line: *number, problem })
 }
@@ -117,7 +117,7 @@ fn play_turn(
         hand: state.hand(seat),
         has_dragon: layout.dragon() == Some(seat),
     };
-    let (survivors, fallen): (Vec<_>, Vec<_>) =
+    let (survivors, eliminated): (Vec<_>, Vec<_>) =
         (1..players.len()).chain([0]).partition(|&seat| layout.is_in(seat));
     for (seat, player) in players.iter().enumerate() {
         pawns[player.color] = layout.pawn(seat);
@@ -126,7 +126,7 @@ fn play_turn(
         group("list", pile.0.into_iter().map(encoding::write_tile)),
         write_splayers(survivors.into_iter().map(now)),
         write_splayers(
-            fallen
+            eliminated
                 .into_iter()
                 .map(now)
                 .chain(out.into_iter().map(|player| Splayer { has_dragon: false, ..player })),

@@ -1,3 +1,5 @@
+//! The `check` command.
+
 use std::time::Duration;
 
 use serde_json::json;
@@ -18,7 +20,7 @@ pub(crate) struct Args {
     game: String,
     /// A player to try against random ones, such as "exec:python3 player.py"
     player: Option<String>,
-    /// List at most so many states
+    /// List at most N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     max_states: usize,
     /// How many games to play [default: 256 for the laws, 20 for a player]
@@ -38,7 +40,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     }
 }
 
-/// Prints a result, and then fails if there is a `problem`, whether or not anybody read it.
+/// Prints a result, and then fails if there is a `problem`, even if printing failed.
 fn conclude(
     context: &Context,
     json: &serde_json::Value,
@@ -57,15 +59,15 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
     let report = match laws.check() {
         Ok(report) => report,
         Err(failure) => {
-            let story = failure.saved();
-            let laws = json!({ "passed": false, "law": failure.law(), "report": story });
+            let report = failure.saved();
+            let laws = json!({ "passed": false, "law": failure.law(), "report": report });
             let termination =
                 json!({ "verdict": Verdict::Unknown, "method": Method::Partial, "longest": null });
             let json = json!({ "game": game.to_string(), "laws": laws, "termination": termination });
             return conclude(
                 context,
                 &json,
-                story + "\n",
+                report + "\n",
                 Some(format!("the law `{}` is broken", failure.law())),
             );
         }
@@ -73,7 +75,7 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
 
     let Report { games, steps, finished, .. } = report;
     if !context.is_json() {
-        // Listing the states can take a while. A closed pipe must not hide their verdict.
+        // Printed now, since listing the states is slow. A closed pipe must not change the exit code.
         let _ = context.print(&(), format!("{game}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\n"));
     }
 
@@ -123,7 +125,7 @@ fn check_player(game: &AnyGame, spec: &str, args: &Args, context: &Context) -> R
     conclude(context, &json, text, Some(format!("{name} fouled")))
 }
 
-/// What `seat` saw and could do after so many actions, if it was to move.
+/// What `seat` saw and could do after `steps` actions, if it was to move.
 fn position_at(game: &AnyGame, record: &Record, steps: usize, seat: usize) -> String {
     let mut text = String::new();
     let _ = game.entry().replay(record, &mut |table| {

@@ -1,3 +1,5 @@
+//! The `games` command.
+
 use std::fmt::Write;
 
 use serde_json::json;

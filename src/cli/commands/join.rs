@@ -1,3 +1,5 @@
+//! The `join` command.
+
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::thread;
@@ -30,7 +32,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     context.seed_only("join")?;
     let game = registry.build(&args.game, 0)?;
     let dialect = args.xml.then(|| registry.xml(&args.game)).transpose()?;
-    // The player is made first: that may be refused, or take longer than a host waits for hello.
+    // The player is made before connecting: making it may fail, or take longer than the host's hello time.
     let guest = Guest::from_spec(game, &args.player)?.seed(context.seed()?).news(note);
     let (input, output): (Box<dyn BufRead>, Box<dyn Write>) = match args.host {
         Some(address) => {
@@ -47,7 +49,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     }?)
 }
 
-/// A script may start the host and its players together, so a refusal is tried again for a moment.
+/// A script may start the host and its players together, so a refused connection is retried for 3 s.
 fn connect(address: SocketAddr) -> io::Result<TcpStream> {
     let mut tries = 0;
     loop {

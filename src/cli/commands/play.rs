@@ -1,3 +1,5 @@
+//! The `play` command.
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -58,7 +60,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     }
 
     if let Some(path) = &args.record {
-        // Better to learn now than after the game.
+        // Fail now if the file cannot be written, and not after the game.
         File::options().append(true).create(true).open(path).map_err(|error| Error::in_file(path, error))?;
     }
     let record = |table: &Table<AnyGame, &mut dyn Dice>| table.record(&names).map_err(Error::failed);
@@ -77,7 +79,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let mut narrator = Narrator::new(screen(), &names, audience, false);
     let ended = table.play_observed(&mut players, |table| {
         narrator.observe(table);
-        // A person may leave by Ctrl-C, or by closing the window.
+        // Save before each person's move, since a person may press Ctrl-C or close the window.
         if table.mover().is_some_and(|seat| humans.contains(&seat))
             && args.record.as_ref().is_some_and(|path| path.is_file())
         {

@@ -1,3 +1,5 @@
+//! The `replay` command.
+
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter};
 use std::path::PathBuf;
@@ -48,7 +50,7 @@ fn narrate(
     args: &Args,
     context: &Context,
 ) -> Result<(), Error> {
-    // The verdict must not depend on whether anybody reads the story, so it comes first.
+    // The whole record is checked before any of it is printed, so a closed pipe cannot hide an error.
     let refuse = |error| Error::in_file(&args.file, error);
     entry.replay(record, &mut |_| {}).map_err(refuse)?;
     if context.is_json() {
@@ -56,7 +58,7 @@ fn narrate(
     }
 
     let names = record.names();
-    // Whoever has the file has its secrets, so there is no audience to keep them from.
+    // The file holds every secret, so the narration hides none.
     let mut narrator =
         Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
     let table = entry.replay(record, &mut |table| {

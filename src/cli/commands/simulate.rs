@@ -1,3 +1,5 @@
+//! The `simulate` command.
+
 use std::time::Duration;
 
 use serde_json::json;

@@ -1,3 +1,5 @@
+//! The `solve` command.
+
 use std::fs;
 use std::path::PathBuf;
 
@@ -21,7 +23,7 @@ pub(crate) struct Args {
     /// Start from this position, and value each action in it; the game says how one is written
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     at: Option<String>,
-    /// Give up past so many states
+    /// Give up after N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     max_states: usize,
     /// Write the first seat's policy as a table

@@ -1,3 +1,5 @@
+//! The `standings` command.
+
 use std::path::PathBuf;
 
 use crate::arena::Standings;

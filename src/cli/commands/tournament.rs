@@ -1,3 +1,5 @@
+//! The `tournament` command.
+
 use std::fs::File;
 use std::io::BufReader;
 use std::net::{SocketAddr, TcpListener};
@@ -34,16 +36,16 @@ pub(crate) struct Args {
     /// How long an outside player has to start and give its name
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
     hello_time: Duration,
-    /// Let JSON players in here; a bare port is on loopback
+    /// Listen for JSON players at ADDR; a bare port is on loopback
     #[arg(long, value_name = "ADDR", group = "listeners", value_parser = parse::address)]
     listen: Option<SocketAddr>,
-    /// Let XML players in here; a bare port is on loopback
+    /// Listen for XML players at ADDR; a bare port is on loopback
     #[arg(long, value_name = "ADDR", group = "listeners", value_parser = parse::address)]
     listen_xml: Option<SocketAddr>,
-    /// Wait for so many remote players
+    /// Wait for N remote players
     #[arg(long, value_name = "N", requires = "listeners", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     remote: Option<usize>,
-    /// Start after this long with those who have come [default: wait for all]
+    /// Start after this long with the players who have connected [default: wait for all]
     #[arg(long, value_name = "TIME", requires = "remote", value_parser = parse::duration)]
     wait: Option<Duration>,
     /// How long, in all, tables wait for one remote player to come back
@@ -55,7 +57,7 @@ pub(crate) struct Args {
     /// Play only part I of N, counting from 1; needs --seed
     #[arg(long, value_name = "I/N", value_parser = parse::shard)]
     shard: Option<(u64, u64)>,
-    /// Run at most so many games at once, to leave exec: players enough of the machine
+    /// Run at most N games at once, to leave exec: players enough of the machine
     #[arg(long, value_name = "N", value_parser = Context::count::<usize>(1, 10_000))]
     at_once: Option<usize>,
     /// Print the standings as CSV

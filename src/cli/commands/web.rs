@@ -1,3 +1,5 @@
+//! The `web` command.
+
 use std::io::{self, Write};
 use std::net::{IpAddr, TcpListener};
 use std::path::PathBuf;

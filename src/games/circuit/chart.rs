@@ -1,4 +1,4 @@
-//! The board as a heat map, and under it the simulation against the truth.
+//! The board as a heat map, and under it the simulation against the exact chances.
 
 use std::f64::consts::{PI, TAU};
 
@@ -68,7 +68,7 @@ pub fn svg(board: &BoardCircuit, landings: Option<&Landings>) -> Result<String, 
     ))
 }
 
-/// The point so far round the board's outline, clockwise. Too few sides for a polygon make a ring.
+/// The point at the fraction `round` of the board's outline, clockwise. Too few sides for a polygon make a ring.
 fn outline(sides: usize, round: f64, radius: f64) -> (f64, f64) {
     let corners = if (3..=MAX_MARKS).contains(&sides) { sides } else { MAX_MARKS } as f64;
     let corner = |index: f64| (TAU * index / corners - PI / corners).sin_cos();

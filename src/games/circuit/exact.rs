@@ -3,7 +3,7 @@
 use super::BoardCircuit;
 use crate::SpecError;
 
-/// Some seconds' worth of multiplications.
+/// The most multiplications allowed, which take a few seconds.
 const MAX_WORK: u64 = 10_000_000_000;
 
 impl BoardCircuit {

@@ -51,7 +51,7 @@ impl Landings {
         loop {
             let left = self.laps - counts[last..].iter().sum::<u64>();
             let Some(whole_laps) = left.checked_sub(1) else { return };
-            // So many throws are sure to be needed, so none has to be checked for being the last.
+            // At least `needed` throws remain, so the inner loop need not test for the last lap.
             let needed =
                 whole_laps.saturating_mul(fewest_throws(last)).saturating_add(fewest_throws(last - at));
             at = walk(&board, at, needed, counts, dice);
@@ -77,9 +77,9 @@ impl BoardCircuit {
     }
 }
 
-/// Moves the piece from `at` by so many throws, and returns where it stops.
+/// Moves the piece from `at` by `throws` throws, and returns where it stops.
 ///
-/// When a lap ends cannot be predicted, so no branch depends on it.
+/// The end of a lap is unpredictable, so the loop has no branch that depends on it.
 #[inline(never)]
 fn walk(board: &BoardCircuit, mut at: usize, throws: u64, counts: &mut [u64], dice: &mut impl Dice) -> usize {
     #[cold]
@@ -102,10 +102,10 @@ fn walk(board: &BoardCircuit, mut at: usize, throws: u64, counts: &mut [u64], di
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IntervalError {
-    /// It ends before it starts.
+    /// The interval ends before it starts.
     #[error("the interval {0:?} is empty")]
     Empty(RangeInclusive<usize>),
-    /// It reaches past this many cells.
+    /// The interval reaches past this many cells.
     #[error("the interval {0:?} reaches past the board's {1} cells")]
     OutOfRange(RangeInclusive<usize>, usize),
 }

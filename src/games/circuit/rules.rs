@@ -1,3 +1,5 @@
+//! The rules of the circuit.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,12 @@ const FACES: RangeInclusive<u32> = 1..=1_000_000;
 /// A board of equal sides, and the dice that move the piece. One game is one lap.
 ///
 /// By default there are four sides of ten spots, and two six-sided dice.
+///
+/// ```
+/// let board = tabletop::games::BoardCircuit::new(6, 12)?.with_dice(3, 4)?;
+/// assert_eq!(board.spots(), 72);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardCircuit {
     sides: usize,
@@ -26,7 +34,7 @@ pub struct State {
     pub(super) travelled: usize,
 }
 
-/// The only thing to do.
+/// The only action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Word", into = "Word")]
 pub struct Roll;

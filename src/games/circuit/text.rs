@@ -1,3 +1,5 @@
+//! The circuit as text.
+
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! Pig: roll for as long as you dare, for a 1 loses the turn's points.
+//! Pig: roll as often as you like, but a 1 loses the turn's points.
 
 mod policy;
 mod rules;

@@ -1,3 +1,5 @@
+//! The rules of Pig.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,14 @@ const GOALS: RangeInclusive<u16> = 1..=10_000;
 const FACES: RangeInclusive<u16> = 2..=1000;
 
 /// The rules of Pig. By default two play to 100 with a six-sided die.
+///
+/// ```
+/// use tabletop::{Game, games::Pig};
+///
+/// let pig = Pig::new(3, 50, 6)?;
+/// assert_eq!((pig.seats(), pig.goal()), (3, 50));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pig {
     seats: u8,

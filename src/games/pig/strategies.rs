@@ -1,3 +1,5 @@
+//! Pig's fixed strategies.
+
 use super::{Action, Pig, State};
 use crate::Game;
 

@@ -1,3 +1,5 @@
+//! Pig as text.
+
 use std::fmt;
 
 use serde::Serialize;

@@ -155,7 +155,7 @@ impl Junction {
     }
 }
 
-// The other fields follow from the tiles, apart from stale entries that must not count.
+// Only `tiles` is compared: the other fields follow from it, and `far_ends` has stale entries.
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         self.tiles == other.tiles

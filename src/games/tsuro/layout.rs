@@ -1,4 +1,4 @@
-//! Everything that lies open on the table.
+//! The public part of a position.
 
 use super::geometry::BORDER;
 use super::tile::{TILES, ones};
@@ -210,7 +210,7 @@ impl Layout {
             return;
         }
 
-        // Which placements are safe cannot be predicted, so all are written and only the safe counted.
+        // To avoid an unpredictable branch, every placement is written, and only a safe one advances the count.
         let (square, port) = self.ahead(self.mover());
         let junction = self.board.junction(square);
         let (first, mut safe) = (out.len(), 0);

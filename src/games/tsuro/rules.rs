@@ -1,3 +1,5 @@
+//! The rules of Tsuro.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +13,13 @@ use crate::{Bounded, Dice, Game, Imagine, Options, Outcome, Seat, SpecError, Sta
 const SEATS: RangeInclusive<usize> = 2..=MAX_SEATS;
 
 /// The rules of Tsuro. By default two play.
+///
+/// ```
+/// use tabletop::{Table, games::Tsuro};
+///
+/// assert_eq!(Table::new(Tsuro::new(4)?, 1).legal_actions().len(), 48, "one start for each border point");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tsuro {
     seats: u8,
@@ -33,7 +42,7 @@ pub enum Action {
     Lay(Tile),
 }
 
-/// Where a turn draws its tiles, and where the hands of the eliminated go.
+/// Where a turn draws its tiles, and where the hands of eliminated players go.
 pub trait Pile {
     /// The next tile, unless there are none.
     fn take(&mut self) -> Option<Tile>;

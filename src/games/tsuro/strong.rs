@@ -1,4 +1,4 @@
-//! The best player that we have: flat Monte Carlo with shrewd playouts.
+//! The `strong` player: flat Monte Carlo search with heuristic playouts.
 //!
 //! `docs/tsuro.md` gives its strength, and what was tried and did not add to it.
 
@@ -16,6 +16,14 @@ const PLAYOUTS: u32 = 3000;
 /// A Tsuro player that tries each start and placement in many imagined games.
 ///
 /// It sees only its view, and its budget is a count, so a seed repeats its choices.
+///
+/// ```
+/// use tabletop::Table;
+/// use tabletop::games::tsuro::{Strong, Tsuro};
+///
+/// Table::new(Tsuro::default(), 1).play(&mut [Strong::new(50), Strong::new(10)])?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Strong {
     playouts: u32,
@@ -28,7 +36,7 @@ impl Default for Strong {
 }
 
 impl Strong {
-    /// A player that makes about so many playouts a move. The default is 3,000.
+    /// A player that makes about this number of playouts a move. The default is 3,000.
     pub fn new(playouts: u32) -> Self {
         Self { playouts }
     }
@@ -48,7 +56,7 @@ impl Player<Tsuro> for Strong {
         while candidates.len() > 1 {
             let deals = (self.playouts / rounds).div_ceil(candidates.len() as u32).max(1);
             for _ in (0..deals).take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline)) {
-                // Every action meets the same hands, so that luck tells less in the comparison.
+                // Every action is tried with the same hands, which lowers the variance of the comparison.
                 let imagined = game.imagine(view, dice);
                 for (action, wins) in &mut candidates {
                     let mut state = imagined;
@@ -65,8 +73,8 @@ impl Player<Tsuro> for Strong {
 
 /// Plays until the share of `me` is known.
 ///
-/// Rivals play shrewdly only half the time. Expecting more makes it timid against weak players,
-/// and expecting less makes it careless against good ones.
+/// Rivals use the heuristic only half the time. More makes `strong` too cautious against weak players,
+/// and less makes it careless against good ones.
 fn play_out(game: &Tsuro, state: &mut State, me: Seat, dice: &mut Seeded, legal: &mut Vec<Action>) -> f64 {
     while state.layout.winners == 0 && state.layout.is_in(me) {
         legal.clear();
@@ -85,7 +93,7 @@ fn play_out(game: &Tsuro, state: &mut State, me: Seat, dice: &mut Seeded, legal:
     if winners >> me & 1 == 1 { 1.0 / f64::from(winners.count_ones()) } else { 0.0 }
 }
 
-/// The placement that a quick look prefers. The bits of `tie_break_bits` break near ties.
+/// The placement that the playout heuristic prefers. The bits of `tie_break_bits` break near ties.
 fn best_by_heuristic(layout: &Layout, legal: &[Action], mut tie_break_bits: u64) -> Action {
     const KNOCKOUT: i32 = 100;
     // Whoever else faces that square moves first, and chooses where both go.
@@ -111,7 +119,7 @@ fn best_by_heuristic(layout: &Layout, legal: &[Action], mut tie_break_bits: u64)
             return merit;
         }
         let next = end.side_clear_of(covered).0;
-        // A tile with few rotations is the one to spend while there is a choice.
+        // Prefer to lay a tile with few rotations, and so keep the tiles that give more choices.
         merit + SHARED_SQUARE * i32::from(faced & next.bit() != 0) + next.room(covered) as i32
             - tile.rotation_count() as i32
     };

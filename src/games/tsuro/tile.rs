@@ -150,7 +150,7 @@ impl Tile {
         u32::from(self.0.get() / 4 - 1)
     }
 
-    /// A byte of its own, which is never 0.
+    /// A byte that identifies this tile and rotation. It is never 0.
     #[inline]
     pub(super) fn code(self) -> u8 {
         self.0.get()
@@ -179,7 +179,7 @@ impl Tile {
         DECK.exits_by_rotation[self.shape() as usize][usize::from(port % 8)]
     }
 
-    /// Each different look of this tile, a quarter turn clockwise apart.
+    /// Each distinct rotation of this tile, a quarter turn clockwise apart.
     #[inline]
     pub fn rotations(self) -> impl Iterator<Item = Self> + Clone {
         (0..self.rotation_count()).map(move |turns| Self::new(self.shape(), turns))

@@ -1,3 +1,5 @@
+//! The rules of twenty-one.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,13 @@ const ROUNDS: RangeInclusive<u16> = 1..=50_000;
 const ROLLS: RangeInclusive<u16> = 1..=1000;
 
 /// The rules of twenty-one. By default two play, with two rolls a turn and 22 rounds.
+///
+/// ```
+/// use tabletop::{Table, games::TwentyOne, players::Random};
+///
+/// Table::new(TwentyOne::new(3)?, 1).play(&mut [Random; 3])?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TwentyOne {
     seats: usize,

@@ -1,3 +1,5 @@
+//! Twenty-one's fixed strategies.
+
 use super::{Action, Standing, State, TwentyOne};
 use crate::Game;
 

@@ -1,3 +1,5 @@
+//! Twenty-one as text.
+
 use std::fmt;
 
 use serde::Serialize;

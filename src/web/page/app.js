@@ -1,13 +1,13 @@
 // The address says which screen is shown, so a reload or a link comes back to it.
 
-import { api, complain, fill, html, setTitle } from "./dom.js";
+import { api, showError, fill, html, setTitle } from "./dom.js";
 import { showHome } from "./home.js";
 import { showReplay } from "./replay.js";
 import { showStandings } from "./standings.js";
 import { showTable } from "./table.js";
 
 const main = /** @type {HTMLElement} */ (document.getElementById("screen"));
-let visit = new AbortController();
+let navigation = new AbortController();
 
 /**
  * @param {HTMLElement} screen
@@ -28,15 +28,15 @@ async function show(screen, left) {
 }
 
 function route() {
-  visit.abort();
-  const { signal } = (visit = new AbortController());
+  navigation.abort();
+  const { signal } = (navigation = new AbortController());
   const screen = html("div");
   fill(main, screen);
-  complain("");
+  showError("");
   setTitle("");
   show(screen, signal).catch((error) => {
     if (signal.aborted) return;
-    complain(error);
+    showError(error);
     fill(screen, html("a", { href: "#/", class: "button" }, "Back to the games"));
   });
 }

@@ -52,7 +52,7 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Gets, or with a body posts. A refusal is thrown, with the server's reason.
+ * Gets, or with a body posts. An error response is thrown, with the server's reason.
  * @param {string} path
  * @param {Blob | object} [body]
  * @returns {Promise<any>}
@@ -68,7 +68,7 @@ export async function api(path, body) {
 }
 
 /** @param {unknown} problem What to tell the reader, or "" for nothing. */
-export function complain(problem) {
+export function showError(problem) {
   const text = problem instanceof Error ? problem.message : `${problem}`;
   /** @type {HTMLElement} */ (document.getElementById("alert")).textContent = capital(text);
 }

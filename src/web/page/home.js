@@ -1,6 +1,6 @@
 // Choosing a game and its players, or a file to look at.
 
-import { api, capital, complain, fill, html } from "./dom.js";
+import { api, capital, showError, fill, html } from "./dom.js";
 
 /**
  * @typedef {object} Listing
@@ -83,7 +83,7 @@ function gameCard(game) {
 
   return html(
     "form",
-    { class: "card game", "data-game": game.name, onsubmit: (event) => start(event).catch(complain) },
+    { class: "card game", "data-game": game.name, onsubmit: (event) => start(event).catch(showError) },
     html("h2", {}, capital(game.name)),
     html("p", { class: "quiet" }, game.about),
     rows,
@@ -128,7 +128,7 @@ export async function showHome(screen) {
   const picker = html("input", {
     type: "file",
     accept: ".json",
-    onchange: ({ target }) => target.files[0] && upload(target.files[0]).catch(complain),
+    onchange: ({ target }) => target.files[0] && upload(target.files[0]).catch(showError),
   });
   fill(
     screen,

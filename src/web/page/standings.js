@@ -1,6 +1,6 @@
 // A tournament's standings, kept up to date, and each player's games.
 
-import { api, capital, complain, fill, html, keepingFocus, pause, percent, setTitle } from "./dom.js";
+import { api, capital, showError, fill, html, keepingFocus, pause, percent, setTitle } from "./dom.js";
 
 /**
  * @typedef {object} Row
@@ -93,7 +93,7 @@ function grid(players) {
  */
 async function showGames(screen, file, player) {
   const list = html("ol", { class: "fixtures" });
-  const more = html("button", { onclick: () => load().catch(complain) }, "More games");
+  const more = html("button", { onclick: () => load().catch(showError) }, "More games");
   async function load() {
     /** @type {{more: boolean, games: {number: number, names: string[], shares: number[], fouls: {seat: number, kind: string}[]}[]}} */
     const page = await api(
@@ -153,7 +153,7 @@ export async function showStandings(screen, file, player, left) {
     /** @type {{game: string, games: number, scheduled: number, players: Row[]} | Error | null} */
     const standings = await api(`files/${file}/standings`).catch((error) => error);
     if (left.aborted) return;
-    complain(standings instanceof Error ? standings : "");
+    showError(standings instanceof Error ? standings : "");
     if (!standings || standings instanceof Error || JSON.stringify(standings) === shown) continue;
     shown = JSON.stringify(standings);
     const { game, games, scheduled, players } = standings;

@@ -1,12 +1,12 @@
 // Playing a game.
 
-import { api, capital, complain, fill, html, keepingFocus, pause, percent, setTitle } from "./dom.js";
+import { api, capital, showError, fill, html, keepingFocus, pause, percent, setTitle } from "./dom.js";
 import { makeStage } from "./stage.js";
 
-/** @typedef {{frame: import("./stage.js").Frame, people: number[], log: string[], hints: boolean}} Look */
+/** @typedef {{frame: import("./stage.js").Frame, people: number[], log: string[], hints: boolean}} TableState */
 
 /** How long a machine's move stays in sight before the next. */
-const BEAT = matchMedia("(prefers-reduced-motion: reduce)").matches ? 250 : 650;
+const MOVE_DELAY_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 250 : 650;
 
 /**
  * @param {HTMLElement} screen
@@ -15,11 +15,11 @@ const BEAT = matchMedia("(prefers-reduced-motion: reduce)").matches ? 250 : 650;
  */
 export async function showTable(screen, id, left) {
   const table = `tables/${id}`;
-  /** @type {Look} */
-  let look = await api(table);
+  /** @type {TableState} */
+  let state = await api(table);
   let [waiting, hinting] = [false, false];
 
-  const stage = await makeStage(look.frame, (action) => move({ action }));
+  const stage = await makeStage(state.frame, (action) => move({ action }));
   const status = html("p", { class: "status", "aria-live": "polite" });
   const controls = html("div", { class: "row controls" });
   const log = html("ol", { class: "log", tabindex: 0, "aria-label": "Moves, latest first" });
@@ -28,7 +28,7 @@ export async function showTable(screen, id, left) {
     { onclick: () => fetch(`/api/${table}`, { method: "DELETE" }).finally(() => (location.hash = "#/")) },
     "Leave the game",
   );
-  setTitle(capital(look.frame.game));
+  setTitle(capital(state.frame.game));
   fill(
     screen,
     html(
@@ -49,32 +49,32 @@ export async function showTable(screen, id, left) {
   async function move(choice) {
     if (waiting || left.aborted) return;
     waiting = true;
-    const moved = api(`${table}/moves`, { step: look.frame.step, ...choice });
+    const moved = api(`${table}/moves`, { step: state.frame.step, ...choice });
     try {
       show(await moved);
     } catch (error) {
       // Another window may have moved. If so, catch up; if not, say what went wrong and stop.
-      const fresh = await api(table).catch(() => look);
+      const fresh = await api(table).catch(() => state);
       waiting = false;
-      if (fresh.frame.step !== look.frame.step) show(fresh);
-      else if (!left.aborted) complain(error);
+      if (fresh.frame.step !== state.frame.step) show(fresh);
+      else if (!left.aborted) showError(error);
     }
   }
 
-  /** @param {Look} next */
+  /** @param {TableState} next */
   function show(next) {
     if (left.aborted) return;
-    [look, waiting] = [next, false];
-    const { frame, people } = look;
+    [state, waiting] = [next, false];
+    const { frame, people } = state;
     const moving = stage.draw(frame);
     const isPerson = frame.mover !== null && people.includes(frame.mover);
-    complain("");
+    showError("");
     fill(
       status,
       frame.verdict ?? `${frame.names[frame.mover ?? 0]} ${isPerson ? "to move" : "is thinking…"}`,
     );
     status.classList.toggle("verdict", frame.verdict !== null);
-    fill(log, ...look.log.map((line) => html("li", {}, line)).reverse());
+    fill(log, ...state.log.map((line) => html("li", {}, line)).reverse());
     offer(isPerson, []);
     if (document.activeElement === document.body) {
       /** @type {HTMLElement | null} */ (screen.querySelector("[data-first]"))?.focus({
@@ -83,7 +83,7 @@ export async function showTable(screen, id, left) {
     }
     if (isPerson && hinting) hint();
     if (frame.mover !== null && !isPerson)
-      pause(Math.max(BEAT, moving)).then(() => (look === next ? move({}) : undefined));
+      pause(Math.max(MOVE_DELAY_MS, moving)).then(() => (state === next ? move({}) : undefined));
   }
 
   /**
@@ -91,7 +91,7 @@ export async function showTable(screen, id, left) {
    * @param {number[]} shares The solver's value for each action, if it was asked.
    */
   function offer(isPerson, shares) {
-    const { frame } = look;
+    const { frame } = state;
     const best = Math.max(...shares);
     const actions = (stage.offersActions ? [] : frame.actions).map(({ text, action }, index) =>
       html(
@@ -107,7 +107,7 @@ export async function showTable(screen, id, left) {
           html("small", {}, `${percent(shares[index])}${shares[index] > best - 1e-12 ? " ★" : ""}`),
       ),
     );
-    const uncover = () => api(`${table}?uncover=true`).then(show, complain);
+    const uncover = () => api(`${table}?uncover=true`).then(show, showError);
     function toggleHints() {
       hinting = !hinting;
       offer(isPerson, []);
@@ -125,7 +125,7 @@ export async function showTable(screen, id, left) {
             `Show ${frame.names[frame.mover ?? 0]}’s hand`,
           ),
         isPerson &&
-          look.hints &&
+          state.hints &&
           html(
             "button",
             { "data-key": "hints", onclick: toggleHints },
@@ -144,16 +144,16 @@ export async function showTable(screen, id, left) {
   }
 
   async function hint() {
-    const asked = look;
+    const asked = state;
     const { shares, why_not } = await api(`${table}/hint`).catch((error) => ({
       shares: [],
       why_not: error.message,
     }));
-    if (asked !== look || !hinting) return;
-    if (why_not) complain(`There are no exact chances: ${why_not}.`);
+    if (asked !== state || !hinting) return;
+    if (why_not) showError(`There are no exact chances: ${why_not}.`);
     hinting = !why_not;
     offer(true, shares);
   }
 
-  show(look);
+  show(state);
 }

@@ -33,10 +33,10 @@ fn the_example_players_are_legal_in_every_game_and_over_tcp() {
             assert!(report.ends_with("played 8 games without a foul.\n"));
         }
         let mut host = dir.start(&format!("tournament tsuro random --games 6 --out {interpreter} --listen 0 --remote 1 --move-time 20s --json"));
-        let guest = Command::new(interpreter)
+        let client = Command::new(interpreter)
             .args([&format!("examples/{file}"), &host.wait_for("listening"), "Zoë"])
             .status();
-        assert!(guest.unwrap().success());
+        assert!(client.unwrap().success());
         assert_eq!(row(&host.finish().json(), "Zoë")["fouls"], 0);
     }
 }
@@ -150,10 +150,10 @@ fn a_program_behind_join_starts_early_knows_the_time_and_survives_a_foul() {
     let mut host = dir.start(
         "tournament pig:goal=37 random --games 6 --out j --listen 0 --remote 1 --json --move-time 1500ms",
     );
-    let guest = dir.run(&format!("join pig 'ann=exec:sh player.sh' --host {}", host.wait_for("listening")));
+    let client = dir.run(&format!("join pig 'ann=exec:sh player.sh' --host {}", host.wait_for("listening")));
     assert!(
-        guest.code == Some(0) && guest.err.contains("the player failed: it ended with exit status: 1"),
-        "{guest:?}"
+        client.code == Some(0) && client.err.contains("the player failed: it ended with exit status: 1"),
+        "{client:?}"
     );
     assert_eq!(row(&host.finish().json(), "ann")["fouls_by_kind"], json!({ "illegal": 1 }));
     let heard = dir.read("turn");
