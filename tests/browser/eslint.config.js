@@ -1,3 +1,5 @@
+// Paths here are relative to the top of the repository, where eslint is run.
+
 import js from "@eslint/js";
 import globals from "globals";
 
