@@ -1,8 +1,14 @@
-use tabletop::analysis::{Simulation, Workers};
+use std::sync::{Arc, Mutex};
+
+use tabletop::analysis::{Simulation, Solver, Workers};
+use tabletop::arena::Tournament;
 use tabletop::dice::Seeded;
 use tabletop::games::{Pig, TwentyOne, pig, twenty_one};
-use tabletop::players::Random;
-use tabletop::{Dice, Fault, PlayError, Player, PlayerError, Table, Turn};
+use tabletop::laws::Laws;
+use tabletop::players::{Contender, Random, Roster};
+use tabletop::{
+    Dice, Entry, Fault, Game, Outcome, PlayError, Playable, Player, PlayerError, Seat, Status, Table, Turn,
+};
 
 use crate::toys::{GraphGame, Node, Pennies};
 
@@ -127,4 +133,95 @@ fn rotation_credits_players_and_not_seats() {
     assert_eq!(shares.iter().map(|share| share.mean()).collect::<Vec<_>>(), [1.0, 0.0, 0.0]);
     // Wilson's interval for 99 of 99.
     crate::assert_near(shares[0].interval()[0], 0.962_647, 1e-6);
+}
+
+/// Take one stone or two; whoever takes the last wins. It has the six required methods and `show`.
+#[derive(Clone)]
+struct Nim;
+
+impl Game for Nim {
+    type State = (u8, Seat);
+    type Action = u8;
+    type View = (u8, Seat);
+
+    fn seats(&self) -> usize {
+        2
+    }
+
+    fn initial_state(&self, _: &mut impl Dice) -> (u8, Seat) {
+        (7, 0)
+    }
+
+    fn status(&self, &(stones, mover): &(u8, Seat)) -> Status {
+        if stones == 0 { Status::Over(Outcome::winners(2, [1 - mover])) } else { Status::ToMove(mover) }
+    }
+
+    fn legal_actions(&self, &(stones, _): &(u8, Seat), out: &mut Vec<u8>) {
+        out.extend(1..=stones.min(2));
+    }
+
+    fn apply(&self, (stones, mover): &mut (u8, Seat), taken: u8, _: &mut impl Dice) {
+        (*stones, *mover) = (*stones - taken, 1 - *mover);
+    }
+
+    fn view(&self, state: &(u8, Seat), _: Seat) -> (u8, Seat) {
+        *state
+    }
+}
+
+impl Playable for Nim {
+    fn show(&self, (stones, _): &(u8, Seat), _: &[String]) -> String {
+        format!("{stones} stones")
+    }
+}
+
+#[test]
+fn six_methods_and_a_text_get_the_laws_the_solver_search_and_a_tournament() {
+    let entry = Entry::new("nim", |_| Ok(Nim)).solvable();
+    Laws::new(entry.clone()).assert();
+    assert_eq!(Solver::new(Nim).solve().unwrap().best_action(&(7, 0)), Some(1));
+
+    let (setup, folder) = (entry.setup("").unwrap(), tempfile::tempdir().unwrap());
+    let entrants = Roster::new(&setup).lineup(["optimal", "mcts"]).unwrap();
+    let standings = Tournament::new(&setup, entrants, 10).seed(1).run(folder.path().join("j")).unwrap();
+    assert_eq!(standings.players[0].share, 0.5, "whoever starts wins");
+}
+
+#[test]
+fn a_player_of_your_own_gets_the_same_calls_in_a_tournament_as_at_a_table() {
+    #[derive(Clone, Default)]
+    struct Logger(Arc<Mutex<Vec<String>>>);
+    impl Player<Pig> for Logger {
+        fn begin(&mut self, game: &Pig, seat: Seat) -> Result<(), PlayerError> {
+            self.0.lock().unwrap().push(format!("begin {game:?} {seat}"));
+            Ok(())
+        }
+
+        fn choose(&mut self, turn: Turn<Pig>) -> Result<pig::Action, PlayerError> {
+            self.0.lock().unwrap().push(format!("{turn:?} {:?}", turn.events(0).collect::<Vec<_>>()));
+            Random.choose(turn)
+        }
+
+        fn end(&mut self, last: Turn<Pig>, outcome: &Outcome) {
+            self.0.lock().unwrap().push(format!("{last:?} {:?} {outcome:?}", last.events(1).last()));
+        }
+    }
+    let (setup, folder) = (pig::entry().setup("goal=15").unwrap(), tempfile::tempdir().unwrap());
+    let (in_tournament, at_table, journal) = (Logger::default(), Logger::default(), folder.path().join("j"));
+    let entrants = ["a", "b"].map(|name| Contender::new(name, in_tournament.clone()));
+    Tournament::new(&setup, entrants.into(), 1).seed(1).run(&journal).unwrap();
+
+    // The same game again: the tournament's dice, and its actions whatever the player's own dice say.
+    let mut actions = Vec::new();
+    let record = tabletop::arena::read_game(&journal, 1).unwrap();
+    record.replay(&pig::entry(), |table| actions.extend(table.last_event(&[]).action)).unwrap();
+    let mut table = Table::with_dice(*setup.game(), Seeded::stream(1, 1), 0);
+    for action in actions {
+        table.clone().ask(&mut at_table.clone()).unwrap();
+        table.act(action).unwrap();
+    }
+    let (found, wanted) = (in_tournament.0.lock().unwrap(), at_table.0.lock().unwrap());
+    assert_eq!(found[2..found.len() - 2], wanted[..]);
+    assert_eq!(found[1], format!("begin {:?} 1", setup.game()));
+    assert!(found[found.len() - 1].ends_with(&format!("{:?}", table.outcome().unwrap())));
 }

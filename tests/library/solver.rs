@@ -161,3 +161,24 @@ fn it_refuses_what_it_cannot_answer() {
     );
     assert_eq!(Solver::new(Pig::default()).random(2).solve().err(), Some(SolveError::Strategy(2)));
 }
+
+#[test]
+fn best_responses_that_go_round_are_refused() {
+    // Seat 0 goes on only if seat 1 will stop, and seat 1 stops only if seat 0 will stop.
+    let nodes = vec![
+        Node::Choice(0, vec![vec![(1, 2)], vec![(1, 1)]]),
+        Node::Choice(1, vec![vec![(1, 3)], vec![(9, 0), (1, 4)]]),
+        Node::End(vec![0.5, 0.0]),
+        Node::End(vec![1.0, 0.5]),
+        Node::End(vec![0.0, 1.0]),
+    ];
+    assert_eq!(Solver::new(GraphGame { seats: 2, nodes }).solve().err(), Some(SolveError::Unstable));
+}
+
+#[test]
+fn an_invalid_outcome_is_refused() {
+    for shares in [vec![1.0], vec![0.5, 1.5], vec![f64::NAN, 0.0]] {
+        let nodes = vec![Node::Choice(0, vec![vec![(1, 1)]]), Node::End(shares)];
+        assert_eq!(Solver::new(GraphGame { seats: 2, nodes }).solve().err(), Some(SolveError::Outcome));
+    }
+}

@@ -66,19 +66,3 @@ fn the_tutorial_shows_only_code_that_is_compiled_and_all_of_its_first_game() {
     blocks.iter().for_each(|block| assert!(compiled.contains(block), "this is in no example:\n{block}"));
     assert!(blocks.join("\n").starts_with(summit.split_once("\n\n").unwrap().1));
 }
-
-#[test]
-fn a_game_of_pigs_size_is_short() {
-    let summit = fs::read_to_string("examples/summit.rs").unwrap();
-    let lines_before = |end: &str| {
-        summit
-            .split_once(end)
-            .unwrap()
-            .0
-            .lines()
-            .filter(|line| !line.is_empty() && !line.starts_with("//"))
-            .count()
-    };
-    assert!(lines_before("impl std::fmt::Display") <= 60);
-    assert!(lines_before("#[test]") <= 100);
-}

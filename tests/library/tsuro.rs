@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tabletop::analysis::Simulation;
-use tabletop::dice::Seeded;
+use tabletop::dice::{Script, Seeded};
 use tabletop::games::tsuro::{
     self, Action, Board, Layout, Line, Point, Square, State, Tile, Tiles, Tsuro, View, simple,
 };
@@ -123,7 +123,7 @@ fn the_deck_has_each_pairing_once_up_to_rotation() {
         assert!(Tiles::from_iter([tile]).contains(turned) && tile.rotations().any(|other| other == turned));
     }
     for paths in
-        [[[0, 0], [1, 2], [3, 4], [5, 6]], [[0, 1], [1, 2], [4, 5], [6, 7]], [[0, 8], [1, 2], [3, 4], [5, 6]]]
+        [[[0, 0], [1, 2], [3, 4], [5, 6]], [[0, 1], [1, 2], [4, 7], [6, 7]], [[0, 8], [1, 2], [3, 4], [5, 6]]]
     {
         assert_eq!(Tile::from_paths(paths), None);
     }
@@ -210,28 +210,33 @@ fn each_player_beats_the_one_below_it() {
 
 #[test]
 fn no_choice_changes_with_the_tiles_that_a_player_cannot_see() {
-    let setup = tsuro::entry().setup("seats=3").unwrap();
-    let (game, mut table) = (setup.game(), Table::new(*setup.game(), 5));
-    (0..9).for_each(|_| table.ask(&mut Random).unwrap());
-    let mover = table.mover().unwrap();
-    let states: HashSet<_> = (0..5)
-        .map(|seed| game.imagine(&table.view(mover), &mut Seeded::new(seed)))
-        .chain([*table.state()])
-        .collect();
-    assert_eq!(states.len(), 6);
-    assert!(table.legal_actions().len() > 3);
+    // The deal alternates between the seats. A draw is an index into the pile, so a low draw gives
+    // seat 0 the same tile whichever higher ones seat 1 has drawn.
+    let dealt = |mine: u32, theirs: u32| {
+        let draws = [mine, theirs, mine, theirs, mine, theirs, 0];
+        let mut table = Table::with_dice(Tsuro::default(), Script::new(draws), 1);
+        for along in [4, 7] {
+            table.act(Action::Start(Point::new(Line::Horizontal, 0, along).unwrap())).unwrap();
+        }
+        table
+    };
+    let deals = [10, 15, 20, 25].map(|theirs| dealt(2, theirs));
+    assert_eq!(deals.iter().map(|table| table.state().hand(1)).collect::<HashSet<_>>().len(), 4);
 
-    for contender in Roster::new(&setup).lineup(["simple", "mcts:playouts=30", "strong:playouts=30"]).unwrap()
-    {
-        let choose = |state: &State| {
-            let view = game.view(state, mover);
-            contender
-                .player()
-                .unwrap()
-                .choose(Turn::new(game, mover, &view, &view.legal_actions(), &mut Seeded::new(1)))
-                .unwrap()
+    let roster = Roster::new(&tsuro::entry().setup("").unwrap());
+    for contender in roster.lineup(["simple", "mcts:playouts=30", "strong:playouts=30"]).unwrap() {
+        // What the runner gives the player, and what the player then chooses.
+        let play = |mut table: Table<Tsuro, Script>| {
+            let mut given = String::new();
+            let mut spy = |turn: Turn<Tsuro>| {
+                given = format!("{turn:?} {:?}", turn.events(0).collect::<Vec<_>>());
+                contender.player().unwrap().choose(turn).unwrap()
+            };
+            table.ask(&mut spy).unwrap();
+            (given, table.last_event(&[0]).action)
         };
-        assert_eq!(states.iter().map(choose).collect::<HashSet<_>>().len(), 1, "{contender:?}");
+        assert_eq!(HashSet::from(deals.clone().map(play)).len(), 1, "{contender:?}");
+        assert_ne!(play(dealt(9, 25)).1, play(dealt(2, 25)).1, "its own tiles do change its choice");
     }
 }
 
