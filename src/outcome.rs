@@ -13,6 +13,7 @@ use crate::Seat;
 /// use tabletop::Outcome;
 ///
 /// assert_eq!(Outcome::winners(3, [0, 2]).shares(), [0.5, 0.0, 0.5]);
+/// assert_eq!(Outcome::draw(2).shares(), [0.5, 0.5]);
 /// assert_eq!(Outcome::proportional([3, 1]).shares(), [0.75, 0.25]);
 /// assert_eq!(Outcome::proportional([0, 0]).shares(), [0.5, 0.5]);
 /// assert_eq!(Outcome::highest([7, 9]), Outcome::winners(2, [1]));
@@ -22,7 +23,9 @@ use crate::Seat;
 pub struct Outcome(SmallVec<[f64; 8]>);
 
 impl Outcome {
-    /// The winners split the win evenly. If there are none, nobody gets anything.
+    /// The winners split the win evenly.
+    ///
+    /// If there are none, everybody has lost, which is worse than a [`draw`](Self::draw).
     ///
     /// # Panics
     ///
@@ -39,6 +42,12 @@ impl Outcome {
             shares.iter_mut().for_each(|share| *share /= count);
         }
         Self(shares)
+    }
+
+    /// A draw: every seat gets an equal share.
+    #[doc(alias = "tie")]
+    pub fn draw(seats: usize) -> Self {
+        Self::winners(seats, 0..seats)
     }
 
     /// The seats with the highest score split the win. The scores come in seat order.
@@ -67,6 +76,11 @@ impl Outcome {
     #[inline]
     pub fn shares(&self) -> &[f64] {
         &self.0
+    }
+
+    /// Whether the two are equal but for rounding, as when another program saved one with fewer digits.
+    pub(crate) fn is_close_to(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| (a - b).abs() < 1e-9)
     }
 
     /// Whether it has one share for each of `seats`, and each lies between 0 and 1.

@@ -104,7 +104,7 @@ impl Record {
 
         // The law kit records no outcome for rules that give an invalid one.
         let found = table.outcome().filter(|outcome| outcome.suits(body.players.len()));
-        if !agree(found, self.outcome()) {
+        if !found.zip(self.outcome()).map_or(found == self.outcome(), |(a, b)| a.is_close_to(b)) {
             let show = |outcome: Option<&Outcome>| {
                 outcome.map_or("none yet".into(), |o| format!("{:?}", o.shares()))
             };
@@ -152,13 +152,5 @@ fn check_rolls<G: Game>(table: &Table<G, Script>, recorded: &[Roll]) -> Result<(
             Err(format!("a roll is recorded as {}, but it is {}", describe(theirs), describe(ours)))
         }
         None => Ok(()),
-    }
-}
-
-/// Another program may have saved the shares with fewer digits.
-fn agree(a: Option<&Outcome>, b: Option<&Outcome>) -> bool {
-    match (a.map(Outcome::shares), b.map(Outcome::shares)) {
-        (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-9),
-        (a, b) => a == b,
     }
 }
