@@ -139,6 +139,15 @@ impl Picture for Duel {
     }
 }
 
+/// Gives the other player any cards that `seat` has not seen.
+fn deal_again(duel: &Duel, state: &mut State, seat: Seat, dice: &mut impl Dice) {
+    let seen = [&state.hands[seat], &state.open.shown, state.lead.as_slice()].concat();
+    let unseen = &mut (1..=duel.deck)
+        .filter(|card| !seen.contains(card))
+        .collect();
+    state.hands[1 - seat] = deal(unseen, state.hands[1 - seat].len(), dice);
+}
+
 fn entry() -> Entry<Duel> {
     Entry::new("duel", |options| {
         let deck = options.number("deck", 10, 6..=99)?;
@@ -148,6 +157,7 @@ fn entry() -> Entry<Duel> {
     .searchable()
     .bounded()
     .picture()
+    .secret("the other hand", deal_again)
     .strategy("high", "plays its highest card", |_| {
         Ok(|_: &Duel, view: &View| view.hand[view.hand.len() - 1])
     })
@@ -162,5 +172,6 @@ fn the_laws_hold() {
     tabletop::laws::Laws::new(entry())
         .vary("deck", 6..=20)
         .sometimes("a clean sweep", |_, state| state.open.tricks.contains(&3))
+        .deny("warnings")
         .assert();
 }

@@ -94,6 +94,11 @@ fn main() -> std::process::ExitCode {
 
 #[test]
 fn the_laws_hold() {
+    tabletop::laws::Laws::new(entry()).assert();
+}
+
+#[test]
+fn my_invariants_hold() {
     tabletop::laws::Laws::new(entry())
         .vary("seats", 2..=12)
         .vary("top", 1..=30)
@@ -105,5 +110,6 @@ fn the_laws_hold() {
             rose != (step.rolls == [1])
         })
         .sometimes("somebody wins", |game, state| game.is_terminal(state))
+        .deny("warnings")
         .assert();
 }

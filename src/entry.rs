@@ -6,13 +6,16 @@ use std::sync::Arc;
 use crate::dice::Seeded;
 use crate::options::{Settings, Values};
 use crate::player::PlayerKind;
-use crate::{Bounded, Game, Imagine, Options, Picture, Playable, Player, Scene, SpecError};
+use crate::{Bounded, Dice, Game, Imagine, Options, Picture, Playable, Player, Scene, Seat, SpecError};
 
 /// Gives each legal action of a solved position, with the share that the mover can expect from it.
 pub type Advice<'a, G> = &'a dyn Fn(&<G as Game>::State) -> Option<Vec<(<G as Game>::Action, f64)>>;
 
 type FromOptions<T> = Arc<dyn Fn(&mut Options) -> Result<T, SpecError> + Send + Sync>;
 pub(crate) type ImagineFn<G> = fn(&G, &<G as Game>::View, &mut Seeded) -> <G as Game>::State;
+/// The same as `ImagineFn`, but slower and with any dice.
+type ImagineWithAnyDice<G> = fn(&G, &<G as Game>::View, &mut dyn Dice) -> <G as Game>::State;
+type ChangeSecret<G> = fn(&G, &mut <G as Game>::State, Seat, &mut Seeded);
 type AsState<G> = fn(&<G as Game>::View) -> &<G as Game>::State;
 type StepsLeft<G> = fn(&G, &<G as Game>::State) -> Option<u64>;
 type ReadPosition<G> = fn(&G, &str) -> Result<<G as Game>::State, SpecError>;
@@ -46,6 +49,9 @@ pub struct Entry<G: Game> {
     /// Present only if the view is the state.
     pub(crate) as_state: Option<AsState<G>>,
     pub(crate) imagine: Option<ImagineFn<G>>,
+    pub(crate) imagine_with_any_dice: Option<ImagineWithAnyDice<G>>,
+    /// One for each of `meta.secrets`.
+    pub(crate) secrets: Vec<ChangeSecret<G>>,
     pub(crate) steps_left: Option<StepsLeft<G>>,
     pub(crate) position: Option<ReadPosition<G>>,
     pub(crate) policy_csv: Option<Chart<G>>,
@@ -56,13 +62,17 @@ pub struct Entry<G: Game> {
 
 /// The part of an entry that does not depend on the game's type.
 #[derive(Clone)]
-#[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Metadata {
     pub(crate) name: &'static str,
     pub(crate) aliases: Vec<&'static str>,
     pub(crate) about: &'static str,
     pub(crate) rules_version: u32,
     pub(crate) opponent: Option<&'static str>,
+    /// The names of the stated secrets.
+    pub(crate) secrets: Vec<&'static str>,
+    /// The warnings that the laws do not give for this game.
+    pub(crate) allowed_warnings: Vec<&'static str>,
 }
 
 /// A player that comes with a game.
@@ -80,11 +90,21 @@ impl<G: Playable> Entry<G> {
         build: impl Fn(&mut Options) -> Result<G, SpecError> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            meta: Metadata { name, aliases: Vec::new(), about: "", rules_version: 1, opponent: None },
+            meta: Metadata {
+                name,
+                aliases: Vec::new(),
+                about: "",
+                rules_version: 1,
+                opponent: None,
+                secrets: Vec::new(),
+                allowed_warnings: Vec::new(),
+            },
             build: Arc::new(build),
             players: Vec::new(),
             as_state: None,
             imagine: None,
+            imagine_with_any_dice: None,
+            secrets: Vec::new(),
             steps_left: None,
             position: None,
             policy_csv: None,
@@ -130,7 +150,11 @@ impl<G: Playable> Entry<G> {
     where
         G: Imagine,
     {
-        Self { imagine: Some(|game, view, dice| game.imagine(view, dice)), ..self }
+        Self {
+            imagine: Some(|game, view, dice| game.imagine(view, dice)),
+            imagine_with_any_dice: Some(|game, view, mut dice| game.imagine(view, &mut dice)),
+            ..self
+        }
     }
 
     /// Says that the game is [`Bounded`], for the laws to test and the termination check to fall back on.
@@ -140,6 +164,24 @@ impl<G: Playable> Entry<G> {
         G: Bounded,
     {
         Self { steps_left: Some(G::steps_left), ..self }
+    }
+
+    /// States a secret, by a function that changes at random what a seat must not know.
+    ///
+    /// The laws call it on positions of running games, and check that nothing which reaches that
+    /// seat changes. It must leave alone all that the seat may know, and give a possible state.
+    #[must_use]
+    pub fn secret(mut self, name: &'static str, change: fn(&G, &mut G::State, Seat, &mut Seeded)) -> Self {
+        self.meta.secrets.push(name);
+        self.secrets.push(change);
+        self
+    }
+
+    /// Silences one of the laws' warnings, such as `share-sum`, because the game intends what it finds.
+    #[must_use]
+    pub fn allow(mut self, warning: &'static str) -> Self {
+        self.meta.allowed_warnings.push(warning);
+        self
     }
 
     /// Says that the game has a [`Picture`].

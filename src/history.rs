@@ -92,7 +92,7 @@ impl<A: Clone> History<A> {
         self.steps.len()
     }
 
-    #[cfg(feature = "web")]
+    #[cfg(any(feature = "laws", feature = "web"))]
     pub(crate) fn roll_count(&self) -> usize {
         self.rolls.len()
     }

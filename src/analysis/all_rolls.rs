@@ -8,7 +8,7 @@ pub(super) const MAX_ROLLS: usize = 256;
 pub(super) const MAX_WAYS: usize = 300_000;
 
 #[derive(Default)]
-pub(super) struct AllRolls {
+pub(crate) struct AllRolls {
     /// For each roll of the current sequence, which of its branches is taken and how many it has.
     sequence: Vec<(u32, u32)>,
     rolled: usize,
@@ -21,7 +21,7 @@ impl AllRolls {
     /// Runs `rule` on a copy of `from` for each way the dice can fall, and gives `found` the
     /// result and its chance.
     #[inline]
-    pub(super) fn each<T: Clone>(
+    pub(crate) fn each<T: Clone>(
         &mut self,
         from: &T,
         mut rule: impl FnMut(&mut T, &mut Self),

@@ -10,6 +10,8 @@ mod stall;
 mod termination;
 mod workers;
 
+#[cfg(feature = "laws")]
+pub(crate) use all_rolls::AllRolls;
 pub use graph::{Limit, MAX_STATES};
 pub use share::Share;
 pub use simulation::{Simulation, SimulationError};

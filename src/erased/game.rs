@@ -50,11 +50,14 @@ pub(crate) trait Rules: Send + Sync {
     fn read_view(&self, json: &str) -> serde_json::Result<AnyView>;
 
     // Each of these four gives `None` if the entry does not declare it.
-    fn imagine(&self, view: &AnyView, dice: &mut Seeded) -> Option<AnyState>;
+    fn imagine(&self, view: &AnyView, dice: &mut dyn Dice) -> Option<AnyState>;
     fn steps_left(&self, state: &AnyState) -> Option<u64>;
     fn picture(&self, view: &AnyView, names: &[String]) -> Option<String>;
     /// The scene's open part, and its hand.
     fn scene(&self, view: &AnyView) -> Option<[serde_json::Result<Value>; 2]>;
+
+    /// Changes what `seat` must not know, by the entry's secret of this index.
+    fn change_secret(&self, secret: usize, state: &mut AnyState, seat: Seat, dice: &mut Seeded);
 
     /// Parses a player's `kind[:options]`.
     #[cfg(feature = "arena")]
@@ -235,8 +238,12 @@ impl<G: Playable> Rules for Roster<G> {
         serde_json::from_str::<G::View>(json).map(AnyView::new)
     }
 
-    fn imagine(&self, view: &AnyView, dice: &mut Seeded) -> Option<AnyState> {
-        Some(AnyState::new(self.setup().entry.imagine?(self.game(), view.get(), dice)))
+    fn imagine(&self, view: &AnyView, dice: &mut dyn Dice) -> Option<AnyState> {
+        Some(AnyState::new(self.setup().entry.imagine_with_any_dice?(self.game(), view.get(), dice)))
+    }
+
+    fn change_secret(&self, secret: usize, state: &mut AnyState, seat: Seat, dice: &mut Seeded) {
+        self.setup().entry.secrets[secret](self.game(), state.make_mut(), seat, dice);
     }
 
     fn steps_left(&self, state: &AnyState) -> Option<u64> {

@@ -1,14 +1,30 @@
-//! A broken law, told so that it can be mended.
+//! A broken law, with the game that breaks it.
 
 use std::fmt;
 use std::fs::File;
 use std::io::Write;
 
-use super::judge::{Breach, Trial};
+use super::judge::Trial;
 use crate::dice::Roll;
 use crate::{Record, panics, text};
 
-/// A broken law, with a short game that breaks it. It displays that game move by move.
+/// A broken law or a warning, without its game.
+#[derive(Clone, Debug)]
+pub(super) struct Breach {
+    pub(super) law: &'static str,
+    pub(super) detail: String,
+}
+
+pub(super) fn require(holds: bool, law: &'static str, detail: impl FnOnce() -> String) -> Result<(), Breach> {
+    if holds { Ok(()) } else { Err(Breach { law, detail: detail() }) }
+}
+
+/// Runs some of the game's code, and turns a panic into a breach of the law `panic`.
+pub(super) fn guard<T>(work: impl FnOnce() -> Result<T, Breach>) -> Result<T, Breach> {
+    panics::catch(work).unwrap_or_else(|detail| Err(Breach { law: "panic", detail }))
+}
+
+/// A broken law or a warning, with a short game that shows it. It displays that game move by move.
 ///
 /// ```
 /// use tabletop::{games::pig, laws::Laws};
@@ -22,7 +38,8 @@ pub struct Failure(Box<Details>);
 #[derive(Clone)]
 struct Details {
     breach: Breach,
-    story: String,
+    game: String,
+    is_warning: bool,
     moves: usize,
     record: Option<Record>,
 }
@@ -31,7 +48,8 @@ impl Failure {
     pub(super) fn without_game(law: &'static str, detail: String) -> Self {
         Self(Box::new(Details {
             breach: Breach { law, detail },
-            story: String::new(),
+            game: String::new(),
+            is_warning: false,
             moves: 0,
             record: None,
         }))
@@ -41,26 +59,31 @@ impl Failure {
         let Some(trial) = trial else {
             return Self::without_game(breach.law, breach.detail);
         };
-        let mut story = format!("\nThe game is {}.", trial.game);
+        let mut game = format!("\nThe game is {}.", trial.game);
         if !trial.history.rolls(0).is_empty() {
-            story += &format!("\n   0. the table is set{}", rolled(trial.history.rolls(0)));
+            game += &format!("\n   0. the table is set{}", rolled(trial.history.rolls(0)));
         }
         for (number, (seat, action, rolls)) in (1..).zip(trial.history.steps()) {
             let action =
                 panics::catch(|| text::plain(&action.to_string())).unwrap_or_else(|_| format!("{action:?}"));
-            story += &format!("\n{number:4}. seat {}: {action}{}", seat + 1, rolled(rolls));
+            game += &format!("\n{number:4}. seat {}: {action}{}", seat + 1, rolled(rolls));
         }
         if let Some(state) = &trial.state {
-            story += &format!(
+            game += &format!(
                 "\nThe state {} was {state:?}",
-                if trial.caught_up { "after that" } else { "before the last move" }
+                if trial.is_up_to_date { "after that" } else { "before the last move" }
             );
         }
         let record = panics::catch(|| trial.record()).ok().flatten();
-        Self(Box::new(Details { breach, story, moves: trial.history.len(), record }))
+        Self(Box::new(Details { breach, game, is_warning: false, moves: trial.history.len(), record }))
     }
 
-    /// The name of the law or the invariant. It is `options` if no game could be built at all.
+    pub(super) fn into_warning(mut self) -> Self {
+        self.0.is_warning = true;
+        self
+    }
+
+    /// The name of the law, the warning or the invariant. It is `options` if no game could be built at all.
     pub fn law(&self) -> &str {
         self.0.breach.law
     }
@@ -75,7 +98,7 @@ impl Failure {
         self.0.record.as_ref()
     }
 
-    /// Saves the record in a new temporary file, and tells the whole story with its path.
+    /// Saves the record in a new temporary file, and returns the failure's text with that path.
     pub(crate) fn saved(&self) -> String {
         let Some(record) = self.record() else {
             return self.to_string();
@@ -100,7 +123,17 @@ fn rolled(rolls: &[Roll]) -> String {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "The law `{}` is broken: {}.{}", self.law(), self.0.breach.detail, self.0.story)
+        let Details { breach: Breach { law, detail }, game, is_warning, .. } = &*self.0;
+        // A detail of several lines ends with a value, which a full stop would seem to be part of.
+        let stop = if detail.contains('\n') { "" } else { "." };
+        if *is_warning {
+            write!(
+                f,
+                "Warning `{law}`: {detail}{stop}{game}\nIf the game intends this, add `.allow(\"{law}\")` to its entry."
+            )
+        } else {
+            write!(f, "The law `{law}` is broken: {detail}{stop}{game}")
+        }
     }
 }
 

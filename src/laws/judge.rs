@@ -1,111 +1,120 @@
-//! The laws themselves.
-
-use std::fmt::Debug;
-
-use rustc_hash::FxHashSet;
-use serde::Serialize;
+//! Playing one case under the laws, and the laws of a step. `position.rs` has those of a position.
 
 use super::case::{Case, Digits, Move};
-use super::{Report, Step, Suite};
+use super::failure::{Breach, guard, require};
+use super::position::Position;
+use super::summary::Coverage;
+use super::trace::Trace;
+use super::warnings::{Memory, Warning};
+use super::{Step, Suite, channels};
 use crate::dice::{Logged, Roll, Seeded};
 use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::history::History;
-use crate::{Game, Record, Seat, SpecError, Status, panics, text};
+use crate::{Game, Record, SpecError, Status, panics};
 
-/// A broken law.
-#[derive(Clone, Debug)]
-pub(super) struct Breach {
-    pub(super) law: &'static str,
-    pub(super) detail: String,
-}
-
-fn require(holds: bool, law: &'static str, detail: impl FnOnce() -> String) -> Result<(), Breach> {
-    if holds { Ok(()) } else { Err(Breach { law, detail: detail() }) }
-}
-
-/// Runs some of the game's code, in which a panic breaks a law of its own.
-pub(super) fn guard<T>(work: impl FnOnce() -> Result<T, Breach>) -> Result<T, Breach> {
-    panics::catch(work).unwrap_or_else(|detail| Err(Breach { law: "panic", detail }))
-}
-
-/// A position that has been found lawful.
-#[derive(Clone)]
-pub(super) struct Position {
-    pub(super) state: AnyState,
-    pub(super) mover: Seat,
-    /// Empty exactly when the game is over.
-    pub(super) legal: Vec<AnyAction>,
-}
-
-/// How far a case got.
+/// A case, as far as it was played.
 pub(super) struct Trial {
     pub(super) game: AnyGame,
     pub(super) history: History<AnyAction>,
     /// The last position that the rules produced, lawful or not.
     pub(super) state: Option<AnyState>,
     /// Whether that position comes after all of `history`. It does not if the last rule panicked.
-    pub(super) caught_up: bool,
+    pub(super) is_up_to_date: bool,
 }
 
 pub(super) struct Judge<'a> {
-    laws: &'a Suite,
-    /// For each `sometimes`, whether it has been seen.
-    pub(super) reached: Vec<bool>,
-    pub(super) report: Report,
+    pub(super) suite: &'a Suite,
+    /// The warnings to look for. One is removed when it has been found.
+    watched: Vec<Warning>,
+    /// While a failure is being shrunk, its law or warning.
+    target: Option<&'static str>,
+    /// The first case that gave each warning.
+    pub(super) findings: Vec<(Case, Breach)>,
+    memory: Memory,
+    pub(super) coverage: Coverage,
     /// The latest reason why the game refused some options.
     pub(super) refusal: Option<SpecError>,
     pub(super) trial: Option<Trial>,
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(laws: &'a Suite) -> Self {
+    pub(super) fn new(suite: &'a Suite, watched: Vec<Warning>) -> Self {
         Self {
-            laws,
-            reached: vec![false; laws.sometimes.len()],
-            report: Report::default(),
+            suite,
+            watched,
+            target: None,
+            findings: Vec::new(),
+            memory: Memory::default(),
+            coverage: Coverage::new(suite),
             refusal: None,
             trial: None,
         }
     }
 
+    /// From now on, treats this law or warning as the failure, and skips the slow checks for others.
+    pub(super) fn focus_on(&mut self, law: &'static str) {
+        self.target = Some(law);
+        self.watched = Warning::named(law).into_iter().collect();
+    }
+
+    fn looks_for(&self, laws: &[&str]) -> bool {
+        self.target.is_none_or(|target| laws.contains(&target))
+    }
+
     /// Plays a case under the laws, and leaves its course in `self.trial`.
     pub(super) fn try_case(&mut self, case: &Case) -> Result<(), Breach> {
         self.trial = None;
-        let game = match guard(|| Ok(self.laws.build(&case.options)))? {
+        let game = match guard(|| Ok(self.suite.build(&case.options)))? {
             Ok(game) => game,
             Err(refusal) => {
                 self.refusal = Some(refusal);
                 return Ok(());
             }
         };
-        let mut trial = Trial { game, history: History::new(), state: None, caught_up: false };
-        let verdict = guard(|| {
-            let mut position = self.begin(&mut trial, &mut Digits::new(case.opening))?;
-            for &next in &case.moves {
-                if position.legal.is_empty() {
-                    break;
-                }
-                position = self.step(&mut trial, &position, next, &mut Digits::new(next.dice))?;
-            }
-            self.report.games += 1;
-            self.report.finished += u64::from(position.legal.is_empty());
-            self.report.steps += trial.history.len() as u64;
-            replays(&trial, &position.state)
-        });
+        let mut trial = Trial { game, history: History::new(), state: None, is_up_to_date: false };
+        let verdict = guard(|| self.play(case, &mut trial));
         self.trial = Some(trial);
         verdict
     }
 
+    fn play(&mut self, case: &Case, trial: &mut Trial) -> Result<(), Breach> {
+        let mut position = self.begin(trial, &mut Digits::new(case.opening))?;
+        let mut states = vec![position.state.clone()];
+        for &next in &case.moves {
+            if position.legal.is_empty() {
+                break;
+            }
+            position = self.step(trial, &position, next, &mut Digits::new(next.dice))?;
+            states.push(position.state.clone());
+        }
+        self.coverage.add_game(&case.options, &states, position.outcome.as_ref());
+        if self.looks_for(&["replay", "panic"]) {
+            check_replay(trial, &position.state)?;
+        }
+
+        let trace = Trace::new(&trial.game, &trial.history, &states);
+        for warning in self.watched.clone() {
+            let Some(detail) = warning.find(&trace, &mut self.memory) else { continue };
+            let breach = Breach { law: warning.name(), detail };
+            if self.target.is_some() || self.suite.denies(warning) {
+                return Err(breach);
+            }
+            self.watched.retain(|&other| other != warning);
+            self.findings.push((case.clone(), breach));
+        }
+        Ok(())
+    }
+
     pub(super) fn begin(&mut self, trial: &mut Trial, dice: &mut Digits) -> Result<Position, Breach> {
-        let (game, mut twin_dice) = (&trial.game, dice.twin());
-        (trial.state, trial.caught_up) = (None, false);
+        let (game, mut same_dice) = (&trial.game, dice.restarted());
+        (trial.state, trial.is_up_to_date) = (None, false);
         let state = trial.history.begin(game, dice);
-        (trial.state, trial.caught_up) = (Some(state.clone()), true);
+        (trial.state, trial.is_up_to_date) = (Some(state.clone()), true);
 
         let log = &mut Vec::new();
-        let twin = game.initial_state(&mut Logged { dice: &mut twin_dice, log });
-        same_again(&state, trial.history.rolls(0), &twin, log)?;
-        self.position(game, state, 0)
+        let again = game.initial_state(&mut Logged { dice: &mut same_dice, log });
+        check_repeated(&state, trial.history.rolls(0), &again, log)?;
+        self.check_position(game, None, state, dice.seed())
     }
 
     pub(super) fn step(
@@ -115,146 +124,98 @@ impl<'a> Judge<'a> {
         next: Move,
         dice: &mut Digits,
     ) -> Result<Position, Breach> {
-        let (game, mut twin_dice) = (&trial.game, dice.twin());
+        let (game, mut same_dice) = (&trial.game, dice.restarted());
         let (before, seat) = (&from.state, from.mover);
         let action = &from.legal[usize::from(next.choice) % from.legal.len()];
         let mut after = before.clone();
-        trial.caught_up = false;
+        trial.is_up_to_date = false;
         trial.history.apply(game, &mut after, seat, action.clone(), dice);
-        (trial.state, trial.caught_up) = (Some(after.clone()), true);
+        (trial.state, trial.is_up_to_date) = (Some(after.clone()), true);
 
         let rolls = trial.history.rolls(trial.history.len());
-        let (mut twin, log) = (before.clone(), &mut Vec::new());
-        game.apply(&mut twin, action.clone(), &mut Logged { dice: &mut twin_dice, log });
-        same_again(&after, rolls, &twin, log)?;
+        let (mut again, log) = (before.clone(), &mut Vec::new());
+        game.apply(&mut again, action.clone(), &mut Logged { dice: &mut same_dice, log });
+        check_repeated(&after, rolls, &again, log)?;
+        check_bound(game, before, &after)?;
 
-        if let Some(was) = game.steps_left(before) {
-            let is = game.steps_left(&after);
-            require(is.is_some_and(|is| is < was), "bound", || {
-                format!(
-                    "the bound on the steps left went from {was} to {}",
-                    is.map_or("none".into(), |is| is.to_string())
-                )
-            })?;
-        }
         let rolls: Vec<_> = rolls.iter().map(|roll| roll.value).collect();
-        let position = self.position(game, after, next.dice)?;
+        let position = self.check_position(game, Some(before), after, dice.seed())?;
         let step = Step { before, seat, action, rolls: &rolls, after: &position.state };
-        for (name, holds) in &self.laws.each_step {
-            invariant(name, "the last step", || holds(game, &step))?;
+        for (name, holds) in &self.suite.each_step {
+            check_invariant(name, "the last step", || holds(game, &step))?;
         }
         Ok(position)
     }
 
-    fn position(&mut self, game: &AnyGame, state: AnyState, luck: u32) -> Result<Position, Breach> {
-        let (seats, status, legal) = (game.seats(), game.status(&state), legal_actions(game, &state));
-        require(
-            status == game.status(&state) || !matches!(status, Status::ToMove(_)),
-            "determinism",
-            || "the status changed between two calls".into(),
-        )?;
-        require(legal == legal_actions(game, &state), "determinism", || {
-            "the legal actions changed between two calls".into()
-        })?;
-        require(game.is_terminal(&state) == matches!(status, Status::Over(_)), "finished", || {
-            "is_terminal disagrees with status".into()
-        })?;
-        let mover = match status {
-            Status::ToMove(mover) => {
-                require(mover < seats, "seat", || {
-                    format!("status gives the move to seat {mover}, but the seats are 0..{seats}")
-                })?;
-                require(!legal.is_empty(), "moves", || {
-                    "the game is running, but there is no legal action".into()
-                })?;
-                mover
-            }
-            Status::Over(outcome) => {
-                require(legal.is_empty(), "finished", || {
-                    format!("the game is over, but {legal:?} is still legal")
-                })?;
-                require(outcome.suits(seats), "outcome", || {
-                    format!("{:?} is not a share from 0 to 1 for each of {seats} seats", outcome.shares())
-                })?;
-                0
-            }
-        };
-        actions_are_sound(game, &legal)?;
+    /// `seed` picks one seat to look at besides the mover, and seeds any dice that the checks need.
+    fn check_position(
+        &mut self,
+        game: &AnyGame,
+        before: Option<&AnyState>,
+        state: AnyState,
+        seed: u64,
+    ) -> Result<Position, Breach> {
+        let position = Position::check(game, state)?;
+        let (state, dice) = (&position.state, &mut Seeded::new(seed));
+        position.check_imagine(game, dice)?;
 
-        let names: Vec<_> = (1..=seats).map(|seat| format!("seat {seat}")).collect();
-        let onlooker = game.view(&state, luck as usize % seats.max(1));
-        survives_json(&onlooker, |json| game.read_view(json))?;
-        game.show(&onlooker, &names);
-        if !legal.is_empty()
-            && let view = game.view(&state, mover)
-            && let Some(guess) = game.imagine(&view, &mut Seeded::new(luck.into()))
-        {
-            let problem = match () {
-                () if game.status(&guess) != Status::ToMove(mover) => "another seat to move",
-                () if game.view(&guess, mover) != view => "another view",
-                () if legal_actions(game, &guess) != legal => "other legal actions",
-                () => "",
-            };
-            require(problem.is_empty(), "imagine", || format!("the imagined state {guess:?} has {problem}"))?;
+        let mut seats = vec![position.mover, seed as usize % game.seats().max(1)];
+        seats.dedup();
+        for seat in seats {
+            position.check_view(game, seat)?;
+            if !self.looks_for(&["panic", "json", "secret"]) {
+                continue;
+            }
+            let shown = channels::Shown::to(seat, game, state)?;
+            if let Some(before) = before {
+                channels::remark(seat, game, before, state);
+            }
+            // A finished game may show its secrets.
+            for (secret, count) in
+                self.coverage.secrets.iter_mut().enumerate().filter(|_| position.outcome.is_none())
+            {
+                *count += u64::from(shown.check_secret(secret, game, state, dice)?);
+            }
         }
 
-        for (name, holds) in &self.laws.always {
-            invariant(name, "the last position", || holds(game, &state))?;
+        for (name, holds) in &self.suite.always {
+            check_invariant(name, "the last position", || holds(game, state))?;
         }
-        for ((_, holds), reached) in self.laws.sometimes.iter().zip(&mut self.reached) {
-            *reached = *reached || holds(game, &state);
+        for ((_, holds), reached) in self.suite.sometimes.iter().zip(&mut self.coverage.reached) {
+            *reached = *reached || holds(game, state);
         }
-        Ok(Position { state, mover, legal })
+        Ok(position)
     }
 }
 
-/// A user's closure may also say no by a failed assertion, whose message is worth more than `false`.
-fn invariant(name: &'static str, subject: &str, holds: impl FnOnce() -> bool) -> Result<(), Breach> {
+/// A user's closure may also fail by an assertion, whose message is then reported.
+fn check_invariant(name: &'static str, subject: &str, holds: impl FnOnce() -> bool) -> Result<(), Breach> {
     let holds = panics::catch(holds).map_err(|detail| Breach { law: name, detail })?;
     require(holds, name, || format!("it does not hold of {subject}"))
 }
 
-fn legal_actions(game: &AnyGame, state: &AnyState) -> Vec<AnyAction> {
-    let mut legal = Vec::new();
-    game.legal_actions(state, &mut legal);
-    legal
-}
-
-fn same_again<S: Eq + Debug>(state: &S, rolls: &[Roll], twin: &S, twin_rolls: &[Roll]) -> Result<(), Breach> {
-    require(state == twin, "determinism", || format!("done again with the same dice, it gave {twin:?}"))?;
-    require(rolls == twin_rolls, "determinism", || "done again, it asked for other dice".into())
-}
-
-fn actions_are_sound(game: &AnyGame, legal: &[AnyAction]) -> Result<(), Breach> {
-    let mut texts = FxHashSet::default();
-    for (index, action) in legal.iter().enumerate() {
-        let written = action.to_string();
-        if !texts.insert(text::fold(&written)) {
-            require(!legal[..index].contains(action), "distinct", || format!("{action:?} is listed twice"))?;
-            require(false, "text", || {
-                format!("{action:?} is written `{written}`, just as another legal action is")
-            })?;
-        }
-        let can_be_typed = !text::trim(&written).is_empty() && text::plain(&written) == written;
-        require(can_be_typed, "text", || {
-            format!("{action:?} is written {written:?}, which nobody can type")
-        })?;
-        survives_json(action, |json| game.read_action(json))?;
-    }
-    Ok(())
-}
-
-fn survives_json<T: Eq + Debug + Serialize>(
-    value: &T,
-    read: impl Fn(&str) -> serde_json::Result<T>,
+fn check_repeated(
+    state: &AnyState,
+    rolls: &[Roll],
+    again: &AnyState,
+    rolls_again: &[Roll],
 ) -> Result<(), Breach> {
-    let back = serde_json::to_string(value).and_then(|json| read(&json));
-    require(back.as_ref().is_ok_and(|back| back == value), "json", || {
-        format!("{value:?} came back from JSON as {back:?}")
+    require(state == again, "determinism", || format!("done again with the same dice, it gave {again:?}"))?;
+    require(rolls == rolls_again, "determinism", || "done again, it asked for other dice".into())
+}
+
+fn check_bound(game: &AnyGame, before: &AnyState, after: &AnyState) -> Result<(), Breach> {
+    let Some(was) = game.steps_left(before) else {
+        return Ok(());
+    };
+    let is = game.steps_left(after);
+    require(is.is_some_and(|is| is < was), "bound", || {
+        let is = is.map_or("none".into(), |is| is.to_string());
+        format!("the bound on the steps left went from {was} to {is}")
     })
 }
 
-fn replays(trial: &Trial, end: &AnyState) -> Result<(), Breach> {
+fn check_replay(trial: &Trial, end: &AnyState) -> Result<(), Breach> {
     let replay = || -> Result<_, Box<dyn std::error::Error>> {
         let written = trial.record().ok_or("no record could be written")?.to_json();
         Ok(trial.game.entry().replay(&Record::from_json(&written)?, &mut |_| {})?)
@@ -271,10 +232,9 @@ impl Trial {
             Ok(Status::Over(outcome)) if outcome.suits(game.seats()) => Some(outcome),
             _ => None,
         };
-        let names = (1..=game.seats()).map(|seat| format!("seat {seat}")).collect();
-        let mut record =
-            Record::of_history(game.entry().meta(), game.settings(), &self.history, names, outcome).ok()?;
-        record.body.steps.truncate(self.history.len() - usize::from(!self.caught_up).min(self.history.len()));
+        let (meta, names) = (game.entry().meta(), channels::seat_names(game));
+        let mut record = Record::of_history(meta, game.settings(), &self.history, names, outcome).ok()?;
+        record.body.steps.truncate(self.history.len().saturating_sub(usize::from(!self.is_up_to_date)));
         Some(record)
     }
 }

@@ -15,35 +15,54 @@
 //! | `distinct` | No legal action is listed twice. |
 //! | `finished` | A finished game has no legal action, and `is_terminal` agrees with `status`. |
 //! | `outcome` | An outcome gives each seat a share from 0 to 1. |
-//! | `determinism` | The same actions and dice give the same states. |
+//! | `determinism` | The same actions and dice give the same states, views and outcomes. |
 //! | `replay` | A record, written and read, replays to the same end. |
 //! | `text` | Each legal action has a text of its own, on one line, so a person can type it. |
-//! | `json` | Actions and views survive being written as JSON and read back. |
+//! | `json` | Actions and views survive being written as JSON and read back, and a scene can be written. |
 //! | `bound` | A declared bound on the steps left falls with every action. |
 //! | `imagine` | A state imagined from a view has that view and the same legal actions. |
-//! | `panic` | No rule panics, overflows, or rolls for ever. |
+//! | `secret` | Changing a [stated secret](Entry::secret) changes nothing that reaches the seat. |
+//! | `panic` | No rule, text, picture or scene panics, overflows, or rolls for ever. |
+//!
+//! A finding that a game could intend is a warning. [`Laws::deny`] makes it a failure, and
+//! [`Entry::allow`] silences it.
+//!
+//! | Warning | What was found |
+//! |---|---|
+//! | `view-leak` | `sees` hides an action from a seat, but its view or its legal actions show it. |
+//! | `action-leak` | A seat's view hides an action until later, but `sees` tells it at once. |
+//! | `roll-leak` | A seat's view hides a roll until later, but it was rolled in the open. |
+//! | `public-leak` | A remark, or a scene's open part, depends on whose view it is made from. |
+//! | `imagine-gap` | `imagine` can never give the true state. |
+//! | `share-sum` | The shares add up to different sums in different endings. |
 //!
 //! Rust checks for overflow in test and debug builds, but not by default in release builds.
+//! `docs/testing.md` is the guide.
 
 mod case;
+mod channels;
 mod failure;
 mod judge;
+mod leaks;
+mod position;
 mod shrink;
+mod suite;
+mod summary;
+mod trace;
+mod warnings;
 
 use std::fmt;
+use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::erased::{AnyEntry, AnyGame, AnyState};
-use crate::{Entry, Game, Playable, Seat, SpecError};
-use case::Case;
-use judge::Judge;
+use crate::erased::AnyGame;
+use crate::{Entry, Game, Playable, Seat};
 
 pub use failure::Failure;
-
-type StatePredicate = Box<dyn Fn(&AnyGame, &AnyState) -> bool>;
-type StepPredicate = Box<dyn Fn(&AnyGame, &Step<'_, AnyGame>) -> bool>;
+pub(crate) use suite::Suite;
+pub use summary::{Report, Summary};
 
 /// A game's laws, its own invariants, and how hard to test them.
 ///
@@ -65,19 +84,6 @@ pub struct Laws<G: Game> {
     game: PhantomData<G>,
 }
 
-/// What a [`Laws`] holds, with the game's type erased, so that the laws are compiled only once.
-pub(crate) struct Suite {
-    entry: Arc<dyn AnyEntry>,
-    pub(crate) options: String,
-    varied: Vec<(&'static str, RangeInclusive<u64>)>,
-    always: Vec<(&'static str, StatePredicate)>,
-    each_step: Vec<(&'static str, StepPredicate)>,
-    sometimes: Vec<(&'static str, StatePredicate)>,
-    pub(crate) games: u32,
-    longest: usize,
-    pub(crate) seed: u64,
-}
-
 /// One action, with the positions on either side of it.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -94,20 +100,8 @@ pub struct Step<'a, G: Game> {
     pub after: &'a G::State,
 }
 
-/// How much was tried, when nothing failed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report {
-    /// The games played.
-    pub games: u64,
-    /// How many of them reached their end.
-    pub finished: u64,
-    /// The actions taken in all.
-    pub steps: u64,
-}
-
 impl<G: Playable> Laws<G> {
-    /// The laws of a game with its default options. The entry says which extra powers to test.
+    /// The laws of a game with its default options. The entry says which optional traits to test.
     pub fn new(entry: Entry<G>) -> Self {
         Self { suite: Suite::new(Arc::new(entry)), game: PhantomData }
     }
@@ -179,31 +173,58 @@ impl<G: Playable> Laws<G> {
         self
     }
 
-    /// Plays the games.
+    /// Makes one warning a failure, or all of them if it is `"warnings"`.
+    ///
+    /// A warning that the entry [allows](Entry::allow) stays silent.
+    #[must_use]
+    pub fn deny(mut self, warning: &'static str) -> Self {
+        self.suite.denied.push(warning);
+        self
+    }
+
+    /// Plays the games, and says what they covered and which warnings they gave.
     ///
     /// # Errors
     ///
     /// The first law to break, with as short a game as could be found that breaks it.
+    pub fn run(&self) -> Result<Summary, Failure> {
+        self.suite.run()
+    }
+
+    /// As [`run`](Self::run), but gives only the counts.
+    ///
+    /// # Errors
+    ///
+    /// As [`run`](Self::run).
     pub fn check(&self) -> Result<Report, Failure> {
-        self.suite.check()
+        self.run().map(|summary| summary.report)
     }
 
     /// Plays the games, for a `#[test]`.
+    ///
+    /// Warnings go to standard error even if the test passes. `cargo test -- --show-output` also
+    /// shows what was covered.
     ///
     /// # Panics
     ///
     /// With the [`Failure`], after saving its record in the system's temporary folder.
     #[track_caller]
     pub fn assert(&self) {
-        if let Err(failure) = self.check() {
-            panic!("{}", failure.saved());
+        let summary = match self.run() {
+            Ok(summary) => summary,
+            Err(failure) => panic!("{}", failure.saved()),
+        };
+        println!("{summary}");
+        for warning in &summary.warnings {
+            // Unlike `eprintln!`, this is not captured by the test harness.
+            let _ = io::stderr().write_all(format!("\n{warning}\n").as_bytes());
         }
     }
 
     /// Plays the one game that `bytes` describe, for a fuzzer. Any bytes will do.
     ///
     /// They give the varied options first, and then each choice and its dice. Options that the
-    /// game refuses are passed over, and so is [`sometimes`](Self::sometimes).
+    /// game refuses are skipped, and so are [`sometimes`](Self::sometimes) and warnings that are not denied.
     ///
     /// # Panics
     ///
@@ -220,36 +241,5 @@ impl<G: Game> fmt::Debug for Laws<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Suite { entry, games, .. } = &self.suite;
         f.debug_struct("Laws").field("game", &entry.meta().name).field("games", games).finish_non_exhaustive()
-    }
-}
-
-impl Suite {
-    pub(crate) fn new(entry: Arc<dyn AnyEntry>) -> Self {
-        Self {
-            entry,
-            options: String::new(),
-            varied: Vec::new(),
-            always: Vec::new(),
-            each_step: Vec::new(),
-            sometimes: Vec::new(),
-            games: 256,
-            longest: 500,
-            seed: 0,
-        }
-    }
-
-    pub(crate) fn check(&self) -> Result<Report, Failure> {
-        shrink::test(self)
-    }
-
-    fn fuzz(&self, bytes: &[u8]) -> Result<(), Failure> {
-        let case = Case::from_bytes(bytes, self);
-        Judge::new(self).try_case(&case).map_err(|breach| shrink::shortest(self, case, breach))
-    }
-
-    /// Builds the game with these values of the varied options.
-    fn build(&self, values: &[u64]) -> Result<AnyGame, SpecError> {
-        let varied = self.varied.iter().zip(values).map(|((key, _), value)| format!(",{key}={value}"));
-        self.entry.build((self.options.clone() + &varied.collect::<String>()).parse()?, None)
     }
 }

@@ -7,53 +7,41 @@ use std::ops::Range;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
 use rustc_hash::FxHashSet;
 
-use super::case::{Case, Digits, Move};
-use super::judge::{Breach, Judge, Position, Trial, guard};
-use super::{Failure, Report, Suite};
+use super::Failure;
+use super::case::{Case, Digits, MAX_ROLLS, Move};
+use super::failure::{Breach, guard};
+use super::judge::{Judge, Trial};
+use super::position::Position;
+use super::warnings::Warning;
 
 /// How many steps the breadth-first search may try, and how many falls of the dice for each action.
-const STEPS: usize = 100_000;
-const FALLS: u64 = 256;
+const MAX_STEPS: usize = 100_000;
+const MAX_FALLS: u64 = 256;
 
-pub(super) fn test(laws: &Suite) -> Result<Report, Failure> {
-    if let Some((key, _)) = laws.varied.iter().find(|(_, range)| range.is_empty()) {
-        return Err(Failure::without_game("options", format!("the range of `{key}` is empty")));
-    }
-    let mut judge = Judge::new(laws);
-    if let Some((case, breach)) = hunt(laws, &mut judge, laws.games, laws.longest / 4..laws.longest + 1, None)
-    {
-        return Err(shortest(laws, case, breach));
-    }
-    if let Some(refusal) = judge.refusal.filter(|_| judge.report.games == 0) {
-        return Err(Failure::without_game("options", refusal.to_string()));
-    }
-    match laws.sometimes.iter().zip(judge.reached).find(|(_, reached)| !reached) {
-        Some(((name, _), _)) => Err(Failure::without_game(
-            name,
-            format!("none of {} games ever reached this", judge.report.games),
-        )),
-        None => Ok(judge.report),
-    }
+/// Plays the suite's games, up to the first that breaks a law.
+pub(super) fn find_failure(judge: &mut Judge<'_>) -> Option<(Case, Breach)> {
+    let suite = judge.suite;
+    search(judge, suite.games, suite.longest / 4..suite.longest + 1, None)
 }
 
 /// Has proptest look for a case that breaks `law`, or any law, and shrink it.
-fn hunt(
-    laws: &Suite,
+fn search(
     judge: &mut Judge<'_>,
     cases: u32,
     lengths: Range<usize>,
     law: Option<&str>,
 ) -> Option<(Case, Breach)> {
+    let suite = judge.suite;
     let config = Config {
         cases,
-        rng_seed: RngSeed::Fixed(laws.seed),
+        rng_seed: RngSeed::Fixed(suite.seed),
         failure_persistence: None,
         // Most of a long case lies past its failure, and proptest would spend its time there.
         max_shrink_iters: if law.is_some() { 2000 } else { 0 },
         ..Config::default()
     };
     let state = RefCell::new((judge, None));
-    let result = TestRunner::new(config).run(&Case::strategy(laws, lengths), |mut case| {
+    let result = TestRunner::new(config).run(&Case::strategy(suite, lengths), |mut case| {
         let (judge, found) = &mut *state.borrow_mut();
         match judge.try_case(&case) {
             Err(breach) if law.is_none_or(|law| law == breach.law) => {
@@ -71,27 +59,39 @@ fn played(judge: &Judge<'_>) -> usize {
     judge.trial.as_ref().map_or(0, |trial| trial.history.len())
 }
 
-/// Shrinks a failing case in three ways, each of which gets past what stops the one before.
-pub(super) fn shortest(laws: &Suite, mut case: Case, breach: Breach) -> Failure {
-    let (judge, law) = (&mut Judge::new(laws), breach.law);
-    prune(laws, judge, &mut case, law);
-    // A bug may need high rolls or other options, which no cutting of this case would give.
-    while !case.moves.is_empty()
-        && let Some((shorter, _)) = hunt(laws, judge, 1000, case.moves.len() / 2..case.moves.len(), Some(law))
-    {
-        case = shorter;
-        prune(laws, judge, &mut case, law);
+/// Shrinks a failing case in three ways. Each finds shorter games that the one before cannot.
+pub(super) fn shortest(judge: &mut Judge<'_>, mut case: Case, breach: Breach) -> Failure {
+    let law = breach.law;
+    judge.focus_on(law);
+    prune(judge, &mut case, law);
+    // A step that rolls for ever is too slow to repeat thousands of times.
+    let is_slow = |judge: &mut Judge<'_>| {
+        judge.try_case(&case).is_err()
+            && judge.trial.as_ref().is_some_and(|trial| trial.history.roll_count() >= MAX_ROLLS)
+    };
+    if !is_slow(judge) {
+        // A bug may need high rolls or other options, which no cutting of this case would give.
+        while !case.moves.is_empty()
+            && let Some((shorter, _)) = search(judge, 1000, case.moves.len() / 2..case.moves.len(), Some(law))
+        {
+            case = shorter;
+            prune(judge, &mut case, law);
+        }
+        // The breadth-first search checks single steps, and a warning is found in a whole game.
+        if Warning::named(law).is_none() {
+            case = breadth_first(judge, &case, law).unwrap_or(case);
+        }
+        // Options that a longer game needed may not matter to this one.
+        prune(judge, &mut case, law);
     }
-    case = breadth_first(judge, &case, law).unwrap_or(case);
-    // Options that a longer game needed may not matter to this one.
-    prune(laws, judge, &mut case, law);
-    // Rules that are not deterministic may not fail twice; the first breach is still the truth.
+    // Rules that are not deterministic may not fail twice. The first breach is then the one reported.
     let breach = judge.try_case(&case).err().filter(|again| again.law == law).unwrap_or(breach);
     Failure::new(breach, judge.trial.as_ref())
 }
 
 /// Cuts runs of moves out of a case, and lowers its options, for as long as it still breaks `law`.
-fn prune(laws: &Suite, judge: &mut Judge<'_>, case: &mut Case, law: &str) {
+fn prune(judge: &mut Judge<'_>, case: &mut Case, law: &str) {
+    let suite = judge.suite;
     let mut accept = |case: &mut Case, change: &dyn Fn(&mut Case)| {
         let mut changed = case.clone();
         change(&mut changed);
@@ -103,7 +103,7 @@ fn prune(laws: &Suite, judge: &mut Judge<'_>, case: &mut Case, law: &str) {
         breaks
     };
     accept(case, &|_| {});
-    for (index, (_, range)) in laws.varied.iter().enumerate() {
+    for (index, (_, range)) in suite.varied.iter().enumerate() {
         for halvings in 0..u64::BITS {
             let step = |case: &Case| (case.options[index] - range.start()) >> halvings;
             while step(case) > 0 && accept(case, &|case| case.options[index] -= step(case)) {}
@@ -127,7 +127,7 @@ fn breadth_first(judge: &mut Judge<'_>, case: &Case, law: &str) -> Option<Case> 
 
     // The failing deal goes first, for there may be too many others to try.
     let mut ways = 1;
-    for (index, opening) in std::iter::once(case.opening).chain(0..FALLS as u32).enumerate() {
+    for (index, opening) in std::iter::once(case.opening).chain(0..MAX_FALLS as u32).enumerate() {
         if index as u64 > ways {
             break;
         }
@@ -140,13 +140,13 @@ fn breadth_first(judge: &mut Judge<'_>, case: &Case, law: &str) -> Option<Case> 
         ways = ways.max(dice.ways);
     }
 
-    let mut budget = STEPS;
+    let mut budget = MAX_STEPS;
     while let Some((so_far, position)) =
         queue.pop_front().filter(|(so_far, _)| so_far.moves.len() + 1 < case.moves.len())
     {
         for choice in (0..=u16::MAX).take(position.legal.len()) {
             let (mut fall, mut ways) = (0, 1);
-            while u64::from(fall) < ways.min(FALLS) {
+            while u64::from(fall) < ways.min(MAX_FALLS) {
                 budget = budget.checked_sub(1)?;
                 let (next, dice) = (Move { choice, dice: fall }, &mut Digits::new(fall));
                 let longer = || Case { moves: [&so_far.moves[..], &[next]].concat(), ..so_far.clone() };

@@ -33,6 +33,7 @@ fn the_laws_hold() {
             board.landing(step.after) == (to <= board.spots()).then_some(to)
         })
         .sometimes("a landing on the last spot", |board, state| board.landing(state) == Some(board.spots()))
+        .deny("warnings")
         .assert();
 }
 

@@ -3,11 +3,13 @@
 mod circuit;
 mod dice;
 mod input;
+mod leaks;
 mod pig;
 mod planted;
 mod players;
 mod records;
 mod runner;
+mod secrets;
 mod solver;
 mod structure;
 mod termination;

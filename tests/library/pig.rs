@@ -35,6 +35,7 @@ fn the_laws_hold() {
             pig.is_terminal(state) == (state.score(state.mover()) + state.turn_total() >= pig.goal())
         })
         .sometimes("the eighth seat wins", |pig, state| pig.is_terminal(state) && state.mover() == 7)
+        .deny("warnings")
         .assert();
 }
 

@@ -61,8 +61,11 @@ fn the_tutorial_shows_only_code_that_is_compiled_and_all_of_its_first_game() {
     let read = |path| fs::read_to_string(path).unwrap().replace('\r', "");
     let (tutorial, summit) = (read("docs/new-game.md"), read("examples/summit.rs"));
     let compiled = [summit.clone(), read("examples/duel.rs"), read("fuzz/fuzz_targets/pig.rs")].concat();
+    let pages = tutorial + &read("docs/testing.md");
     let blocks: Vec<_> =
-        tutorial.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+        pages.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     blocks.iter().for_each(|block| assert!(compiled.contains(block), "this is in no example:\n{block}"));
-    assert!(blocks.join("\n").starts_with(summit.split_once("\n\n").unwrap().1));
+    // Summit's last test is in the page on testing.
+    let program = summit.split_once("\n\n").unwrap().1.rsplit_once("#[test]").unwrap().0;
+    assert!(blocks.join("\n").starts_with(program));
 }

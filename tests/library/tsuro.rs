@@ -109,6 +109,7 @@ fn the_laws_hold() {
             let faced = |seat| Some(state.layout().board().facing(state.layout().pawn(seat)?)?.0);
             is_laying(game, state) && faced(0).is_some() && faced(0) == faced(1)
         })
+        .deny("warnings")
         .assert();
 }
 

@@ -37,8 +37,9 @@ fn the_laws_hold() {
         .sometimes("everybody is out", |game, state| {
             (0..game.seats()).all(|seat| state.standing(seat) == Standing::Out)
         })
+        .deny("warnings")
         .assert();
-    Laws::new(twenty_one::entry()).options("rounds=none,rolls=1").assert();
+    Laws::new(twenty_one::entry()).options("rounds=none,rolls=1").deny("warnings").assert();
 }
 
 #[test]

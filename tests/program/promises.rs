@@ -73,11 +73,13 @@ fn the_json_of_every_command() {
         "tournament pig hold:20 random --games 10 --out j",
         "standings j",
     ];
-    // How many actions the laws take depends on proptest, and is no promise.
+    // How many actions and positions the laws try depends on proptest, and is no promise.
     let print = |call| {
         let out = dir.run(&format!("{call} --json --seed 1")).out;
         let mut json: serde_json::Value = serde_json::from_str(&out).unwrap();
-        json.pointer_mut("/laws/steps").map(serde_json::Value::take);
+        for count in ["/laws/steps", "/laws/positions"] {
+            json.pointer_mut(count).map(serde_json::Value::take);
+        }
         format!("$ {call}\n{json}\n")
     };
     insta::assert_snapshot!(calls.map(print).concat());

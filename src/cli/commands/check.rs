@@ -9,7 +9,7 @@ use crate::arena::first_foul;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::AnyGame;
-use crate::laws::{Report, Suite};
+use crate::laws::{Report, Suite, Summary};
 use crate::options::split_spec;
 use crate::{Record, panics, text};
 
@@ -26,6 +26,9 @@ pub(crate) struct Args {
     /// How many games to play [default: 256 for the laws, 20 for a player]
     #[arg(long, value_name = "N", value_parser = Context::count::<u32>(1, 100_000_000))]
     games: Option<u32>,
+    /// Fail if the laws give a warning
+    #[arg(long, conflicts_with = "player")]
+    deny_warnings: bool,
     /// How long the player has for a move
     #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse::duration)]
     move_time: Duration,
@@ -56,11 +59,12 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
     laws.options = split_spec(&args.game).1.into();
     laws.seed = context.seed()?;
     laws.games = args.games.unwrap_or(laws.games);
-    let report = match laws.check() {
-        Ok(report) => report,
+    laws.denied.extend(args.deny_warnings.then_some("warnings"));
+    let summary = match laws.run() {
+        Ok(summary) => summary,
         Err(failure) => {
             let report = failure.saved();
-            let laws = json!({ "passed": false, "law": failure.law(), "report": report });
+            let laws = json!({ "passed": false, "law": failure.law(), "report": report, "warnings": [] });
             let termination =
                 json!({ "verdict": Verdict::Unknown, "method": Method::Partial, "longest": null });
             let json = json!({ "game": game.to_string(), "laws": laws, "termination": termination });
@@ -72,11 +76,10 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
             );
         }
     };
-
-    let Report { games, steps, finished, .. } = report;
     if !context.is_json() {
         // Printed now, since listing the states is slow. A closed pipe must not change the exit code.
-        let _ = context.print(&(), format!("{game}\nLaws: none was broken in {games} games of {steps} actions in all; {finished} reached their end.\n"));
+        let warnings: String = summary.warnings.iter().map(|warning| format!("\n{warning}\n\n")).collect();
+        let _ = context.print(&(), format!("{game}\n{summary}\n{warnings}"));
     }
 
     let found = panics::catch(|| game.hot_paths().termination(args.max_states));
@@ -85,7 +88,7 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
     let found = found.or_bound(game, |game, state| game.steps_left(state));
     let json = json!({
         "game": game.to_string(),
-        "laws": { "passed": true, "games": games, "finished": finished, "steps": steps },
+        "laws": laws_json(&summary),
         "termination": {
             "verdict": found.verdict(),
             "method": found.method(),
@@ -103,6 +106,23 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
         _ => None,
     };
     conclude(context, &json, text, problem)
+}
+
+fn laws_json(summary: &Summary) -> serde_json::Value {
+    let Report { games, finished, steps, positions, endings } = summary.report;
+    let secrets = summary.secrets.iter().map(|(name, count)| json!({ "name": name, "positions": count }));
+    let warnings =
+        summary.warnings.iter().map(|warning| json!({ "law": warning.law(), "report": warning.to_string() }));
+    json!({
+        "passed": true,
+        "games": games,
+        "finished": finished,
+        "steps": steps,
+        "positions": positions,
+        "endings": endings,
+        "secrets": Vec::from_iter(secrets),
+        "warnings": Vec::from_iter(warnings),
+    })
 }
 
 fn check_player(game: &AnyGame, spec: &str, args: &Args, context: &Context) -> Result<(), Error> {

@@ -36,6 +36,7 @@ pub fn entry() -> Entry<Tsuro> {
         .about("Pick a start on the border. Then lay a tile each turn before your pawn, and every pawn there follows its line. You may not send yourself off the board unless you must. The last pawn left wins.")
         .searchable()
         .bounded()
+        .secret("the other hands and the pile", Tsuro::deal_again)
         .scene()
         .strategy("simple", "knocks out whom it can, and otherwise heads for open space", |_| Ok(simple))
         .player("strong", "tries each move in many shrewd playouts", Strong::from_options)

@@ -92,6 +92,16 @@ impl Tsuro {
     pub(super) fn from_options(options: &mut Options) -> Result<Self, SpecError> {
         Self::new(options.seats(SEATS)?)
     }
+
+    /// Puts every hand but that of `seat` back in the pile, and deals as many tiles again.
+    #[inline]
+    pub(super) fn deal_again(&self, state: &mut State, seat: Seat, dice: &mut impl Dice) {
+        let unseen = Tiles::ALL.without(state.layout.board.laid).without(state.hands[seat]);
+        let mut pile = FaceDown { tiles: unseen, dice };
+        for other in (0..self.seats()).filter(|&other| other != seat) {
+            state.hands[other] = (0..state.layout.hand_size(other)).filter_map(|_| pile.take()).collect();
+        }
+    }
 }
 
 impl State {
@@ -246,10 +256,7 @@ impl Imagine for Tsuro {
     fn imagine(&self, view: &View, dice: &mut impl Dice) -> State {
         let mut state = State { layout: view.layout, hands: Default::default() };
         state.hands[view.seat()] = view.hand;
-        let mut unseen = FaceDown { tiles: state.pile(), dice };
-        for seat in (0..self.seats()).filter(|&seat| seat != view.seat()) {
-            state.hands[seat] = (0..view.layout.hand_size(seat)).filter_map(|_| unseen.take()).collect();
-        }
+        self.deal_again(&mut state, view.seat(), dice);
         state
     }
 }

@@ -16,6 +16,8 @@ pub fn entry() -> Entry<TwentyOne> {
         .about("Roll to add to your score, skip the rest of your turn, or be done. Past the target you are out. The highest score left wins.")
         .solvable()
         .bounded()
+        // Everybody can bust, and then nobody wins.
+        .allow("share-sum")
         .scene()
         .strategy("stand", "rolls while its score is below N, and is then done", |options| {
             Ok(stand(options.number("N", 17, 0..=u16::MAX)?))

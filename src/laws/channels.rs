@@ -1,0 +1,79 @@
+//! Everything that reaches a seat from one position, and the law that a stated secret changes none of it.
+
+use super::failure::Breach;
+use super::position::legal_actions;
+use crate::dice::Seeded;
+use crate::erased::{AnyGame, AnyState};
+use crate::{Game, Seat, Status, text};
+
+/// The most characters of a channel that a failure quotes.
+const MAX_QUOTED: usize = 400;
+
+pub(super) fn seat_names(game: &AnyGame) -> Vec<String> {
+    (1..=game.seats()).map(|seat| format!("seat {seat}")).collect()
+}
+
+/// The remark on a step, as it is made from the views of `seat`.
+pub(super) fn remark(seat: Seat, game: &AnyGame, before: &AnyState, after: &AnyState) -> Option<String> {
+    game.remark(&game.view(before, seat), &game.view(after, seat), &seat_names(game))
+}
+
+/// What one seat is sent or shown of a position: the name and the content of each channel.
+pub(super) struct Shown {
+    seat: Seat,
+    channels: [(&'static str, String); 7],
+}
+
+impl Shown {
+    pub(super) fn to(seat: Seat, game: &AnyGame, state: &AnyState) -> Result<Self, Breach> {
+        let (view, status, names) = (game.view(state, seat), game.status(state), &seat_names(game));
+        let legal = (status == Status::ToMove(seat)).then(|| legal_actions(game, state));
+        let unwritable = |error| Breach {
+            law: "json",
+            detail: format!("{view:?} or its scene has no JSON form: {error}"),
+        };
+        let scene = match game.scene(&view) {
+            Some([open, hand]) => format!("{} {}", open.map_err(unwritable)?, hand.map_err(unwritable)?),
+            None => String::new(),
+        };
+        let channels = [
+            ("view", serde_json::to_value(&view).map_err(unwritable)?.to_string()),
+            ("status", format!("{status:?}")),
+            ("legal actions", format!("{:?}", legal.as_deref().unwrap_or_default())),
+            ("text", game.show(&view, names)),
+            ("prompt", legal.map(|legal| game.prompt(&view, &legal, names)).unwrap_or_default()),
+            ("picture", game.picture(&view, names).unwrap_or_default()),
+            ("scene", scene),
+        ];
+        Ok(Self { seat, channels })
+    }
+
+    /// Changes a secret in `state`, of which `self` was made, and checks that the seat cannot tell.
+    ///
+    /// Returns whether the secret's function changed anything.
+    pub(super) fn check_secret(
+        &self,
+        secret: usize,
+        game: &AnyGame,
+        state: &AnyState,
+        dice: &mut Seeded,
+    ) -> Result<bool, Breach> {
+        let mut changed = state.clone();
+        game.change_secret(secret, &mut changed, self.seat, dice);
+        if changed == *state {
+            return Ok(false);
+        }
+        let other = Self::to(self.seat, game, &changed)?;
+        let Some(((channel, was), (_, is))) = self.channels.iter().zip(&other.channels).find(|(a, b)| a != b)
+        else {
+            return Ok(true);
+        };
+        let (name, [was, is]) =
+            (game.entry().meta().secrets[secret], [was, is].map(|shown| text::shorten(shown, MAX_QUOTED)));
+        let detail = format!(
+            "seat {} learns of `{name}` through its {channel}.\n  In {state:?}\n  it gets {was}\n  In {changed:?}\n  it gets {is}",
+            self.seat + 1
+        );
+        Err(Breach { law: "secret", detail })
+    }
+}

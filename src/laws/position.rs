@@ -1,0 +1,131 @@
+//! The laws of one position.
+
+use std::fmt::Debug;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::failure::{Breach, require};
+use crate::dice::Seeded;
+use crate::erased::{AnyAction, AnyGame, AnyState};
+use crate::{Game, Outcome, Seat, Status, text};
+
+/// A position that has been found lawful.
+#[derive(Clone)]
+pub(super) struct Position {
+    pub(super) state: AnyState,
+    /// 0 in a finished game.
+    pub(super) mover: Seat,
+    /// Empty exactly when the game is over.
+    pub(super) legal: Vec<AnyAction>,
+    pub(super) outcome: Option<Outcome>,
+}
+
+impl Position {
+    /// Checks the status and the legal actions.
+    pub(super) fn check(game: &AnyGame, state: AnyState) -> Result<Self, Breach> {
+        let (seats, status, legal) = (game.seats(), game.status(&state), legal_actions(game, &state));
+        if let Status::Over(outcome) = &status {
+            require(outcome.suits(seats), "outcome", || {
+                format!("{:?} is not a share from 0 to 1 for each of {seats} seats", outcome.shares())
+            })?;
+        }
+        let again = game.status(&state);
+        require(is_same_status(&status, &again), "determinism", || {
+            format!("the status changed between two calls, from {status:?} to {again:?}")
+        })?;
+        require(legal == legal_actions(game, &state), "determinism", || {
+            "the legal actions changed between two calls".into()
+        })?;
+        require(game.is_terminal(&state) == matches!(status, Status::Over(_)), "finished", || {
+            "is_terminal disagrees with status".into()
+        })?;
+        match status {
+            Status::ToMove(mover) => {
+                require(mover < seats, "seat", || {
+                    format!("status gives the move to seat {mover}, but the seats are 0..{seats}")
+                })?;
+                require(!legal.is_empty(), "moves", || {
+                    "the game is running, but there is no legal action".into()
+                })?;
+                check_actions(game, &legal)?;
+                Ok(Self { state, mover, legal, outcome: None })
+            }
+            Status::Over(outcome) => {
+                require(legal.is_empty(), "finished", || {
+                    format!("the game is over, but {legal:?} is still legal")
+                })?;
+                Ok(Self { state, mover: 0, legal, outcome: Some(outcome) })
+            }
+        }
+    }
+
+    pub(super) fn check_view(&self, game: &AnyGame, seat: Seat) -> Result<(), Breach> {
+        let view = game.view(&self.state, seat);
+        require(view == game.view(&self.state, seat), "determinism", || {
+            format!("the view of seat {} changed between two calls", seat + 1)
+        })?;
+        check_json(&view, |json| game.read_view(json))
+    }
+
+    pub(super) fn check_imagine(&self, game: &AnyGame, dice: &mut Seeded) -> Result<(), Breach> {
+        if self.outcome.is_some() {
+            return Ok(());
+        }
+        let view = game.view(&self.state, self.mover);
+        let Some(guess) = game.imagine(&view, dice) else {
+            return Ok(());
+        };
+        let problem = match () {
+            () if game.status(&guess) != Status::ToMove(self.mover) => "another seat to move",
+            () if game.view(&guess, self.mover) != view => "another view",
+            () if legal_actions(game, &guess) != self.legal => "other legal actions",
+            () => return Ok(()),
+        };
+        Err(Breach { law: "imagine", detail: format!("the imagined state {guess:?} has {problem}") })
+    }
+}
+
+pub(super) fn legal_actions(game: &AnyGame, state: &AnyState) -> Vec<AnyAction> {
+    let mut legal = Vec::new();
+    game.legal_actions(state, &mut legal);
+    legal
+}
+
+/// Shares may differ by rounding, as when they are summed in a hash map's order.
+pub(super) fn is_same_status(a: &Status, b: &Status) -> bool {
+    match (a, b) {
+        (Status::Over(a), Status::Over(b)) => a.is_close_to(b),
+        _ => a == b,
+    }
+}
+
+fn check_actions(game: &AnyGame, legal: &[AnyAction]) -> Result<(), Breach> {
+    let mut texts = FxHashSet::default();
+    for (index, action) in legal.iter().enumerate() {
+        let written = action.to_string();
+        let is_new = texts.insert(text::fold(&written));
+        require(is_new || !legal[..index].contains(action), "distinct", || {
+            format!("{action:?} is listed twice")
+        })?;
+        require(is_new, "text", || {
+            format!("{action:?} is written `{written}`, just as another legal action is")
+        })?;
+        let can_be_typed = !text::trim(&written).is_empty() && text::plain(&written) == written;
+        require(can_be_typed, "text", || {
+            format!("{action:?} is written {written:?}, which nobody can type")
+        })?;
+        check_json(action, |json| game.read_action(json))?;
+    }
+    Ok(())
+}
+
+fn check_json<T: Eq + Debug + Serialize>(
+    value: &T,
+    read: impl Fn(&str) -> serde_json::Result<T>,
+) -> Result<(), Breach> {
+    let back = serde_json::to_string(value).and_then(|json| read(&json));
+    require(back.as_ref().is_ok_and(|back| back == value), "json", || {
+        format!("{value:?} came back from JSON as {back:?}")
+    })
+}

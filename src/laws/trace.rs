@@ -1,0 +1,188 @@
+//! A game that has been played, and what would have followed from another action or roll in it.
+//!
+//! Event 0 is the set-up, and event `n` is the `n`th action. A *variation* is another state in
+//! place of the one after some event. It is followed through the game's later actions and rolls,
+//! to see when a seat can first tell it from the real game.
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+
+use super::case::{Capped, Digits};
+use super::position::{is_same_status, legal_actions};
+use crate::dice::{Logged, Roll, Script, Seeded};
+use crate::erased::{AnyAction, AnyGame, AnyState};
+use crate::history::History;
+use crate::players::Random;
+use crate::{Dice, Game, Seat, Status, Table, panics};
+
+/// A step whose dice can fall in more ways than this is taken to reveal nothing by its draws.
+const MAX_FALLS: u64 = 256;
+const MAX_SAMPLE_STEPS: usize = 100;
+
+pub(super) struct Trace<'a> {
+    pub(super) game: &'a AnyGame,
+    pub(super) history: &'a History<AnyAction>,
+    /// The state after each event.
+    pub(super) states: &'a [AnyState],
+    moves: Vec<(Seat, &'a AnyAction)>,
+}
+
+/// How a seat can tell two states apart.
+pub(super) struct Difference {
+    pub(super) channel: &'static str,
+    pub(super) real: String,
+    pub(super) varied: String,
+}
+
+impl<'a> Trace<'a> {
+    pub(super) fn new(game: &'a AnyGame, history: &'a History<AnyAction>, states: &'a [AnyState]) -> Self {
+        Self {
+            game,
+            history,
+            states,
+            moves: history.steps().map(|(seat, action, _)| (seat, action)).collect(),
+        }
+    }
+
+    /// Plays the start of a random game, and returns what `examine` makes of it. A panic gives `None`.
+    pub(super) fn of_random_game<T>(
+        game: &AnyGame,
+        seed: u64,
+        examine: impl Fn(&Trace<'_>) -> T,
+    ) -> Option<T> {
+        let play = || {
+            let mut table = Table::with_dice(game.clone(), Capped::new(Seeded::new(seed)), seed);
+            let mut states = vec![table.state().clone()];
+            while states.len() <= MAX_SAMPLE_STEPS && table.ask(&mut Random).is_ok() {
+                states.push(table.state().clone());
+            }
+            examine(&Trace::new(game, &table.history, &states))
+        };
+        panics::catch(play).ok()
+    }
+
+    pub(super) fn last_event(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// The seat and the action of an event after the set-up.
+    pub(super) fn action(&self, event: usize) -> (Seat, &'a AnyAction) {
+        self.moves[event - 1]
+    }
+
+    /// The state after `event` if its action had been this one, with the same rolls.
+    pub(super) fn with_action(&self, event: usize, action: &AnyAction) -> Option<AnyState> {
+        self.rerun(Some((&self.states[event - 1], action)), self.history.rolls(event))
+    }
+
+    /// The state after `event` if its rolls had been these.
+    pub(super) fn with_rolls(&self, event: usize, rolls: &[Roll]) -> Option<AnyState> {
+        self.rerun(event.checked_sub(1).map(|before| (&self.states[before], self.action(event).1)), rolls)
+    }
+
+    /// Takes a step, or with none sets the game up. It gives `None` unless the rules ask for exactly `rolls`.
+    pub(super) fn rerun(&self, step: Option<(&AnyState, &AnyAction)>, rolls: &[Roll]) -> Option<AnyState> {
+        let (script, mut log) = (Script::new(rolls.iter().map(|roll| roll.value)), Vec::new());
+        let state = self.run(step, &mut Logged { dice: &mut Capped::new(script), log: &mut log })?;
+        (log == rolls).then_some(state)
+    }
+
+    /// A panic gives `None`. It is not in the case's own game, so the search must find it by itself.
+    fn run(&self, step: Option<(&AnyState, &AnyAction)>, dice: &mut impl Dice) -> Option<AnyState> {
+        let run = || match step {
+            None => self.game.initial_state(dice),
+            Some((before, action)) => {
+                let mut state = before.clone();
+                self.game.apply(&mut state, action.clone(), dice);
+                state
+            }
+        };
+        panics::catch(run).ok()
+    }
+
+    /// How `seat` can tell two states apart, if it can.
+    pub(super) fn difference(&self, real: &AnyState, varied: &AnyState, seat: Seat) -> Option<Difference> {
+        fn differ<T: fmt::Debug>(
+            channel: &'static str,
+            [real, varied]: [T; 2],
+            same: fn(&T, &T) -> bool,
+        ) -> Option<Difference> {
+            (!same(&real, &varied)).then(|| Difference {
+                channel,
+                real: format!("{real:?}"),
+                varied: format!("{varied:?}"),
+            })
+        }
+        let (game, states) = (self.game, [real, varied]);
+        let compare = || {
+            differ("view", states.map(|state| game.view(state, seat)), PartialEq::eq)
+                .or_else(|| differ("status", states.map(|state| game.status(state)), is_same_status))
+                .or_else(|| {
+                    let legal = || states.map(|state| legal_actions(game, state));
+                    (game.status(real) == Status::ToMove(seat))
+                        .then(|| differ("legal actions", legal(), PartialEq::eq))?
+                })
+        };
+        panics::catch(compare).ok()?
+    }
+
+    pub(super) fn can_tell(&self, real: &AnyState, varied: &AnyState, seat: Seat) -> bool {
+        real != varied && self.difference(real, varied, seat).is_some()
+    }
+
+    /// A variation of the state after `event`, at that event and at each later one. It ends when
+    /// it rejoins the real game, or cannot take the real game's next action with the same rolls.
+    pub(super) fn follow(&self, event: usize, varied: AnyState) -> impl Iterator<Item = (usize, AnyState)> {
+        let next = |(event, state): &(usize, AnyState)| {
+            let &(seat, action) = self.moves.get(*event)?;
+            let is_legal = || {
+                self.game.status(state) == Status::ToMove(seat)
+                    && legal_actions(self.game, state).contains(action)
+            };
+            panics::catch(is_legal).ok().filter(|&is_legal| is_legal)?;
+            Some((event + 1, self.rerun(Some((state, action)), self.history.rolls(event + 1))?))
+        };
+        std::iter::successors(Some((event, varied)), next)
+            .take_while(|(event, state)| *state != self.states[*event])
+    }
+
+    /// The event, at most `within` after `event`, that first lets `seat` tell a variation from the real game.
+    ///
+    /// A draw that only picks another card, from a pile that the variation has changed, does not count.
+    pub(super) fn revealed_at(
+        &self,
+        event: usize,
+        varied: AnyState,
+        seat: Seat,
+        within: usize,
+    ) -> Option<usize> {
+        let mut before = None;
+        for (event, state) in self.follow(event, varied).take(within + 1) {
+            if self.can_tell(&self.states[event], &state, seat) {
+                return before
+                    .is_none_or(|before| self.reveals_whatever_is_drawn(event, &before, seat))
+                    .then_some(event);
+            }
+            before = Some(state);
+        }
+        None
+    }
+
+    /// Whether no draws could give `seat` the same view after `event` in the real game and in the variation.
+    fn reveals_whatever_is_drawn(&self, event: usize, varied_before: &AnyState, seat: Seat) -> bool {
+        let views = |before: &AnyState| {
+            let (mut views, mut fall, mut ways) = (FxHashSet::default(), 0, 1);
+            while u64::from(fall) < ways {
+                let dice = &mut Digits::new(fall);
+                views.insert(self.game.view(&self.run(Some((before, self.action(event).1)), dice)?, seat));
+                (fall, ways) = (fall + 1, Some(ways.max(dice.ways)).filter(|&ways| ways <= MAX_FALLS)?);
+            }
+            Some(views)
+        };
+        self.history.rolls(event).iter().all(|roll| roll.open)
+            || views(&self.states[event - 1])
+                .zip(views(varied_before))
+                .is_some_and(|(real, varied)| real.is_disjoint(&varied))
+    }
+}
