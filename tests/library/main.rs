@@ -2,6 +2,7 @@
 
 mod circuit;
 mod dice;
+mod generated;
 mod input;
 mod leaks;
 mod pig;

@@ -1,0 +1,28 @@
+//! The first bytes make a game, and the rest make its moves.
+
+#![no_main]
+
+#[path = "../../tests/library/generated/game.rs"]
+mod game;
+#[path = "../../tests/library/generated/generator.rs"]
+mod generator;
+
+use tabletop::analysis::{MAX_STATES, SolveError, Solver, Termination, Verdict};
+use tabletop::laws::Laws;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (table, moves) = bytes.split_at(bytes.len().min(2 * generator::BYTES) / 2);
+    let game = generator::Features::ALL.generate(table);
+    Laws::new(game.entry()).longest(40).deny("warnings").fuzz(moves);
+
+    // Random play stalls only if some play does, and otherwise its shares are a mean of its endings'.
+    let can_stall = Termination::of(&game, MAX_STATES).verdict() == Verdict::CanStall;
+    let solver = (0..game.seats).fold(Solver::new(game::FaceUp(game.clone())), Solver::random);
+    match solver.solve() {
+        Ok(solution) => {
+            assert!(solution.shares().iter().all(|share| (-1e-9..1.0 + 1e-9).contains(share)));
+            assert!(!game.has_constant_sum() || (solution.shares().iter().sum::<f64>() - 1.0).abs() < 1e-8);
+        }
+        Err(error) => assert!(can_stall && error == SolveError::CanStall, "{error}"),
+    }
+});

@@ -1,0 +1,185 @@
+//! Every generic tool against a naive reference, on generated games.
+
+mod game;
+mod generator;
+mod reference;
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+use tabletop::analysis::{MAX_STATES, Simulation, SolveError, Solver, Termination, Verdict, Workers};
+use tabletop::dice::Script;
+use tabletop::laws::Laws;
+use tabletop::players::Random;
+use tabletop::{Dice, Event, Game, Record, Seat, Table};
+
+use crate::{assert_near, seeded};
+use game::{FaceUp, Kind, Node, State, Tabular};
+use generator::{BYTES, Features};
+use reference::{Graph, to_float};
+
+fn games(features: Features) -> impl Strategy<Value = Tabular> {
+    prop::collection::vec(any::<u8>(), BYTES).prop_map(move |bytes| features.generate(&bytes))
+}
+
+const ACYCLIC: Features = Features { cycles: false, rare_exits: false, ..Features::ALL };
+/// Without secrets there are few enough positions to try every policy.
+const CYCLIC: Features = Features { secrets: false, ..Features::ALL };
+
+/// Compares the solver with exact arithmetic in every position, or checks that it finds the stall.
+fn check_solver(game: &Tabular, random: &[Seat]) {
+    let graph = Graph::of(game, random);
+    let solved =
+        random.iter().fold(Solver::new(FaceUp(game.clone())), |solver, &seat| solver.random(seat)).solve();
+    if graph.longest().is_none() && graph.can_stall() {
+        return assert_eq!(solved.err(), Some(SolveError::CanStall));
+    }
+    let (solution, exact) = (solved.unwrap(), graph.solve());
+    assert_eq!(solution.states(), graph.states.len());
+    // Where the sum varies, a best seat's choice among equals can change the other seats' shares.
+    let is_unique = |seat: &Seat| {
+        graph.longest().is_some()
+            || game.has_constant_sum() && game.seats == 2
+            || random.len() == game.seats
+            || !random.contains(seat)
+    };
+    for seat in (0..game.seats).filter(is_unique) {
+        assert_near(solution.shares()[seat], graph.at_start(&exact, seat), 1e-9);
+        for (state, exact) in graph.states.iter().zip(&exact) {
+            assert_near(solution.shares_at(state).unwrap()[seat], to_float(&exact[seat]), 1e-9);
+        }
+    }
+}
+
+/// The state and the latest event, as each seat sees it.
+fn snapshot(table: &Table<Tabular, impl Dice>) -> (State, Vec<Event<u8>>) {
+    (table.state().clone(), (0..table.game().seats).map(|seat| table.last_event(&[seat])).collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_laws_hold_without_a_warning(game in games(Features::ALL)) {
+        Laws::new(game.entry()).games(6).longest(24).deny("warnings").check().unwrap();
+    }
+
+    #[test]
+    fn the_runner_follows_the_table_and_its_record_replays_step_by_step(game in games(Features::ALL), seed: u64) {
+        let mut table = Table::new(game.clone(), seed);
+        prop_assert!(reference::starts(&game).contains_key(table.state()));
+        let mut played = vec![snapshot(&table)];
+        while let Some(mover) = table.mover().filter(|_| table.steps() < 40) {
+            let before = table.state().clone();
+            table.ask(&mut Random).unwrap();
+            let action = table.last_event(&[mover]).action.unwrap();
+            prop_assert!(reference::successors(&game, &before, action).contains_key(table.state()));
+
+            played.push(snapshot(&table));
+            let is_secret = matches!(game.nodes[before.node], Node::Move(_, Kind::Seal | Kind::Simultaneous, _));
+            for (seat, event) in played[table.steps()].1.iter().enumerate() {
+                prop_assert_eq!(event.action, (seat == mover || !is_secret).then_some(action));
+            }
+        }
+
+        let setup = game.entry().setup("").unwrap();
+        let json = Record::new(&setup, &table, vec!["player"; game.seats]).unwrap().to_json();
+        let mut replayed = Vec::new();
+        Record::from_json(&json).unwrap().replay(&game.entry(), |table| replayed.push(snapshot(table))).unwrap();
+        prop_assert_eq!(replayed, played);
+    }
+
+    #[test]
+    fn simulation_agrees_with_the_exact_values(
+        game in prop_oneof![games(ACYCLIC), games(Features { rare_exits: false, ..CYCLIC })],
+        seed: u64,
+    ) {
+        const GAMES: u64 = 2000;
+        let graph = Graph::of(&game, &[0, 1, 2, 3]);
+        if graph.longest().is_some() || !graph.can_stall() {
+            let simulation = Simulation::new(game.clone(), GAMES).workers(Workers::new(2));
+            let (shares, exact) = (simulation.run(seed, || vec![Random; game.seats]).unwrap(), graph.solve());
+            for (seat, share) in shares.iter().enumerate() {
+                // A share with the mean m has a variance of at most m (1 - m). Allow 5 standard errors, and 3 games.
+                let mean = graph.at_start(&exact, seat);
+                assert_near(share.mean(), mean, 5.0 * (mean * (1.0 - mean) / GAMES as f64).sqrt() + 3.0 / GAMES as f64);
+            }
+        }
+    }
+
+    #[test]
+    fn the_termination_check_agrees_with_brute_force(game in prop_oneof![games(ACYCLIC), games(CYCLIC), games(CYCLIC)]) {
+        let (graph, found) = (Graph::of(&game, &[]), Termination::of(&game, MAX_STATES));
+        let verdict = match graph.longest() {
+            Some(_) => Verdict::Bounded,
+            None if graph.can_stall() => Verdict::CanStall,
+            None => Verdict::AlmostSurely,
+        };
+        prop_assert_eq!((found.verdict(), found.longest(), found.states()), (verdict, graph.longest(), graph.states.len()));
+
+        // The way in and the loop can really be played, and the loop comes back to its start.
+        if verdict == Verdict::CanStall {
+            let rolls = found.way_in().iter().chain(found.cycle()).flat_map(|event| event.rolls.clone());
+            let mut dice = Script::new(rolls);
+            let mut table = Table::with_dice(game, &mut dice, 0);
+            let mut play = |events: &[Event<u8>]| {
+                events.iter().filter_map(|event| event.action).for_each(|action| table.act(action).unwrap());
+                table.state().clone()
+            };
+            prop_assert_eq!(play(found.way_in()), play(found.cycle()));
+            prop_assert!(!found.cycle().is_empty() && dice.finish().is_ok());
+        }
+    }
+
+    #[test]
+    fn without_cycles_the_solver_agrees_with_exact_arithmetic(game in games(ACYCLIC)) {
+        check_solver(&game, &[]);
+        check_solver(&game, &[0]);
+    }
+
+    #[test]
+    fn with_cycles_and_one_best_seat_or_none_the_solver_agrees_with_exact_arithmetic(game in games(Features { rare_exits: false, ..CYCLIC })) {
+        let seats: Vec<_> = (0..game.seats).collect();
+        check_solver(&game, &seats);
+        check_solver(&game, &seats[1..]);
+    }
+
+    #[test]
+    fn with_cycles_and_two_best_seats_the_solver_agrees_with_exact_arithmetic(game in games(Features { max_seats: 2, any_sum: false, rare_exits: false, ..CYCLIC })) {
+        check_solver(&game, &[]);
+    }
+}
+
+/// Without this, the tests above could pass for want of hard games.
+#[test]
+fn the_generator_makes_every_kind_of_game() {
+    let mut runner = TestRunner::new(seeded(1));
+    let mut sample = |features| -> Vec<_> {
+        (0..200).map(|_| games(features).new_tree(&mut runner).unwrap().current()).collect()
+    };
+    let (all, cyclic) = (sample(Features::ALL), sample(CYCLIC));
+    let common = |games: &[Tabular], has: &dyn Fn(&Tabular) -> bool| {
+        games.iter().filter(|game| has(game)).count() >= 15
+    };
+    let common_node = |has: &dyn Fn(&Node) -> bool| common(&all, &|game| game.nodes.iter().any(has));
+
+    assert!((1..=4).all(|seats| common(&all, &|game| game.seats() == seats)));
+    for kind in [Kind::Open, Kind::DrawCard, Kind::Seal, Kind::Reveal, Kind::Simultaneous] {
+        assert!(common_node(&|node| matches!(node, Node::Move(_, other, _) if *other == kind)), "{kind:?}");
+    }
+    for shares in [[12, 0], [6, 6], [8, 4]] {
+        assert!(
+            all.iter()
+                .flat_map(|game| &game.nodes)
+                .any(|node| matches!(node, Node::End(parts) if *parts == shares))
+        );
+    }
+    assert!(common(&all, &|game| game.seats > 1 && !game.has_constant_sum()));
+    assert!(common(&cyclic, &|game| format!("{game:?}").contains(&(1 << 30).to_string())));
+    for verdict in [Verdict::Bounded, Verdict::AlmostSurely, Verdict::CanStall] {
+        assert!(
+            common(&cyclic, &|game| Termination::of(game, MAX_STATES).verdict() == verdict),
+            "{verdict:?}"
+        );
+    }
+}
