@@ -16,6 +16,7 @@ mod structure;
 mod termination;
 mod toys;
 mod tsuro;
+mod tsuro_positions;
 mod twenty_one;
 
 use proptest::test_runner::{Config, RngSeed};
