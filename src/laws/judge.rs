@@ -10,7 +10,7 @@ use super::{Step, Suite, channels};
 use crate::dice::{Logged, Roll, Seeded};
 use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::history::History;
-use crate::{Game, Record, SpecError, Status, panics};
+use crate::{Dice, Game, Record, SpecError, Status, panics};
 
 /// A case, as far as it was played.
 pub(super) struct Trial {
@@ -57,10 +57,6 @@ impl<'a> Judge<'a> {
         self.watched = Warning::named(law).into_iter().collect();
     }
 
-    fn looks_for(&self, laws: &[&str]) -> bool {
-        self.target.is_none_or(|target| laws.contains(&target))
-    }
-
     /// Plays a case under the laws, and leaves its course in `self.trial`.
     pub(super) fn try_case(&mut self, case: &Case) -> Result<(), Breach> {
         self.trial = None;
@@ -88,7 +84,7 @@ impl<'a> Judge<'a> {
             states.push(position.state.clone());
         }
         self.coverage.add_game(&case.options, &states, position.outcome.as_ref());
-        if self.looks_for(&["replay", "panic"]) {
+        if matches!(self.target, None | Some("replay" | "panic")) {
             check_replay(trial, &position.state)?;
         }
 
@@ -161,11 +157,14 @@ impl<'a> Judge<'a> {
 
         let mut seats = vec![position.mover, seed as usize % game.seats().max(1)];
         seats.dedup();
+        seats.iter().try_for_each(|&seat| position.check_view(game, seat))?;
+        // Texts and drawings are slow, so the search makes them for only one of these seats.
+        match self.target {
+            None => seats = vec![seats[dice.draw(seats.len() as u32) as usize]],
+            Some("panic" | "json" | "secret") => {}
+            Some(_) => seats.clear(),
+        }
         for seat in seats {
-            position.check_view(game, seat)?;
-            if !self.looks_for(&["panic", "json", "secret"]) {
-                continue;
-            }
             let shown = channels::Shown::to(seat, game, state)?;
             if let Some(before) = before {
                 channels::remark(seat, game, before, state);

@@ -215,7 +215,7 @@ fn the_game_itself_is_lawful_and_the_run_says_what_it_covered() {
     // Each of the 24 deals has 1, 2, 3, 4 and 5 possible counts of swaps as the game goes on.
     assert_eq!((summary.report.positions, summary.report.endings), (24 * (1 + 2 + 3 + 4 + 5), 3));
     assert_eq!(summary.sometimes[0], ("a deal", 2000));
-    assert!((100..700).contains(&summary.sometimes[1].1) && summary.secrets[0].1 > 5000, "{summary}");
+    assert!((100..700).contains(&summary.sometimes[1].1) && summary.secrets[0].1 > 4000, "{summary}");
     Laws::new(entry(Bug::None).searchable()).deny("warnings").assert();
 }
 
