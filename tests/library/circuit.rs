@@ -4,7 +4,7 @@ use tabletop::dice::{Glibc, Seeded};
 use tabletop::games::circuit::{self, BoardCircuit, IntervalError, Landings, most_landings, roll_n_dice};
 use tabletop::laws::Laws;
 use tabletop::players::Random;
-use tabletop::{Dice, Table};
+use tabletop::{Bounded, Dice, Table};
 
 use crate::{assert_near, seeded};
 
@@ -49,6 +49,13 @@ fn a_landing_on_the_last_spot_counts_and_one_past_it_does_not() {
     let by_threes =
         |cells| laps(BoardCircuit::new(1, cells).unwrap().with_dice(3, 1).unwrap(), 1, Seeded::new(0));
     assert_eq!((by_threes(6), by_threes(5)), (vec![3, 6], vec![3]));
+}
+
+#[test]
+fn a_board_knows_its_size_and_its_longest_lap() {
+    let board = BoardCircuit::new(3, 5).unwrap();
+    assert_eq!((board.sides(), board.cells(), board.spots()), (3, 5, 15));
+    assert_eq!(board.steps_left(Table::new(board, 0).state()), Some(8), "eight throws of 2");
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use serde_json::json;
 use tabletop::analysis::{Simulation, Solution, Solver};
 use tabletop::dice::Script;
 use tabletop::games::pig::Action::{Hold, Roll};
@@ -27,6 +28,10 @@ fn the_laws_hold() {
         .each_step("scores never fall", |pig, step| {
             (0..pig.seats()).all(|seat| step.after.score(seat) >= step.before.score(seat))
         })
+        .each_step("any other face is added to the mover's points", |_, step| {
+            let points = |state: &State| u32::from(state.score(step.seat) + state.turn_total());
+            matches!(step.rolls, [] | [1]) || points(step.after) == points(step.before) + step.rolls[0]
+        })
         .each_step("a 1 loses the turn and nothing else", |pig, step| {
             let passed = step.after.mover() == (step.seat + 1) % pig.seats() && step.after.turn_total() == 0;
             step.rolls != [1] || (passed && step.after.score(step.seat) == step.before.score(step.seat))
@@ -47,6 +52,18 @@ fn the_first_roll_is_compulsory_and_the_goal_wins_without_holding() {
     assert_eq!(table.legal_actions(), [Roll, Hold]);
     table.act(Roll).unwrap();
     assert_eq!(table.outcome().unwrap().shares(), [1.0, 0.0]);
+}
+
+#[test]
+fn a_position_from_outside_is_checked() {
+    let pig = Pig::default();
+    assert!(pig.position(&[78, 99], 21).is_ok());
+    for (scores, total) in [(&[78, 100][..], 0), (&[78, 99], 22), (&[78], 0)] {
+        assert!(pig.position(scores, total).is_err(), "{scores:?} {total}");
+    }
+    let read =
+        |mover| serde_json::from_value::<State>(json!({ "scores": [0, 0], "turn_total": 0, "mover": mover }));
+    assert!(read(1).is_ok() && read(2).is_err());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use tabletop::games::tsuro::{
 };
 use tabletop::laws::{Laws, Step};
 use tabletop::players::{Random, Roster};
-use tabletop::{Game, Imagine, Playable, Player, Seat, Table, Turn};
+use tabletop::{Bounded, Game, Imagine, Playable, Player, Seat, Table, Turn};
 
 use crate::assert_near;
 
@@ -100,6 +100,10 @@ fn the_laws_hold() {
         .always("nobody has a tile before every pawn has a start", |game, state| {
             state.layout().pawn(game.seats() - 1).is_some() || state.pile() == Tiles::ALL
         })
+        .always("the bound counts the starts and the tiles that are left", |game, state| {
+            let starts = (0..game.seats()).filter(|&seat| state.layout().start(seat).is_none()).count();
+            game.steps_left(state) == Some((starts + 35 - state.layout().board().tiles().count()) as u64)
+        })
         .each_step("the end is tested in order", ending_is_right)
         .sometimes("somebody has the dragon", |_, state| state.layout().dragon().is_some())
         .sometimes("the last pawns go out together", |game, state| {
@@ -134,6 +138,23 @@ fn the_deck_has_each_pairing_once_up_to_rotation() {
 #[test]
 fn the_order_of_the_deck() {
     insta::assert_snapshot!(Tiles::ALL.iter().map(|tile| format!("{tile}\n")).collect::<String>());
+}
+
+/// Seeded games among the fixed strategies are a promise: this snapshot must never change.
+#[test]
+fn a_few_seeded_games() {
+    let play = |seats: usize| {
+        let (mut table, mut actions) = (Table::new(Tsuro::new(seats).unwrap(), 1), Vec::new());
+        while let Some(mover) = table.mover() {
+            match mover {
+                1 => table.ask(&mut Random).unwrap(),
+                _ => table.ask(&mut |turn: Turn<Tsuro>| simple(turn.game, turn.view)).unwrap(),
+            }
+            actions.push(table.last_event(&[]).action.unwrap().to_string().replace(' ', ""));
+        }
+        format!("{}\n{:?}\n", actions.join(" "), table.outcome().unwrap().shares())
+    };
+    insta::assert_snapshot!([3, 5, 8].map(play).concat());
 }
 
 #[test]

@@ -72,6 +72,14 @@ fn the_default_cap_never_stops_a_player_who_rolls_every_turn() {
 }
 
 #[test]
+fn a_position_in_json_needs_a_mover_at_the_table() {
+    let mut json = serde_json::json!(after("", &[Skip], &[]).state());
+    assert!(serde_json::from_value::<twenty_one::State>(json.clone()).is_ok_and(|state| state.mover() == 1));
+    json["mover"] = 2.into();
+    assert!(serde_json::from_value::<twenty_one::State>(json).is_err());
+}
+
+#[test]
 fn the_strategies_stop_when_they_should() {
     let ahead = after("", &[Done, Roll], &[1]);
     assert_eq!(watchful(ahead.game(), ahead.state()), Done, "it has already won");
