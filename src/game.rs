@@ -73,6 +73,16 @@ pub trait Game: Clone + Send + Sync + 'static {
         let _ = (state, action, seat);
         true
     }
+
+    /// Sets to 0 the points that `seat` has won so far, and returns them, if they are only a running total.
+    ///
+    /// The solver then treats positions that differ only in such totals as one. It is for a game that ends
+    /// with [`Outcome::from_scores`], in which the total is added to the final score and affects nothing else.
+    /// The laws check that. `examples/yahtzee.rs` uses it.
+    fn take_total(&self, state: &mut Self::State, seat: Seat) -> f64 {
+        let _ = (state, seat);
+        0.0
+    }
 }
 
 /// A game that can sample a full state from a view (determinization), which is all that search needs.

@@ -1,13 +1,18 @@
 //! How a game ended.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
 use crate::Seat;
 
-/// Each seat's share of the win, from 0 to 1. Tools read nothing else of an ending.
+/// The largest score, and the lowest if negated. The limit lets sums of scores be exact.
+const MAX_SCORE: f64 = 1e9;
+
+/// How a game ended: each seat's share of the win, from 0 to 1, and perhaps its score.
 ///
-/// Tables of up to eight need no allocation.
+/// Its JSON is the list of shares. Tables of up to eight need no allocation, or four with scores.
 ///
 /// ```
 /// use tabletop::Outcome;
@@ -18,9 +23,13 @@ use crate::Seat;
 /// assert_eq!(Outcome::proportional([0, 0]).shares(), [0.5, 0.5]);
 /// assert_eq!(Outcome::highest([7, 9]), Outcome::winners(2, [1]));
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Outcome(SmallVec<[f64; 8]>);
+#[derive(Clone, PartialEq)]
+pub struct Outcome {
+    /// The shares, and then any scores.
+    values: SmallVec<[f64; 8]>,
+    seats: u32,
+    plays_for_scores: bool,
+}
 
 impl Outcome {
     /// The winners split the win evenly.
@@ -41,7 +50,7 @@ impl Outcome {
         if count > 1.0 {
             shares.iter_mut().for_each(|share| *share /= count);
         }
-        Self(shares)
+        Self::of_shares(shares)
     }
 
     /// A draw: every seat gets an equal share.
@@ -69,23 +78,116 @@ impl Outcome {
 
     /// The shares themselves, in seat order: for a solitaire or a team. They need not add up to 1.
     pub fn from_shares(shares: impl IntoIterator<Item = f64>) -> Self {
-        Self(shares.into_iter().collect())
+        Self::of_shares(shares.into_iter().collect())
+    }
+
+    fn of_shares(values: SmallVec<[f64; 8]>) -> Self {
+        Self { seats: values.len() as u32, values, plays_for_scores: false }
+    }
+
+    /// The result of a game that is played for chips or points, which the solver and search then maximise.
+    ///
+    /// The scores come in seat order, and lie within ±10⁹. The highest ones share the win.
+    ///
+    /// ```
+    /// let outcome = tabletop::Outcome::from_scores([-2, 2]);
+    /// assert_eq!((outcome.shares(), outcome.scores()), (&[0.0, 1.0][..], Some(&[-2.0, 2.0][..])));
+    /// ```
+    pub fn from_scores(scores: impl IntoIterator<Item: Into<f64>>) -> Self {
+        let scores: SmallVec<[f64; 8]> = scores.into_iter().map(Into::into).collect();
+        let best = scores.iter().copied().fold(f64::MIN, f64::max);
+        let leaders = (0..scores.len()).filter(|&seat| scores[seat] == best);
+        Self { plays_for_scores: true, ..Self::winners(scores.len(), leaders).with_scores(scores) }
+    }
+
+    /// Adds scores that are only reported: the seats still play for their shares.
+    #[must_use]
+    pub fn with_scores(mut self, scores: impl IntoIterator<Item: Into<f64>>) -> Self {
+        self.values.truncate(self.seats as usize);
+        self.values.extend(scores.into_iter().map(Into::into));
+        self
+    }
+
+    /// An outcome from its parts, as a file or the solver holds them.
+    pub(crate) fn from_parts(shares: &[f64], scores: Option<&[f64]>, plays_for_scores: bool) -> Self {
+        let outcome =
+            Self::from_shares(shares.iter().copied()).with_scores(scores.unwrap_or_default().iter().copied());
+        Self { plays_for_scores: plays_for_scores && outcome.scores().is_some(), ..outcome }
     }
 
     /// Every seat's share, in seat order.
     #[inline]
     pub fn shares(&self) -> &[f64] {
-        &self.0
+        &self.values[..self.seats as usize]
+    }
+
+    /// Every seat's score, in seat order, if the game has scores.
+    #[inline]
+    pub fn scores(&self) -> Option<&[f64]> {
+        Some(&self.values[self.seats as usize..]).filter(|scores| !scores.is_empty())
+    }
+
+    /// Whether the seats play for their scores, and not for their shares.
+    #[inline]
+    pub fn plays_for_scores(&self) -> bool {
+        self.plays_for_scores
+    }
+
+    /// What each seat maximises: its score if it [plays for that](Self::plays_for_scores), or else its share.
+    #[inline]
+    pub fn payoffs(&self) -> &[f64] {
+        self.scores().filter(|_| self.plays_for_scores).unwrap_or(self.shares())
+    }
+
+    /// The shares, and then any scores.
+    pub(crate) fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// Whether it has scores, and whether the seats play for them. All endings of a game must agree in this.
+    pub(crate) fn scoring(&self) -> (bool, bool) {
+        (self.scores().is_some(), self.plays_for_scores)
+    }
+
+    /// The shares and any scores, for a message.
+    pub(crate) fn describe(&self) -> String {
+        let kind = if self.plays_for_scores { "from" } else { "with" };
+        let scores = self.scores().map(|scores| format!(" {kind} the scores {scores:?}"));
+        format!("{:?}{}", self.shares(), scores.unwrap_or_default())
     }
 
     /// Whether the two are equal but for rounding, as when another program saved one with fewer digits.
     pub(crate) fn is_close_to(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| (a - b).abs() < 1e-9)
+        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-9 * a.abs().max(1.0);
+        (self.values.len(), self.scoring()) == (other.values.len(), other.scoring())
+            && self.values.iter().zip(&other.values).all(is_close)
     }
 
-    /// Whether it has one share for each of `seats`, and each lies between 0 and 1.
+    /// Whether each of `seats` has a share from 0 to 1 and, if there are scores, a score within the limit.
     #[inline]
     pub(crate) fn suits(&self, seats: usize) -> bool {
-        self.0.len() == seats && self.0.iter().all(|share| (0.0..=1.0).contains(share))
+        let are_valid =
+            |scores: &[f64]| scores.len() == seats && scores.iter().all(|score| score.abs() <= MAX_SCORE);
+        self.seats as usize == seats
+            && self.shares().iter().all(|share| (0.0..=1.0).contains(share))
+            && self.scores().is_none_or(are_valid)
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Outcome").field(&format_args!("{}", self.describe())).finish()
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.shares().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Outcome {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SmallVec::deserialize(deserializer).map(Self::of_shares)
     }
 }

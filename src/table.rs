@@ -269,7 +269,9 @@ impl<G: Game, D: Dice> Table<G, D> {
             observer(self);
         }
         let Some(outcome) = self.outcome().filter(|outcome| outcome.suits(seats)).cloned() else {
-            return Err(PlayError::Rules("the outcome is not one share from 0 to 1 for each seat"));
+            return Err(PlayError::Rules(
+                "the outcome is not one share from 0 to 1 for each seat, or its scores are invalid",
+            ));
         };
         for (seat, player) in players.iter_mut().enumerate() {
             let view = self.view(seat);
