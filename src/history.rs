@@ -30,7 +30,6 @@ pub struct Event<A> {
     pub rolls: Vec<u32>,
 }
 
-#[cfg(feature = "arena")]
 impl<A> Event<A> {
     pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Event<B> {
         Event { seat: self.seat, action: self.action.map(convert), rolls: self.rolls }

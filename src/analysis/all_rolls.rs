@@ -18,25 +18,22 @@ pub(crate) struct AllRolls {
 }
 
 impl AllRolls {
-    /// Runs `rule` on a copy of `from` for each way the dice can fall, and gives `found` the
-    /// result and its chance.
+    /// Runs `rule` for each way the dice can fall, and gives `found` the result and its chance.
     #[inline]
-    pub(crate) fn each<T: Clone>(
+    pub(crate) fn each<T>(
         &mut self,
-        from: &T,
-        mut rule: impl FnMut(&mut T, &mut Self),
-        mut found: impl FnMut(&T, f64) -> Result<(), Limit>,
+        mut rule: impl FnMut(&mut Self) -> T,
+        mut found: impl FnMut(T, f64) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
         self.sequence.clear();
         for _ in 0..MAX_WAYS {
             (self.rolled, self.chance) = (0, 1.0);
-            let mut result = from.clone();
-            rule(&mut result, self);
+            let result = rule(self);
             if self.fallback.is_some() {
                 self.fallback = None;
                 return Err(Limit::Rolls);
             }
-            found(&result, self.chance)?;
+            found(result, self.chance)?;
             if !self.advance() {
                 return Ok(());
             }

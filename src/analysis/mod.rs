@@ -2,21 +2,31 @@
 
 mod all_rolls;
 mod graph;
+mod limit;
+mod perft;
 mod positions;
+mod scores;
 mod share;
 mod simulation;
 mod solver;
-mod stall;
+mod space;
+mod successors;
 mod termination;
+mod transitions;
+mod traps;
 mod workers;
 
 #[cfg(feature = "laws")]
 pub(crate) use all_rolls::AllRolls;
-pub use graph::{Limit, MAX_STATES};
+pub use limit::{Limit, MAX_STATES};
+pub use perft::perft;
 pub use share::Share;
 pub use simulation::{Simulation, SimulationError};
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) use solver::OnProgress;
+pub use solver::{Progress, Solution, SolveError, Solver};
 #[cfg(feature = "cli")]
-pub(crate) use solver::{Policy, first_best};
-pub use solver::{Solution, SolveError, Solver};
+pub(crate) use space::Policy;
+pub use successors::{initial_states, successors};
 pub use termination::{Method, Termination, Verdict};
 pub use workers::Workers;

@@ -63,7 +63,7 @@ fn mix(bits: u64) -> u64 {
 
 impl<S: Clone + Eq + Hash> Positions<S> {
     pub(super) fn new() -> Self {
-        Self { states: Vec::new(), slots: vec![EMPTY; 1 << 11] }
+        Self { states: Vec::new(), slots: vec![EMPTY; 1 << 3] }
     }
 
     #[inline]
@@ -74,6 +74,11 @@ impl<S: Clone + Eq + Hash> Positions<S> {
     #[inline]
     pub(super) fn state(&self, id: Id) -> &S {
         &self.states[id as usize]
+    }
+
+    /// The positions, in the order of their numbers.
+    pub(super) fn into_states(self) -> impl Iterator<Item = S> {
+        self.states.into_iter()
     }
 
     pub(super) fn find(&self, state: &S) -> Option<Id> {

@@ -2,13 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::Once;
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::Error;
+use super::progress::DelayedBar;
 use crate::analysis::Workers;
 use crate::{dice, text};
 
@@ -109,17 +107,9 @@ impl Context {
         if !io::stderr().is_terminal() {
             return work(workers);
         }
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len}, {eta} left ");
-        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
-        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let (began, shown) = (Instant::now(), Once::new());
-        let result = work(workers.progress(&|done| {
-            if !shown.is_completed() && began.elapsed() > Duration::from_millis(500) {
-                shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
-            }
-            bar.inc(done);
-        }));
-        bar.finish_and_clear();
+        let bar = DelayedBar::new(Some(total), "{wide_bar} {human_pos} of {human_len}, {eta} left ");
+        let result = work(workers.progress(&|done| bar.get().inc(done)));
+        bar.clear();
         result
     }
 }

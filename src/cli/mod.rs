@@ -14,6 +14,7 @@ mod context;
 mod error;
 mod narrator;
 mod parse;
+mod progress;
 mod registry;
 
 use std::fmt;

@@ -11,12 +11,15 @@ use serde_json::Value;
 use super::hot_paths::HotPaths;
 use super::value::WRONG_GAME;
 use super::{AnyAction, AnyEntry, AnyState, AnyView};
-#[cfg(any(feature = "cli", feature = "web"))]
-use crate::analysis::{SolveError, Solver};
 use crate::dice::Seeded;
 use crate::options::Settings;
 use crate::players::Roster;
 use crate::{Dice, Game, Playable, Seat, Setup, Status};
+#[cfg(any(feature = "cli", feature = "web"))]
+use crate::{
+    Outcome,
+    analysis::{OnProgress, SolveError, Solver},
+};
 #[cfg(feature = "arena")]
 use crate::{Record, RecordError, SpecError, Table, player::PlayerKind, players::Contender};
 
@@ -42,6 +45,7 @@ pub(crate) trait Rules: Send + Sync {
     fn apply(&self, state: &mut AnyState, action: &AnyAction, dice: &mut dyn Dice);
     fn view(&self, state: &AnyState, seat: Seat) -> AnyView;
     fn sees(&self, state: &AnyState, action: &AnyAction, seat: Seat) -> bool;
+    fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64;
 
     fn show(&self, view: &AnyView, names: &[String]) -> String;
     fn prompt(&self, view: &AnyView, legal: &[AnyAction], names: &[String]) -> String;
@@ -62,12 +66,12 @@ pub(crate) trait Rules: Send + Sync {
     /// Parses a player's `kind[:options]`.
     #[cfg(feature = "arena")]
     fn player_kind(&self, spec: &str) -> Result<PlayerKind<AnyGame>, SpecError>;
-    /// Each legal action, with the mover's share after it under best play.
+    /// Each legal action, with the expected outcome after it under best play.
     #[cfg(any(feature = "cli", feature = "web"))]
-    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, f64)>, SolveError>;
+    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, Outcome)>, SolveError>;
     /// The same game, unsolved, with this limit on the solver and perhaps another start.
     #[cfg(any(feature = "cli", feature = "web"))]
-    fn with_solver(&self, max_states: usize, start: Option<&AnyState>) -> AnyGame;
+    fn with_solver(&self, max_states: usize, start: Option<&AnyState>, progress: OnProgress) -> AnyGame;
     #[cfg(feature = "cli")]
     fn hot_paths(&self) -> &dyn HotPaths;
 }
@@ -164,6 +168,10 @@ impl Game for AnyGame {
     fn sees(&self, state: &AnyState, action: &AnyAction, seat: Seat) -> bool {
         self.0.sees(state, action, seat)
     }
+
+    fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64 {
+        self.0.take_total(state, seat)
+    }
 }
 
 /// Copies of the actions, as their own type.
@@ -218,6 +226,10 @@ impl<G: Playable> Rules for Roster<G> {
         self.game().sees(state.get(), action.get(), seat)
     }
 
+    fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64 {
+        self.game().take_total(state.make_mut(), seat)
+    }
+
     fn show(&self, view: &AnyView, names: &[String]) -> String {
         self.game().show(view.get(), names)
     }
@@ -265,13 +277,15 @@ impl<G: Playable> Rules for Roster<G> {
     }
 
     #[cfg(any(feature = "cli", feature = "web"))]
-    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, f64)>, SolveError> {
+    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, Outcome)>, SolveError> {
         Roster::hint(self, view.get()).map(erase_valued)
     }
 
     #[cfg(any(feature = "cli", feature = "web"))]
-    fn with_solver(&self, max_states: usize, start: Option<&AnyState>) -> AnyGame {
-        let mut solver = Solver::new_unchecked(self.game().clone()).max_states(max_states);
+    fn with_solver(&self, max_states: usize, start: Option<&AnyState>, progress: OnProgress) -> AnyGame {
+        let mut solver = Solver::new_unchecked(self.game().clone())
+            .max_states(max_states)
+            .progress(move |report| progress(report));
         if let Some(state) = start {
             solver = solver.at(state.get::<G::State>().clone());
         }
@@ -285,6 +299,6 @@ impl<G: Playable> Rules for Roster<G> {
 }
 
 #[cfg(any(feature = "cli", feature = "web"))]
-pub(super) fn erase_valued(actions: Vec<(impl super::value::Action, f64)>) -> Vec<(AnyAction, f64)> {
+pub(super) fn erase_valued(actions: Vec<(impl super::value::Action, Outcome)>) -> Vec<(AnyAction, Outcome)> {
     actions.into_iter().map(|(action, value)| (AnyAction::new(action), value)).collect()
 }

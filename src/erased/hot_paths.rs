@@ -9,7 +9,7 @@ use crate::dice::Glibc;
 use crate::entry::Chart;
 use crate::player::PlayerKind;
 use crate::players::{Random, Roster};
-use crate::{Game, Playable, Player, Setup, SpecError};
+use crate::{Game, Outcome, Playable, Player, Setup, SpecError};
 
 /// Players are given by their descriptions, which the caller has parsed once and found suitable.
 pub(crate) trait HotPaths {
@@ -26,7 +26,10 @@ pub(crate) trait HotPaths {
 pub(crate) trait AnySolution {
     fn shares(&self) -> &[f64];
     fn states(&self) -> usize;
-    fn actions(&self, state: &AnyState) -> Option<Vec<(AnyAction, f64)>>;
+    fn scores(&self) -> Option<&[f64]>;
+    fn error_bound(&self) -> f64;
+    fn outcomes(&self, state: &AnyState) -> Option<Vec<(AnyAction, Outcome)>>;
+    fn best_action(&self, state: &AnyState) -> Option<AnyAction>;
     fn chart(&self, format: ChartFormat) -> Option<Result<String, SpecError>>;
 }
 
@@ -74,7 +77,7 @@ impl<G: Playable> HotPaths for Roster<G> {
     }
 
     fn termination(&self, max_states: usize) -> Termination<AnyAction> {
-        Termination::of(self.game(), max_states).map_actions(AnyAction::new)
+        Termination::with_actions(self.game(), max_states, AnyAction::new)
     }
 
     fn solve(&self, players: &[Option<&str>]) -> Result<Box<dyn AnySolution>, SolveError> {
@@ -116,8 +119,20 @@ impl<G: Playable> AnySolution for (Setup<G>, Solution<G>) {
         self.1.states()
     }
 
-    fn actions(&self, state: &AnyState) -> Option<Vec<(AnyAction, f64)>> {
-        self.1.actions(state.get()).map(erase_valued)
+    fn scores(&self) -> Option<&[f64]> {
+        self.1.scores()
+    }
+
+    fn error_bound(&self) -> f64 {
+        self.1.error_bound()
+    }
+
+    fn outcomes(&self, state: &AnyState) -> Option<Vec<(AnyAction, Outcome)>> {
+        self.1.outcomes(state.get()).map(erase_valued)
+    }
+
+    fn best_action(&self, state: &AnyState) -> Option<AnyAction> {
+        self.1.best_action(state.get()).map(AnyAction::new)
     }
 
     fn chart(&self, format: ChartFormat) -> Option<Result<String, SpecError>> {

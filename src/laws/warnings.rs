@@ -83,14 +83,13 @@ fn imagine_gap(trace: &Trace<'_>) -> Option<String> {
         let (view, mut guesses) = (game.view(real, mover), Vec::new());
         // The listing stops early at the true state, or as soon as it is seen to be too long.
         let listed = AllRolls::default().each(
-            &None,
-            |guess, dice| *guess = game.imagine(&view, dice),
+            |dice| game.imagine(&view, dice),
             |guess, chance| {
                 if guess.as_ref() == Some(real) || chance * (guesses_left as f64) < 1.0 {
                     return Err(Limit::Ways);
                 }
                 guesses_left -= 1;
-                guesses.extend(guess.clone());
+                guesses.extend(guess);
                 Ok(())
             },
         );

@@ -6,7 +6,7 @@ use std::io;
 use super::{Console, Roster};
 use crate::analysis::SolveError;
 use crate::playable::numbers_name_actions;
-use crate::{Fault, Game, Playable, Player, PlayerError, Seat, Turn, text};
+use crate::{Fault, Game, Outcome, Playable, Player, PlayerError, Seat, Turn, text};
 
 /// A person at a [`Console`], who sees the position and the choices, and can ask for `help` or a `hint`.
 ///
@@ -67,10 +67,10 @@ impl Prompter {
         seat: Seat,
         prompt: &str,
         legal: &[A],
-        hint: impl Fn() -> Result<Vec<(A, f64)>, SolveError>,
+        hint: impl Fn() -> Result<Vec<(A, Outcome)>, SolveError>,
     ) -> Result<A, PlayerError> {
         let texts: Vec<_> = legal.iter().map(|action| text::fold(&action.to_string())).collect();
-        match self.ask(&self.names[seat], prompt, &texts, &|| describe_hint(hint())) {
+        match self.ask(&self.names[seat], prompt, &texts, &|| describe_hint(hint(), seat)) {
             Ok(answer) => answer.map(|index| legal[index].clone()),
             Err(error) => Err(PlayerError::new(Fault::Disconnect, error.to_string())),
         }
@@ -120,11 +120,19 @@ impl Prompter {
     }
 }
 
-fn describe_hint(hint: Result<Vec<(impl Display, f64)>, SolveError>) -> String {
+fn describe_hint(hint: Result<Vec<(impl Display, Outcome)>, SolveError>, seat: Seat) -> String {
     match hint {
-        Ok(shares) => {
-            let shares = shares.iter().map(|(action, share)| format!("{action} {:.2}%", 100.0 * share));
-            format!("Your share of the wins under best play: {}.", text::joined(shares, ", "))
+        Ok(outcomes) => {
+            let for_scores = outcomes.iter().any(|(_, outcome)| outcome.plays_for_scores());
+            let values = outcomes.iter().map(|(action, outcome)| {
+                match (100.0 * outcome.shares()[seat], outcome.scores()) {
+                    (_, Some(scores)) if for_scores => format!("{action} {:.3}", scores[seat]),
+                    (percent, Some(scores)) => format!("{action} {percent:.2}% (score {:.3})", scores[seat]),
+                    (percent, None) => format!("{action} {percent:.2}%"),
+                }
+            });
+            let what = if for_scores { "expected score" } else { "share of the wins" };
+            format!("Your {what} under best play: {}.", text::joined(values, ", "))
         }
         Err(SolveError::Hidden) => "Only a game that can be solved has hints.".to_owned(),
         Err(error) => format!("There is no hint: {error}."),

@@ -9,7 +9,7 @@ use super::{Mcts, Random};
 use crate::analysis::{MAX_STATES, Solution, SolveError, Solver};
 use crate::options::split_spec;
 use crate::player::PlayerKind;
-use crate::{Game, Options, Player, Setup, SpecError, Turn, text};
+use crate::{Game, Options, Outcome, Player, Setup, SpecError, Turn, text};
 
 /// The most characters in a player's name.
 pub(crate) const MAX_NAME_CHARS: usize = 64;
@@ -82,10 +82,10 @@ impl<G: Game> Roster<G> {
         self.solution.get_or_init(|| self.solver.solve()).as_ref().map_err(Clone::clone)
     }
 
-    /// Each legal action, with the mover's share after it under best play.
-    pub(crate) fn hint(&self, view: &G::View) -> Result<Vec<(G::Action, f64)>, SolveError> {
+    /// Each legal action, with the expected outcome after it under best play.
+    pub(crate) fn hint(&self, view: &G::View) -> Result<Vec<(G::Action, Outcome)>, SolveError> {
         let as_state = self.setup.entry.as_state.ok_or(SolveError::Hidden)?;
-        Ok(self.solution()?.actions(as_state(view)).unwrap_or_default())
+        Ok(self.solution()?.outcomes(as_state(view)).unwrap_or_default())
     }
 
     /// Parses several players. Those that would share a name are numbered: `random`, `random#2`.

@@ -119,7 +119,16 @@ impl Session {
         let hint = self.solutions.share(self.table.game())?.hint(&self.table.view(mover));
         // A game that cannot be solved is a normal answer, and not an HTTP error.
         Ok(match hint {
-            Ok(shares) => json!({ "shares": shares.iter().map(|(_, share)| share).collect::<Vec<_>>() }),
+            Ok(outcomes) => {
+                let outcomes: Vec<_> = outcomes.into_iter().map(|(_, outcome)| outcome).collect();
+                let mut hint = json!({ "shares": Vec::from_iter(outcomes.iter().map(|outcome| outcome.shares()[mover])) });
+                if let Some(first) = outcomes.first().filter(|first| first.scores().is_some()) {
+                    hint["scores"] =
+                        outcomes.iter().map(|outcome| outcome.scores().map(|scores| scores[mover])).collect();
+                    hint["plays_for_scores"] = first.plays_for_scores().into();
+                }
+                hint
+            }
             Err(error) => json!({ "shares": [], "why_not": error.to_string() }),
         })
     }

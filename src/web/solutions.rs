@@ -1,6 +1,6 @@
 //! The solved variants of one game, which `optimal` and hints share.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::error::HttpError;
 use crate::arena::lock;
@@ -30,7 +30,7 @@ impl Solutions {
                 ))
             })?);
         }
-        let game = game.with_solver(MAX_STATES, None);
+        let game = game.with_solver(MAX_STATES, None, Arc::new(|_| {}));
         solved.push(game.clone());
         Ok(game)
     }

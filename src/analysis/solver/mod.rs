@@ -1,21 +1,17 @@
-//! Exact win shares for a game without secrets.
+//! Exact shares and scores for a game without secrets.
 
 mod cycles;
+mod pass;
 mod solution;
+mod values;
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::analysis::graph::{Component, Follow, Graph, Visitor};
-use crate::analysis::positions::Positions;
-use crate::analysis::stall::Traps;
-use crate::analysis::{Limit, MAX_STATES};
-use crate::player::Strategy;
-use crate::{Game, Seat, Status};
-use cycles::Values;
+use super::space::{GameSpace, Policy};
+use super::{Limit, MAX_STATES};
+use crate::{Game, Seat};
 pub use solution::Solution;
-#[cfg(feature = "cli")]
-pub(crate) use solution::first_best;
 
 /// Why the solver gives no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,28 +36,67 @@ pub enum SolveError {
     /// The two seats' shares do not add up to a constant, and each kept answering the other.
     #[error("best play never settles: each seat's best response keeps changing the other's")]
     Unstable,
-    /// The game leaves some large loop so rarely that its values could not be pinned down.
-    #[error("the game ends too rarely for its values to converge")]
+    /// A cycle is too large to solve directly, and play stays in it too long for iteration to bound its values.
+    #[error(
+        "play can stay so long in one large cycle of positions that its values could not be bounded within the limit on work"
+    )]
     Unsettled,
     /// This seat, counted from 0, does not exist, or its strategy chose an illegal action.
     #[error("seat {} has no legal strategy: it is not at the table, or chose an illegal action", .0 + 1)]
     Strategy(Seat),
     /// A finished game has no valid outcome.
-    #[error("the rules are broken: an outcome is not one share from 0 to 1 for each seat")]
+    #[error(
+        "the rules are broken: an outcome is not one share from 0 to 1 for each seat, or its scores are invalid or of another kind than in other endings"
+    )]
     Outcome,
+    /// Many actions differ too little to tell apart, in a cycle where they can repeat often enough to matter.
+    #[error(
+        "a cycle can be left so rarely that a gain of under 10⁻¹³ a move could decide the game, and too many of its actions are that close; make the rare event likelier, or give that seat a fixed strategy"
+    )]
+    CloseActions,
+    /// The game has running totals, but its seats do not play for their scores.
+    #[error(
+        "the rules are broken: `take_total` gives points, but the outcomes are not made by `Outcome::from_scores`"
+    )]
+    Totals,
 }
 
-/// How a seat plays.
-#[derive(Clone)]
-pub(crate) enum Policy<G: Game> {
-    Best,
-    Random,
-    Fixed(Strategy<G>),
+/// How far a solver has come. It displays as a line for a progress bar.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// This many positions have been listed.
+    Listing(usize),
+    /// The values of a large cycle are being iterated.
+    #[non_exhaustive]
+    Iterating {
+        /// How many positions the cycle has.
+        states: usize,
+        /// How far apart the upper and lower bounds on its values are. It is infinite until there are any.
+        gap: f64,
+    },
 }
 
-/// Works out each seat's exact share, to within 10⁻⁹.
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Listing(states) => write!(f, "{states} states listed"),
+            Self::Iterating { states, gap: f64::INFINITY } => {
+                write!(f, "a cycle of {states} states, with no bounds yet")
+            }
+            Self::Iterating { states, gap } => {
+                write!(f, "a cycle of {states} states, with bounds {gap:.1e} apart")
+            }
+        }
+    }
+}
+
+pub(crate) type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// Works out each seat's exact share, and its score if the game has scores, to within 10⁻⁹.
 ///
-/// A seat plays its best unless it is given a strategy: it maximises its own share, knowing how
+/// A seat plays its best unless it is given a strategy: it maximises its own
+/// [payoff](crate::Outcome::payoffs), knowing how
 /// the others play, and among equally good actions takes the first that is legal.
 ///
 /// ```
@@ -78,6 +113,7 @@ pub struct Solver<G: Game> {
     policies: Vec<(Seat, Policy<G>)>,
     start: Option<G::State>,
     max_states: usize,
+    progress: OnProgress,
 }
 
 impl<S, G: Game<State = S, View = S>> Solver<G> {
@@ -90,7 +126,7 @@ impl<S, G: Game<State = S, View = S>> Solver<G> {
 impl<G: Game> Solver<G> {
     /// For a caller who knows from the entry that the view is the state.
     pub(crate) fn new_unchecked(game: G) -> Self {
-        Self { game, policies: Vec::new(), start: None, max_states: MAX_STATES }
+        Self { game, policies: Vec::new(), start: None, max_states: MAX_STATES, progress: Arc::new(|_| {}) }
     }
 
     /// Has `seat` play a fixed strategy.
@@ -120,10 +156,17 @@ impl<G: Game> Solver<G> {
         Self { start: Some(state), ..self }
     }
 
-    /// Gives up past this number of positions. Each takes its own size, 8 bytes a seat, and about 30 more.
+    /// Gives up past this number of positions. Each takes its own size, 8 bytes for each
+    /// share and score, and about 30 more. The work allowed for one cycle grows with this limit too.
     #[must_use]
     pub fn max_states(self, max_states: usize) -> Self {
         Self { max_states, ..self }
+    }
+
+    /// Calls `report` now and then while it solves.
+    #[must_use]
+    pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { progress: Arc::new(report), ..self }
     }
 
     /// Solves the game.
@@ -137,26 +180,16 @@ impl<G: Game> Solver<G> {
         for (seat, policy) in &self.policies {
             *policies.get_mut(*seat).ok_or(SolveError::Strategy(*seat))? = policy.clone();
         }
-        let crowded =
-            seats > 2 && policies.iter().filter(|policy| matches!(policy, Policy::Best)).count() > 1;
-        let mut pass = Pass { game, policies, crowded, traps: Traps::default(), values: Values::new(seats) };
-
-        let mut graph = Graph::new(game, self.max_states);
-        let starts = match &self.start {
-            Some(state) => graph.outcomes(state, |_, _| {})?,
-            None => graph.starts()?,
-        };
-        graph.walk(&starts, &mut pass)?;
-        if let Some(state) = &self.start {
-            let mut legal = Vec::new();
-            game.legal_actions(state, &mut legal);
-            for action in legal {
-                let onward = graph.outcomes(state, |next, dice| game.apply(next, action.clone(), dice))?;
-                graph.walk(&onward, &mut pass)?;
-            }
-        }
-        let shares = (0..seats).map(|seat| pass.values.expected(&starts, seat)).collect();
-        Ok(Solution { game: game.clone(), positions: graph.positions, values: pass.values, shares })
+        let best_seats = policies.iter().filter(|policy| matches!(policy, Policy::Best)).count();
+        let mut space = GameSpace::new(game, self.start.as_ref(), &policies);
+        let solved =
+            pass::solve(&mut space, best_seats, self.start.is_some(), self.max_states, &*self.progress)?;
+        Ok(Solution {
+            game: game.clone(),
+            takes_totals: space.takes_totals,
+            positions: space.positions,
+            solved,
+        })
     }
 }
 
@@ -166,59 +199,5 @@ impl<G: Game> fmt::Debug for Solver<G> {
             .field("start", &self.start)
             .field("max_states", &self.max_states)
             .finish_non_exhaustive()
-    }
-}
-
-struct Pass<'a, G: Game> {
-    game: &'a G,
-    policies: Vec<Policy<G>>,
-    crowded: bool,
-    traps: Traps,
-    values: Values,
-}
-
-impl<G: Game> Visitor<G> for Pass<'_, G> {
-    type Error = SolveError;
-
-    #[inline]
-    fn follow(&mut self, state: &G::State, seat: Seat, legal: &[G::Action]) -> Result<Follow, SolveError> {
-        match &self.policies[seat] {
-            Policy::Best => Ok(Follow::Each),
-            Policy::Random => Ok(Follow::Random),
-            Policy::Fixed(strategy) => {
-                let chosen = strategy(self.game, &self.game.view(state, seat));
-                legal
-                    .iter()
-                    .position(|action| *action == chosen)
-                    .map(Follow::Only)
-                    .ok_or(SolveError::Strategy(seat))
-            }
-        }
-    }
-
-    #[inline]
-    fn cycle(&mut self) -> Result<(), SolveError> {
-        if self.crowded { Err(SolveError::Crowded) } else { Ok(()) }
-    }
-
-    fn component(
-        &mut self,
-        component: &Component<'_>,
-        positions: &Positions<G::State>,
-    ) -> Result<(), SolveError> {
-        self.values.make_room(positions.len());
-        if let Some(end) = component.nodes().next().filter(|node| node.choices.is_empty()) {
-            return match self.game.status(positions.state(end.id)) {
-                Status::Over(outcome) if outcome.suits(self.game.seats()) => {
-                    self.values.set(end.id, outcome.shares());
-                    Ok(())
-                }
-                _ => Err(SolveError::Outcome),
-            };
-        }
-        if component.is_cyclic() && self.traps.find(component, positions.len()) {
-            return Err(SolveError::CanStall);
-        }
-        self.values.solve(component)
     }
 }

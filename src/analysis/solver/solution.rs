@@ -2,10 +2,16 @@
 
 use std::fmt;
 
-use super::cycles::{Values, beats};
+use smallvec::SmallVec;
+
+use super::pass::Solved;
+use super::values::beats;
+use crate::analysis::Limit;
 use crate::analysis::all_rolls::AllRolls;
-use crate::analysis::positions::Positions;
-use crate::{Game, Status};
+use crate::analysis::positions::{Id, Positions};
+use crate::analysis::space::take_totals;
+use crate::analysis::transitions::Edge;
+use crate::{Game, Outcome, Seat, Status};
 
 /// What the [`Solver`](crate::analysis::Solver) found, for the start and for every position that can follow.
 ///
@@ -22,14 +28,22 @@ use crate::{Game, Status};
 pub struct Solution<G: Game> {
     pub(super) game: G,
     pub(super) positions: Positions<G::State>,
-    pub(super) values: Values,
-    pub(super) shares: Vec<f64>,
+    pub(super) takes_totals: bool,
+    pub(super) solved: Solved,
 }
 
 impl<G: Game> Solution<G> {
     /// Each seat's expected share at the start.
+    ///
+    /// With two seats or more they are NaN if [running totals](Game::take_total) were left out of the
+    /// positions, since the winner depends on those.
     pub fn shares(&self) -> &[f64] {
-        &self.shares
+        self.solved.start.shares()
+    }
+
+    /// Each seat's expected score at the start, if the game has scores.
+    pub fn scores(&self) -> Option<&[f64]> {
+        self.solved.start.scores()
     }
 
     /// How many positions can occur, finished games included.
@@ -37,54 +51,93 @@ impl<G: Game> Solution<G> {
         self.positions.len()
     }
 
-    /// Each seat's expected share in a position, if it can occur.
-    pub fn shares_at(&self, state: &G::State) -> Option<&[f64]> {
-        Some(self.values.shares(self.positions.find(state)?))
+    /// A proved bound on the error that cycles add to any value. It is 0 if only rounding can err.
+    pub fn error_bound(&self) -> f64 {
+        self.solved.values.error
     }
 
-    /// Each legal action in a position, with the share that the mover can expect from it.
+    /// Each seat's expected share in a position, if it can occur.
+    pub fn shares_at(&self, state: &G::State) -> Option<&[f64]> {
+        Some(&self.solved.values.row(self.find(state.clone(), &mut |_, _| {})?)[..self.solved.values.seats])
+    }
+
+    /// The expected shares and final scores in a position, if it can occur.
+    pub fn outcome_at(&self, state: &G::State) -> Option<Outcome> {
+        let mut totals = vec![0.0; self.game.seats()];
+        let to = self.find(state.clone(), &mut |seat, total| totals[seat] = total)?;
+        Some(self.solved.values.outcome(&[Edge { to, chance: 1.0 }], &totals))
+    }
+
+    /// Each legal action in a position, with the expected shares and final scores after it.
     ///
     /// There is no answer if the position cannot occur, or if the game is over. Nor is there
     /// one if a fixed strategy keeps the game from where some action leads.
-    pub fn actions(&self, state: &G::State) -> Option<Vec<(G::Action, f64)>> {
-        self.positions.find(state)?;
-        let Status::ToMove(mover) = self.game.status(state) else {
-            return None;
-        };
-        let (mut legal, mut all_rolls) = (Vec::new(), AllRolls::default());
+    pub fn outcomes(&self, state: &G::State) -> Option<Vec<(G::Action, Outcome)>> {
+        self.find(state.clone(), &mut |_, _| {}).and(self.mover(state))?;
+        let (mut legal, mut outcomes, mut all_rolls) = (Vec::new(), Vec::new(), AllRolls::default());
         self.game.legal_actions(state, &mut legal);
-        let value = |action: G::Action| {
-            let mut sum = Some(0.0);
-            let listed = all_rolls.each(
-                state,
-                |next, dice| self.game.apply(next, action.clone(), dice),
-                |next, chance| {
-                    sum = sum.zip(self.shares_at(next)).map(|(sum, shares)| sum + chance * shares[mover]);
-                    Ok(())
-                },
-            );
-            listed.ok().and(sum).map(|sum| (action, sum))
-        };
-        legal.into_iter().map(value).collect()
+        for action in legal {
+            let mut edges = SmallVec::<[Edge; 8]>::new();
+            let mut totals = SmallVec::<[f64; 8]>::from_elem(0.0, self.game.seats());
+            let apply = |dice: &mut AllRolls| {
+                let mut next = state.clone();
+                self.game.apply(&mut next, action.clone(), dice);
+                next
+            };
+            let listed = all_rolls.each(apply, |next, chance| {
+                let to = self.find(next, &mut |seat, total| totals[seat] += chance * total);
+                to.map(|to| edges.push(Edge { to, chance })).ok_or(Limit::Ways)
+            });
+            listed.ok()?;
+            outcomes.push((action, self.solved.values.outcome(&edges, &totals)));
+        }
+        Some(outcomes)
+    }
+
+    /// As [`outcomes`](Self::outcomes), but with only the mover's [payoff](Outcome::payoffs): its
+    /// share or, in a game that is played for scores, its score.
+    pub fn actions(&self, state: &G::State) -> Option<Vec<(G::Action, f64)>> {
+        let mover = self.mover(state)?;
+        Some(
+            self.outcomes(state)?
+                .into_iter()
+                .map(|(action, outcome)| (action, outcome.payoffs()[mover]))
+                .collect(),
+        )
     }
 
     /// The first of the best [`actions`](Self::actions).
     pub fn best_action(&self, state: &G::State) -> Option<G::Action> {
-        let mut actions = self.actions(state)?;
-        Some(actions.swap_remove(first_best(&actions)?).0)
+        let (mut actions, values) = (self.actions(state)?, &self.solved.values);
+        let better =
+            |best: usize, other: usize| if beats(actions[other].1, actions[best].1) { other } else { best };
+        let best = match values.best_actions.get(&self.find(state.clone(), &mut |_, _| {})?) {
+            Some(&index) => index as usize,
+            None => (0..actions.len()).reduce(better)?,
+        };
+        Some(actions.swap_remove(best).0)
     }
-}
 
-/// The index of the first action whose value no later one beats.
-pub(crate) fn first_best<A>(actions: &[(A, f64)]) -> Option<usize> {
-    (0..actions.len())
-        .reduce(|best, other| if beats(actions[other].1, actions[best].1) { other } else { best })
+    fn mover(&self, state: &G::State) -> Option<Seat> {
+        match self.game.status(state) {
+            Status::ToMove(mover) => Some(mover),
+            Status::Over(_) => None,
+        }
+    }
+
+    fn find(&self, mut state: G::State, totals: &mut dyn FnMut(Seat, f64)) -> Option<Id> {
+        if self.takes_totals {
+            take_totals(&self.game, &mut state, totals);
+        }
+        self.positions.find(&state)
+    }
 }
 
 impl<G: Game> fmt::Debug for Solution<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solution")
-            .field("shares", &self.shares)
+            .field("shares", &self.shares())
+            .field("scores", &self.scores())
             .field("states", &self.states())
             .finish_non_exhaustive()
     }

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::analysis::{Limit, MAX_STATES, SolveError, first_best};
+use crate::analysis::{Limit, MAX_STATES, Progress, SolveError};
+use crate::cli::progress::SolverProgress;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::ChartFormat;
 use crate::player::PlayerKind;
 use crate::players::split_label;
-use crate::{Game, text};
+use crate::{Game, Status, text};
 
-/// Work out each seat's exact share of the wins
+/// Work out each seat's exact share of the wins, and its score
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// name[:key=value,...]
@@ -55,7 +56,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
     }
 
-    let game = game.with_solver(args.max_states, at.as_ref());
+    let progress = SolverProgress::new();
+    let game = game.with_solver(args.max_states, at.as_ref(), progress.callback());
     let (mut names, mut fixed) = (vec!["best".to_owned(); game.seats()], vec![None; game.seats()]);
     for (seat, spec) in args.players.iter().enumerate() {
         let (label, kind) = split_label(spec);
@@ -76,33 +78,84 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
         fixed[seat] = Some(kind);
     }
-    let solution = game.hot_paths().solve(&fixed).map_err(|error| match error {
-        SolveError::Limit(Limit::States(_) | Limit::Moves(_)) => {
-            Error::failed(format!("{error}; raise --max-states, or solve a smaller game"))
-        }
-        error => Error::failed(error),
-    })?;
+    let solution = game.hot_paths().solve(&fixed);
+    let last_progress = progress.finish();
+    let solution = solution.map_err(|error| explain(&error, last_progress))?;
     for (path, format) in charts {
         if let Some(chart) = solution.chart(format) {
             fs::write(path, chart?).map_err(|error| Error::in_file(path, error))?;
         }
     }
 
-    let mut json = json!({ "game": game.to_string(), "players": names, "values": solution.shares(), "states": solution.states() });
-    let mut text = format!("{game}: {} states\n\nseat  share           player\n", solution.states());
-    for (seat, (name, share)) in (1..).zip(names.iter().zip(solution.shares())) {
-        text += &format!("{seat:4}  {share:.12}  {name}\n");
+    let (shares, scores, states) = (solution.shares(), solution.scores(), solution.states());
+    let mut json = json!({
+        "game": game.to_string(),
+        "players": names,
+        "values": shares,
+        "states": states,
+        "error_bound": solution.error_bound(),
+    });
+    let mut text = format!("{game}: {states} states\n\nseat  share           ");
+    if let Some(scores) = scores {
+        json["scores"] = json!(scores);
+        text += &format!("{:>SCORE_WIDTH$}  ", "score");
     }
-    if let Some(actions) = at.and_then(|state| solution.actions(&state))
-        && let Some((best, _)) = first_best(&actions).map(|index| &actions[index])
+    text += "player\n";
+    for (seat, name) in names.iter().enumerate() {
+        text += &format!("{:4}  {}{name}\n", seat + 1, columns(shares, scores, seat));
+    }
+    if shares.iter().any(|share| share.is_nan()) {
+        text += "\nThe shares depend on the running totals, which were left out. With `optimal` in a seat they are kept.\n";
+    }
+
+    if let Some(state) = &at
+        && let (Status::ToMove(mover), Some(outcomes), Some(best)) =
+            (game.status(state), solution.outcomes(state), solution.best_action(state))
     {
-        text += "\nThe mover's share after each action:\n";
-        for (action, share) in &actions {
-            text += &format!("      {share:.12}  {action}{}\n", if action == best { " (best)" } else { "" });
+        text += &format!(
+            "\nThe mover's share{} after each action:\n",
+            if scores.is_some() { " and score" } else { "" }
+        );
+        let mut actions = Vec::new();
+        for (action, outcome) in outcomes {
+            let mark = if action == best { " (best)" } else { "" };
+            text += &format!("      {}{action}{mark}\n", columns(outcome.shares(), outcome.scores(), mover));
+            let mut value = json!({ "action": action, "value": outcome.shares()[mover] });
+            if let Some(scores) = outcome.scores() {
+                value["score"] = scores[mover].into();
+            }
+            actions.push(value);
         }
-        json["actions"] =
-            actions.iter().map(|(action, share)| json!({ "action": action, "value": share })).collect();
-        json["best"] = json!(best);
+        (json["actions"], json["best"]) = (actions.into(), json!(best));
     }
     context.print(&json, text)
+}
+
+const SCORE_WIDTH: usize = 18;
+
+/// A seat's share and any score, each followed by a gap.
+fn columns(shares: &[f64], scores: Option<&[f64]>, seat: usize) -> String {
+    let share =
+        if shares[seat].is_nan() { format!("{:14}", "unknown") } else { format!("{:.12}", shares[seat]) };
+    let score = scores.map(|scores| format!("{:SCORE_WIDTH$.12}  ", scores[seat]));
+    format!("{share}  {}", score.unwrap_or_default())
+}
+
+/// Adds to a refusal how far the solver came, and what to try.
+fn explain(error: &SolveError, last_progress: Option<Progress>) -> Error {
+    Error::failed(match (error, last_progress) {
+        (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => {
+            format!("{error}; raise --max-states, or solve a smaller game")
+        }
+        (SolveError::Limit(Limit::Ways), _) => {
+            format!("{error}; throw many dice as one `weighted` pick, or over several steps")
+        }
+        (SolveError::Unsettled, Some(progress @ Progress::Iterating { .. })) => {
+            format!(
+                "{error} ({progress}); raise --max-states, which allows more work, or make the rare ways out of it likelier"
+            )
+        }
+        (SolveError::Unsettled, _) => format!("{error}; make the rare ways out of it likelier"),
+        _ => error.to_string(),
+    })
 }

@@ -1,15 +1,19 @@
 //! The termination check: whether every game ends.
 
+mod witness;
+
 use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::Limit;
 use super::graph::{Component, Graph, Visitor};
-use super::positions::Positions;
-use super::stall::{self, Stall, Traps};
+use super::positions::Id;
+use super::space::{GameSpace, Space};
+use super::traps::Traps;
+use super::{Limit, SolveError};
 use crate::dice::Seeded;
-use crate::{Bounded, Event, Game, text};
+use crate::{Bounded, Event, Game, Outcome, text};
+use witness::Stall;
 
 /// Whether a game ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -66,27 +70,57 @@ struct Check {
     stalls: bool,
 }
 
-impl<G: Game> Visitor<G> for Check {
-    type Error = Limit;
-
-    fn cycle(&mut self) -> Result<(), Limit> {
+impl Visitor for Check {
+    fn cycle(&mut self) -> Result<(), SolveError> {
         self.cyclic = true;
         Ok(())
     }
 
-    fn component(&mut self, component: &Component<'_>, positions: &Positions<G::State>) -> Result<(), Limit> {
+    fn end(&mut self, _: Id, _: &Outcome, positions: usize) -> Result<(), SolveError> {
+        self.longest.resize(positions, 0);
+        Ok(())
+    }
+
+    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), SolveError> {
         if component.is_cyclic() {
-            self.stalls |= self.traps.find(component, positions.len());
+            self.stalls |= self.traps.find(component, positions);
         } else if !self.cyclic {
-            self.longest.resize(positions.len(), 0);
-            for node in component.nodes() {
-                let onward = node.choices.clone().flat_map(|choice| component.edges(choice));
-                self.longest[node.id as usize] =
-                    onward.map(|edge| self.longest[edge.to as usize] + 1).max().unwrap_or(0);
-            }
+            self.longest.resize(positions, 0);
+            let onward = component.all_edges().iter().map(|edge| self.longest[edge.to as usize] + 1);
+            self.longest[component.node(0).id as usize] = onward.max().unwrap_or(0);
         }
         Ok(())
     }
+}
+
+/// Lists the positions of `full`. If there are too many, it looks for a stall in `nearby`, which is the same game.
+///
+/// Also returns whether the actions of the stall are numbered in `nearby`.
+fn check(
+    full: &mut dyn Space,
+    nearby: &mut dyn Space,
+    max_states: usize,
+) -> (Termination<(Id, usize)>, bool) {
+    let (mut graph, mut check, mut starts) =
+        (Graph::new(full.seats(), max_states), Check::default(), Vec::new());
+    let walked = graph.roots(full, None).and_then(|roots| {
+        starts.extend(roots.edges.iter().map(|edge| edge.to));
+        graph.walk(full, &roots, &mut check)
+    });
+    let limit =
+        walked.err().map(|error| if let SolveError::Limit(limit) = error { limit } else { Limit::Rules });
+    let longest = || starts.iter().map(|&start| check.longest[start as usize].into()).max();
+    let near_start = limit.filter(|&limit| limit != Limit::Rules).and_then(|_| witness::near_start(nearby));
+    let is_nearby = near_start.is_some();
+    let found = Termination {
+        states: full.len().min(max_states),
+        limit,
+        cyclic: check.cyclic,
+        longest: (limit.is_none() && !check.cyclic).then(longest).flatten(),
+        stall: near_start
+            .or_else(|| check.stalls.then(|| witness::nearest_loop(full, &check.traps, &starts)).flatten()),
+    };
+    (found, is_nearby)
 }
 
 impl<A> Termination<A> {
@@ -94,23 +128,17 @@ impl<A> Termination<A> {
     ///
     /// Each takes its own size and about 30 bytes. Very long games take up to 200 bytes more.
     pub fn of<G: Game<Action = A>>(game: &G, max_states: usize) -> Self {
-        let (mut graph, mut check, mut starts) = (Graph::new(game, max_states), Check::default(), Vec::new());
-        let walked = graph.starts().and_then(|edges| {
-            starts.extend(edges.iter().map(|edge| edge.to));
-            graph.walk(&edges, &mut check)
-        });
-        let longest = || starts.iter().map(|&start| check.longest[start as usize].into()).max();
-        let nearby =
-            walked.is_err_and(|limit| limit != Limit::Rules).then(|| stall::near_start(game)).flatten();
-        Self {
-            states: graph.positions.len().min(max_states),
-            limit: walked.err(),
-            cyclic: check.cyclic,
-            longest: (walked.is_ok() && !check.cyclic).then(longest).flatten(),
-            stall: nearby.or_else(|| {
-                check.stalls.then(|| stall::witness(game, &graph.positions, &check.traps, &starts)).flatten()
-            }),
-        }
+        Self::with_actions(game, max_states, |action| action)
+    }
+
+    /// As [`of`](Self::of), with each action of a stall converted.
+    pub(crate) fn with_actions<G: Game>(game: &G, max_states: usize, convert: fn(G::Action) -> A) -> Self {
+        let (mut full, mut nearby) = (GameSpace::new(game, None, &[]), GameSpace::new(game, None, &[]));
+        let (Termination { states, limit, cyclic, longest, stall }, is_nearby) =
+            check(&mut full, &mut nearby, max_states);
+        let space = if is_nearby { &mut nearby } else { &mut full };
+        let stall = stall.map(|stall| stall.map(&mut |(id, index)| convert(space.action(id, index))));
+        Self { states, limit, cyclic, longest, stall }
     }
 
     /// Falls back on the game's declared bound, if the verdict is unknown. Have the laws test that bound.
@@ -129,14 +157,6 @@ impl<A> Termination<A> {
             self.longest = bounds.reduce(|a, b| Some(a?.max(b?))).flatten();
         }
         self
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn map_actions<B>(self, convert: fn(A) -> B) -> Termination<B> {
-        let Self { states, limit, cyclic, longest, stall } = self;
-        let map = |events: Vec<Event<A>>| events.into_iter().map(|event| event.map(convert)).collect();
-        let stall = stall.map(|stall| Stall { way_in: map(stall.way_in), cycle: map(stall.cycle) });
-        Termination { states, limit, cyclic, longest, stall }
     }
 
     /// Whether the game ends.

@@ -1,0 +1,70 @@
+//! Progress on standard error, shown only on a terminal and only once a run turns out to be long.
+
+use std::io::{self, IsTerminal};
+use std::sync::{Arc, Mutex, Once};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::analysis::{OnProgress, Progress};
+use crate::arena::lock;
+
+const DELAY: Duration = Duration::from_millis(500);
+
+pub(super) struct DelayedBar {
+    bar: ProgressBar,
+    began: Instant,
+    shown: Once,
+}
+
+impl DelayedBar {
+    pub(super) fn new(total: Option<u64>, template: &str) -> Self {
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
+        bar.set_style(
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
+        Self { bar, began: Instant::now(), shown: Once::new() }
+    }
+
+    /// The bar, to be updated. It appears at the first update after the delay.
+    pub(super) fn get(&self) -> &ProgressBar {
+        if !self.shown.is_completed() && self.began.elapsed() > DELAY {
+            self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
+        }
+        &self.bar
+    }
+
+    pub(super) fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// Shows a solver's progress, and keeps the latest report for an error message.
+pub(crate) struct SolverProgress(Arc<(DelayedBar, Mutex<Option<Progress>>)>);
+
+impl SolverProgress {
+    pub(crate) fn new() -> Self {
+        Self(Arc::new((DelayedBar::new(None, "{elapsed}: {wide_msg}"), Mutex::default())))
+    }
+
+    pub(crate) fn callback(&self) -> OnProgress {
+        let (shared, is_terminal) = (Arc::clone(&self.0), io::stderr().is_terminal());
+        Arc::new(move |progress| {
+            *lock(&shared.1) = Some(progress);
+            if is_terminal {
+                shared.0.get().set_message(progress.to_string());
+            }
+        })
+    }
+
+    /// Clears the line, and returns the latest report.
+    pub(crate) fn finish(self) -> Option<Progress> {
+        *lock(&self.0.1)
+    }
+}
+
+impl Drop for SolverProgress {
+    fn drop(&mut self) {
+        self.0.0.clear();
+    }
+}
