@@ -16,7 +16,7 @@ use crate::dice::Seeded;
 use crate::entry::ImagineFn;
 use crate::{Dice, Game, Imagine, Outcome, Player, PlayerError, Seat, Status, Turn};
 
-/// How much an action's uncertainty counts beside its mean share.
+/// How much an action's uncertainty counts beside its mean payoff, as a part of the payoffs' range.
 const EXPLORATION: f32 = 0.7;
 /// The tree stops growing here, at about 100 MB; the search goes on.
 const MAX_NODES: usize = 1 << 20;
@@ -27,6 +27,8 @@ const MAX_DEPTH: usize = 256;
 const MAX_PLAYOUT_STEPS: usize = 1_000_000;
 
 /// A player that searches by random playouts, with the hidden parts imagined afresh for each.
+///
+/// It maximises its [payoff](Outcome::payoffs).
 ///
 /// ```
 /// use tabletop::{Player, Table, games::Tsuro};
@@ -48,12 +50,14 @@ pub struct Mcts<G: Game> {
     /// The branches of the current walk, and who took each.
     walk: Vec<(usize, Seat)>,
     legal: Vec<G::Action>,
+    /// The lowest and highest payoff: 0 and 1 for shares, or else the scores seen in this search.
+    range: [f64; 2],
 }
 
 #[derive(Clone, Copy, Default)]
 struct Branch {
     visits: u32,
-    /// The mean share of the seat that took it.
+    /// The mean payoff of the seat that took it.
     mean: f64,
 }
 
@@ -80,6 +84,7 @@ impl<G: Game> Mcts<G> {
             branches: Vec::new(),
             walk: Vec::new(),
             legal: Vec::new(),
+            range: [0.0, 1.0],
         }
     }
 
@@ -106,7 +111,7 @@ impl<G: Game> Mcts<G> {
             let (first, index, is_new) = match self.nodes.get(&key) {
                 Some(node) if node.len() == self.legal.len() => (
                     node.start as usize,
-                    select(&self.branches[node.start as usize..node.end as usize], picks),
+                    select(&self.branches[node.start as usize..node.end as usize], self.range, picks),
                     false,
                 ),
                 None if self.nodes.len() < MAX_NODES && self.branches.len() < MAX_BRANCHES => {
@@ -146,7 +151,7 @@ impl<G: Game> Mcts<G> {
 }
 
 /// An action that has not been tried, or else the one with the highest upper confidence bound.
-fn select(branches: &[Branch], picks: &mut Seeded) -> usize {
+fn select(branches: &[Branch], [low, high]: [f64; 2], picks: &mut Seeded) -> usize {
     let mut untried = (0..branches.len()).filter(|&index| branches[index].visits == 0);
     match untried.clone().count() {
         0 if branches.len() > 1 => {}
@@ -158,10 +163,11 @@ fn select(branches: &[Branch], picks: &mut Seeded) -> usize {
     // Without some noise, a guesser's node would move in step with the node whose secret it
     // guesses, and so seem to know it.
     let mut noise = picks.next_u64();
+    let exploration = EXPLORATION * if high > low { (high - low) as f32 } else { 1.0 };
     let bound = |branch: &Branch| {
         noise = noise.rotate_right(7);
         let bonus = (log / branch.visits as f32).sqrt() * (0.75 + (noise % 128) as f32 / 256.0);
-        branch.mean as f32 + EXPLORATION * bonus
+        (branch.mean - low) as f32 + exploration * bonus
     };
     let higher = |best: (usize, f32), other: (usize, f32)| if other.1 > best.1 { other } else { best };
     branches.iter().map(bound).enumerate().fold((0, f32::MIN), higher).0
@@ -185,10 +191,16 @@ impl<G: Game> Player<G> for Mcts<G> {
             let Some(outcome) = self.play_out(game, &mut state, chance, picks) else {
                 break;
             };
+            let payoffs = outcome.payoffs();
+            if outcome.plays_for_scores() {
+                let seen = if playout == 1 { [f64::MAX, f64::MIN] } else { self.range };
+                self.range =
+                    payoffs.iter().fold(seen, |[low, high], &score| [low.min(score), high.max(score)]);
+            }
             for &(branch, seat) in &self.walk {
                 let branch = &mut self.branches[branch];
                 branch.visits = branch.visits.saturating_add(1);
-                branch.mean += (outcome.shares()[seat] - branch.mean) / f64::from(branch.visits);
+                branch.mean += (payoffs[seat] - branch.mean) / f64::from(branch.visits);
             }
             if playout % 4 == 0 && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
