@@ -2,11 +2,14 @@
 
 use std::ops::AddAssign;
 
+use super::scores::Scores;
+use crate::{Outcome, Seat};
+
 /// Shares are summed in whole units of this size, so the order of the games cannot change a
 /// digit. A win split among up to sixteen is exact.
 const UNIT: f64 = 720_720.0 * 4096.0;
 
-/// One player's results over many games.
+/// One player's results over many games: its share, and its score if the game has scores.
 ///
 /// ```
 /// use tabletop::{analysis::Simulation, games::Pig, players::Random};
@@ -21,12 +24,17 @@ pub struct Share {
     games: u64,
     sum: u128,
     squares: u128,
+    scores: Scores,
 }
 
 impl Share {
+    /// Counts a game in which the player had `seat`.
     #[inline]
-    pub(crate) fn add(&mut self, share: f64) {
-        let units = u64::from((share * UNIT + 0.5) as u32);
+    pub(crate) fn add(&mut self, outcome: &Outcome, seat: Seat) {
+        if let Some(scores) = outcome.scores() {
+            self.scores.add(scores[seat]);
+        }
+        let units = u64::from((outcome.shares()[seat] * UNIT + 0.5) as u32);
         self.games += 1;
         self.sum += u128::from(units);
         self.squares += u128::from(units * units);
@@ -63,6 +71,16 @@ impl Share {
             (correction * max_variance + correction * correction / 4.0).sqrt() / (1.0 + correction);
         [(centre - half_width).clamp(0.0, mean), (centre + half_width).clamp(mean, 1.0)]
     }
+
+    /// The mean score, if the game has scores.
+    pub fn score(&self) -> Option<f64> {
+        self.scores.mean()
+    }
+
+    /// A 95% interval for the true mean score, low end first. It is Student's t interval, and needs two games.
+    pub fn score_interval(&self) -> Option<[f64; 2]> {
+        self.scores.interval()
+    }
 }
 
 /// Pools the results of two runs.
@@ -71,5 +89,6 @@ impl AddAssign for Share {
         self.games += other.games;
         self.sum += other.sum;
         self.squares += other.squares;
+        self.scores += other.scores;
     }
 }

@@ -130,8 +130,8 @@ impl<'a, G: Game> Simulation<'a, G> {
             let outcome = table.play(players);
             players.rotate_left(shift);
             let outcome = outcome.map_err(|error| SimulationError { number: game + 1, error })?;
-            let (wrapped, moved) = outcome.shares().split_at(shift);
-            shares.iter_mut().zip(moved.iter().chain(wrapped)).for_each(|(sum, &share)| sum.add(share));
+            let seats = (shift..shares.len()).chain(0..shift);
+            shares.iter_mut().zip(seats).for_each(|(sum, seat)| sum.add(&outcome, seat));
         }
         Ok(())
     }

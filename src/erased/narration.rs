@@ -1,6 +1,7 @@
 //! A game described in words, for the command line and the page.
 
 use super::{AnyGame, AnyView};
+use crate::text::score;
 use crate::{Dice, Foul, Outcome, Record, Seat, Table, text};
 
 /// Follows a table, and says what each action did.
@@ -36,8 +37,23 @@ impl Narration {
     }
 }
 
-/// Describes an outcome in a sentence.
+/// Describes an outcome in a sentence, and its scores in another.
 pub(crate) fn describe_outcome(outcome: &Outcome, names: &[String]) -> String {
+    match (names, outcome.scores()) {
+        (_, None) => describe_shares(outcome, names),
+        // Alone, a player has the highest score whatever it is.
+        ([name], Some(&[only])) if outcome.plays_for_scores() => {
+            format!("{name} scores {}.", score::short(only))
+        }
+        (_, Some(scores)) => {
+            let scores =
+                names.iter().zip(scores).map(|(name, &points)| format!("{name} {}", score::short(points)));
+            format!("{} Scores: {}.", describe_shares(outcome, names), text::joined(scores, ", "))
+        }
+    }
+}
+
+fn describe_shares(outcome: &Outcome, names: &[String]) -> String {
     let seats = || names.iter().zip(outcome.shares());
     let winners: Vec<_> = seats().filter(|(_, share)| **share > 0.0).collect();
     let even = winners.iter().all(|(_, share)| (*share * winners.len() as f64 - 1.0).abs() < 1e-9);

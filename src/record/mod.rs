@@ -61,6 +61,11 @@ pub(crate) struct Body<S = Vec<Step>> {
     // Spelt out so that a missing outcome is an error, and only `null` an unfinished game.
     #[serde(deserialize_with = "Option::deserialize")]
     pub(crate) outcome: Option<Outcome>,
+    // An outcome's JSON is only its shares, so these two keys repeat the rest of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scores: Option<Vec<f64>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    plays_for_scores: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -160,6 +165,8 @@ impl Record {
             opening: history.rolls(0).to_vec(),
             steps: history.steps().map(step).collect::<Result<_, RecordError>>()?,
             fouls: Vec::new(),
+            scores: outcome.as_ref().and_then(Outcome::scores).map(Vec::from),
+            plays_for_scores: outcome.as_ref().is_some_and(Outcome::plays_for_scores),
             outcome,
         };
         Ok(Self { body, lines: Vec::new() })
@@ -230,11 +237,19 @@ impl Record {
 
 #[cfg(feature = "arena")]
 impl<S> Body<S> {
-    /// What each seat scores in a tournament: its share, or nothing after a foul.
-    pub(crate) fn tournament_shares(&self) -> Option<Vec<f64>> {
-        let mut shares = self.outcome.as_ref()?.shares().to_vec();
-        self.fouls.iter().for_each(|foul| shares[foul.seat] = 0.0);
-        Some(shares)
+    /// The outcome as a tournament counts it.
+    ///
+    /// An offender gets no share, and a score that it cannot gain by: 0, or the lowest at the table if that is less.
+    pub(crate) fn tournament_outcome(&self) -> Option<Outcome> {
+        let outcome = self.outcome.as_ref()?;
+        let (mut shares, mut scores) = (outcome.shares().to_vec(), outcome.scores().map(Vec::from));
+        for foul in &self.fouls {
+            shares[foul.seat] = 0.0;
+            if let Some(scores) = &mut scores {
+                scores[foul.seat] = scores.iter().copied().fold(0.0, f64::min);
+            }
+        }
+        Some(Outcome::from_parts(&shares, scores.as_deref(), outcome.plays_for_scores()))
     }
 }
 
@@ -247,7 +262,7 @@ impl<S: for<'de> Deserialize<'de>> Body<S> {
             version if version > VERSION.into() => Err(RecordError::Newer(version)),
             _ => Ok(()),
         };
-        let body: Self = serde_json::from_str(json).or_else(|error| {
+        let mut body: Self = serde_json::from_str(json).or_else(|error| {
             // A newer format may have any shape, and then its version is the more useful error.
             if let Ok(header) = serde_json::from_str::<FormatHeader>(json) {
                 check(&header.format, header.version)?;
@@ -258,6 +273,13 @@ impl<S: for<'de> Deserialize<'de>> Body<S> {
         let seats = body.players.len();
         if body.outcome.as_ref().is_some_and(|outcome| !outcome.suits(seats)) {
             return Err(damaged(&"the outcome is not one share from 0 to 1 for each player"));
+        }
+        let with_scores = |outcome: Outcome| {
+            Outcome::from_parts(outcome.shares(), body.scores.as_deref(), body.plays_for_scores)
+        };
+        body.outcome = body.outcome.map(with_scores);
+        if body.outcome.as_ref().is_some_and(|outcome| !outcome.suits(seats)) {
+            return Err(damaged(&"the scores are not one number within ±10⁹ for each player"));
         }
         if body.fouls.iter().any(|foul| foul.seat >= seats) {
             return Err(damaged(&"a foul names a seat that is not at the table"));

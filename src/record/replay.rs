@@ -104,10 +104,13 @@ impl Record {
 
         // The law kit records no outcome for rules that give an invalid one.
         let found = table.outcome().filter(|outcome| outcome.suits(body.players.len()));
-        if !found.zip(self.outcome()).map_or(found == self.outcome(), |(a, b)| a.is_close_to(b)) {
-            let show = |outcome: Option<&Outcome>| {
-                outcome.map_or("none yet".into(), |o| format!("{:?}", o.shares()))
-            };
+        // A game may have gained scores since the record was made.
+        let agree = |(found, recorded): (&Outcome, &Outcome)| match recorded.scores() {
+            Some(_) => found.is_close_to(recorded),
+            None => Outcome::from_parts(found.shares(), None, false).is_close_to(recorded),
+        };
+        if !found.zip(self.outcome()).map_or(found == self.outcome(), agree) {
+            let show = |outcome: Option<&Outcome>| outcome.map_or("none yet".into(), Outcome::describe);
             return Err(ReplayError::Outcome { recorded: show(self.outcome()), found: show(found) });
         }
         Ok(table)

@@ -1,6 +1,8 @@
 //! Reading what people type, and making their text safe to print.
 
 pub(crate) mod lines;
+#[cfg(feature = "arena")]
+pub(crate) mod score;
 
 use std::fmt::Display;
 

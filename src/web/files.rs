@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::error::HttpError;
 use crate::arena::{self, Follower, JournalError, Reader, lock};
-use crate::{Record, text};
+use crate::{Outcome, Record, text};
 
 /// How many games a list shows at a time.
 const PAGE: usize = 50;
@@ -52,7 +52,13 @@ impl ServedFile {
             if is_in && found > skip {
                 let fouls: Vec<_> =
                     game.fouls.iter().map(|foul| json!({ "seat": foul.seat, "kind": foul.kind })).collect();
-                games.push(json!({ "number": game.number, "names": names, "shares": game.tournament_shares(), "fouls": fouls }));
+                let outcome = game.tournament_outcome();
+                let mut row =
+                    json!({ "number": game.number, "names": names, "shares": outcome, "fouls": fouls });
+                if let Some(scores) = outcome.as_ref().and_then(Outcome::scores) {
+                    row["scores"] = json!(scores);
+                }
+                games.push(row);
             }
         }
         Ok(json!({ "more": games.len() > PAGE, "games": games[..games.len().min(PAGE)] }))

@@ -25,6 +25,8 @@ pub(super) struct Frame {
     pub(super) actions: Vec<Value>,
     verdict: Option<String>,
     shares: Option<Vec<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scores: Option<Vec<f64>>,
 }
 
 impl Frame {
@@ -58,6 +60,7 @@ impl Frame {
             actions: Vec::new(),
             verdict: table.outcome().map(|outcome| describe_outcome(outcome, names)),
             shares: table.outcome().map(|outcome| outcome.shares().to_vec()),
+            scores: table.outcome().and_then(|outcome| outcome.scores()).map(Vec::from),
         })
     }
 }

@@ -11,7 +11,7 @@ use super::{GuestError, Visit};
 use crate::arena::host::player::at_most_a_day;
 use crate::arena::protocol::json::{Greeting, Received, Reply, VERSION};
 use crate::erased::{AnyAction, AnyGame, AnyView};
-use crate::{Event, text};
+use crate::{Event, Outcome, text};
 
 /// The part of the host's time that the player may use. The rest is for the reply to travel.
 const THINKING_FRACTION: f32 = 0.8;
@@ -43,7 +43,7 @@ impl Request<'_> {
             "refused" => return Err(GuestError::Refused(self.reason()?)),
             "foul" => (self.client.log)(&format!("the host gave a foul: {}", self.reason()?)),
             "start" => self.start()?,
-            "end" => self.client.end(&self.view()?, self.events()?, &self.get("outcome")?)?,
+            "end" => self.client.end(&self.view()?, self.events()?, &self.outcome()?)?,
             // A later release may add types of message that need no reply.
             _ => {}
         }
@@ -89,6 +89,13 @@ impl Request<'_> {
 
     fn reason(&self) -> Result<String, GuestError> {
         Ok(text::shorten(&self.get::<String>("reason")?, 300))
+    }
+
+    fn outcome(&self) -> Result<Outcome, GuestError> {
+        let shares: Vec<f64> = self.get("outcome")?;
+        let scores: Option<Vec<f64>> = if self.message.has("scores") { self.get("scores")? } else { None };
+        let plays_for_scores = self.message.has("plays_for_scores") && self.get("plays_for_scores")?;
+        Ok(Outcome::from_parts(&shares, scores.as_deref(), plays_for_scores))
     }
 
     fn view(&self) -> Result<AnyView, GuestError> {

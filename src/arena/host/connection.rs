@@ -159,8 +159,13 @@ impl Connection {
         };
         match self.protocol.clone() {
             Protocol::Json => {
-                let end =
-                    Message::End { events: last.events(events_sent).collect(), view: last.view, outcome };
+                let end = Message::End {
+                    events: last.events(events_sent).collect(),
+                    view: last.view,
+                    outcome: outcome.shares(),
+                    scores: outcome.scores(),
+                    plays_for_scores: outcome.plays_for_scores(),
+                };
                 self.transport.send(end.line()?, deadline)
             }
             // The table has already waited for this player once, so it does not wait for this reply.

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::erased::{AnyAction, AnyView};
 use crate::options::Values;
-use crate::{Event, Fault, Outcome, PlayerError, Seat, text};
+use crate::{Event, Fault, PlayerError, Seat, text};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -43,7 +43,11 @@ pub(crate) enum Message<'a> {
     End {
         events: Vec<Event<AnyAction>>,
         view: &'a AnyView,
-        outcome: &'a Outcome,
+        outcome: &'a [f64],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        scores: Option<&'a [f64]>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        plays_for_scores: bool,
     },
 }
 
@@ -53,6 +57,10 @@ pub(crate) struct Received<'a>(BTreeMap<String, &'a RawValue>);
 impl<'a> Received<'a> {
     pub(crate) fn parse(line: &'a str) -> serde_json::Result<Self> {
         serde_json::from_str(line).map(Self)
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
     }
 
     pub(crate) fn read<T>(

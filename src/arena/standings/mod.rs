@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::arena::JournalError;
 use crate::arena::journal::{Reader, Settings};
+use crate::text::score;
 use crate::{Fault, text};
 use tally::Tally;
 
@@ -42,7 +43,7 @@ pub struct Standings {
     pub repeated_shards: Vec<u64>,
     /// How many games were read again, and not counted again.
     pub repeated_games: u64,
-    /// Every entrant, best share first.
+    /// Every entrant, best share first, or best score if the game is played for scores.
     pub players: Vec<Row>,
 }
 
@@ -58,6 +59,12 @@ pub struct Row {
     pub share: f64,
     /// A 95% interval for that share, low end first.
     pub ci95: [f64; 2],
+    /// The mean score, if the game has scores. A foul scores 0, or the lowest at the table if that is less.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// A 95% interval for that score, once there are two games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score_ci95: Option<[f64; 2]>,
     /// Strength on the Elo scale, around a mean of 1500.
     pub rating: f64,
     /// Fouls in all.
@@ -72,11 +79,11 @@ pub struct Row {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Meeting {
-    /// Games with the larger share.
+    /// Games with the larger payoff: the share, or the score if the game is played for scores.
     pub wins: u64,
-    /// Games with the same share, as when a third player won.
+    /// Games with the same payoff, as when a third player won.
     pub ties: u64,
-    /// Games with the smaller share.
+    /// Games with the smaller payoff.
     pub losses: u64,
 }
 
@@ -131,18 +138,28 @@ impl Standings {
     pub fn to_csv(&self) -> String {
         const KINDS: [Fault; 5] =
             [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
+        let has_scores = self.players.iter().any(|row| row.score.is_some());
         let mut csv = format!(
-            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other\n",
-            text::joined(KINDS, ",")
+            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{}\n",
+            text::joined(KINDS, ","),
+            if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" }
         );
         for (rank, row) in (1..).zip(&self.players) {
             let Row { games, share, ci95: [low, high], rating, fouls, .. } = row;
             let counts = KINDS.map(|kind| row.fouls_by_kind.get(&kind).copied().unwrap_or(0));
             let kinds = text::joined(counts.into_iter().chain([fouls - counts.iter().sum::<u64>()]), ",");
             csv += &format!(
-                "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating:.1},{fouls},{kinds}\n",
+                "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating:.1},{fouls},{kinds}",
                 cell(&row.name)
             );
+            if has_scores {
+                for score in
+                    [row.score, row.score_ci95.map(|ends| ends[0]), row.score_ci95.map(|ends| ends[1])]
+                {
+                    csv += &score.map_or(",".into(), |score| format!(",{score:.6}"));
+                }
+            }
+            csv.push('\n');
         }
         csv
     }
@@ -164,15 +181,17 @@ impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.players.iter().map(|row| row.name.chars().count()).fold(6, usize::max);
         writeln!(f, "{}: {} of {} games\n", self.game, self.games, self.scheduled)?;
-        writeln!(f, "  #  {:width$}    games  share  95% interval   rating  fouls", "player")?;
-        for (rank, row) in (1..).zip(&self.players) {
+        let scores: Vec<_> = self.players.iter().map(|row| (row.score, row.score_ci95)).collect();
+        let scores = score::columns(&scores);
+        writeln!(f, "  #  {:width$}    games  {}share  95% interval   rating  fouls", "player", scores[0])?;
+        for ((rank, row), score) in (1..).zip(&self.players).zip(&scores[1..]) {
             let Row { name, games, share, ci95: [low, high], rating, .. } = row;
             let fouls =
                 text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
             let fouls = if fouls.is_empty() { "0" } else { &fouls };
             writeln!(
                 f,
-                "{rank:3}  {name:width$} {games:8}  {share:.3}  {low:.3} to {high:.3} {rating:6.0}  {fouls}"
+                "{rank:3}  {name:width$} {games:8}  {score}{share:.3}  {low:.3} to {high:.3} {rating:6.0}  {fouls}"
             )?;
         }
 
@@ -187,7 +206,7 @@ impl fmt::Display for Standings {
             (1..=self.players.len()).map(|rank| format!("{rank:4}")).collect::<String>()
         )?;
         for (rank, row) in (1..).zip(&self.players) {
-            let score = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
+            let percent = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
                 0 => "   .".to_owned(),
                 games => format!("{:4.0}", (100 * wins + 50 * ties) as f64 / games as f64),
             };
@@ -195,7 +214,7 @@ impl fmt::Display for Standings {
                 f,
                 "{rank:3}  {:width$}{}",
                 row.name,
-                row.head_to_head.iter().map(score).collect::<String>()
+                row.head_to_head.iter().map(percent).collect::<String>()
             )?;
         }
         Ok(())

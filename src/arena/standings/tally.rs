@@ -19,6 +19,7 @@ pub(crate) struct Tally {
     /// The shard of each journal that was read.
     pub(crate) shards: Vec<u64>,
     shares: Vec<Share>,
+    plays_for_scores: bool,
     fouls: Vec<BTreeMap<Fault, u64>>,
     /// How often each entrant has finished ahead of each other, and level with it.
     ahead: Vec<Vec<u64>>,
@@ -35,6 +36,7 @@ impl Tally {
             repeated_games: 0,
             shards: vec![settings.shard[0]],
             shares: vec![Share::default(); count],
+            plays_for_scores: false,
             fouls: vec![BTreeMap::new(); count],
             ahead: vec![vec![0; count]; count],
             level: vec![vec![0; count]; count],
@@ -70,7 +72,7 @@ impl Tally {
         let seating: Option<Vec<_>> =
             game.players.iter().map(|name| self.entrants.get(name).copied()).collect();
         let seating = seating.ok_or("this game has a player who is not in the tournament")?;
-        let shares = game.tournament_shares().ok_or("this game is not finished")?;
+        let outcome = game.tournament_outcome().ok_or("this game is not finished")?;
         if (1..seating.len()).any(|seat| seating[..seat].contains(&seating[seat])) {
             return Err("this game has a player in two seats");
         }
@@ -84,11 +86,13 @@ impl Tally {
         for foul in &game.fouls {
             *self.fouls[seating[foul.seat]].entry(foul.kind).or_default() += 1;
         }
-        for (&entrant, &share) in seating.iter().zip(&shares) {
-            self.shares[entrant].add(share);
-            for (&other, &theirs) in seating.iter().zip(&shares).filter(|(other, _)| **other != entrant) {
-                self.ahead[entrant][other] += u64::from(share > theirs);
-                self.level[entrant][other] += u64::from(share == theirs);
+        self.plays_for_scores |= outcome.plays_for_scores();
+        let payoffs = outcome.payoffs();
+        for (seat, &entrant) in seating.iter().enumerate() {
+            self.shares[entrant].add(&outcome, seat);
+            for (&other, &theirs) in seating.iter().zip(payoffs).filter(|(other, _)| **other != entrant) {
+                self.ahead[entrant][other] += u64::from(payoffs[seat] > theirs);
+                self.level[entrant][other] += u64::from(payoffs[seat] == theirs);
             }
         }
         Ok(())
@@ -97,9 +101,11 @@ impl Tally {
     pub(crate) fn standings(&self) -> Standings {
         let name = |entrant: usize| text::shorten(&self.settings.players[entrant].name, 80);
         let mut order: Vec<_> = (0..self.shares.len()).collect();
-        order.sort_by(|&a, &b| {
-            self.shares[b].mean().total_cmp(&self.shares[a].mean()).then_with(|| name(a).cmp(&name(b)))
-        });
+        let payoff = |entrant: usize| match &self.shares[entrant] {
+            results if self.plays_for_scores => results.score().unwrap_or(f64::MIN),
+            results => results.mean(),
+        };
+        order.sort_by(|&a, &b| payoff(b).total_cmp(&payoff(a)).then_with(|| name(a).cmp(&name(b))));
 
         let ratings = rating::rate(&self.ahead, &self.level);
         let row = |&entrant: &usize| {
@@ -113,6 +119,8 @@ impl Tally {
                 games: self.shares[entrant].games(),
                 share: self.shares[entrant].mean(),
                 ci95: self.shares[entrant].interval(),
+                score: self.shares[entrant].score(),
+                score_ci95: self.shares[entrant].score_interval(),
                 rating: ratings[entrant],
                 fouls: self.fouls[entrant].values().sum(),
                 fouls_by_kind: self.fouls[entrant].clone(),

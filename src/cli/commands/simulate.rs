@@ -9,6 +9,7 @@ use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::SimulationPlan;
 use crate::player::PlayerKind;
+use crate::text::score;
 use crate::{Game, PlayError};
 
 /// Play many games at one table, and count the wins
@@ -64,16 +65,21 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let results = || lineup.iter().map(|contender| &contender.name).zip(&shares);
     let width = results().map(|(name, _)| name.chars().count()).fold(6, usize::max);
     let seating = if args.rotate { "rotated" } else { "as named" };
+    let scores: Vec<_> = shares.iter().map(|share| (share.score(), share.score_interval())).collect();
+    let scores = score::columns(&scores);
     let mut text = format!(
-        "{game}: {} games, seats {seating}\n\n{:width$}  share   95% interval\n",
-        args.games, "player"
+        "{game}: {} games, seats {seating}\n\n{:width$}  {}share   95% interval\n",
+        args.games, "player", scores[0]
     );
-    for (name, share) in results() {
+    let mut players = Vec::new();
+    for ((name, share), score) in results().zip(&scores[1..]) {
         let [low, high] = share.interval();
-        text += &format!("{name:width$}  {:.4}  {low:.4} to {high:.4}\n", share.mean());
+        text += &format!("{name:width$}  {score}{:.4}  {low:.4} to {high:.4}\n", share.mean());
+        let mut player = json!({ "name": name, "share": share.mean(), "ci95": share.interval() });
+        if let Some(score) = share.score() {
+            (player["score"], player["score_ci95"]) = (json!(score), json!(share.score_interval()));
+        }
+        players.push(player);
     }
-    let players: Vec<_> = results()
-        .map(|(name, share)| json!({ "name": name, "share": share.mean(), "ci95": share.interval() }))
-        .collect();
     context.print(&json!({ "game": game.to_string(), "games": args.games, "seed": seed, "rotate": args.rotate, "players": players }), text)
 }

@@ -85,6 +85,12 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {number} share */
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
+/**
+ * A score with at most three decimals. Adding 0 turns a -0 into 0.
+ * @param {number} score
+ */
+export const points = (score) => `${Number(score.toFixed(3)) + 0}`;
+
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 

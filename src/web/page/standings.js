@@ -1,6 +1,6 @@
 // A tournament's standings, kept up to date, and each player's games.
 
-import { api, capital, showError, fill, html, keepingFocus, pause, percent, setTitle } from "./dom.js";
+import { api, capital, showError, fill, html, keepingFocus, pause, percent, points, setTitle } from "./dom.js";
 
 /**
  * @typedef {object} Row
@@ -8,6 +8,8 @@ import { api, capital, showError, fill, html, keepingFocus, pause, percent, setT
  * @property {number} games
  * @property {number} share
  * @property {[number, number]} ci95
+ * @property {number} [score]
+ * @property {[number, number]} [score_ci95]
  * @property {number} rating
  * @property {number} fouls
  * @property {Record<string, number>} fouls_by_kind
@@ -15,14 +17,25 @@ import { api, capital, showError, fill, html, keepingFocus, pause, percent, setT
  */
 
 /**
+ * @param {number | undefined} score
+ * @param {[number, number] | undefined} interval
+ */
+function scoreCell(score, interval) {
+  if (score === undefined) return html("td");
+  const margin = interval && html("small", { class: "quiet" }, ` ± ${points(interval[1] - score)}`);
+  return html("td", { title: "The mean, with its 95% interval" }, points(score), margin ?? "");
+}
+
+/**
  * @param {Row[]} players
  * @param {string} file
  */
 function ranking(players, file) {
   const widest = Math.max(...players.map((row) => row.ci95[1]));
-  const headings = ["#", "Player", "Share", "95% interval", "Rating", "Games", "Fouls"];
+  const hasScores = players.some((row) => row.score !== undefined);
+  const headings = ["#", "Player", ...(hasScores ? ["Score"] : []), "Share", "95% interval", "Rating", "Games", "Fouls"];
   const rows = players.map(
-    ({ name, games, share, ci95: [low, high], rating, fouls, fouls_by_kind }, index) => {
+    ({ name, games, share, ci95: [low, high], score, score_ci95, rating, fouls, fouls_by_kind }, index) => {
       const kinds = Object.entries(fouls_by_kind)
         .map(([kind, count]) => `${count} ${kind}`)
         .join(", ");
@@ -42,6 +55,7 @@ function ranking(players, file) {
         {},
         html("td", {}, index + 1),
         html("th", { scope: "row" }, link),
+        hasScores && scoreCell(score, score_ci95),
         html("td", { class: "share" }, percent(share)),
         html(
           "td",
@@ -95,17 +109,17 @@ async function showGames(screen, file, player) {
   const list = html("ol", { class: "fixtures" });
   const more = html("button", { onclick: () => load().catch(showError) }, "More games");
   async function load() {
-    /** @type {{more: boolean, games: {number: number, names: string[], shares: number[], fouls: {seat: number, kind: string}[]}[]}} */
+    /** @type {{more: boolean, games: {number: number, names: string[], shares: number[], scores?: number[], fouls: {seat: number, kind: string}[]}[]}} */
     const page = await api(
       `files/${file}/games?player=${encodeURIComponent(player)}&skip=${list.children.length}`,
     );
-    for (const { number, names, shares, fouls } of page.games) {
+    for (const { number, names, shares, scores, fouls } of page.games) {
       const seat = names.indexOf(player);
       const foul = fouls.find((foul) => foul.seat === seat);
       const result = foul
         ? `⚑ ${foul.kind}`
         : ({ 0: "Lost", 1: "Won" }[shares[seat]] ?? percent(shares[seat]));
-      const outcome = html("strong", { class: foul ? "foul" : shares[seat] ? "won" : "quiet" }, result);
+      const outcome = html("strong", { class: foul ? "foul" : shares[seat] ? "won" : "quiet" }, result, scores ? `, score ${points(scores[seat])}` : "");
       const link = html(
         "a",
         { href: `#/record/${file}/${number}` },

@@ -1,12 +1,28 @@
 // Playing a game.
 
-import { api, capital, showError, fill, html, keepingFocus, pause, percent, setTitle } from "./dom.js";
+import { api, capital, showError, fill, html, keepingFocus, pause, percent, points, setTitle } from "./dom.js";
 import { makeStage } from "./stage.js";
 
 /** @typedef {{frame: import("./stage.js").Frame, people: number[], log: string[], hints: boolean}} TableState */
 
 /** How long a machine's move stays in sight before the next. */
 const MOVE_DELAY_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 250 : 650;
+
+/** @typedef {{shares: number[], scores?: number[], plays_for_scores?: boolean, why_not?: string}} Hint */
+
+/**
+ * A label for each action, with a star on the best.
+ * @param {Hint} hint
+ */
+function describe({ shares, scores, plays_for_scores }) {
+  const payoffs = scores && plays_for_scores ? scores : shares;
+  const best = Math.max(...payoffs);
+  return payoffs.map((payoff, index) => {
+    const parts = [!plays_for_scores && percent(shares[index]), scores && `score ${points(scores[index])}`];
+    const isBest = payoff > best - 1e-12 * Math.max(1, Math.abs(best));
+    return parts.filter(Boolean).join(", ") + (isBest ? " ★" : "");
+  });
+}
 
 /**
  * @param {HTMLElement} screen
@@ -88,11 +104,10 @@ export async function showTable(screen, id, left) {
 
   /**
    * @param {boolean} isPerson
-   * @param {number[]} shares The solver's value for each action, if it was asked.
+   * @param {string[]} hints What the solver says of each action, if it was asked.
    */
-  function offer(isPerson, shares) {
+  function offer(isPerson, hints) {
     const { frame } = state;
-    const best = Math.max(...shares);
     const actions = (stage.offersActions ? [] : frame.actions).map(({ text, action }, index) =>
       html(
         "button",
@@ -103,8 +118,7 @@ export async function showTable(screen, id, left) {
           onclick: () => move({ action }),
         },
         capital(text),
-        index in shares &&
-          html("small", {}, `${percent(shares[index])}${shares[index] > best - 1e-12 ? " ★" : ""}`),
+        index in hints && html("small", {}, hints[index]),
       ),
     );
     const uncover = () => api(`${table}?uncover=true`).then(show, showError);
@@ -145,14 +159,13 @@ export async function showTable(screen, id, left) {
 
   async function hint() {
     const asked = state;
-    const { shares, why_not } = await api(`${table}/hint`).catch((error) => ({
-      shares: [],
-      why_not: error.message,
-    }));
+    /** @type {Hint} */
+    const answer = await api(`${table}/hint`).catch((error) => ({ shares: [], why_not: error.message }));
+    const { why_not } = answer;
     if (asked !== state || !hinting) return;
     if (why_not) showError(`There are no exact chances: ${why_not}.`);
     hinting = !why_not;
-    offer(true, shares);
+    offer(true, describe(answer));
   }
 
   show(state);
