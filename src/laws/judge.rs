@@ -1,16 +1,18 @@
 //! Playing one case under the laws, and the laws of a step. `position.rs` has those of a position.
 
+use std::collections::HashMap;
+
 use super::case::{Case, Digits, Move};
 use super::failure::{Breach, guard, require};
 use super::position::Position;
 use super::summary::Coverage;
 use super::trace::Trace;
 use super::warnings::{Memory, Warning};
-use super::{Step, Suite, channels};
+use super::{Step, Suite, channels, totals};
 use crate::dice::{Logged, Roll, Seeded};
 use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::history::History;
-use crate::{Dice, Game, Record, SpecError, Status, panics};
+use crate::{Dice, Game, Outcome, Record, SpecError, Status, panics};
 
 /// A case, as far as it was played.
 pub(super) struct Trial {
@@ -31,6 +33,8 @@ pub(super) struct Judge<'a> {
     /// The first case that gave each warning.
     pub(super) findings: Vec<(Case, Breach)>,
     memory: Memory,
+    /// The first ending seen with each set of options.
+    endings: HashMap<String, Outcome>,
     pub(super) coverage: Coverage,
     /// The latest reason why the game refused some options.
     pub(super) refusal: Option<SpecError>,
@@ -45,6 +49,7 @@ impl<'a> Judge<'a> {
             target: None,
             findings: Vec::new(),
             memory: Memory::default(),
+            endings: HashMap::new(),
             coverage: Coverage::new(suite),
             refusal: None,
             trial: None,
@@ -133,6 +138,7 @@ impl<'a> Judge<'a> {
         game.apply(&mut again, action.clone(), &mut Logged { dice: &mut same_dice, log });
         check_repeated(&after, rolls, &again, log)?;
         check_bound(game, before, &after)?;
+        totals::check_step(game, [before, &after], action, &mut dice.restarted())?;
 
         let rolls: Vec<_> = rolls.iter().map(|roll| roll.value).collect();
         let position = self.check_position(game, Some(before), after, dice.seed())?;
@@ -154,6 +160,16 @@ impl<'a> Judge<'a> {
         let position = Position::check(game, state)?;
         let (state, dice) = (&position.state, &mut Seeded::new(seed));
         position.check_imagine(game, dice)?;
+        totals::check_position(game, &position)?;
+        if let Some(outcome) = &position.outcome {
+            let first = self.endings.entry(game.to_string()).or_insert_with(|| outcome.clone());
+            require(first.scoring() == outcome.scoring(), "outcome", || {
+                let (this, other) = (outcome.describe(), first.describe());
+                format!(
+                    "this game ends with {this}, and another with {other}; make every ending's scores in one way"
+                )
+            })?;
+        }
 
         let mut seats = vec![position.mover, seed as usize % game.seats().max(1)];
         seats.dedup();

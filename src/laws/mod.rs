@@ -14,7 +14,8 @@
 //! | `moves` | A running game has a legal action. |
 //! | `distinct` | No legal action is listed twice. |
 //! | `finished` | A finished game has no legal action, and `is_terminal` agrees with `status`. |
-//! | `outcome` | An outcome gives each seat a share from 0 to 1. |
+//! | `outcome` | An outcome gives each seat a share from 0 to 1. Scores lie within ±10⁹, and every ending makes them in the same way. |
+//! | `totals` | A [running total](crate::Game::take_total) is added to the final score, and affects nothing else. |
 //! | `determinism` | The same actions and dice give the same states, views and outcomes. |
 //! | `replay` | A record, written and read, replays to the same end. |
 //! | `text` | Each legal action has a text of its own, on one line, so a person can type it. |
@@ -48,6 +49,7 @@ mod position;
 mod shrink;
 mod suite;
 mod summary;
+mod totals;
 mod trace;
 mod warnings;
 

@@ -26,8 +26,15 @@ impl Position {
     pub(super) fn check(game: &AnyGame, state: AnyState) -> Result<Self, Breach> {
         let (seats, status, legal) = (game.seats(), game.status(&state), legal_actions(game, &state));
         if let Status::Over(outcome) = &status {
-            require(outcome.suits(seats), "outcome", || {
-                format!("{:?} is not a share from 0 to 1 for each of {seats} seats", outcome.shares())
+            require(outcome.suits(seats), "outcome", || match outcome.scores() {
+                Some(_) => format!(
+                    "{} is not a share from 0 to 1 and a score within ±10⁹ for each of {seats} seats",
+                    outcome.describe()
+                ),
+                None => format!(
+                    "{} is not a share from 0 to 1 for each of {seats} seats; for points, use `Outcome::from_scores`",
+                    outcome.describe()
+                ),
             })?;
         }
         let again = game.status(&state);
