@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::analysis::{Limit, MAX_STATES, Method, Verdict};
+use crate::analysis::{Limit, MAX_STATES, Method, Verdict, perft};
 use crate::arena::first_foul;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
@@ -29,6 +29,9 @@ pub(crate) struct Args {
     /// Fail if the laws give a warning
     #[arg(long, conflicts_with = "player")]
     deny_warnings: bool,
+    /// Also count the sequences of 1 to N moves; each different result of a move's dice counts
+    #[arg(long, value_name = "N", conflicts_with = "player", value_parser = Context::count::<usize>(1, 10_000))]
+    perft: Option<usize>,
     /// How long the player has for a move
     #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse::duration)]
     move_time: Duration,
@@ -82,11 +85,13 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
         let _ = context.print(&(), format!("{game}\n{summary}\n{warnings}"));
     }
 
+    let counts =
+        args.perft.map(|depth| count_sequences(game, depth, args.max_states, context)).transpose()?;
     let found = panics::catch(|| game.hot_paths().termination(args.max_states));
     let found = found
         .map_err(|panic| Error::failed(format!("a rule panicked while the states were listed: {panic}")))?;
     let found = found.or_bound(game, |game, state| game.steps_left(state));
-    let json = json!({
+    let mut json = json!({
         "game": game.to_string(),
         "laws": laws_json(&summary),
         "termination": {
@@ -99,6 +104,9 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
             "loop": found.cycle(),
         },
     });
+    if let Some(counts) = counts {
+        json["perft"] = counts.into();
+    }
     let text = format!("Termination: {found}\n");
     let problem = match (found.verdict(), found.limit()) {
         (_, Some(broken @ Limit::Rules)) => Some(broken.to_string()),
@@ -106,6 +114,29 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
         _ => None,
     };
     conclude(context, &json, text, problem)
+}
+
+/// Runs perft, and prints its counts at once unless the output is JSON.
+fn count_sequences(
+    game: &AnyGame,
+    depth: usize,
+    max_states: usize,
+    context: &Context,
+) -> Result<Vec<u64>, Error> {
+    let counts = panics::catch(|| perft(game, depth, max_states))
+        .map_err(|panic| Error::failed(format!("a rule panicked while the moves were counted: {panic}")))?;
+    let counts = counts.map_err(|limit| {
+        let advice = match limit {
+            Limit::States(_) | Limit::Moves(_) => "; lower --perft, or raise --max-states",
+            Limit::Sequences(_) => "; lower --perft",
+            _ => "",
+        };
+        Error::failed(format!("the moves cannot be counted: {limit}{advice}"))
+    })?;
+    if !context.is_json() {
+        let _ = context.print(&(), format!("Perft: {}\n", text::joined(&counts, ", ")));
+    }
+    Ok(counts)
 }
 
 fn laws_json(summary: &Summary) -> serde_json::Value {
