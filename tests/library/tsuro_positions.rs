@@ -1,5 +1,7 @@
 //! Positions that come from outside, and the check of each way in which one can be impossible.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use serde_json::{Value, json};
 use tabletop::Game;
 use tabletop::games::tsuro::{Board, Line, Point, PositionError, Square, State, Tile, Tiles, Tsuro, View};
@@ -170,4 +172,17 @@ fn a_view_in_json_is_checked_as_it_is_read() {
     ] {
         assert_refused(read(changes), cause);
     }
+}
+
+#[test]
+fn the_entry_builds_a_game_with_the_seats_asked_for() {
+    assert_eq!(tabletop::games::tsuro::entry().setup("seats=5").unwrap().game().seats(), 5);
+}
+
+#[test]
+fn different_boards_have_different_hashes() {
+    // Search tells its nodes apart by the hash of a view alone.
+    let hash = |tiles: &[_]| BuildHasherDefault::<DefaultHasher>::new().hash_one(board(tiles));
+    assert_ne!(hash(&[(0, 0, straight())]), hash(&[(0, 0, loops())]));
+    assert_ne!(hash(&[(0, 0, straight())]), hash(&[(1, 0, straight())]));
 }

@@ -183,3 +183,16 @@ pub(super) static PORT_AT: [[u8; 256]; SQUARES] = {
     }
     table
 };
+
+#[cfg(test)]
+mod tests {
+    use super::Square;
+
+    #[test]
+    fn room_counts_the_free_squares_within_two_steps() {
+        let room = |x, y, covered| Square::new(x, y).unwrap().room(covered);
+        assert_eq!([room(2, 2, 0), room(0, 0, 0), room(5, 2, 0)], [13, 6, 9]);
+        let wall = Square::all().filter(|square| square.x() == 3).map(Square::bit).sum();
+        assert_eq!(room(2, 2, wall), 9);
+    }
+}
