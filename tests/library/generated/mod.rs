@@ -3,20 +3,25 @@
 mod game;
 mod generator;
 mod reference;
+mod scored;
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-use tabletop::analysis::{MAX_STATES, Simulation, SolveError, Solver, Termination, Verdict, Workers};
+use tabletop::analysis::{
+    MAX_STATES, Simulation, SolveError, Solver, Termination, Verdict, Workers, initial_states, perft,
+    successors,
+};
 use tabletop::dice::Script;
 use tabletop::laws::Laws;
 use tabletop::players::Random;
 use tabletop::{Dice, Event, Game, Record, Seat, Table};
 
-use crate::{assert_near, seeded};
+use crate::{assert_near, naive, seeded};
 use game::{FaceUp, Kind, Node, State, Tabular};
 use generator::{BYTES, Features};
 use reference::{Graph, to_float};
+use scored::Scored;
 
 fn games(features: Features) -> impl Strategy<Value = Tabular> {
     prop::collection::vec(any::<u8>(), BYTES).prop_map(move |bytes| features.generate(&bytes))
@@ -49,6 +54,15 @@ fn check_solver(game: &Tabular, random: &[Seat]) {
             assert_near(solution.shares_at(state).unwrap()[seat], to_float(&exact[seat]), 1e-9);
         }
     }
+}
+
+/// How many sequences of `depth` moves follow a position, counted one by one.
+fn count_sequences(game: &Tabular, state: &State, depth: usize) -> u64 {
+    let Some(depth) = depth.checked_sub(1) else { return 1 };
+    let mut legal = Vec::new();
+    game.legal_actions(state, &mut legal);
+    let next = legal.into_iter().flat_map(|action| reference::successors(game, state, action).into_keys());
+    next.map(|next| count_sequences(game, &next, depth)).sum()
 }
 
 /// The state and the latest event, as each seat sees it.
@@ -138,15 +152,56 @@ proptest! {
     }
 
     #[test]
-    fn with_cycles_and_one_best_seat_or_none_the_solver_agrees_with_exact_arithmetic(game in games(Features { rare_exits: false, ..CYCLIC })) {
+    fn with_cycles_and_one_best_seat_or_none_the_solver_agrees_with_exact_arithmetic(game in games(CYCLIC)) {
         let seats: Vec<_> = (0..game.seats).collect();
         check_solver(&game, &seats);
         check_solver(&game, &seats[1..]);
     }
 
     #[test]
-    fn with_cycles_and_two_best_seats_the_solver_agrees_with_exact_arithmetic(game in games(Features { max_seats: 2, any_sum: false, rare_exits: false, ..CYCLIC })) {
+    fn with_cycles_and_two_best_seats_the_solver_agrees_with_exact_arithmetic(game in games(Features { max_seats: 2, any_sum: false, ..CYCLIC })) {
         check_solver(&game, &[]);
+    }
+
+    #[test]
+    fn successors_and_perft_agree_with_the_table(game in games(Features::ALL)) {
+        let starts = reference::starts(&game);
+        let mut pairs = vec![(initial_states(&game).unwrap(), starts.clone())];
+        for state in Graph::of(&game, &[]).states.iter().take(20) {
+            let mut legal = Vec::new();
+            game.legal_actions(state, &mut legal);
+            pairs.extend(legal.iter().map(|action| (successors(&game, state, action).unwrap(), reference::successors(&game, state, *action))));
+        }
+        for (found, wanted) in pairs {
+            prop_assert_eq!(found.len(), wanted.len());
+            for (state, chance) in found {
+                assert_near(chance / to_float(&wanted[&state]), 1.0, 1e-14);
+            }
+        }
+        let counts = (1..=3).map(|depth| starts.keys().map(|start| count_sequences(&game, start, depth)).sum::<u64>());
+        prop_assert_eq!(perft(&game, 3, MAX_STATES).unwrap(), Vec::from_iter(counts));
+    }
+
+    #[test]
+    fn scores_are_the_same_with_and_without_running_totals(game in games(Features { rare_exits: false, secrets: false, ..ACYCLIC })) {
+        let [kept, taken] = [false, true].map(|takes_totals| {
+            let scored = Scored { game: game.clone(), takes_totals };
+            naive::check_solver(&scored, &[]);
+            Solver::new(scored).solve().unwrap()
+        });
+        prop_assert!(taken.states() < kept.states());
+        for seat in 0..game.seats {
+            assert_near(taken.scores().unwrap()[seat], kept.scores().unwrap()[seat], 1e-9);
+        }
+    }
+
+    #[test]
+    fn points_won_in_a_cycle_agree_with_plain_value_iteration(game in games(Features { max_seats: 2, any_sum: false, rare_exits: false, ..CYCLIC })) {
+        if !Graph::of(&game, &[]).can_stall() {
+            let scored = Scored { game, takes_totals: true };
+            naive::check_solver(&scored, &[]);
+            naive::check_solver(&scored, &[0]);
+        }
     }
 }
 
