@@ -3,11 +3,16 @@
 //! It needs `cc`, and `python3` with `venv`, into which it installs OpenSpiel.
 
 mod common;
+#[expect(dead_code, reason = "only one of the races is timed")]
+#[path = "../tests/library/races.rs"]
+mod races;
 
 use std::process::{Command, Stdio};
 
 use common::{scratch, tabletop, timed, watch};
+use races::{Race, Rules};
 use serde_json::Value;
+use tabletop::analysis::Solver;
 use tabletop::dice::Seeded;
 use tabletop::games::pig::{Action, Pig};
 use tabletop::players::Mcts;
@@ -15,6 +20,9 @@ use tabletop::{Player, Turn};
 
 /// A shared machine only ever slows a run down, so each figure is the best of this number of runs.
 const RUNS: usize = 7;
+
+/// With this argument the benchmark only solves Two-Dice Pig, so that its time and memory are those of a process.
+const TWO_DICE_PIG: &str = "--two-dice-pig";
 
 fn output(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
@@ -137,6 +145,21 @@ fn solver() {
         format!("pig.c, {:.3} s", c.0),
         format!("{:.1}× its time", ours.0 / c.0),
     );
+
+    let two_dice_pig = || {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.arg(TWO_DICE_PIG);
+        command
+    };
+    let [ours, c] = race([two_dice_pig(), baseline("two_dice_pig", "100")]);
+    assert!((number(&json(&ours.1)) - number(&json(&c.1))).abs() < 1e-11);
+    let memory = watch(two_dice_pig().stdout(Stdio::null()).spawn().unwrap());
+    row(
+        "Two-Dice Pig, generic solver",
+        format!("{:.3} s, {memory:.0} MB", ours.0),
+        format!("two_dice_pig.c, {:.3} s", c.0),
+        format!("{:.1}× its time", ours.0 / c.0),
+    );
 }
 
 fn threads() {
@@ -170,6 +193,9 @@ fn growth() {
 }
 
 fn main() {
+    if std::env::args().any(|argument| argument == TWO_DICE_PIG) {
+        return println!("{}", Solver::new(Race(Rules::TwoDicePig, 100)).solve().unwrap().shares()[0]);
+    }
     println!("| Work | Tabletop | Baseline | Ratio |\n|---|---|---|---|");
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let parts: [(_, fn()); 6] = [
