@@ -168,7 +168,7 @@ fn a_host_that_cannot_start_a_child_blames_no_player() {
     let dir = Workdir::new();
     let mut limited = Command::new("sh");
     let script = "ulimit -n 8; exec \"$0\" tournament pig exec:cat random --games 4 --out j";
-    limited.args(["-c", script, crate::PROGRAM]).current_dir(dir.0.path());
+    limited.args(["-c", script, crate::PROGRAM]).current_dir(dir.folder.path());
     crate::Running::spawn(limited).finish().fails(1, "the system cannot start a player");
     assert_eq!(tabletop::arena::read_games(dir.path("j")).unwrap().count(), 0);
 }

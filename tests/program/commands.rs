@@ -149,7 +149,7 @@ fn a_wrong_call_exits_2_and_names_the_cause() {
     ] {
         dir.run(call).fails(2, cause);
     }
-    assert_eq!(dir.0.path().read_dir().unwrap().count(), 0, "a wrong call left a file behind");
+    assert_eq!(dir.folder.path().read_dir().unwrap().count(), 0, "a wrong call left a file behind");
 }
 
 #[test]

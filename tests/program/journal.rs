@@ -59,7 +59,7 @@ fn a_full_disk_stops_it_with_nothing_lost() {
     let (dir, standings) = played();
     let mut limited = std::process::Command::new("sh");
     let script = format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {CUP} --seed 7 --out full");
-    limited.args(["-c", &script, crate::PROGRAM]).current_dir(dir.0.path());
+    limited.args(["-c", &script, crate::PROGRAM]).current_dir(dir.folder.path());
     crate::Running::spawn(limited).finish().fails(1, "full: File too large");
     assert!(dir.json("standings full")["games"].as_u64() > Some(5));
     assert_eq!(dir.json(&format!("{CUP} --out full")), standings);

@@ -10,6 +10,8 @@ mod course;
 mod journal;
 mod promises;
 mod remote;
+#[cfg(unix)]
+mod scores;
 mod web;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -21,8 +23,11 @@ use serde_json::Value;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tabletop");
 
-/// A folder to work in, which is removed afterwards.
-struct Workdir(tempfile::TempDir);
+/// A folder in which to run a program. It is removed afterwards.
+struct Workdir {
+    folder: tempfile::TempDir,
+    program: PathBuf,
+}
 
 #[derive(Debug)]
 struct Output {
@@ -44,11 +49,11 @@ fn words(line: &str) -> Vec<&str> {
 
 impl Workdir {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), program: PROGRAM.into() }
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     fn read(&self, name: &str) -> String {
@@ -60,11 +65,11 @@ impl Workdir {
     }
 
     fn start(&self, line: &str) -> Running {
-        let mut command = Command::new(PROGRAM);
+        let mut command = Command::new(&self.program);
         command
             .args(words(line))
-            .current_dir(self.0.path())
-            .env("TABLETOP", PROGRAM)
+            .current_dir(self.folder.path())
+            .env("TABLETOP", &self.program)
             .env("EXAMPLES", concat!(env!("CARGO_MANIFEST_DIR"), "/examples"));
         Running::spawn(command)
     }
