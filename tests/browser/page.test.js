@@ -289,16 +289,20 @@ visit("a user's own game gets a page with no web code", { program: "examples/due
   );
 });
 
-visit("a game for points shows scores in its hints and at its end", { program: "examples/yahtzee" }, async (page) => {
-  await page.getByText("Options").click();
-  await page.getByLabel("boxes").fill("1");
-  await sit(page, "yahtzee", [["human", "Ann"]]);
-  await button(page, "Show the chances").click();
-  await page.getByText("score 2.106 ★").waitFor();
-  const verdict = await playOut(page, async (turn) => {
-    await page.getByText("★").first().waitFor();
-    if (turn === 1) await look(page, "yahtzee");
-    await acting(page, () => page.locator(".action", { hasText: "★" }).first().click());
-  });
-  assert.match(verdict, /^Ann scores \d\.$/);
-});
+visit(
+  "a game for points shows scores in its hints and at its end",
+  { program: "examples/yahtzee" },
+  async (page) => {
+    await page.getByText("Options").click();
+    await page.getByLabel("boxes").fill("1");
+    await sit(page, "yahtzee", [["human", "Ann"]]);
+    await button(page, "Show the chances").click();
+    await page.getByText("score 2.106 ★").waitFor();
+    const verdict = await playOut(page, async (turn) => {
+      await page.getByText("★").first().waitFor();
+      if (turn === 1) await look(page, "yahtzee");
+      await acting(page, () => page.locator(".action", { hasText: "★" }).first().click());
+    });
+    assert.match(verdict, /^Ann scores \d\.$/);
+  },
+);

@@ -1,6 +1,17 @@
 // A tournament's standings, kept up to date, and each player's games.
 
-import { api, capital, showError, fill, html, keepingFocus, pause, percent, points, setTitle } from "./dom.js";
+import {
+  api,
+  capital,
+  showError,
+  fill,
+  html,
+  keepingFocus,
+  pause,
+  percent,
+  points,
+  setTitle,
+} from "./dom.js";
 
 /**
  * @typedef {object} Row
@@ -33,7 +44,16 @@ function scoreCell(score, interval) {
 function ranking(players, file) {
   const widest = Math.max(...players.map((row) => row.ci95[1]));
   const hasScores = players.some((row) => row.score !== undefined);
-  const headings = ["#", "Player", ...(hasScores ? ["Score"] : []), "Share", "95% interval", "Rating", "Games", "Fouls"];
+  const headings = [
+    "#",
+    "Player",
+    ...(hasScores ? ["Score"] : []),
+    "Share",
+    "95% interval",
+    "Rating",
+    "Games",
+    "Fouls",
+  ];
   const rows = players.map(
     ({ name, games, share, ci95: [low, high], score, score_ci95, rating, fouls, fouls_by_kind }, index) => {
       const kinds = Object.entries(fouls_by_kind)
@@ -119,7 +139,12 @@ async function showGames(screen, file, player) {
       const result = foul
         ? `⚑ ${foul.kind}`
         : ({ 0: "Lost", 1: "Won" }[shares[seat]] ?? percent(shares[seat]));
-      const outcome = html("strong", { class: foul ? "foul" : shares[seat] ? "won" : "quiet" }, result, scores ? `, score ${points(scores[seat])}` : "");
+      const outcome = html(
+        "strong",
+        { class: foul ? "foul" : shares[seat] ? "won" : "quiet" },
+        result,
+        scores ? `, score ${points(scores[seat])}` : "",
+      );
       const link = html(
         "a",
         { href: `#/record/${file}/${number}` },

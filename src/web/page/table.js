@@ -1,6 +1,17 @@
 // Playing a game.
 
-import { api, capital, showError, fill, html, keepingFocus, pause, percent, points, setTitle } from "./dom.js";
+import {
+  api,
+  capital,
+  showError,
+  fill,
+  html,
+  keepingFocus,
+  pause,
+  percent,
+  points,
+  setTitle,
+} from "./dom.js";
 import { makeStage } from "./stage.js";
 
 /** @typedef {{frame: import("./stage.js").Frame, people: number[], log: string[], hints: boolean}} TableState */
