@@ -28,11 +28,22 @@ impl Scores {
     /// Student's t interval at 95%, which needs two games.
     pub(super) fn interval(&self) -> Option<[f64; 2]> {
         let (games, mean) = (self.games as f64, self.mean().filter(|_| self.games > 1)?);
-        let squares =
-            (self.squares[0] as f64 * (1u128 << 64) as f64 + self.squares[1] as f64) / (UNIT * UNIT);
-        let variance = (squares - games * mean * mean).max(0.0) / (games - 1.0);
+        let variance = self.squared_deviations() / (UNIT * UNIT) / (games - 1.0);
         let half_width = t_quantile(games - 1.0) * (variance / games).sqrt();
         Some([mean - half_width, mean + half_width])
+    }
+
+    /// The sum of the squared distances from the mean, in units.
+    fn squared_deviations(&self) -> f64 {
+        let ([high, low], sum) = (self.squares, self.sum);
+        let estimate =
+            high as f64 * (1u128 << 64) as f64 + low as f64 - (sum as f64).powi(2) / self.games as f64;
+        if estimate > (1u128 << 120) as f64 {
+            return estimate;
+        }
+        // Large scores that differ little cancel in that estimate. The result fits 128 bits, so wrapping gives it exactly.
+        let (mean, rest) = (sum / i128::from(self.games), sum % i128::from(self.games));
+        (high << 64).wrapping_add(low).wrapping_sub(mean.wrapping_mul(sum + rest) as u128) as f64
     }
 }
 
@@ -48,5 +59,22 @@ impl AddAssign for Scores {
         self.games += other.games;
         self.sum += other.sum;
         self.squares = [0, 1].map(|half| self.squares[half] + other.squares[half]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Scores;
+
+    #[test]
+    fn the_interval_is_right_for_scores_of_any_size() {
+        for (offset, step) in [(0.0, 1.0), (9e8, 1.0), (-9e8, 0.5), (0.0, 4e8)] {
+            let mut scores = Scores::default();
+            (0..1000).for_each(|game| scores.add(offset + step * f64::from(game % 5 - 2)));
+            // The variance is 2 steps squared, and t is 1.9623.
+            let [low, high] = scores.interval().unwrap();
+            assert!(((high - low) / 2.0 / step - 1.9623 * (2.0f64 / 999.0).sqrt()).abs() < 1e-5, "{offset}");
+            assert_eq!(scores.mean(), Some(offset));
+        }
     }
 }
