@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use tabletop::analysis::{Progress, SolveError, Solver};
 use tabletop::dice::Seeded;
+use tabletop::games::{Pig, pig};
 use tabletop::{Dice, Outcome};
 
 use crate::races::{Race, Rules};
@@ -95,13 +96,49 @@ fn a_best_seat_is_right_however_rarely_its_loop_is_left() {
 #[test]
 fn many_close_actions_in_a_loop_that_is_rarely_left_are_solved_or_refused() {
     // In a ring, every node has one action that leads rarely to a loss, and one that leads rarely to a win.
-    let ring = |size: usize| {
+    let ring = |size: usize, [loss, win]: [f64; 2]| {
         let action = |node: usize, exit| vec![(4_000_000_000, (node + 1) % size), (1, size + exit)];
         let nodes = (0..size).map(|node| Node::Choice(0, vec![action(node, 0), action(node, 1)]));
         let exits = [2, 3].map(|end| Node::Choice(0, vec![vec![(4_000_000_000, 0), (1, size + end)]]));
-        let nodes = nodes.chain(exits).chain([Node::End(vec![0.0]), Node::End(vec![1.0])]);
+        let nodes = nodes.chain(exits).chain([Node::End(vec![loss]), Node::End(vec![win])]);
         Solver::new(GraphGame { seats: 1, nodes: nodes.collect() }).solve()
     };
-    assert_near(ring(3).unwrap().shares()[0], 1.0, 1e-12);
-    assert_eq!(ring(100).err(), Some(SolveError::CloseActions));
+    assert_near(ring(3, [0.25, 0.75]).unwrap().shares()[0], 0.75, 1e-12);
+    assert_near(ring(100, [0.0, 1.0]).unwrap().shares()[0], 1.0, 1e-12);
+    assert_eq!(ring(100, [0.25, 0.75]).err(), Some(SolveError::CloseActions));
+}
+
+/// A gambler with `goal / 2` stakes up to `max_stake` at these odds, until the goal or ruin.
+fn gambler(goal: usize, [wins, loses]: [u32; 2], max_stake: usize) -> GraphGame {
+    let node = |capital: usize| (capital + goal / 2 + 1) % (goal + 1);
+    let mut nodes = vec![Node::End(vec![0.0]); goal + 1];
+    nodes[node(goal)] = Node::End(vec![1.0]);
+    for capital in 1..goal {
+        let bet = |stake| vec![(wins, node(capital + stake)), (loses, node(capital - stake))];
+        nodes[node(capital)] =
+            Node::Choice(0, (1..=max_stake.min(capital).min(goal - capital)).map(bet).collect());
+    }
+    GraphGame { seats: 1, nodes }
+}
+
+#[test]
+fn a_long_walk_with_many_equal_actions_is_solved() {
+    let value = |game| Solver::new(game).solve().unwrap().shares()[0];
+    // In a fair game every stake is as good as any other.
+    assert_near(value(gambler(112, [1, 1], 2)), 0.5, 1e-12);
+    assert_near(value(gambler(600, [1, 1], 3)), 0.5, 1e-12);
+    // With the odds in the gambler's favour the smallest stake is best, and against them the largest.
+    assert_near(value(gambler(300, [3, 2], 2)), 1.0, 1e-12);
+    assert_near(value(gambler(1000, [18, 19], 10)), 1.0 / (1.0 + (19.0f64 / 18.0).powi(50)), 1e-12);
+}
+
+#[test]
+fn shares_very_near_0_and_1_are_not_taken_for_ties() {
+    let coin = |goal| Solver::new(Pig::new(2, goal, 2).unwrap());
+    let against_all_or_nothing = coin(100).strategy(0, pig::hold(100)).solve().unwrap();
+    assert_near(against_all_or_nothing.shares()[1], 1.0, 1e-12);
+    let pig = Pig::new(2, 200, 2).unwrap();
+    let far_ahead = coin(200).at(pig.position(&[185, 0], 0).unwrap()).solve().unwrap();
+    assert_near(far_ahead.shares()[0], 1.0, 1e-12);
+    assert!(far_ahead.error_bound() < 1e-11, "{}", far_ahead.error_bound());
 }

@@ -51,7 +51,7 @@ impl<G: Game> Solution<G> {
         self.positions.len()
     }
 
-    /// A proved bound on the error that cycles add to any value. It is 0 if only rounding can err.
+    /// The sum of the bounds on the error that each cycle adds to a value. It is 0 if only rounding can err.
     pub fn error_bound(&self) -> f64 {
         self.solved.values.error
     }

@@ -24,6 +24,8 @@ pub(super) struct Values {
     /// 0 until the first outcome has shown whether there are scores.
     pub(super) columns: usize,
     plays_for_scores: bool,
+    /// What every step adds to a share: 0, unless the table counts steps.
+    step: f64,
     rows: Vec<f64>,
     /// The index of the best action, in positions where the first of those within `TIE` may not be best.
     pub(super) best_actions: FxHashMap<Id, u32>,
@@ -37,10 +39,21 @@ impl Values {
             seats,
             columns: 0,
             plays_for_scores: false,
+            step: 0.0,
             rows: Vec::new(),
             best_actions: FxHashMap::default(),
             error: 0.0,
         }
+    }
+
+    /// A table with one column, whose value is the expected number of steps.
+    pub(super) fn of_steps() -> Self {
+        Self { columns: 1, step: 1.0, ..Self::new(1) }
+    }
+
+    /// How many positions there is room for.
+    pub(super) fn positions(&self) -> usize {
+        self.rows.len() / self.columns
     }
 
     #[inline]
@@ -103,7 +116,7 @@ impl Values {
     /// What a choice adds at once to a column: its points, in a column of scores.
     #[inline(always)]
     pub(super) fn points(&self, component: &Component<'_>, choice: u32, column: usize) -> f64 {
-        column.checked_sub(self.seats).map_or(0.0, |seat| component.points(choice, seat))
+        column.checked_sub(self.seats).map_or(self.step, |seat| component.points(choice, seat))
     }
 
     #[inline(always)]

@@ -21,7 +21,7 @@ use elimination::Elimination;
 use value_iteration::ValueIteration;
 
 /// The most by which one cycle's values may be wrong, or as much in proportion if they are above 1.
-const MAX_ERROR: f64 = 2e-10;
+const MAX_ERROR: f64 = 5e-10;
 
 /// The visits to edges that one component may take, for each state that is allowed: by default about a minute.
 const WORK_PER_STATE: u64 = 5000;
@@ -32,6 +32,7 @@ pub(super) struct Cycles<'a> {
     max_states: usize,
     progress: &'a dyn Fn(Progress),
     policy: Vec<u32>,
+    steps: Values,
     elimination: Elimination,
     iteration: ValueIteration,
     last_head: Id,
@@ -41,6 +42,8 @@ pub(super) struct Cycles<'a> {
 struct Cycle<'a> {
     component: &'a Component<'a>,
     values: &'a mut Values,
+    /// A table in which to count steps.
+    steps: &'a mut Values,
     /// The current choice of each node.
     policy: &'a mut Vec<u32>,
     /// How many more edges may be visited.
@@ -83,7 +86,7 @@ impl Cycle<'_> {
         let (low, high) = sums.fold((f64::MAX, f64::MIN), |(low, high), sum| (low.min(sum), high.max(sum)));
         let cancel =
             |choice| values.points(component, choice, column) == -values.points(component, choice, other);
-        let is_constant = high - low <= MAX_ERROR / 10.0 * self.scale(column)
+        let is_constant = high - low <= MAX_ERROR / 25.0 * self.scale(column)
             && component.nodes().flat_map(|node| node.choices.clone()).all(cancel);
         is_constant.then(|| (low.midpoint(high), high - low))
     }
@@ -100,6 +103,7 @@ impl<'a> Cycles<'a> {
             max_states,
             progress,
             policy: Vec::new(),
+            steps: Values::of_steps(),
             elimination: Elimination::default(),
             iteration: ValueIteration::default(),
             last_head: 0,
@@ -110,7 +114,8 @@ impl<'a> Cycles<'a> {
     pub(super) fn solve(&mut self, component: &Component<'_>, values: &mut Values) -> Result<(), SolveError> {
         self.guess(component, values);
         let work_left = (self.max_states as u64).saturating_mul(WORK_PER_STATE).max(MIN_WORK);
-        let cycle = &mut Cycle { component, values, policy: &mut self.policy, work_left };
+        let cycle =
+            &mut Cycle { component, values, steps: &mut self.steps, policy: &mut self.policy, work_left };
         let (mut fill, mut sweeps) = (4usize, 400usize);
         loop {
             self.elimination.limit(component, fill, self.max_states);

@@ -64,7 +64,7 @@ fn improve(cycle: &mut Cycle<'_>, only: Option<u32>, ties: &mut Vec<Tie>) -> boo
                 {
                     (*current, best, changed) = (choice, value, true);
                 } else if !changed {
-                    ties.push(Tie { node: index, choice, gain: value - best });
+                    ties.push(Tie { node: index, choice });
                 }
             }
         }

@@ -6,18 +6,22 @@
 use super::elimination::Elimination;
 use super::{Cycle, MAX_ERROR, Stop};
 use crate::analysis::SolveError;
+use crate::analysis::solver::values::TIE;
 
-/// A bound on the rounding in one step's gain, in proportion to the values.
-const ROUNDING: f64 = 4e-15;
-/// The most visits to edges that bounding the steps may take, and that trying every combination may.
+/// A bound on the rounding in one step's gain, in proportion to the values that it is found from.
+const ROUNDING: f64 = 2e-15;
+/// A gain of this many times the rounding is certain.
+const CERTAIN: f64 = 4.0;
+/// The most visits to edges that trying every combination may take.
 const MAX_WORK: usize = 20_000_000;
+/// Past this expected number of steps, rounding hides a single one.
+const MAX_STEPS: f64 = 1e13;
 
+/// A choice that is within `TIE` of the policy's.
 pub(super) struct Tie {
     /// The node's index in the component.
     pub(super) node: usize,
     pub(super) choice: u32,
-    /// How much more the choice seems to be worth than the policy's. It may be negative.
-    pub(super) gain: f64,
 }
 
 /// Returns a bound on what `seat` could gain by its ties, or `None` if it has changed the policy for the better.
@@ -38,14 +42,31 @@ pub(super) fn settle(
         return Ok(Some(0.0));
     }
 
-    let scale = cycle.scale(column);
-    let gain = ties.iter().map(|tie| tie.gain.abs()).fold(0.0, f64::max) + ROUNDING * scale;
-    if let Some(steps) = bound_steps(cycle, &ties, MAX_ERROR * scale / gain) {
-        return Ok(Some(gain * steps));
+    let (scale, has_complement) = (cycle.scale(column), has_constant_shares(cycle));
+    let (mut close, mut max_gain, mut is_improved) = (Vec::new(), 0.0f64, false);
+    for &tie in &ties {
+        let (gain, size) = gain(cycle, tie, column, has_complement);
+        let rounding = ROUNDING * size.unwrap_or(scale);
+        if gain > CERTAIN * rounding {
+            (cycle.policy[tie.node], is_improved) = (tie.choice, true);
+        } else if gain + rounding > 0.0 {
+            close.push(tie);
+            max_gain = max_gain.max(gain + rounding);
+        }
     }
-    let bound = match room_to_improve(cycle, column).filter(|&room| room <= MAX_ERROR * scale) {
-        Some(room) => Some(room),
-        None => (!try_combinations(cycle, elimination, column, &ties)?).then_some(0.0),
+    if is_improved {
+        return Ok(None);
+    }
+
+    let max_error = MAX_ERROR * scale;
+    let bound = if close.is_empty() {
+        Some(0.0)
+    } else if let Some(steps) = bound_steps(cycle, elimination, &close, max_error / max_gain)? {
+        Some(max_gain * steps)
+    } else if let Some(room) = room_to_improve(cycle, column).filter(|&room| room <= max_error) {
+        Some(room)
+    } else {
+        (!try_combinations(cycle, elimination, column, &close)?).then_some(0.0)
     };
     // Taking the first of the tied choices everywhere might lose, so the solution remembers these.
     for tie in ties.iter().filter(|_| bound.is_some()) {
@@ -55,30 +76,76 @@ pub(super) fn settle(
     Ok(bound)
 }
 
-/// A bound on the expected steps in the component with any of the tied choices, if one below `max` is soon found.
-fn bound_steps(cycle: &Cycle<'_>, ties: &[&Tie], max: f64) -> Option<f64> {
-    let component = cycle.component;
-    let mut steps = vec![0.0; component.len()];
-    for _ in 0..(MAX_WORK / component.all_edges().len()).clamp(100, 2000) {
-        let (mut ties, mut rise) = (ties.iter().peekable(), 0.0f64);
-        for (index, &chosen) in cycle.policy.iter().enumerate() {
-            let after = |choice: u32| -> f64 {
-                component
-                    .edges(choice)
-                    .iter()
-                    .filter_map(|edge| Some(edge.chance * steps[component.index_of(edge.to)?]))
-                    .sum()
-            };
-            let tied = std::iter::from_fn(|| ties.next_if(|tie| tie.node == index));
-            let longest = 1.0 + tied.map(|tie| after(tie.choice)).fold(after(chosen), f64::max);
-            rise = rise.max(longest - std::mem::replace(&mut steps[index], longest));
-        }
-        // Every step now lowers `steps` by at least a half on average, so twice `steps` is a bound.
-        if rise <= 0.5 {
-            return Some(2.0 * steps.into_iter().fold(0.0, f64::max)).filter(|&bound| bound <= max);
-        }
+/// Whether there are several seats, whose shares have the same sum however the cycle is left.
+fn has_constant_shares(cycle: &Cycle<'_>) -> bool {
+    let Cycle { component, values, .. } = cycle;
+    let exits = component.all_edges().iter().filter(|edge| component.index_of(edge.to).is_none());
+    let sums = exits.map(|edge| values.row(edge.to)[..values.seats].iter().sum::<f64>());
+    let (low, high) = sums.fold((f64::MAX, f64::MIN), |(low, high), sum| (low.min(sum), high.max(sum)));
+    values.seats > 1 && high - low <= TIE
+}
+
+/// What a tied choice gains in one step and, for a share, the size of the values that this is found from.
+///
+/// Elimination finds a share to full precision however small it is. So near 1, with `has_complement`,
+/// a gain is taken from the other seats' small shares.
+fn gain(cycle: &Cycle<'_>, tie: &Tie, column: usize, has_complement: bool) -> (f64, Option<f64>) {
+    let Cycle { component, values, policy, .. } = cycle;
+    let choices = [policy[tie.node], tie.choice];
+    let [old, new] = choices.map(|choice| values.of_choice(component, choice, column));
+    if column >= values.seats {
+        return (new - old, None);
     }
-    None
+    let others = || (0..values.seats).filter(|&other| other != column);
+    let [old_rest, new_rest]: [f64; 2] =
+        choices.map(|choice| others().map(|other| values.of_choice(component, choice, other)).sum());
+    if has_complement && old_rest < old {
+        (old_rest - new_rest, Some(old_rest.max(new_rest)))
+    } else {
+        (new - old, Some(old.max(new)))
+    }
+}
+
+/// A bound on the expected steps in the component with any of the tied choices, if there is one below `max`.
+///
+/// This is policy iteration too, for the policy that stays longest.
+fn bound_steps(
+    cycle: &mut Cycle<'_>,
+    elimination: &mut Elimination,
+    ties: &[&Tie],
+    max: f64,
+) -> Result<Option<f64>, Stop> {
+    /// A choice is switched only if it adds more steps than this, so the bound allows for as much in every step.
+    const SLACK: f64 = 0.1;
+    let (component, original) = (cycle.component, cycle.policy.clone());
+    cycle.steps.make_room(cycle.values.positions());
+    std::mem::swap(cycle.values, cycle.steps);
+    let bound = loop {
+        if let Err(stop) = elimination.evaluate(cycle) {
+            break Err(stop);
+        }
+        let bound = cycle.scale(0) / (1.0 - SLACK);
+        if bound > max.min(MAX_STEPS) {
+            break Ok(None);
+        }
+        let mut changed = false;
+        for tie in ties {
+            for choice in [original[tie.node], tie.choice] {
+                let steps = |choice| cycle.values.of_choice(component, choice, 0);
+                if steps(choice) > steps(cycle.policy[tie.node]) + SLACK {
+                    (cycle.policy[tie.node], changed) = (choice, true);
+                }
+            }
+        }
+        if !changed {
+            break Ok(Some(bound));
+        }
+    };
+    // To later components these positions are exits, after which no step counts.
+    component.nodes().for_each(|node| cycle.values.row_mut(node.id).fill(0.0));
+    std::mem::swap(cycle.values, cycle.steps);
+    *cycle.policy = original;
+    bound
 }
 
 /// How far the lowest value in the component is below that of its best exit, unless points can add to that.
@@ -108,7 +175,7 @@ fn try_combinations(
     let sum = |cycle: &Cycle<'_>| {
         cycle.component.nodes().map(|node| cycle.values.get(node.id, column)).sum::<f64>()
     };
-    let (original, margin) = (cycle.policy.clone(), MAX_ERROR / 10.0 * cycle.scale(column));
+    let (original, margin) = (cycle.policy.clone(), MAX_ERROR / 25.0 * cycle.scale(column));
     let mut best = (sum(cycle), original.clone());
     for mut number in 1..combinations.ok_or(Stop::Error(SolveError::CloseActions))? {
         for ties in &nodes {
