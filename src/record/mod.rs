@@ -229,7 +229,7 @@ impl Record {
         self.body.outcome.as_ref()
     }
 
-    /// The fouls, in order. An offender scores nothing, whatever the outcome says.
+    /// The fouls, in order. An offender gets no share, whatever the outcome says.
     pub fn fouls(&self) -> &[Foul] {
         &self.body.fouls
     }
@@ -239,13 +239,13 @@ impl Record {
 impl<S> Body<S> {
     /// The outcome as a tournament counts it.
     ///
-    /// An offender gets no share, and a score that it cannot gain by: 0, or the lowest at the table if that is less.
+    /// An offender gets no share. If the game is played for scores it gets 0, or the lowest at the table if that is less.
     pub(crate) fn tournament_outcome(&self) -> Option<Outcome> {
         let outcome = self.outcome.as_ref()?;
         let (mut shares, mut scores) = (outcome.shares().to_vec(), outcome.scores().map(Vec::from));
         for foul in &self.fouls {
             shares[foul.seat] = 0.0;
-            if let Some(scores) = &mut scores {
+            if let Some(scores) = scores.as_mut().filter(|_| outcome.plays_for_scores()) {
                 scores[foul.seat] = scores.iter().copied().fold(0.0, f64::min);
             }
         }

@@ -59,7 +59,7 @@ pub struct Row {
     pub share: f64,
     /// A 95% interval for that share, low end first.
     pub ci95: [f64; 2],
-    /// The mean score, if the game has scores. A foul scores 0, or the lowest at the table if that is less.
+    /// The mean score, if the game has scores. Where it is played for them, a foul scores 0, or the lowest at the table if that is less.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     /// A 95% interval for that score, once there are two games.
