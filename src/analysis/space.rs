@@ -71,6 +71,15 @@ impl<'a, G: Game> GameSpace<'a, G> {
         }
     }
 
+    /// Whether any listed position holds a running total.
+    pub(super) fn has_totals(&self) -> bool {
+        let mut found = false;
+        for id in 0..self.positions.len() as Id {
+            take_totals(self.game, &mut self.positions.state(id).clone(), |_, _| found = true);
+        }
+        found
+    }
+
     pub(super) fn action(&mut self, id: Id, index: usize) -> G::Action {
         self.turn(id);
         self.legal.swap_remove(index)

@@ -1,7 +1,7 @@
 //! A game with scores, through every tool.
 
 use serde::{Deserialize, Serialize};
-use tabletop::analysis::{Simulation, SolveError, Solver, Workers};
+use tabletop::analysis::{Limit, Simulation, SolveError, Solver, Workers};
 use tabletop::arena::{Standings, Tournament};
 use tabletop::laws::Laws;
 use tabletop::players::{Mcts, Random, Roster};
@@ -118,6 +118,10 @@ fn a_fixed_strategy_sees_the_totals() {
     let solve = |wager| Solver::new(wager).strategy(0, |_, _| LARGE).strategy(1, chase).solve().unwrap();
     let (for_chips, for_wins) = (solve(Wager::ForChips), solve(Wager::ForWins));
     assert_eq!((for_chips.shares(), for_chips.scores()), (for_wins.shares(), for_wins.scores()));
+
+    let small = Solver::new(Wager::ForChips).strategy(0, |_, _| SMALL).max_states(6);
+    assert_eq!(small.solve().err(), Some(SolveError::TotalsKept(Limit::States(6))));
+    assert_near(small.ignore_totals().solve().unwrap().scores().unwrap()[0], 2.0 - 2.0 * 3.0, 1e-12);
 }
 
 #[test]
@@ -192,6 +196,7 @@ fn standings_rank_by_what_the_seats_play_for_and_a_foul_gains_nothing() {
     let [low, high] = large.score_ci95.unwrap();
     assert!(low < 3.0 && 3.0 < high, "{large:?}");
     assert!(illegal.head_to_head.iter().all(|meeting| meeting.wins == 0));
+    assert!(for_wins.players[2].score > illegal.score, "a score that is only reported has no penalty");
     assert_eq!(json["players"][0]["score_ci95"][0], low);
     insta::assert_snapshot!(format!("{for_chips}\n{}", for_chips.to_csv()));
 }

@@ -51,7 +51,7 @@ pub enum SolveError {
     Outcome,
     /// Many actions differ too little to tell apart, in a cycle where they can repeat often enough to matter.
     #[error(
-        "a cycle can be left so rarely that a gain of under 10⁻¹³ a move could decide the game, and too many of its actions are that close; make the rare event likelier, or give that seat a fixed strategy"
+        "play can stay in one cycle for so many moves that a gain too small to compute could decide the game, and too many of its actions are that close; make the cycle quicker to leave, or give that seat a fixed strategy"
     )]
     CloseActions,
     /// The game has running totals, but its seats do not play for their scores.
@@ -59,6 +59,10 @@ pub enum SolveError {
         "the rules are broken: `take_total` gives points, but the outcomes are not made by `Outcome::from_scores`"
     )]
     Totals,
+    /// A fixed strategy kept the running totals in the positions, and then there were too many.
+    /// See [`Solver::ignore_totals`].
+    #[error("{0}, since the running totals stay in the positions when a seat has a fixed strategy")]
+    TotalsKept(Limit),
 }
 
 /// How far a solver has come. It displays as a line for a progress bar.
@@ -113,6 +117,7 @@ pub struct Solver<G: Game> {
     policies: Vec<(Seat, Policy<G>)>,
     start: Option<G::State>,
     max_states: usize,
+    ignores_totals: bool,
     progress: OnProgress,
 }
 
@@ -126,7 +131,14 @@ impl<S, G: Game<State = S, View = S>> Solver<G> {
 impl<G: Game> Solver<G> {
     /// For a caller who knows from the entry that the view is the state.
     pub(crate) fn new_unchecked(game: G) -> Self {
-        Self { game, policies: Vec::new(), start: None, max_states: MAX_STATES, progress: Arc::new(|_| {}) }
+        Self {
+            game,
+            policies: Vec::new(),
+            start: None,
+            max_states: MAX_STATES,
+            ignores_totals: false,
+            progress: Arc::new(|_| {}),
+        }
     }
 
     /// Has `seat` play a fixed strategy.
@@ -163,6 +175,13 @@ impl<G: Game> Solver<G> {
         Self { max_states, ..self }
     }
 
+    /// Leaves [running totals](Game::take_total) out of the positions even if a seat has a fixed strategy.
+    /// The strategies then see totals of 0.
+    #[must_use]
+    pub fn ignore_totals(self) -> Self {
+        Self { ignores_totals: true, ..self }
+    }
+
     /// Calls `report` now and then while it solves.
     #[must_use]
     pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
@@ -182,8 +201,15 @@ impl<G: Game> Solver<G> {
         }
         let best_seats = policies.iter().filter(|policy| matches!(policy, Policy::Best)).count();
         let mut space = GameSpace::new(game, self.start.as_ref(), &policies);
+        space.takes_totals |= self.ignores_totals;
         let solved =
-            pass::solve(&mut space, best_seats, self.start.is_some(), self.max_states, &*self.progress)?;
+            pass::solve(&mut space, best_seats, self.start.is_some(), self.max_states, &*self.progress);
+        let solved = solved.map_err(|error| match error {
+            SolveError::Limit(limit @ (Limit::States(_) | Limit::Moves(_))) if space.has_totals() => {
+                SolveError::TotalsKept(limit)
+            }
+            error => error,
+        })?;
         Ok(Solution {
             game: game.clone(),
             takes_totals: space.takes_totals,

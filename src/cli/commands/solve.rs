@@ -105,7 +105,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         text += &format!("{:4}  {}{name}\n", seat + 1, columns(shares, scores, seat));
     }
     if shares.iter().any(|share| share.is_nan()) {
-        text += "\nThe shares depend on the running totals, which were left out. With `optimal` in a seat they are kept.\n";
+        text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
     }
 
     if let Some(state) = &at
@@ -147,6 +147,7 @@ fn explain(error: &SolveError, last_progress: Option<Progress>) -> Error {
         (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => {
             format!("{error}; raise --max-states, or solve a smaller game")
         }
+        (SolveError::TotalsKept(_), _) => format!("{error}; use only `best` and `random`, or simulate it"),
         (SolveError::Limit(Limit::Ways), _) => {
             format!("{error}; throw many dice as one `weighted` pick, or over several steps")
         }
