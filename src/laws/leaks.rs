@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use super::channels;
 use super::position::legal_actions;
 use super::trace::{Difference, Trace};
+use crate::dice::Seeded;
 use crate::erased::{AnyAction, AnyState};
 use crate::{Game, Seat};
 
@@ -18,8 +19,10 @@ const MAX_VARIED_ROLLS: usize = 8;
 const MAX_EARLIER_ALTERNATIVES: usize = 64;
 /// How many random games are searched for a step that reveals a secret move.
 const SAMPLE_GAMES: u64 = 32;
-/// For how many steps a varied roll is followed.
-const MAX_ROLL_DELAY: usize = 200;
+/// How often a stated secret is changed, to see whether that can give the result of another action.
+const SECRET_SAMPLES: usize = 8;
+/// For how many steps a varied action or roll is followed.
+const MAX_DELAY: usize = 200;
 
 /// `sees` hides an action from a seat, which can tell all the same.
 pub(super) fn view_leak(trace: &Trace<'_>, showdowns: &mut Showdowns) -> Option<String> {
@@ -107,11 +110,12 @@ fn hidden_variations(trace: &Trace<'_>, event: usize) -> impl Iterator<Item = (u
     })
 }
 
-/// A seat is told an action that its view hides until after it has moved, as if it were sealed.
+/// A seat is told an action that is a stated secret, or that its view hides until after it has moved.
 pub(super) fn action_leak(trace: &Trace<'_>) -> Option<String> {
+    // Once a view has left out an action that is no secret, what it leaves out later proves nothing.
+    let mut first_forgotten = usize::MAX;
     for event in 1..=trace.last_event() {
         let (real, action) = (&trace.states[event], trace.action(event).1);
-        let mut view_forgets = false;
         for (other, varied) in
             alternatives(trace, event, MAX_ALTERNATIVES).filter(|(_, varied)| varied != real)
         {
@@ -119,24 +123,49 @@ pub(super) fn action_leak(trace: &Trace<'_>) -> Option<String> {
                 if !is_told(trace, event, action, seat) || trace.can_tell(real, &varied, seat) {
                     continue;
                 }
-                match trace.revealed_at(event, varied.clone(), seat, round_length(trace)) {
-                    Some(later) if moves_between(trace, seat, event, later) => {
-                        return Some(format!(
-                            "seat {} is told move {event}, but its view does not tell `{action}` from `{other}` until move {later}. If the move is a secret, have `sees` return false.\n  After `{action}`: {real:?}\n  After `{other}`: {varied:?}",
-                            seat + 1
-                        ));
+                let reason = if let Some(secret) = stated_secret(trace, event, &varied, seat) {
+                    format!("`{action}` or `{other}` is part of `{secret}`")
+                } else if event > first_forgotten {
+                    continue;
+                } else if let Some(later) = unsealed_at(trace, event, &varied, seat) {
+                    if !moves_between(trace, seat, event, later) {
+                        continue;
                     }
-                    Some(_) => {}
-                    None => view_forgets = true,
-                }
+                    format!("its view does not tell `{action}` from `{other}` until move {later}")
+                } else {
+                    first_forgotten = event;
+                    continue;
+                };
+                return Some(format!(
+                    "seat {} is told move {event}, but {reason}. If the move is a secret, have `sees` return false.\n  After `{action}`: {real:?}\n  After `{other}`: {varied:?}",
+                    seat + 1
+                ));
             }
-        }
-        // This view leaves out actions that are no secret, so what it leaves out later proves nothing.
-        if view_forgets {
-            break;
         }
     }
     None
+}
+
+/// The stated secret, if any, whose function can change the state after `event` into `varied`.
+fn stated_secret(trace: &Trace<'_>, event: usize, varied: &AnyState, seat: Seat) -> Option<&'static str> {
+    let (game, real, dice) = (trace.game, &trace.states[event], &mut Seeded::new(event as u64));
+    let mut gives_varied = |secret| {
+        let mut changed = real.clone();
+        game.change_secret(secret, &mut changed, seat, dice);
+        changed == *varied
+    };
+    let mut secrets = game.entry().meta().secrets.iter().enumerate().filter(|_| !game.is_terminal(real));
+    secrets.find(|&(secret, _)| (0..SECRET_SAMPLES).any(|_| gives_varied(secret))).map(|(_, name)| *name)
+}
+
+/// The event at which a variation comes to light for `seat`, as a sealed action would.
+///
+/// After one round only the view counts, since an open action that a view leaves out may still decide the game.
+fn unsealed_at(trace: &Trace<'_>, event: usize, varied: &AnyState, seat: Seat) -> Option<usize> {
+    let later = trace.revealed_at(event, varied.clone(), seat, MAX_DELAY)?;
+    let (_, state) = trace.follow(event, varied.clone()).nth(later - event)?;
+    let channel = trace.difference(&trace.states[later], &state, seat)?.channel;
+    (later - event <= round_length(trace) || channel == "view").then_some(later)
 }
 
 /// A seat is told a roll that its view hides until after it has moved, as if it were drawn face down.
@@ -150,7 +179,7 @@ pub(super) fn roll_leak(trace: &Trace<'_>) -> Option<String> {
             changed[index].value = other;
             let Some(varied) = trace.with_rolls(event, &changed) else { continue };
             for seat in 0..trace.game.seats() {
-                if let Some(later) = trace.revealed_at(event, varied.clone(), seat, MAX_ROLL_DELAY)
+                if let Some(later) = trace.revealed_at(event, varied.clone(), seat, MAX_DELAY)
                     && moves_between(trace, seat, event, later)
                 {
                     let when = if event == 0 { "the set-up".to_owned() } else { format!("move {event}") };

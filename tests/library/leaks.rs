@@ -274,3 +274,65 @@ fn a_view_may_leave_out_open_discards() {
         Laws::new(Entry::new("discards", move |_| Ok(Discards { swaps }))).deny("warnings").assert();
     }
 }
+
+/// The first seat lays a card face down, but `sees` tells it. After six open bets, the second seat guesses it.
+#[derive(Clone)]
+struct HoleCard {
+    is_shown_at_end: bool,
+}
+
+impl Game for HoleCard {
+    type State = Vec<u8>;
+    type Action = u8;
+    type View = Vec<u8>;
+
+    fn seats(&self) -> usize {
+        2
+    }
+
+    fn initial_state(&self, _: &mut impl Dice) -> Vec<u8> {
+        Vec::new()
+    }
+
+    fn status(&self, moves: &Vec<u8>) -> Status {
+        match moves[..] {
+            [card, _, _, _, _, _, _, guess] => {
+                Status::Over(Outcome::winners(2, [usize::from(card == guess)]))
+            }
+            _ => Status::ToMove(moves.len() % 2),
+        }
+    }
+
+    fn legal_actions(&self, moves: &Vec<u8>, out: &mut Vec<u8>) {
+        out.extend((0..3).filter(|_| !self.is_terminal(moves)));
+    }
+
+    fn apply(&self, moves: &mut Vec<u8>, action: u8, _: &mut impl Dice) {
+        moves.push(action);
+    }
+
+    fn view(&self, moves: &Vec<u8>, seat: Seat) -> Vec<u8> {
+        let is_shown = seat == 0 || self.is_shown_at_end && self.is_terminal(moves);
+        moves.iter().skip(usize::from(!is_shown)).copied().collect()
+    }
+}
+
+impl Playable for HoleCard {
+    fn show(&self, moves: &Vec<u8>, _: &[String]) -> String {
+        format!("{moves:?}")
+    }
+}
+
+#[test]
+fn a_told_secret_is_found_however_long_the_view_hides_it() {
+    let entry = |is_shown_at_end| Entry::new("hole", move |_| Ok(HoleCard { is_shown_at_end }));
+    assert_eq!(summary(&Laws::new(entry(true)).run().unwrap().warnings), [("action-leak", 8)]);
+
+    // A card that is never shown looks like an open one that the view leaves out, unless it is a stated secret.
+    let stated = entry(false).secret("the card", |_, moves, seat, dice| {
+        if let (1, Some(card)) = (seat, moves.first_mut()) {
+            *card = dice.draw(3) as u8;
+        }
+    });
+    assert_eq!(summary(&Laws::new(stated).run().unwrap().warnings), [("action-leak", 1)]);
+}
