@@ -66,6 +66,10 @@ fn check_counts_move_sequences() {
     // Five dice fall in 252 different hands. Each can fill the one box, or keep one of its smaller parts.
     let checked = yahtzee().json("check yahtzee:boxes=1 --games 2 --perft 2");
     assert_eq!(checked["perft"], json!([252, 4368]));
-    let refused = Workdir::new().run("check tsuro --games 1 --perft 3");
+    let refused = Workdir::new().run("check tsuro --games 1 --max-states 1000 --perft 3 --json");
+    assert!(
+        refused.out.contains(r#""passed":true"#) && refused.out.contains(r#""perft":null"#),
+        "{refused:?}"
+    );
     assert!(refused.code == Some(1) && refused.err.contains("the moves cannot be counted"), "{refused:?}");
 }

@@ -85,8 +85,7 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
         let _ = context.print(&(), format!("{game}\n{summary}\n{warnings}"));
     }
 
-    let counts =
-        args.perft.map(|depth| count_sequences(game, depth, args.max_states, context)).transpose()?;
+    let counts = args.perft.map(|depth| count_sequences(game, depth, args.max_states, context));
     let found = panics::catch(|| game.hot_paths().termination(args.max_states));
     let found = found
         .map_err(|panic| Error::failed(format!("a rule panicked while the states were listed: {panic}")))?;
@@ -104,14 +103,14 @@ fn check_rules(registry: &Registry, game: &AnyGame, args: &Args, context: &Conte
             "loop": found.cycle(),
         },
     });
-    if let Some(counts) = counts {
-        json["perft"] = counts.into();
+    if let Some(counts) = &counts {
+        json["perft"] = json!(counts.as_ref().ok());
     }
     let text = format!("Termination: {found}\n");
     let problem = match (found.verdict(), found.limit()) {
         (_, Some(broken @ Limit::Rules)) => Some(broken.to_string()),
         (Verdict::CanStall, _) => Some("the game can stall".into()),
-        _ => None,
+        _ => counts.and_then(Result::err),
     };
     conclude(context, &json, text, problem)
 }
@@ -122,16 +121,16 @@ fn count_sequences(
     depth: usize,
     max_states: usize,
     context: &Context,
-) -> Result<Vec<u64>, Error> {
+) -> Result<Vec<u64>, String> {
     let counts = panics::catch(|| perft(game, depth, max_states))
-        .map_err(|panic| Error::failed(format!("a rule panicked while the moves were counted: {panic}")))?;
+        .map_err(|panic| format!("a rule panicked while the moves were counted: {panic}"))?;
     let counts = counts.map_err(|limit| {
         let advice = match limit {
             Limit::States(_) | Limit::Moves(_) => "; lower --perft, or raise --max-states",
             Limit::Sequences(_) => "; lower --perft",
             _ => "",
         };
-        Error::failed(format!("the moves cannot be counted: {limit}{advice}"))
+        format!("the moves cannot be counted: {limit}{advice}")
     })?;
     if !context.is_json() {
         let _ = context.print(&(), format!("Perft: {}\n", text::joined(&counts, ", ")));
