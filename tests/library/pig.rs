@@ -148,3 +148,13 @@ fn simulations_fall_within_their_intervals_of_the_exact_shares() {
     let covered = (0..200).filter(covers).count();
     assert!((181..=197).contains(&covered), "{covered} of 200 intervals hold the truth, not about 190");
 }
+
+#[test]
+fn rolls_add_up_in_a_turn() {
+    let (pig, dice) = (Pig::default(), &mut Script::new([4]));
+    let mut state = pig.position(&[10, 0], 5).unwrap();
+    pig.apply(&mut state, Action::Roll, dice);
+    assert_eq!(state, pig.position(&[10, 0], 9).unwrap());
+    pig.apply(&mut state, Action::Hold, dice);
+    assert_eq!(state.score(0), 19);
+}

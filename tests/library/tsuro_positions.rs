@@ -3,8 +3,9 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde_json::{Value, json};
-use tabletop::Game;
 use tabletop::games::tsuro::{Board, Line, Point, PositionError, Square, State, Tile, Tiles, Tsuro, View};
+use tabletop::players::Random;
+use tabletop::{Game, Table};
 
 fn h(line: u8, along: u8) -> Point {
     Point::new(Line::Horizontal, line, along).unwrap()
@@ -185,4 +186,13 @@ fn different_boards_have_different_hashes() {
     let hash = |tiles: &[_]| BuildHasherDefault::<DefaultHasher>::new().hash_one(board(tiles));
     assert_ne!(hash(&[(0, 0, straight())]), hash(&[(0, 0, loops())]));
     assert_ne!(hash(&[(0, 0, straight())]), hash(&[(1, 0, straight())]));
+}
+
+#[test]
+fn a_view_has_its_seats_hand() {
+    let mut table = Table::new(Tsuro::default(), 1);
+    (0..2).for_each(|_| table.ask(&mut Random).unwrap());
+    let hands = [0, 1].map(|seat| table.view(seat).hand());
+    assert_eq!(hands.map(|hand| hand.iter().count()), [3, 3]);
+    assert_ne!(hands[0], hands[1]);
 }
