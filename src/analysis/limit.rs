@@ -21,7 +21,7 @@ pub enum Limit {
     /// One step has too many sequences of rolls.
     #[error("the dice of one step can fall in more than {MAX_WAYS} ways")]
     Ways,
-    /// The rules broke the contract of [`Game`].
+    /// The rules broke the contract of [`Game`](crate::Game).
     #[error("the rules are broken: a running game has no real seat to move, or no legal action")]
     Rules,
     /// A count of move sequences of this length does not fit 64 bits.

@@ -54,7 +54,7 @@ fn people_are_shown_scores() {
 fn an_outside_player_is_told_the_scores() {
     let dir = yahtzee();
     let record =
-        dir.json("play yahtzee:boxes=2 'exec:tee requests | $TABLETOP join yahtzee optimal' --seed 1");
+        dir.json("play yahtzee:boxes=2 'exec:tee requests | $TABLETOP join yahtzee random' --seed 1");
     let end: Value = serde_json::from_str(dir.read("requests").lines().last().unwrap()).unwrap();
     assert_eq!((&end["type"], &end["plays_for_scores"]), (&json!("end"), &json!(true)));
     assert_eq!(end["scores"], record["scores"]);
