@@ -196,3 +196,9 @@ fn a_view_has_its_seats_hand() {
     assert_eq!(hands.map(|hand| hand.iter().count()), [3, 3]);
     assert_ne!(hands[0], hands[1]);
 }
+
+#[test]
+fn inserting_a_tile_says_whether_it_was_new() {
+    let mut tiles = Tiles::default();
+    assert_eq!([straight(), loops(), straight()].map(|tile| tiles.insert(tile)), [true, true, false]);
+}
