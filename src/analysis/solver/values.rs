@@ -132,6 +132,16 @@ impl Values {
     /// Sets a position's row to the values of one of its choices.
     #[inline(always)]
     pub(super) fn take(&mut self, component: &Component<'_>, id: Id, choice: u32) {
+        // Two columns are usual, and one pass over the edges gives both.
+        if self.columns == 2 {
+            let add = |[first, second]: [f64; 2], edge: &Edge| {
+                let row = &self.rows[2 * edge.to as usize..][..2];
+                [first + edge.chance * row[0], second + edge.chance * row[1]]
+            };
+            let means = component.edges(choice).iter().fold([0.0; 2], add);
+            let row = [0, 1].map(|column| self.points(component, choice, column) + means[column]);
+            return self.row_mut(id).copy_from_slice(&row);
+        }
         for column in 0..self.columns {
             self.rows[id as usize * self.columns + column] = self.of_choice(component, choice, column);
         }

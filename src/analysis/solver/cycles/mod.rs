@@ -136,6 +136,10 @@ impl<'a> Cycles<'a> {
 
     /// Makes a first policy. A loop head is guessed to be worth what the last cycle's was, since the two are often alike.
     fn guess(&mut self, component: &Component<'_>, values: &mut Values) {
+        // The exits' rows are seldom in the cache. Reading them in one tight loop lets the misses overlap.
+        let rows = component.all_edges().iter().map(|edge| values.get(edge.to, 0).to_bits());
+        std::hint::black_box(rows.fold(0, |bits, row| bits ^ row));
+
         let earlier = self.last_head;
         for head in component.nodes().filter(|node| node.is_loop_head) {
             for column in 0..values.columns {
