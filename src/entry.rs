@@ -222,6 +222,22 @@ impl<G: Playable> Entry<G> {
         )
     }
 
+    /// Adds a player whose chance of each action is a function of its view, so that the solver can judge it exactly.
+    ///
+    /// The chances must add up to 1. An action that is left out is never taken.
+    #[must_use]
+    pub fn mixed_strategy<F>(
+        self,
+        name: &'static str,
+        about: &'static str,
+        make: impl Fn(&mut Options) -> Result<F, SpecError> + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Fn(&G, &G::View) -> Vec<(G::Action, f64)> + Send + Sync + 'static,
+    {
+        self.add_player(name, about, Arc::new(move |options| Ok(PlayerKind::Mixed(Arc::new(make(options)?)))))
+    }
+
     /// Adds any other player. Each table gets a clone of it.
     #[must_use]
     pub fn player<P>(

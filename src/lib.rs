@@ -88,6 +88,7 @@ mod panics;
 mod playable;
 mod player;
 mod record;
+mod strategy;
 mod table;
 
 /// The version of `rand` whose `Rng` [`dice::Seeded`] implements.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Seeded;
 use crate::history::History;
+use crate::strategy::{MixedStrategy, Strategy};
 use crate::{Event, Game, Outcome, Seat};
 
 /// Chooses actions for one seat. Any closure from a [`Turn`] to an action is a player.
@@ -77,9 +78,6 @@ macro_rules! forward_player {
 
 forward_player!(&mut (dyn Player<G> + '_), Box<dyn Player<G> + '_>, Box<dyn Player<G> + Send + '_>);
 
-/// A fixed function from what a seat sees to what it does.
-pub(crate) type Strategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> <G as Game>::Action + Send + Sync>;
-
 /// What a player's description, such as `hold:20`, stands for.
 #[derive(Clone)]
 pub(crate) enum PlayerKind<G: Game> {
@@ -89,6 +87,7 @@ pub(crate) enum PlayerKind<G: Game> {
     Exec(String),
     Random,
     Strategy(Strategy<G>),
+    Mixed(MixedStrategy<G>),
     /// Any other player, as a function that makes a fresh one for each thread or table.
     Factory(Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + Sync>),
 }

@@ -4,7 +4,7 @@ use super::all_rolls::AllRolls;
 use super::positions::{Id, Positions};
 use super::transitions::{Edge, Transitions};
 use super::{Limit, SolveError};
-use crate::player::Strategy;
+use crate::strategy::{MixedStrategy, Strategy, chances_of};
 use crate::{Dice, Game, Seat, Status};
 
 /// How a seat plays.
@@ -15,6 +15,7 @@ pub(crate) enum Policy<G: Game> {
     /// There is one choice, which picks among the actions at random.
     Random,
     Fixed(Strategy<G>),
+    Mixed(MixedStrategy<G>),
 }
 
 /// A position and the index of one of its legal actions, or `None` for the set-up.
@@ -59,7 +60,7 @@ pub(super) struct GameSpace<'a, G: Game> {
 
 impl<'a, G: Game> GameSpace<'a, G> {
     pub(super) fn new(game: &'a G, start: Option<&'a G::State>, policies: &'a [Policy<G>]) -> Self {
-        let takes_totals = !policies.iter().any(|policy| matches!(policy, Policy::Fixed(_)));
+        let takes_totals = policies.iter().all(|policy| matches!(policy, Policy::Best | Policy::Random));
         Self {
             game,
             positions: Positions::new(),
@@ -97,6 +98,16 @@ pub(super) fn take_totals<G: Game>(game: &G, state: &mut G::State, mut points: i
     }
 }
 
+/// Drops the legal actions that `mix` never takes, and gives the chances of the rest.
+#[cold]
+fn keep_possible<A: Eq>(legal: &mut Vec<A>, mix: &[(A, f64)]) -> Option<Vec<f64>> {
+    let mut chances = chances_of(legal, mix)?;
+    let mut is_possible = chances.iter().map(|&chance| chance > 0.0);
+    legal.retain(|_| is_possible.next() == Some(true));
+    chances.retain(|&chance| chance > 0.0);
+    Some(chances)
+}
+
 impl<G: Game> Space for GameSpace<'_, G> {
     fn seats(&self) -> usize {
         self.game.seats()
@@ -118,6 +129,7 @@ impl<G: Game> Space for GameSpace<'_, G> {
         if seat >= game.seats() || legal.is_empty() {
             return Err(Limit::Rules.into());
         }
+        let mut chances = Vec::new();
         let (actions, is_one_choice) = match self.policies.get(seat) {
             None | Some(Policy::Best) => (&legal[..], false),
             Some(Policy::Random) => (&legal[..], true),
@@ -126,11 +138,16 @@ impl<G: Game> Space for GameSpace<'_, G> {
                 let action = legal.iter().find(|action| **action == chosen);
                 (std::slice::from_ref(action.ok_or(SolveError::Strategy(seat))?), false)
             }
+            Some(Policy::Mixed(strategy)) => {
+                let mix = strategy(game, &game.view(&state, seat));
+                chances = keep_possible(legal, &mix).ok_or(SolveError::Strategy(seat))?;
+                (&legal[..], true)
+            }
         };
 
-        let weight = if is_one_choice { 1.0 / actions.len() as f64 } else { 1.0 };
+        let even = if is_one_choice { 1.0 / actions.len() as f64 } else { 1.0 };
         for (taken, action) in (1..).zip(actions) {
-            let first = out.edges.len();
+            let (first, weight) = (out.edges.len(), chances.get(taken - 1).copied().unwrap_or(even));
             let apply = |dice: &mut AllRolls| {
                 let mut next = state.clone();
                 game.apply(&mut next, action.clone(), dice);

@@ -278,7 +278,7 @@ impl<G: Playable> Rules for Roster<G> {
 
     #[cfg(any(feature = "cli", feature = "web"))]
     fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, Outcome)>, SolveError> {
-        Roster::hint(self, view.get()).map(erase_valued)
+        Roster::hint(self, view.get()).map(erase_actions)
     }
 
     #[cfg(any(feature = "cli", feature = "web"))]
@@ -298,7 +298,8 @@ impl<G: Playable> Rules for Roster<G> {
     }
 }
 
-#[cfg(any(feature = "cli", feature = "web"))]
-pub(super) fn erase_valued(actions: Vec<(impl super::value::Action, Outcome)>) -> Vec<(AnyAction, Outcome)> {
-    actions.into_iter().map(|(action, value)| (AnyAction::new(action), value)).collect()
+/// Erases actions that each come with a figure.
+#[cfg(feature = "arena")]
+pub(super) fn erase_actions<T>(actions: Vec<(impl super::value::Action, T)>) -> Vec<(AnyAction, T)> {
+    actions.into_iter().map(|(action, figure)| (AnyAction::new(action), figure)).collect()
 }

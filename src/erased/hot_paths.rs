@@ -1,6 +1,6 @@
 //! The work that is too slow on boxed values, and so is compiled for each game.
 
-use super::game::erase_valued;
+use super::game::erase_actions;
 use super::{AnyAction, AnyState};
 use crate::analysis::{
     Policy, Share, Simulation, SimulationError, Solution, SolveError, Termination, Workers,
@@ -87,6 +87,7 @@ impl<G: Playable> HotPaths for Roster<G> {
                 None => Policy::Best,
                 Some(Ok(PlayerKind::Random)) => Policy::Random,
                 Some(Ok(PlayerKind::Strategy(strategy))) => Policy::Fixed(strategy),
+                Some(Ok(PlayerKind::Mixed(strategy))) => Policy::Mixed(strategy),
                 Some(_) => return Err(SolveError::Strategy(seat)),
             };
             solver = solver.policy(seat, policy);
@@ -128,7 +129,7 @@ impl<G: Playable> AnySolution for (Setup<G>, Solution<G>) {
     }
 
     fn outcomes(&self, state: &AnyState) -> Option<Vec<(AnyAction, Outcome)>> {
-        self.1.outcomes(state.get()).map(erase_valued)
+        self.1.outcomes(state.get()).map(erase_actions)
     }
 
     fn best_action(&self, state: &AnyState) -> Option<AnyAction> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::game::typed_actions;
+use super::game::{erase_actions, typed_actions};
 use super::{AnyAction, AnyGame, AnyView};
 use crate::player::{Past, PlayerKind};
 use crate::players::Contender;
@@ -103,6 +103,9 @@ impl<G: Playable> PlayerKind<G> {
                     AnyAction::new(strategy(game.get(), view.get()))
                 }))
             }
+            Self::Mixed(strategy) => PlayerKind::Mixed(Arc::new(move |game: &AnyGame, view: &AnyView| {
+                erase_actions(strategy(game.get(), view.get()))
+            })),
             Self::Factory(make) => PlayerKind::Factory(Arc::new(move || Box::new(ErasedPlayer::new(make())))),
         }
     }

@@ -9,6 +9,7 @@ use super::{Mcts, Random};
 use crate::analysis::{MAX_STATES, Solution, SolveError, Solver};
 use crate::options::split_spec;
 use crate::player::PlayerKind;
+use crate::strategy::MixedPlayer;
 use crate::{Game, Options, Outcome, Player, Setup, SpecError, Turn, text};
 
 /// The most characters in a player's name.
@@ -200,6 +201,7 @@ impl<G: Game> PlayerKind<G> {
                 let strategy = Arc::clone(strategy);
                 Some(Box::new(move |turn: Turn<'_, G>| strategy(turn.game, turn.view)))
             }
+            Self::Mixed(strategy) => Some(Box::new(MixedPlayer(Arc::clone(strategy)))),
             Self::Factory(make) => Some(make()),
             Self::Human | Self::Exec(_) => None,
         }

@@ -41,8 +41,11 @@ pub enum SolveError {
         "play can stay so long in one large cycle of positions that its values could not be bounded within the limit on work"
     )]
     Unsettled,
-    /// This seat, counted from 0, does not exist, or its strategy chose an illegal action.
-    #[error("seat {} has no legal strategy: it is not at the table, or chose an illegal action", .0 + 1)]
+    /// This seat, counted from 0, does not exist, or its strategy chose an illegal action or gave invalid chances.
+    #[error(
+        "seat {} has no legal strategy: it is not at the table, chose an illegal action, or gave chances that are negative or do not add up to 1",
+        .0 + 1
+    )]
     Strategy(Seat),
     /// A finished game has no valid outcome.
     #[error(
@@ -149,6 +152,16 @@ impl<G: Game> Solver<G> {
         strategy: impl Fn(&G, &G::View) -> G::Action + Send + Sync + 'static,
     ) -> Self {
         self.policy(seat, Policy::Fixed(Arc::new(strategy)))
+    }
+
+    /// Has `seat` play a mixed strategy, which gives actions with chances that add up to 1.
+    #[must_use]
+    pub fn mixed_strategy(
+        self,
+        seat: Seat,
+        strategy: impl Fn(&G, &G::View) -> Vec<(G::Action, f64)> + Send + Sync + 'static,
+    ) -> Self {
+        self.policy(seat, Policy::Mixed(Arc::new(strategy)))
     }
 
     /// Has `seat` pick among its legal actions at random.

@@ -70,7 +70,10 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
                 "the policy written is the first seat's best play, so that seat must be `best`",
             ));
         }
-        if !matches!(game.player_kind(kind)?, PlayerKind::Random | PlayerKind::Strategy(_)) {
+        if !matches!(
+            game.player_kind(kind)?,
+            PlayerKind::Random | PlayerKind::Strategy(_) | PlayerKind::Mixed(_)
+        ) {
             return Err(Error::usage(format!(
                 "`{}` is not a fixed function of the position, so it has no exact value; simulate it",
                 text::excerpt(kind)

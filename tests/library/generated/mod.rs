@@ -164,6 +164,29 @@ proptest! {
     }
 
     #[test]
+    fn a_mixed_strategy_is_worth_the_same_as_rolling_for_the_action(game in games(Features { rare_exits: false, ..CYCLIC })) {
+        // The first action has three parts of the chance, the second none, and any third one part.
+        let weights = |actions: usize| [3, 0, 1][..actions].to_vec();
+        let mix = move |game: &FaceUp, state: &State| {
+            let Node::Move(_, _, actions) = &game.0.nodes[state.node] else { panic!("the game is over") };
+            let weights = weights(actions.len());
+            (0..).zip(&weights).map(|(action, &weight)| (action, f64::from(weight) / f64::from(weights.iter().sum::<u32>()))).collect()
+        };
+        // The same game for a random seat: each action is listed as often as its weight.
+        let mut repeated = game.clone();
+        for node in &mut repeated.nodes {
+            if let Node::Move(0, _, actions) = node {
+                *actions = actions.iter().zip(weights(actions.len())).flat_map(|(action, weight)| vec![action.clone(); weight as usize]).collect();
+            }
+        }
+        let solver = |game: &Tabular| (1..game.seats).fold(Solver::new(FaceUp(game.clone())), Solver::random);
+        match (solver(&game).mixed_strategy(0, mix).solve(), solver(&repeated).random(0).solve()) {
+            (Ok(mixed), Ok(wanted)) => assert_near(mixed.shares()[0], wanted.shares()[0], 1e-9),
+            (mixed, wanted) => prop_assert_eq!(mixed.err(), wanted.err()),
+        }
+    }
+
+    #[test]
     fn successors_and_perft_agree_with_the_table(game in games(Features::ALL)) {
         let starts = reference::starts(&game);
         let mut pairs = vec![(initial_states(&game).unwrap(), starts.clone())];

@@ -1,0 +1,55 @@
+//! Strategies: players that are a function of the view, and so can be judged exactly.
+
+use std::sync::Arc;
+
+use rand::Rng;
+
+use crate::dice::Seeded;
+use crate::{Fault, Game, Player, PlayerError, Turn};
+
+/// How far from 1 the sum of a mixed strategy's chances may be, so that thirds can be written as decimals.
+const SUM_TOLERANCE: f64 = 1e-5;
+
+/// A function from what a seat sees to what it does.
+pub(crate) type Strategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> <G as Game>::Action + Send + Sync>;
+
+/// Actions, each with its chance.
+pub(crate) type Mix<G> = Vec<(<G as Game>::Action, f64)>;
+
+/// A function from what a seat sees to the chance of each action.
+pub(crate) type MixedStrategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> Mix<G> + Send + Sync>;
+
+/// The chance that `mix` gives each legal action, unless it is no distribution over them.
+pub(crate) fn chances_of<A: Eq>(legal: &[A], mix: &[(A, f64)]) -> Option<Vec<f64>> {
+    let mut chances = vec![0.0; legal.len()];
+    for (action, chance) in mix.iter().filter(|(_, chance)| *chance != 0.0) {
+        chances[legal.iter().position(|legal| legal == action).filter(|_| *chance > 0.0)?] += chance;
+    }
+    let sum: f64 = chances.iter().sum();
+    ((sum - 1.0).abs() <= SUM_TOLERANCE).then(|| chances.iter().map(|chance| chance / sum).collect())
+}
+
+/// Picks an index with these chances, which add up to 1.
+pub(crate) fn sample(chances: &[f64], dice: &mut Seeded) -> usize {
+    let mut left = (dice.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
+    let picked = chances.iter().position(|chance| {
+        left -= chance;
+        left < 0.0
+    });
+    // Rounding can leave the sum just short of 1.
+    picked.or_else(|| chances.iter().rposition(|&chance| chance > 0.0)).unwrap_or(0)
+}
+
+/// Plays a mixed strategy with the player's own dice.
+pub(crate) struct MixedPlayer<G: Game>(pub(crate) MixedStrategy<G>);
+
+impl<G: Game> Player<G> for MixedPlayer<G> {
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        let mix = (self.0)(turn.game, turn.view);
+        let chances = chances_of(turn.legal, &mix).ok_or_else(|| {
+            let reason = format!("its chances must be of legal actions and add up to 1, but are {mix:?}");
+            PlayerError::new(Fault::Illegal, reason)
+        })?;
+        Ok(turn.legal[sample(&chances, turn.dice)].clone())
+    }
+}
