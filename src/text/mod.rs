@@ -86,6 +86,21 @@ pub fn markup(text: &str) -> String {
     escapes.iter().fold(plain(text), |text, (raw, escaped)| text.replace(*raw, escaped))
 }
 
+/// Makes text safe as a cell of a CSV file.
+///
+/// A spreadsheet may split at a semicolon whatever the quotes say, so each part that starts like a formula gets a `'`.
+#[cfg(feature = "arena")]
+pub(crate) fn csv_cell(text: &str) -> String {
+    let guard = |part: &str| {
+        let is_formula = part
+            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
+            .starts_with(['=', '+', '-', '@']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    let text = joined(text.split(';').map(guard), ";");
+    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
 pub(crate) fn shorten(text: &str, max_chars: usize) -> String {
     match text.char_indices().nth(max_chars) {
         Some((end, _)) => plain(&text[..end]) + "…",

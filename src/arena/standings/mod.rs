@@ -150,7 +150,7 @@ impl Standings {
             let kinds = text::joined(counts.into_iter().chain([fouls - counts.iter().sum::<u64>()]), ",");
             csv += &format!(
                 "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating:.1},{fouls},{kinds}",
-                cell(&row.name)
+                text::csv_cell(&row.name)
             );
             if has_scores {
                 for score in
@@ -163,18 +163,6 @@ impl Standings {
         }
         csv
     }
-}
-
-/// A spreadsheet may split at a semicolon whatever the quotes say, so each part that starts like a formula gets a `'`.
-fn cell(name: &str) -> String {
-    let guard = |part: &str| {
-        let is_formula = part
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-            .starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    let name = text::joined(name.split(';').map(guard), ";");
-    if name.contains([',', ';', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name }
 }
 
 impl fmt::Display for Standings {
