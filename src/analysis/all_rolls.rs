@@ -41,6 +41,11 @@ impl AllRolls {
         Err(Limit::Ways)
     }
 
+    /// The chance of the rolls that the rule has made so far.
+    pub(super) fn chance(&self) -> f64 {
+        self.chance
+    }
+
     #[inline]
     fn advance(&mut self) -> bool {
         while let Some((taken, branches)) = self.sequence.last_mut() {

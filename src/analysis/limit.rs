@@ -27,6 +27,9 @@ pub enum Limit {
     /// A count of move sequences of this length does not fit 64 bits.
     #[error("there are more than 2⁶⁴ sequences of {0} moves")]
     Sequences(usize),
+    /// A game with secrets has more than this many histories.
+    #[error("the game has more than {0} states, counting each once for every way to reach it")]
+    Histories(usize),
 }
 
 /// How many transitions, counting each fall of the dice, may be explored under a limit on states.

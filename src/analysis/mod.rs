@@ -2,6 +2,7 @@
 
 mod all_rolls;
 mod graph;
+mod hidden;
 mod limit;
 mod perft;
 mod positions;
@@ -18,6 +19,9 @@ mod workers;
 
 #[cfg(feature = "laws")]
 pub(crate) use all_rolls::AllRolls;
+#[cfg(feature = "cli")]
+pub(crate) use hidden::{HiddenPolicy, TOLERANCE};
+pub use hidden::{HiddenSolution, HiddenSolver, InformationSet};
 pub use limit::{Limit, MAX_STATES};
 pub use perft::perft;
 pub use share::Share;

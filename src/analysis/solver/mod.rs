@@ -17,7 +17,7 @@ pub use solution::Solution;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveError {
-    /// The game has secrets, or its entry does not say that it has none.
+    /// The tool needs a game whose entry says that it has no secrets.
     #[error(
         "only a game with no hidden information can be solved, and this one is not registered as solvable"
     )]
@@ -66,6 +66,20 @@ pub enum SolveError {
     /// See [`Solver::ignore_totals`].
     #[error("{0}, since the running totals stay in the positions when a seat has a fixed strategy")]
     TotalsKept(Limit),
+    /// A game with secrets can come back to a position, and so has endless histories.
+    #[error("a position can repeat, and a game with secrets is solved by listing every way to play it")]
+    Repeats,
+    /// More than two seats of a game with secrets were to play their best.
+    #[error("in a game with secrets, best play can be found for at most two seats")]
+    TooManyBest,
+    /// The two seats that were to play their best, in a game with secrets, have payoffs whose sum varies.
+    #[error(
+        "in a game with secrets, two seats can play their best only if their results have a constant sum"
+    )]
+    SumVaries,
+    /// The search for an equilibrium used up its work first.
+    #[error("the exploitability did not fall to the tolerance within the limit on work")]
+    Tolerance,
 }
 
 /// How far a solver has come. It displays as a line for a progress bar.
@@ -82,6 +96,14 @@ pub enum Progress {
         /// How far apart the upper and lower bounds on its values are. It is infinite until there are any.
         gap: f64,
     },
+    /// An equilibrium is being approached.
+    #[non_exhaustive]
+    Converging {
+        /// How many iterations have been run.
+        iterations: u64,
+        /// The exploitability after them.
+        exploitability: f64,
+    },
 }
 
 impl fmt::Display for Progress {
@@ -93,6 +115,9 @@ impl fmt::Display for Progress {
             }
             Self::Iterating { states, gap } => {
                 write!(f, "a cycle of {states} states, with bounds {gap:.1e} apart")
+            }
+            Self::Converging { iterations, exploitability } => {
+                write!(f, "exploitability {exploitability:.1e} after {iterations} iterations")
             }
         }
     }

@@ -1,0 +1,77 @@
+//! What a player knows when it is to move.
+
+use std::fmt;
+
+use crate::{Event, Game, Seat, Turn};
+
+/// All that a player has been given in one game: its events, and its view and legal actions at each of its turns.
+///
+/// Positions that give a seat the same information set are ones that it cannot tell apart.
+///
+/// ```
+/// use tabletop::analysis::{HiddenSolver, InformationSet};
+/// use tabletop::{Table, Turn, games::LiarsDice};
+///
+/// let game = LiarsDice::new(1, 3)?;
+/// let (solution, mut known) = (HiddenSolver::new(game).solve()?, InformationSet::default());
+/// let mut likeliest = |turn: Turn<LiarsDice>| {
+///     known.observe(&turn);
+///     let mix = solution.chances(&known).unwrap();
+///     mix.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0
+/// };
+/// Table::new(game, 1).ask(&mut likeliest)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct InformationSet<G: Game> {
+    pub(crate) seat: Seat,
+    pub(crate) events: Vec<Event<G::Action>>,
+    pub(crate) turns: Vec<(G::View, Vec<G::Action>)>,
+}
+
+/// Knows nothing yet.
+impl<G: Game> Default for InformationSet<G> {
+    fn default() -> Self {
+        Self { seat: 0, events: Vec::new(), turns: Vec::new() }
+    }
+}
+
+impl<G: Game> InformationSet<G> {
+    /// Takes in a turn. Call it on each of the player's turns; the first of another game starts it afresh.
+    pub fn observe(&mut self, turn: &Turn<'_, G>) {
+        let is_own = |event: &Event<G::Action>| event.seat == Some(turn.seat);
+        // In the same game, the first event after those that are known is the player's own action.
+        if self.seat == turn.seat && turn.events(self.events.len()).next().is_some_and(|next| is_own(&next)) {
+            self.events.extend(turn.events(self.events.len()));
+        } else {
+            (self.seat, self.events) = (turn.seat, turn.events(0).collect());
+            self.turns.truncate(self.events.iter().filter(|event| is_own(event)).count());
+        }
+        self.turns.push((turn.view.clone(), turn.legal.to_vec()));
+    }
+
+    /// Whose it is.
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The events that the seat has seen, from the set-up on.
+    pub fn events(&self) -> &[Event<G::Action>] {
+        &self.events
+    }
+
+    /// The seat's view at each of its turns. The last is the current one.
+    pub fn views(&self) -> impl DoubleEndedIterator<Item = &G::View> + ExactSizeIterator {
+        self.turns.iter().map(|(view, _)| view)
+    }
+}
+
+impl<G: Game> fmt::Debug for InformationSet<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InformationSet")
+            .field("seat", &self.seat)
+            .field("events", &self.events)
+            .field("turns", &self.turns)
+            .finish()
+    }
+}

@@ -1,0 +1,80 @@
+//! A strategy for every seat, and what each is worth.
+
+use super::cfr::{self, Limits};
+use super::sequence_form::{SequenceForm, Strategy};
+use crate::analysis::SolveError;
+use crate::{Outcome, Seat};
+
+/// How a seat plays.
+pub(super) enum Play {
+    Best,
+    /// As it would if every seat were `Best`.
+    Optimal,
+    Fixed(Strategy),
+}
+
+pub(super) struct Profile {
+    pub(super) strategies: Vec<Strategy>,
+    pub(super) outcome: Outcome,
+    /// What each seat could expect by changing its own strategy alone.
+    pub(super) best_responses: Vec<f64>,
+    pub(super) exploitability: f64,
+    pub(super) error_bound: f64,
+    pub(super) iterations: u64,
+}
+
+impl Profile {
+    pub(super) fn solve(
+        form: &SequenceForm,
+        plays: Vec<Play>,
+        limits: &Limits<'_>,
+    ) -> Result<Self, SolveError> {
+        let all_seats: Vec<Seat> = (0..plays.len()).collect();
+        let best_seats: Vec<_> = (0..plays.len()).filter(|&seat| matches!(plays[seat], Play::Best)).collect();
+        let mut strategies: Vec<_> = form.seats.iter().map(|seat| seat.uniform()).collect();
+        let mut iterations = 0;
+        if plays.iter().any(|play| matches!(play, Play::Optimal)) {
+            iterations += play_best(form, &all_seats, &mut strategies, limits)?;
+        }
+        for (strategy, play) in strategies.iter_mut().zip(plays) {
+            if let Play::Fixed(fixed) = play {
+                *strategy = fixed;
+            }
+        }
+        iterations += play_best(form, &best_seats, &mut strategies, limits)?;
+
+        let plans = form.plans(&strategies);
+        let outcome = form.expected_outcome(&plans);
+        let best_responses: Vec<_> =
+            all_seats.iter().map(|&seat| form.best_response(seat, &plans).0).collect();
+        let is_equilibrium = best_seats.len() == 2;
+        let judged = if is_equilibrium { &best_seats } else { &all_seats };
+        let gains = judged.iter().map(|&seat| (best_responses[seat] - outcome.payoffs()[seat]).max(0.0));
+        let exploitability = gains.clone().sum::<f64>() / judged.len() as f64;
+        // The true value lies between what the two seats can each be held to.
+        let error_bound = if is_equilibrium { gains.fold(0.0, f64::max) } else { 0.0 };
+        Ok(Self { strategies, outcome, best_responses, exploitability, error_bound, iterations })
+    }
+}
+
+/// Has `seats` play their best against the other strategies, and returns the number of iterations that it took.
+fn play_best(
+    form: &SequenceForm,
+    seats: &[Seat],
+    strategies: &mut [Strategy],
+    limits: &Limits<'_>,
+) -> Result<u64, SolveError> {
+    match *seats {
+        [] => Ok(0),
+        [seat] => {
+            strategies[seat] = form.best_response(seat, &form.plans(strategies)).1;
+            Ok(0)
+        }
+        [first, second] => {
+            let (found, iterations) = cfr::solve(form, [first, second], &form.plans(strategies), limits)?;
+            [strategies[first], strategies[second]] = found;
+            Ok(iterations)
+        }
+        _ => Err(SolveError::TooManyBest),
+    }
+}
