@@ -16,6 +16,7 @@ pub(crate) type ImagineFn<G> = fn(&G, &<G as Game>::View, &mut Seeded) -> <G as 
 /// The same as `ImagineFn`, but slower and with any dice.
 type ImagineWithAnyDice<G> = fn(&G, &<G as Game>::View, &mut dyn Dice) -> <G as Game>::State;
 type ChangeSecret<G> = fn(&G, &mut <G as Game>::State, Seat, &mut Seeded);
+type Opponent<G> = Arc<dyn Fn(&G) -> &'static str + Send + Sync>;
 type AsState<G> = fn(&<G as Game>::View) -> &<G as Game>::State;
 type StepsLeft<G> = fn(&G, &<G as Game>::State) -> Option<u64>;
 type ReadPosition<G> = fn(&G, &str) -> Result<<G as Game>::State, SpecError>;
@@ -46,6 +47,7 @@ pub struct Entry<G: Game> {
     pub(crate) meta: Metadata,
     build: FromOptions<G>,
     pub(crate) players: Vec<OwnPlayer<G>>,
+    pub(crate) opponent: Option<Opponent<G>>,
     /// Present only if the view is the state.
     pub(crate) as_state: Option<AsState<G>>,
     pub(crate) imagine: Option<ImagineFn<G>>,
@@ -68,7 +70,6 @@ pub(crate) struct Metadata {
     pub(crate) aliases: Vec<&'static str>,
     pub(crate) about: &'static str,
     pub(crate) rules_version: u32,
-    pub(crate) opponent: Option<&'static str>,
     /// The names of the stated secrets.
     pub(crate) secrets: Vec<&'static str>,
     /// The warnings that the laws do not give for this game.
@@ -95,12 +96,12 @@ impl<G: Playable> Entry<G> {
                 aliases: Vec::new(),
                 about: "",
                 rules_version: 1,
-                opponent: None,
                 secrets: Vec::new(),
                 allowed_warnings: Vec::new(),
             },
             build: Arc::new(build),
             players: Vec::new(),
+            opponent: None,
             as_state: None,
             imagine: None,
             imagine_with_any_dice: None,
@@ -265,9 +266,14 @@ impl<G: Playable> Entry<G> {
 
     /// Names a person's default opponent. Without one it is `mcts`, or else `random`.
     #[must_use]
-    pub fn opponent(mut self, spec: &'static str) -> Self {
-        self.meta.opponent = Some(spec);
-        self
+    pub fn opponent(self, spec: &'static str) -> Self {
+        self.opponent_by(move |_| spec)
+    }
+
+    /// As [`opponent`](Self::opponent), for a choice that depends on the game's options.
+    #[must_use]
+    pub fn opponent_by(self, choose: impl Fn(&G) -> &'static str + Send + Sync + 'static) -> Self {
+        Self { opponent: Some(Arc::new(choose)), ..self }
     }
 
     /// Gives `solve --at` a way to read a position.

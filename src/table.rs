@@ -281,7 +281,7 @@ impl<G: Game, D: Dice> Table<G, D> {
     }
 
     #[inline]
-    fn turn<'a>(&'a mut self, seat: Seat, view: &'a G::View) -> Turn<'a, G> {
+    pub(crate) fn turn<'a>(&'a mut self, seat: Seat, view: &'a G::View) -> Turn<'a, G> {
         Turn {
             game: &self.game,
             seat,

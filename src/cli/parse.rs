@@ -11,6 +11,11 @@ pub(super) fn max_states() -> impl Fn(&str) -> Result<usize, String> + Clone {
     Context::count(1, 500_000_000)
 }
 
+pub(super) fn positive(typed: &str) -> Result<f64, String> {
+    let number = text::trim(typed).parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0);
+    number.ok_or_else(|| "it must be a number above 0, as in 0.001 or 1e-6".into())
+}
+
 pub(super) fn duration(typed: &str) -> Result<Duration, String> {
     let typed = text::fold(typed);
     let units = [("ms", 0.001), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0)];

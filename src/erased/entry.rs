@@ -6,10 +6,7 @@ use crate::entry::Metadata;
 use crate::options::Values;
 use crate::{Entry, Options, Playable, Record, ReplayError, SpecError, Table};
 #[cfg(any(feature = "cli", feature = "web"))]
-use crate::{
-    options::Settings,
-    players::{PlayerListing, list_players},
-};
+use crate::{options::Settings, players::PlayerListing};
 
 // Which methods are called depends on which tools are compiled in.
 #[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
@@ -19,8 +16,6 @@ pub(crate) trait AnyEntry: Send + Sync {
     fn is_searchable(&self) -> bool;
     /// The JavaScript of the game's [`Scene`](crate::Scene).
     fn script(&self) -> Option<&'static str>;
-    #[cfg(any(feature = "cli", feature = "web"))]
-    fn players(&self) -> Vec<PlayerListing>;
     /// Builds the game with a seat for each of `players`, if that number is known.
     fn build(&self, options: Options, players: Option<usize>) -> Result<AnyGame, SpecError>;
 }
@@ -40,11 +35,6 @@ impl<G: Playable> AnyEntry for Entry<G> {
 
     fn script(&self) -> Option<&'static str> {
         self.scene.map(|(script, _)| script)
-    }
-
-    #[cfg(any(feature = "cli", feature = "web"))]
-    fn players(&self) -> Vec<PlayerListing> {
-        list_players(self)
     }
 
     fn build(&self, options: Options, players: Option<usize>) -> Result<AnyGame, SpecError> {
@@ -78,7 +68,7 @@ pub(crate) struct Listing {
     pub(crate) name: &'static str,
     pub(crate) aliases: Vec<&'static str>,
     pub(crate) about: &'static str,
-    /// Each option with its default.
+    /// Each option with its value.
     pub(crate) options: Settings,
     pub(crate) players: Vec<PlayerListing>,
     opponent: &'static str,
@@ -92,22 +82,25 @@ impl dyn AnyEntry {
         let meta = self.meta();
         meta.aliases.iter().chain([&meta.name]).any(|own| own.eq_ignore_ascii_case(name))
     }
+}
 
+#[cfg(any(feature = "cli", feature = "web"))]
+impl AnyGame {
     pub(crate) fn default_opponent(&self) -> &'static str {
-        self.meta().opponent.unwrap_or(if self.is_searchable() { "mcts" } else { "random" })
+        self.opponent().unwrap_or(if self.entry().is_searchable() { "mcts" } else { "random" })
     }
 
-    pub(crate) fn listing(&self) -> Result<Listing, SpecError> {
-        let meta = self.meta();
-        Ok(Listing {
+    pub(crate) fn listing(&self) -> Listing {
+        let (entry, meta) = (self.entry(), self.entry().meta());
+        Listing {
             name: meta.name,
             aliases: meta.aliases.clone(),
             about: meta.about,
-            options: self.build(Options::default(), None)?.settings().clone(),
-            players: self.players(),
+            options: self.settings().clone(),
+            players: self.list_players(),
             opponent: self.default_opponent(),
-            solvable: self.is_solvable(),
-            searchable: self.is_searchable(),
-        })
+            solvable: entry.is_solvable(),
+            searchable: entry.is_searchable(),
+        }
     }
 }

@@ -15,13 +15,13 @@ use crate::dice::Seeded;
 use crate::options::Settings;
 use crate::players::Roster;
 use crate::{Dice, Game, Playable, Seat, Setup, Status};
-#[cfg(any(feature = "cli", feature = "web"))]
-use crate::{
-    Outcome,
-    analysis::{OnProgress, SolveError, Solver},
-};
 #[cfg(feature = "arena")]
 use crate::{Record, RecordError, SpecError, Table, player::PlayerKind, players::Contender};
+#[cfg(any(feature = "cli", feature = "web"))]
+use crate::{
+    analysis::{HiddenSolver, InformationSet, OnProgress, SolveError, Solver},
+    players::{Hint, PlayerListing},
+};
 
 /// A game with its options and its players. Clones share the solution that `optimal` and hints use.
 ///
@@ -53,7 +53,8 @@ pub(crate) trait Rules: Send + Sync {
     fn read_action(&self, json: &str) -> serde_json::Result<AnyAction>;
     fn read_view(&self, json: &str) -> serde_json::Result<AnyView>;
 
-    // Each of these four gives `None` if the entry does not declare it.
+    // Each of these five gives `None` if the entry does not declare it.
+    fn opponent(&self) -> Option<&'static str>;
     fn imagine(&self, view: &AnyView, dice: &mut dyn Dice) -> Option<AnyState>;
     fn steps_left(&self, state: &AnyState) -> Option<u64>;
     fn picture(&self, view: &AnyView, names: &[String]) -> Option<String>;
@@ -66,9 +67,13 @@ pub(crate) trait Rules: Send + Sync {
     /// Parses a player's `kind[:options]`.
     #[cfg(feature = "arena")]
     fn player_kind(&self, spec: &str) -> Result<PlayerKind<AnyGame>, SpecError>;
-    /// Each legal action, with the expected outcome after it under best play.
     #[cfg(any(feature = "cli", feature = "web"))]
-    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, Outcome)>, SolveError>;
+    fn list_players(&self) -> Vec<PlayerListing>;
+    /// As [`Roster::seems_solvable`].
+    fn seems_solvable(&self) -> bool;
+    /// As [`Roster::hint`].
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn hint(&self, known: &InformationSet<AnyGame>) -> Result<Hint<AnyAction>, SolveError>;
     /// The same game, unsolved, with this limit on the solver and perhaps another start.
     #[cfg(any(feature = "cli", feature = "web"))]
     fn with_solver(&self, max_states: usize, start: Option<&AnyState>, progress: OnProgress) -> AnyGame;
@@ -250,6 +255,10 @@ impl<G: Playable> Rules for Roster<G> {
         serde_json::from_str::<G::View>(json).map(AnyView::new)
     }
 
+    fn opponent(&self) -> Option<&'static str> {
+        Some(self.setup().entry.opponent.as_ref()?(self.game()))
+    }
+
     fn imagine(&self, view: &AnyView, dice: &mut dyn Dice) -> Option<AnyState> {
         Some(AnyState::new(self.setup().entry.imagine_with_any_dice?(self.game(), view.get(), dice)))
     }
@@ -277,19 +286,37 @@ impl<G: Playable> Rules for Roster<G> {
     }
 
     #[cfg(any(feature = "cli", feature = "web"))]
-    fn hint(&self, view: &AnyView) -> Result<Vec<(AnyAction, Outcome)>, SolveError> {
-        Roster::hint(self, view.get()).map(erase_actions)
+    fn list_players(&self) -> Vec<PlayerListing> {
+        Roster::list_players(self)
+    }
+
+    fn seems_solvable(&self) -> bool {
+        Roster::seems_solvable(self)
+    }
+
+    #[cfg(any(feature = "cli", feature = "web"))]
+    fn hint(&self, known: &InformationSet<AnyGame>) -> Result<Hint<AnyAction>, SolveError> {
+        let events =
+            known.events.iter().map(|event| event.clone().map(|action| action.get::<G::Action>().clone()));
+        let turns =
+            known.turns.iter().map(|(view, legal)| (view.get::<G::View>().clone(), typed_actions(legal)));
+        let known = InformationSet { seat: known.seat, events: events.collect(), turns: turns.collect() };
+        Ok(match Roster::hint(self, &known)? {
+            Hint::Outcomes(outcomes) => Hint::Outcomes(erase_actions(outcomes)),
+            Hint::Mix(mix) => Hint::Mix(erase_actions(mix)),
+        })
     }
 
     #[cfg(any(feature = "cli", feature = "web"))]
     fn with_solver(&self, max_states: usize, start: Option<&AnyState>, progress: OnProgress) -> AnyGame {
-        let mut solver = Solver::new_unchecked(self.game().clone())
-            .max_states(max_states)
-            .progress(move |report| progress(report));
+        let report = move |report| progress(report);
+        let hidden_solver =
+            HiddenSolver::new(self.game().clone()).max_states(max_states).progress(report.clone());
+        let mut solver = Solver::new_unchecked(self.game().clone()).max_states(max_states).progress(report);
         if let Some(state) = start {
             solver = solver.at(state.get::<G::State>().clone());
         }
-        AnyGame(Arc::new(Roster::with_solver(self.setup(), solver)))
+        AnyGame(Arc::new(Roster::with_solvers(self.setup(), solver, hidden_solver)))
     }
 
     #[cfg(feature = "cli")]

@@ -1,12 +1,16 @@
 //! The work that is too slow on boxed values, and so is compiled for each game.
 
+use std::sync::Arc;
+
 use super::game::erase_actions;
-use super::{AnyAction, AnyState};
+use super::{AnyAction, AnyGame, AnyState, AnyView};
 use crate::analysis::{
-    Policy, Share, Simulation, SimulationError, Solution, SolveError, Termination, Workers,
+    HiddenPolicy, HiddenSolution, Policy, Share, Simulation, SimulationError, Solution, SolveError,
+    Termination, Workers,
 };
 use crate::dice::Glibc;
 use crate::entry::Chart;
+use crate::options::split_spec;
 use crate::player::PlayerKind;
 use crate::players::{Random, Roster};
 use crate::{Game, Outcome, Playable, Player, Setup, SpecError};
@@ -18,6 +22,14 @@ pub(crate) trait HotPaths {
     fn termination(&self, max_states: usize) -> Termination<AnyAction>;
     /// Solves the game with a fixed strategy, `random` or, for `None`, best play in each seat.
     fn solve(&self, players: &[Option<&str>]) -> Result<Box<dyn AnySolution>, SolveError>;
+    /// As `solve`, for a game with secrets.
+    fn solve_hidden(
+        &self,
+        players: &[Option<&str>],
+        tolerance: f64,
+    ) -> Result<HiddenSolution<AnyGame>, SolveError>;
+    /// Whether `player` is the `optimal` of a game with secrets, which `solve_hidden` works out itself.
+    fn is_equilibrium(&self, player: &str) -> bool;
     /// Reads the value of `solve --at`, if the entry has a way to.
     fn read_position(&self, typed: &str) -> Option<Result<AnyState, SpecError>>;
     fn has_chart(&self, format: ChartFormat) -> bool;
@@ -93,6 +105,36 @@ impl<G: Playable> HotPaths for Roster<G> {
             solver = solver.policy(seat, policy);
         }
         Ok(Box::new((self.setup().clone(), solver.solve()?)))
+    }
+
+    fn solve_hidden(
+        &self,
+        players: &[Option<&str>],
+        tolerance: f64,
+    ) -> Result<HiddenSolution<AnyGame>, SolveError> {
+        let mut solver = self.hidden_solver().clone().tolerance(tolerance);
+        for (seat, spec) in players.iter().enumerate() {
+            let policy = match spec {
+                None => HiddenPolicy::Best,
+                Some(spec) if self.is_equilibrium(spec) => HiddenPolicy::Optimal,
+                Some(spec) => match self.kind(spec) {
+                    Ok(PlayerKind::Random) => HiddenPolicy::Random,
+                    Ok(PlayerKind::Strategy(pure)) => {
+                        HiddenPolicy::Mixed(Arc::new(move |game, view| vec![(pure(game, view), 1.0)]))
+                    }
+                    Ok(PlayerKind::Mixed(strategy)) => HiddenPolicy::Mixed(strategy),
+                    _ => return Err(SolveError::Strategy(seat)),
+                },
+            };
+            solver = solver.policy(seat, policy);
+        }
+        Ok(solver.solve()?.map(AnyView::new, AnyAction::new))
+    }
+
+    fn is_equilibrium(&self, player: &str) -> bool {
+        let (entry, (name, options)) = (&self.setup().entry, split_spec(player));
+        let is_own = entry.players.iter().any(|own| own.name == name);
+        entry.as_state.is_none() && name == "optimal" && options.trim().is_empty() && !is_own
     }
 
     fn read_position(&self, typed: &str) -> Option<Result<AnyState, SpecError>> {

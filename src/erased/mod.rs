@@ -21,6 +21,8 @@ pub(crate) use entry::Listing;
 pub(crate) use game::AnyGame;
 #[cfg(feature = "cli")]
 pub(crate) use hot_paths::{ChartFormat, SimulationPlan};
+#[cfg(feature = "cli")]
+pub(crate) use narration::describe_event;
 #[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use narration::{Narration, describe_outcome};
 #[cfg(feature = "arena")]

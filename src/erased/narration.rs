@@ -1,8 +1,8 @@
 //! A game described in words, for the command line and the page.
 
-use super::{AnyGame, AnyView};
+use super::{AnyAction, AnyGame, AnyView};
 use crate::text::score;
-use crate::{Dice, Foul, Outcome, Record, Seat, Table, text};
+use crate::{Dice, Event, Foul, Outcome, Record, Seat, Table, text};
 
 /// Follows a table, and says what each action did.
 pub(crate) struct Narration {
@@ -16,25 +16,32 @@ impl Narration {
         Self { audience, before: None }
     }
 
-    /// The latest event in a line, as in `Ann: roll, rolled 4`. A set-up without open rolls gives none.
+    /// The latest event in a line, with the game's remark on it.
     pub(crate) fn follow(&mut self, table: &Table<AnyGame, impl Dice>, names: &[String]) -> Option<String> {
         let event = table.last_event(&self.audience);
         let view = table.view(self.audience.first().copied().unwrap_or(0));
         let before = self.before.replace(view.clone());
-        let mut line = match (event.seat, &event.action) {
-            (None, _) if event.rolls.is_empty() => return None,
-            (None, _) => "The table is set".to_owned(),
-            (Some(seat), Some(action)) => format!("{}: {action}", names[seat]),
-            (Some(seat), None) => format!("{}: a secret move", names[seat]),
-        };
-        if !event.rolls.is_empty() {
-            line += &format!(", rolled {}", text::joined(&event.rolls, " "));
-        }
+        let mut line = describe_event(&event, names)?;
         if let Some(remark) = before.and_then(|before| table.game().remark(&before, &view, names)) {
             line += &format!(" ({remark})");
         }
         Some(line)
     }
+}
+
+/// An event in a line, as in `Ann: roll, rolled 4`. A set-up without open rolls gives none.
+pub(crate) fn describe_event(event: &Event<AnyAction>, names: &[String]) -> Option<String> {
+    let line = match (event.seat, &event.action) {
+        (None, _) if event.rolls.is_empty() => return None,
+        (None, _) => "The table is set".to_owned(),
+        (Some(seat), Some(action)) => format!("{}: {action}", names[seat]),
+        (Some(seat), None) => format!("{}: a secret move", names[seat]),
+    };
+    Some(if event.rolls.is_empty() {
+        line
+    } else {
+        format!("{line}, rolled {}", text::joined(&event.rolls, " "))
+    })
 }
 
 /// Describes an outcome in a sentence, and its scores in another.

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::io;
 
+use super::hint::Hint;
 use super::{Console, Roster};
-use crate::analysis::SolveError;
+use crate::analysis::{InformationSet, SolveError};
 use crate::playable::numbers_name_actions;
-use crate::{Fault, Game, Outcome, Playable, Player, PlayerError, Seat, Turn, text};
+use crate::{Fault, Game, Playable, Player, PlayerError, Seat, Turn, text};
 
 /// A person at a [`Console`], who sees the position and the choices, and can ask for `help` or a `hint`.
 ///
@@ -26,6 +27,7 @@ use crate::{Fault, Game, Outcome, Playable, Player, PlayerError, Seat, Turn, tex
 pub struct Human<G: Game> {
     prompter: Prompter,
     roster: Roster<G>,
+    known: InformationSet<G>,
 }
 
 impl<G: Playable> Human<G> {
@@ -33,7 +35,7 @@ impl<G: Playable> Human<G> {
     pub fn new(console: Console, roster: &Roster<G>, names: &[String]) -> Self {
         let rules = roster.setup().entry.meta.about;
         let prompter = Prompter { console, names: names.to_vec(), rules, shares_screen: false };
-        Self { prompter, roster: roster.clone() }
+        Self { prompter, roster: roster.clone(), known: InformationSet::default() }
     }
 
     /// Waits for the keyboard to change hands before each move, and clears the screen after it.
@@ -47,7 +49,8 @@ impl<G: Playable> Human<G> {
 impl<G: Playable> Player<G> for Human<G> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         let prompt = turn.game.prompt(turn.view, turn.legal, &self.prompter.names);
-        self.prompter.pick(turn.seat, &prompt, turn.legal, || self.roster.hint(turn.view))
+        self.known.observe(&turn);
+        self.prompter.pick(turn.seat, &prompt, turn.legal, || self.roster.hint(&self.known))
     }
 }
 
@@ -67,10 +70,12 @@ impl Prompter {
         seat: Seat,
         prompt: &str,
         legal: &[A],
-        hint: impl Fn() -> Result<Vec<(A, Outcome)>, SolveError>,
+        hint: impl Fn() -> Result<Hint<A>, SolveError>,
     ) -> Result<A, PlayerError> {
         let texts: Vec<_> = legal.iter().map(|action| text::fold(&action.to_string())).collect();
-        match self.ask(&self.names[seat], prompt, &texts, &|| describe_hint(hint(), seat)) {
+        let hint =
+            || hint().map_or_else(|error| format!("There is no hint: {error}."), |hint| hint.describe(seat));
+        match self.ask(&self.names[seat], prompt, &texts, &hint) {
             Ok(answer) => answer.map(|index| legal[index].clone()),
             Err(error) => Err(PlayerError::new(Fault::Disconnect, error.to_string())),
         }
@@ -117,25 +122,6 @@ impl Prompter {
             };
             console.say(&format!("{}\n", reply.trim_start()))?;
         }
-    }
-}
-
-fn describe_hint(hint: Result<Vec<(impl Display, Outcome)>, SolveError>, seat: Seat) -> String {
-    match hint {
-        Ok(outcomes) => {
-            let for_scores = outcomes.iter().any(|(_, outcome)| outcome.plays_for_scores());
-            let values = outcomes.iter().map(|(action, outcome)| {
-                match (100.0 * outcome.shares()[seat], outcome.scores()) {
-                    (_, Some(scores)) if for_scores => format!("{action} {:.3}", scores[seat]),
-                    (percent, Some(scores)) => format!("{action} {percent:.2}% (score {:.3})", scores[seat]),
-                    (percent, None) => format!("{action} {percent:.2}%"),
-                }
-            });
-            let what = if for_scores { "expected score" } else { "share of the wins" };
-            format!("Your {what} under best play: {}.", text::joined(values, ", "))
-        }
-        Err(SolveError::Hidden) => "Only a game that can be solved has hints.".to_owned(),
-        Err(error) => format!("There is no hint: {error}."),
     }
 }
 

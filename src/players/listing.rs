@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::{Entry, Game, Options, SpecError};
+use super::Roster;
+use crate::{Game, Options, SpecError};
 
 /// A kind of player, written with its defaults.
 #[derive(Serialize)]
@@ -23,22 +24,30 @@ impl PlayerListing {
     }
 }
 
-pub(crate) fn list_players<G: Game>(entry: &Entry<G>) -> Vec<PlayerListing> {
-    let mut own = Vec::new();
-    for player in &entry.players {
-        let mut options = Options::default();
-        let _ = (player.make)(&mut options);
-        own.push(PlayerListing::with_defaults(player.name, player.about, options));
+impl<G: Game> Roster<G> {
+    pub(crate) fn list_players(&self) -> Vec<PlayerListing> {
+        let (entry, mut own) = (&self.setup().entry, Vec::new());
+        for player in &entry.players {
+            let mut options = Options::default();
+            let _ = (player.make)(&mut options);
+            own.push(PlayerListing::with_defaults(player.name, player.about, options));
+        }
+        with_generic_players(own, entry.imagine.is_some(), entry.as_state.is_some(), self.seems_solvable())
     }
-    with_generic_players(own, entry.imagine.is_some(), entry.as_state.is_some())
 }
 
-fn with_generic_players(own: Vec<PlayerListing>, searchable: bool, solvable: bool) -> Vec<PlayerListing> {
+fn with_generic_players(
+    own: Vec<PlayerListing>,
+    searchable: bool,
+    open: bool,
+    solvable: bool,
+) -> Vec<PlayerListing> {
     let new = PlayerListing::new;
+    let optimal = if open { "perfect play, from the exact solver" } else { "an equilibrium, which bluffs" };
     let mut all = vec![new("human", "a person"), new("random", "any legal action, with equal chances")];
     all.extend(own);
     all.extend(searchable.then(|| new("mcts:playouts=1000", "tree search; ms=50 gives it a time instead")));
-    all.extend(solvable.then(|| new("optimal", "perfect play, from the exact solver")));
+    all.extend(solvable.then(|| new("optimal", optimal)));
     all.push(new("exec:COMMAND", "a program that speaks the JSON Lines protocol"));
     all
 }

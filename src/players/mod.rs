@@ -1,6 +1,7 @@
 //! Players for any game.
 
 mod console;
+mod hint;
 mod human;
 mod listing;
 mod mcts;
@@ -8,11 +9,13 @@ mod random;
 mod roster;
 
 pub use console::Console;
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) use hint::Hint;
 pub use human::Human;
 #[cfg(feature = "cli")]
 pub(crate) use human::Prompter;
 #[cfg(any(feature = "cli", feature = "web"))]
-pub(crate) use listing::{PlayerListing, list_players};
+pub(crate) use listing::PlayerListing;
 pub use mcts::Mcts;
 pub use random::Random;
 #[cfg(any(feature = "cli", feature = "web"))]

@@ -4,13 +4,14 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::listing::{list_players, unknown_player};
+use super::hint::Hint;
+use super::listing::unknown_player;
 use super::{Mcts, Random};
-use crate::analysis::{MAX_STATES, Solution, SolveError, Solver};
+use crate::analysis::{HiddenSolution, HiddenSolver, InformationSet, Solution, SolveError, Solver};
 use crate::options::split_spec;
 use crate::player::PlayerKind;
 use crate::strategy::MixedPlayer;
-use crate::{Game, Options, Outcome, Player, Setup, SpecError, Turn, text};
+use crate::{Game, Options, Player, Setup, SpecError, Turn, text};
 
 /// The most characters in a player's name.
 pub(crate) const MAX_NAME_CHARS: usize = 64;
@@ -34,6 +35,9 @@ pub struct Roster<G: Game> {
     setup: Setup<G>,
     solver: Solver<G>,
     solution: Arc<OnceLock<Result<Solution<G>, SolveError>>>,
+    /// These two take the place of the two above if the game has secrets.
+    hidden_solver: HiddenSolver<G>,
+    equilibrium: Arc<OnceLock<Result<HiddenSolution<G>, SolveError>>>,
 }
 
 /// A named player's description, from which a fresh player is made for each game.
@@ -57,11 +61,21 @@ pub struct Contender<G: Game> {
 impl<G: Game> Roster<G> {
     /// The players of this game.
     pub fn new(setup: &Setup<G>) -> Self {
-        Self::with_solver(setup, Solver::new_unchecked(setup.game.clone()).max_states(MAX_STATES))
+        Self::with_solvers(
+            setup,
+            Solver::new_unchecked(setup.game.clone()),
+            HiddenSolver::new(setup.game.clone()),
+        )
     }
 
-    pub(crate) fn with_solver(setup: &Setup<G>, solver: Solver<G>) -> Self {
-        Self { setup: setup.clone(), solver, solution: Arc::default() }
+    pub(crate) fn with_solvers(setup: &Setup<G>, solver: Solver<G>, hidden_solver: HiddenSolver<G>) -> Self {
+        Self {
+            setup: setup.clone(),
+            solver,
+            solution: Arc::default(),
+            hidden_solver,
+            equilibrium: Arc::default(),
+        }
     }
 
     #[cfg(any(feature = "laws", feature = "arena"))]
@@ -78,15 +92,32 @@ impl<G: Game> Roster<G> {
         &self.solver
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn hidden_solver(&self) -> &HiddenSolver<G> {
+        &self.hidden_solver
+    }
+
     fn solution(&self) -> Result<&Solution<G>, SolveError> {
-        self.setup.entry.as_state.ok_or(SolveError::Hidden)?;
         self.solution.get_or_init(|| self.solver.solve()).as_ref().map_err(Clone::clone)
     }
 
-    /// Each legal action, with the expected outcome after it under best play.
-    pub(crate) fn hint(&self, view: &G::View) -> Result<Vec<(G::Action, Outcome)>, SolveError> {
-        let as_state = self.setup.entry.as_state.ok_or(SolveError::Hidden)?;
-        Ok(self.solution()?.outcomes(as_state(view)).unwrap_or_default())
+    fn equilibrium(&self) -> Result<&HiddenSolution<G>, SolveError> {
+        self.equilibrium.get_or_init(|| self.hidden_solver.solve()).as_ref().map_err(Clone::clone)
+    }
+
+    /// Whether `optimal` and hints are worth offering. It solves nothing, and so may be wrong.
+    pub(crate) fn seems_solvable(&self) -> bool {
+        self.setup.entry.as_state.is_some() || self.hidden_solver.seems_feasible()
+    }
+
+    /// A hint for the turn that `known` observed last.
+    pub(crate) fn hint(&self, known: &InformationSet<G>) -> Result<Hint<G::Action>, SolveError> {
+        Ok(match self.setup.entry.as_state.zip(known.views().next_back()) {
+            Some((as_state, view)) => {
+                Hint::Outcomes(self.solution()?.outcomes(as_state(view)).unwrap_or_default())
+            }
+            None => Hint::Mix(self.equilibrium()?.chances(known).unwrap_or_default()),
+        })
     }
 
     /// Parses several players. Those that would share a name are numbered: `random`, `random#2`.
@@ -117,7 +148,7 @@ impl<G: Game> Roster<G> {
             (_, "random") => PlayerKind::Random,
             (_, "mcts") => self.mcts(&mut options)?,
             (_, "optimal") => self.optimal()?,
-            _ => return Err(unknown_player(entry.meta.name, &name, &list_players(entry))),
+            _ => return Err(unknown_player(entry.meta.name, &name, &self.list_players())),
         };
         options.finish(&name)?;
         Ok(kind)
@@ -138,7 +169,9 @@ impl<G: Game> Roster<G> {
     fn optimal(&self) -> Result<PlayerKind<G>, SpecError> {
         let unavailable =
             |error: SolveError| SpecError::Invalid(format!("there is no optimal player: {error}"));
-        let as_state = self.setup.entry.as_state.ok_or_else(|| unavailable(SolveError::Hidden))?;
+        let Some(as_state) = self.setup.entry.as_state else {
+            return Ok(PlayerKind::cloning(self.equilibrium().map_err(unavailable)?.player()));
+        };
         self.solution().map_err(unavailable)?;
         let roster = self.clone();
         Ok(PlayerKind::Strategy(Arc::new(move |_, view| {

@@ -22,8 +22,8 @@ impl ServedGame {
         Self { entry, solutions: Arc::default() }
     }
 
-    pub(super) fn listing(&self) -> Result<Listing, SpecError> {
-        let mut listing = self.entry.listing()?;
+    pub(super) fn listing(&self, options: &str) -> Result<Listing, SpecError> {
+        let mut listing = self.entry.build(options.parse()?, None)?.listing();
         listing.players.retain(|player| !player.spec.starts_with("exec:"));
         Ok(listing)
     }

@@ -50,6 +50,7 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
         .fold(Router::new(), serve)
         .route("/scenes/{game}", get(scene))
         .route("/api/site", get(list_site))
+        .route("/api/games/{game}", get(list_game))
         .route("/api/tables", post(open_table))
         .route("/api/tables/{id}", get(show_table).delete(delete_table))
         .route("/api/tables/{id}/moves", post(make_move))
@@ -121,10 +122,18 @@ async fn scene(State(site): Shared, Path(game): Path<String>) -> Result<impl Int
 }
 
 async fn list_site(State(site): Shared) -> Answer {
-    let games = site.games.iter().map(|game| game.listing()).collect::<Result<Vec<_>, _>>()?;
+    let games = site.games.iter().map(|game| game.listing("")).collect::<Result<Vec<_>, _>>()?;
     Ok(Json(
         json!({ "games": games, "files": site.files.iter().map(ServedFile::listing).collect::<Vec<_>>() }),
     ))
+}
+
+async fn list_game(State(site): Shared, Path(game): Path<String>) -> Answer {
+    let list = move || {
+        let (name, options) = split_spec(&game);
+        Ok(json!(site.served_game(&name)?.listing(options)?))
+    };
+    blocking(list).await.map(Json)
 }
 
 async fn open_table(State(site): Shared, body: Body) -> Answer {

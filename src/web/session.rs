@@ -9,10 +9,11 @@ use super::error::HttpError;
 use super::frame::Frame;
 use super::limits::{MAX_ROLLS, MAX_STEPS};
 use super::solutions::Solutions;
+use crate::analysis::InformationSet;
 use crate::erased::{AnyAction, AnyGame, Narration};
 use crate::player::PlayerKind;
-use crate::players::Contender;
-use crate::{Player, Record, Seat, Table};
+use crate::players::{Contender, Hint};
+use crate::{Outcome, Player, Record, Seat, Table};
 
 const MAX_THINKING_TIME: Duration = Duration::from_secs(5);
 /// How many of the latest lines of narration a page is sent.
@@ -24,6 +25,9 @@ pub(super) struct Session {
     /// Each seat's built-in player, or `None` for a person.
     machines: Vec<Option<Box<dyn Player<AnyGame> + Send>>>,
     people: Vec<Seat>,
+    /// By seat, what each person has been given, for hints.
+    known: Vec<InformationSet<AnyGame>>,
+    has_hints: bool,
     narration: Narration,
     log: Vec<String>,
     solutions: Arc<Solutions>,
@@ -56,17 +60,24 @@ impl Session {
                 people.clone()
             }),
             log: Vec::new(),
+            known: vec![InformationSet::default(); lineup.len()],
+            has_hints: game.seems_solvable(),
             machines,
             people,
             solutions,
         };
-        session.narrate();
+        session.observe();
         Ok(session)
     }
 
-    fn narrate(&mut self) {
+    /// Takes in the latest event.
+    fn observe(&mut self) {
         self.log.extend(self.narration.follow(&self.table, &self.names));
         self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
+        if let Some(mover) = self.person_to_move() {
+            let view = self.table.view(mover);
+            self.known[mover].observe(&self.table.turn(mover, &view));
+        }
     }
 
     fn person_to_move(&self) -> Option<Seat> {
@@ -75,7 +86,7 @@ impl Session {
 
     /// What the page shows. With `uncover`, a person who shares the screen is shown the mover's hand.
     pub(super) fn show(&self, uncover: bool) -> Result<Value, HttpError> {
-        let (entry, mover) = (self.table.game().entry(), self.person_to_move());
+        let mover = self.person_to_move();
         let seat = mover.or(self.people.first().copied()).unwrap_or(0);
         let may_look = self.people.len() == 1 || self.is_over() || (uncover && mover.is_some());
         let mut frame = Frame::of(&self.table, &self.names, seat, may_look)?;
@@ -83,7 +94,7 @@ impl Session {
             let offer = |action: &AnyAction| json!({ "text": action.to_string(), "action": action });
             frame.actions = self.table.legal_actions().iter().map(offer).collect();
         }
-        Ok(json!({ "frame": frame, "people": self.people, "log": self.log, "hints": entry.is_solvable() }))
+        Ok(json!({ "frame": frame, "people": self.people, "log": self.log, "hints": self.has_hints }))
     }
 
     /// Takes a person's action or, with none, has a built-in player move. `step` is the one that the page saw.
@@ -110,25 +121,17 @@ impl Session {
             }
             _ => return Err(HttpError::conflict(format!("the move belongs to {}", self.names[mover]))),
         }
-        self.narrate();
+        self.observe();
         Ok(())
     }
 
     pub(super) fn hint(&self) -> Result<Value, HttpError> {
         let mover = self.person_to_move().ok_or_else(|| HttpError::conflict("no person is to move"))?;
-        let hint = self.solutions.share(self.table.game())?.hint(&self.table.view(mover));
+        let hint = self.solutions.share(self.table.game())?.hint(&self.known[mover]);
         // A game that cannot be solved is a normal answer, and not an HTTP error.
         Ok(match hint {
-            Ok(outcomes) => {
-                let outcomes: Vec<_> = outcomes.into_iter().map(|(_, outcome)| outcome).collect();
-                let mut hint = json!({ "shares": Vec::from_iter(outcomes.iter().map(|outcome| outcome.shares()[mover])) });
-                if let Some(first) = outcomes.first().filter(|first| first.scores().is_some()) {
-                    hint["scores"] =
-                        outcomes.iter().map(|outcome| outcome.scores().map(|scores| scores[mover])).collect();
-                    hint["plays_for_scores"] = first.plays_for_scores().into();
-                }
-                hint
-            }
+            Ok(Hint::Outcomes(outcomes)) => outcomes_json(&figures(outcomes), mover),
+            Ok(Hint::Mix(mix)) => json!({ "shares": [], "chances": figures(mix) }),
             Err(error) => json!({ "shares": [], "why_not": error.to_string() }),
         })
     }
@@ -145,4 +148,20 @@ impl Session {
     pub(super) fn is_over(&self) -> bool {
         self.table.mover().is_none()
     }
+}
+
+/// A hint's figures without their actions, since the page has those in the same order.
+fn figures<T>(actions: Vec<(AnyAction, T)>) -> Vec<T> {
+    actions.into_iter().map(|(_, figure)| figure).collect()
+}
+
+fn outcomes_json(outcomes: &[Outcome], mover: Seat) -> Value {
+    let mut hint =
+        json!({ "shares": Vec::from_iter(outcomes.iter().map(|outcome| outcome.shares()[mover])) });
+    if let Some(first) = outcomes.first().filter(|first| first.scores().is_some()) {
+        hint["scores"] =
+            outcomes.iter().map(|outcome| outcome.scores().map(|scores| scores[mover])).collect();
+        hint["plays_for_scores"] = first.plays_for_scores().into();
+    }
+    hint
 }

@@ -7,10 +7,11 @@ use serde_json::json;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
 use crate::erased::Listing;
-use crate::text;
+use crate::{Options, text};
 
 pub(crate) fn run(registry: &Registry, context: &Context) -> Result<(), Error> {
-    let listings = registry.0.iter().map(|game| game.entry.listing()).collect::<Result<Vec<_>, _>>()?;
+    let games = registry.0.iter().map(|game| game.entry.build(Options::default(), None));
+    let listings = games.map(|game| game.map(|game| game.listing())).collect::<Result<Vec<_>, _>>()?;
     context.print(&json!({ "games": listings }), text::joined(listings.iter().map(describe), "\n"))
 }
 

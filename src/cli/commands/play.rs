@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::analysis::InformationSet;
 use crate::arena::Program;
 use crate::cli::context::note;
 use crate::cli::narrator::Narrator;
@@ -35,7 +36,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let game = registry.build(&args.game, args.players.len())?;
     let (entry, seats) = (game.entry(), game.seats());
     let by_default: Vec<_> =
-        (0..seats).map(|seat| if seat == 0 { "human" } else { entry.default_opponent() }).collect();
+        (0..seats).map(|seat| if seat == 0 { "human" } else { game.default_opponent() }).collect();
     let lineup = if args.players.is_empty() { game.lineup(&by_default) } else { game.lineup(&args.players) }?;
     let names: Vec<_> = lineup.iter().map(|contender| contender.name.clone()).collect();
     let humans: Vec<_> = (0..seats).filter(|&seat| matches!(lineup[seat].kind, PlayerKind::Human)).collect();
@@ -50,11 +51,13 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     };
     let console = Console::stdin(screen());
     let shares_screen = humans.len() > 1 && !entry.is_solvable() && console.is_interactive();
-    let human = Prompter { console, names: names.clone(), rules: entry.meta().about, shares_screen };
+    let prompter = Prompter { console, names: names.clone(), rules: entry.meta().about, shares_screen };
     let mut players = Vec::<Box<dyn Player<AnyGame> + Send>>::new();
     for contender in &lineup {
         players.push(match contender.kind {
-            PlayerKind::Human => Box::new(human.clone()),
+            PlayerKind::Human => {
+                Box::new(Person { prompter: prompter.clone(), known: InformationSet::default() })
+            }
             _ => Program::or_built_in(&game, contender, args.move_time)?,
         });
     }
@@ -106,9 +109,16 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     if context.is_json() { context.print(&record(&table)?.body, "") } else { Ok(()) }
 }
 
-impl Player<AnyGame> for Prompter {
+/// [`Human`](crate::players::Human), for a game of any type.
+struct Person {
+    prompter: Prompter,
+    known: InformationSet<AnyGame>,
+}
+
+impl Player<AnyGame> for Person {
     fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
-        let prompt = turn.game.prompt(turn.view, turn.legal, &self.names);
-        self.pick(turn.seat, &prompt, turn.legal, || turn.game.hint(turn.view))
+        let prompt = turn.game.prompt(turn.view, turn.legal, &self.prompter.names);
+        self.known.observe(&turn);
+        self.prompter.pick(turn.seat, &prompt, turn.legal, || turn.game.hint(&self.known))
     }
 }

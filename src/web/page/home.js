@@ -11,12 +11,14 @@ import { api, capital, showError, fill, html } from "./dom.js";
  * @property {{spec: string, about: string}[]} players
  */
 
+/** @param {string} spec */
+const kindOf = (spec) => spec.split(":")[0];
+
 /**
  * @param {Listing} game
  * @param {number} seat
  */
 function seatRow(game, seat) {
-  const kindOf = (/** @type {string} */ spec) => spec.split(":")[0];
   const usual = seat === 0 ? "human" : kindOf(game.opponent);
   const choices = game.players.map(({ spec, about }) =>
     html("option", { value: spec, title: about, selected: kindOf(spec) === usual }, kindOf(spec)),
@@ -24,7 +26,15 @@ function seatRow(game, seat) {
   return html(
     "div",
     { class: "seat" },
-    html("select", { "aria-label": `Player in seat ${seat + 1}` }, ...choices),
+    html(
+      "select",
+      {
+        "aria-label": `Player in seat ${seat + 1}`,
+        "data-default-opponent": seat > 0,
+        onchange: ({ target }) => target.removeAttribute("data-default-opponent"),
+      },
+      ...choices,
+    ),
     html("input", {
       "aria-label": `Name in seat ${seat + 1}`,
       placeholder: "name",
@@ -41,7 +51,7 @@ function lineup(rows) {
   const seen = {};
   return rows.map((row) => {
     const spec = row.querySelector("select")?.value ?? "";
-    const name = row.querySelector("input")?.value.trim() || capital(spec.split(":")[0]);
+    const name = row.querySelector("input")?.value.trim() || capital(kindOf(spec));
     const copy = (seen[`=${name}`] = (seen[`=${name}`] ?? 0) + 1);
     return `${name}${copy > 1 ? ` ${copy}` : ""}=${spec}`;
   });
@@ -69,13 +79,29 @@ function gameCard(game) {
 
   // An option left empty is not sent, for its default may follow from another.
   const options = game.options.filter((option) => option !== seats);
-  const fields = options.map(({ key, value }) => html("input", { name: key, placeholder: value }));
+  // A wrong option is reported when the game is started.
+  const onchange = () => updateOpponents().catch(() => {});
+  const fields = options.map(({ key, value }) => html("input", { name: key, placeholder: value, onchange }));
+  const given = () =>
+    fields.filter((field) => field.value.trim()).map((field) => `${field.name}=${field.value}`);
+
+  /** The default opponent can depend on the options, as when a larger game cannot be solved. */
+  async function updateOpponents() {
+    const spec = `${game.name}:${[...given(), `seats=${rows.children.length}`].join(",")}`;
+    /** @type {Listing} */
+    const { opponent } = await api(`games/${encodeURIComponent(spec)}`);
+    for (const choice of rows.querySelectorAll("option")) {
+      if (choice.closest("[data-default-opponent]") && kindOf(choice.value) === kindOf(opponent))
+        choice.selected = true;
+    }
+  }
+
   /** @param {Event} event */
   async function start(event) {
     event.preventDefault();
-    const given = fields.filter((field) => field.value.trim()).map((field) => `${field.name}=${field.value}`);
+    await updateOpponents();
     const { id } = await api("tables", {
-      game: `${game.name}:${given.join(",")}`,
+      game: `${game.name}:${given().join(",")}`,
       players: lineup([...rows.children]),
     });
     location.hash = `#/table/${id}`;

@@ -13,7 +13,7 @@ import { fill, html, keepingFocus, svg } from "./dom.js";
  * @property {string | null} picture
  * @property {{open: any, hand: any} | null} scene
  * @property {number[]} rolls
- * @property {{text: string, action: any}[]} actions
+ * @property {{text: string, action: any, hint?: string}[]} actions
  * @property {string | null} verdict
  * @property {number[] | null} shares
  */
@@ -24,6 +24,7 @@ import { fill, html, keepingFocus, svg } from "./dom.js";
  * @property {typeof html} html
  * @property {typeof svg} svg
  * @property {typeof fill} fill
+ * @property {typeof die} die
  */
 
 /**
@@ -31,6 +32,7 @@ import { fill, html, keepingFocus, svg } from "./dom.js";
  * @property {(element: HTMLElement, frame: Frame, page: Page) => number | void} draw May say how many milliseconds it will be moving.
  * @property {string} [css]
  * @property {boolean} [offersActions] Whether it has controls of its own, in place of buttons.
+ * @property {boolean} [showsHints] Whether its own controls show each action's hint.
  */
 
 /** @type {Scene} */
@@ -66,14 +68,27 @@ export async function makeStage(first, act) {
     styled.add(scene);
   }
   const [drawing, dice] = [html("div"), html("div", { class: "dice" })];
+  /** @param {Frame} frame */
+  const drawScene = (frame) =>
+    keepingFocus(drawing, () => scene.draw(drawing, frame, { act, html, svg, fill, die }));
   return {
     element: html("div", { class: "stage" }, drawing, dice),
     offersActions: scene.offersActions ?? false,
+    showsHints: !scene.offersActions || (scene.showsHints ?? false),
+    /**
+     * Draws a frame again, if the scene has its own controls, with a hint for each action.
+     * @param {Frame} frame
+     * @param {string[]} hints
+     */
+    showHints(frame, hints) {
+      const actions = frame.actions.map((action, index) => ({ ...action, hint: hints[index] }));
+      if (scene.offersActions) drawScene({ ...frame, actions });
+    },
     /** @param {Frame} frame */
     draw(frame) {
-      fill(dice, ...frame.rolls.slice(0, 24).map(die));
+      fill(dice, ...frame.rolls.slice(0, 24).map((face) => die(face, `Rolled ${face}`)));
       if (frame.rolls.length) dice.classList.add("used");
-      return keepingFocus(drawing, () => scene.draw(drawing, frame, { act, html, svg, fill })) ?? 0;
+      return drawScene(frame) ?? 0;
     },
   };
 }
@@ -81,15 +96,18 @@ export async function makeStage(first, act) {
 /** For each face, its pips on a grid of three by three. */
 const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
 
-/** @param {number} face */
-function die(face) {
+/**
+ * @param {number} face
+ * @param {string} label
+ */
+function die(face, label) {
   const pips = [...(PIPS[face] ?? "")]
     .map(Number)
     .map((pip) => svg("circle", { cx: 16 + 14 * (pip % 3), cy: 16 + 14 * Math.floor(pip / 3), r: 5 }));
   const number = pips.length === 0 && svg("text", { x: 30, y: 37 }, face);
   return svg(
     "svg",
-    { viewBox: "0 0 60 60", role: "img", "aria-label": `Rolled ${face}` },
+    { viewBox: "0 0 60 60", role: "img", "aria-label": label, class: "die" },
     svg("rect", { x: 1, y: 1, width: 58, height: 58, rx: 11 }),
     ...pips,
     number,

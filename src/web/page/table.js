@@ -19,13 +19,14 @@ import { makeStage } from "./stage.js";
 /** How long a machine's move stays in sight before the next. */
 const MOVE_DELAY_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 250 : 650;
 
-/** @typedef {{shares: number[], scores?: number[], plays_for_scores?: boolean, why_not?: string}} Hint */
+/** @typedef {{shares: number[], scores?: number[], plays_for_scores?: boolean, chances?: number[], why_not?: string}} Hint */
 
 /**
- * A label for each action, with a star on the best.
+ * A label for each action: how often an equilibrium takes it, or else its worth, with a star on the best.
  * @param {Hint} hint
  */
-function describe({ shares, scores, plays_for_scores }) {
+function describe({ shares, scores, plays_for_scores, chances }) {
+  if (chances) return chances.map(percent);
   const payoffs = scores && plays_for_scores ? scores : shares;
   const best = Math.max(...payoffs);
   return payoffs.map((payoff, index) => {
@@ -48,6 +49,7 @@ export async function showTable(screen, id, left) {
 
   const stage = await makeStage(state.frame, (action) => move({ action }));
   const status = html("p", { class: "status", "aria-live": "polite" });
+  const legend = html("p", { class: "quiet notice" });
   const controls = html("div", { class: "row controls" });
   const log = html("ol", { class: "log", tabindex: 0, "aria-label": "Moves, latest first" });
   const leave = html(
@@ -67,6 +69,7 @@ export async function showTable(screen, id, left) {
         html("div", { class: "bar" }, status, stage.offersActions && controls),
         stage.element,
         !stage.offersActions && controls,
+        legend,
       ),
       html("aside", { class: "card" }, html("h2", {}, "Moves"), log, leave),
     ),
@@ -96,6 +99,7 @@ export async function showTable(screen, id, left) {
     const moving = stage.draw(frame);
     const isPerson = frame.mover !== null && people.includes(frame.mover);
     showError("");
+    fill(legend);
     fill(
       status,
       frame.verdict ?? `${frame.names[frame.mover ?? 0]} ${isPerson ? "to move" : "is thinking…"}`,
@@ -108,7 +112,7 @@ export async function showTable(screen, id, left) {
         preventScroll: true,
       });
     }
-    if (isPerson && hinting) hint();
+    if (isPerson && hinting && frame.seat !== null) hint();
     if (frame.mover !== null && !isPerson)
       pause(Math.max(MOVE_DELAY_MS, moving)).then(() => (state === next ? move({}) : undefined));
   }
@@ -135,7 +139,7 @@ export async function showTable(screen, id, left) {
     const uncover = () => api(`${table}?uncover=true`).then(show, showError);
     function toggleHints() {
       hinting = !hinting;
-      offer(isPerson, []);
+      showHints([]);
       if (hinting) hint();
     }
     keepingFocus(controls, () =>
@@ -151,6 +155,8 @@ export async function showTable(screen, id, left) {
           ),
         isPerson &&
           state.hints &&
+          stage.showsHints &&
+          frame.seat !== null &&
           html(
             "button",
             { "data-key": "hints", onclick: toggleHints },
@@ -176,7 +182,17 @@ export async function showTable(screen, id, left) {
     if (asked !== state || !hinting) return;
     if (why_not) showError(`There are no exact chances: ${why_not}.`);
     hinting = !why_not;
-    offer(true, describe(answer));
+    showHints(describe(answer), answer.chances && "Best play picks at random, with these chances.");
+  }
+
+  /**
+   * @param {string[]} hints
+   * @param {string} [meaning] What the figures are, if not each action's worth.
+   */
+  function showHints(hints, meaning) {
+    fill(legend, meaning);
+    stage.showHints(state.frame, hints);
+    offer(true, hints);
   }
 
   show(state);

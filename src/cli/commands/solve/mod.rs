@@ -1,20 +1,22 @@
-//! The `solve` command.
+//! The `solve` command: its arguments, and the parts of its report that every game has.
 
-use std::fs;
+mod hidden;
+mod open;
+mod strategy_csv;
+
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::analysis::{Limit, MAX_STATES, Progress, SolveError};
-use crate::cli::progress::SolverProgress;
+use crate::analysis::{Limit, MAX_STATES, Progress, SolveError, TOLERANCE};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
-use crate::erased::ChartFormat;
+use crate::erased::AnyGame;
 use crate::player::PlayerKind;
 use crate::players::split_label;
-use crate::{Game, Status, text};
+use crate::{Game, text};
 
-/// Work out each seat's exact share of the wins, and its score
+/// Work out each seat's exact share of the wins and its score, or an equilibrium
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// name[:key=value,...]
@@ -27,7 +29,10 @@ pub(crate) struct Args {
     /// Give up after N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     max_states: usize,
-    /// Write the first seat's policy as a table
+    /// In a game with secrets, stop once the exploitability is at most X
+    #[arg(long, value_name = "X", default_value_t = TOLERANCE, value_parser = parse::positive)]
+    tolerance: f64,
+    /// Write the first seat's policy as a table or, in a game with secrets, every seat's strategy
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Draw the first seat's policy as a chart
@@ -37,43 +42,30 @@ pub(crate) struct Args {
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let game = registry.build(&args.game, args.players.len())?;
-    let lacks = |option| Error::usage(format!("{} does not offer {option}", game.name()));
-    if !game.entry().is_solvable() {
-        return Err(Error::failed(SolveError::Hidden));
-    }
-    let at = match &args.at {
-        Some(position) => Some(game.hot_paths().read_position(position).ok_or_else(|| lacks("--at"))??),
-        None => None,
-    };
-    let mut charts = Vec::new();
-    for (option, path, format) in
-        [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)]
-    {
-        match path {
-            Some(path) if game.hot_paths().has_chart(format) => charts.push((path, format)),
-            Some(_) => return Err(lacks(option)),
-            None => {}
-        }
-    }
+    let solve = if game.entry().is_solvable() { open::solve } else { hidden::solve };
+    let Report { json, text } = solve(&game, args)?;
+    context.print(&json, text)
+}
 
-    let progress = SolverProgress::new();
-    let game = game.with_solver(args.max_states, at.as_ref(), progress.callback());
-    let (mut names, mut fixed) = (vec!["best".to_owned(); game.seats()], vec![None; game.seats()]);
-    for (seat, spec) in args.players.iter().enumerate() {
-        let (label, kind) = split_label(spec);
-        names[seat] = text::excerpt(label.unwrap_or(kind));
-        if text::fold(kind) == "best" {
-            continue;
-        }
-        if seat == 0 && !charts.is_empty() {
-            return Err(Error::usage(
-                "the policy written is the first seat's best play, so that seat must be `best`",
-            ));
-        }
-        if !matches!(
-            game.player_kind(kind)?,
-            PlayerKind::Random | PlayerKind::Strategy(_) | PlayerKind::Mixed(_)
-        ) {
+fn lacks(game: &AnyGame, option: &str) -> Error {
+    Error::usage(format!("{} does not offer {option}", game.name()))
+}
+
+fn is_best(player: &str) -> bool {
+    text::fold(split_label(player).1) == "best"
+}
+
+/// Each seat's `kind[:options]`, or `None` if it plays its best.
+fn fixed_players<'a>(game: &AnyGame, args: &'a Args) -> Result<Vec<Option<&'a str>>, Error> {
+    let mut fixed = vec![None; game.seats()];
+    for (seat, player) in args.players.iter().enumerate().filter(|(_, player)| !is_best(player)) {
+        let kind = split_label(player).1;
+        let is_exact = game.hot_paths().is_equilibrium(kind)
+            || matches!(
+                game.player_kind(kind)?,
+                PlayerKind::Random | PlayerKind::Strategy(_) | PlayerKind::Mixed(_)
+            );
+        if !is_exact {
             return Err(Error::usage(format!(
                 "`{}` is not a fixed function of the position, so it has no exact value; simulate it",
                 text::excerpt(kind)
@@ -81,57 +73,51 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
         fixed[seat] = Some(kind);
     }
-    let solution = game.hot_paths().solve(&fixed);
-    let last_progress = progress.finish();
-    let solution = solution.map_err(|error| explain(&error, last_progress))?;
-    for (path, format) in charts {
-        if let Some(chart) = solution.chart(format) {
-            fs::write(path, chart?).map_err(|error| Error::in_file(path, error))?;
-        }
-    }
+    Ok(fixed)
+}
 
-    let (shares, scores, states) = (solution.shares(), solution.scores(), solution.states());
-    let mut json = json!({
-        "game": game.to_string(),
-        "players": names,
-        "values": shares,
-        "states": states,
-        "error_bound": solution.error_bound(),
-    });
-    let mut text = format!("{game}: {states} states\n\nseat  share           ");
-    if let Some(scores) = scores {
-        json["scores"] = json!(scores);
-        text += &format!("{:>SCORE_WIDTH$}  ", "score");
-    }
-    text += "player\n";
-    for (seat, name) in names.iter().enumerate() {
-        text += &format!("{:4}  {}{name}\n", seat + 1, columns(shares, scores, seat));
-    }
-    if shares.iter().any(|share| share.is_nan()) {
-        text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
-    }
+struct Report {
+    json: Value,
+    text: String,
+}
 
-    if let Some(state) = &at
-        && let (Status::ToMove(mover), Some(outcomes), Some(best)) =
-            (game.status(state), solution.outcomes(state), solution.best_action(state))
-    {
-        text += &format!(
-            "\nThe mover's share{} after each action:\n",
-            if scores.is_some() { " and score" } else { "" }
-        );
-        let mut actions = Vec::new();
-        for (action, outcome) in outcomes {
-            let mark = if action == best { " (best)" } else { "" };
-            text += &format!("      {}{action}{mark}\n", columns(outcome.shares(), outcome.scores(), mover));
-            let mut value = json!({ "action": action, "value": outcome.shares()[mover] });
-            if let Some(scores) = outcome.scores() {
-                value["score"] = scores[mover].into();
-            }
-            actions.push(value);
+/// What any solver finds for the start of a game.
+struct Answer<'a> {
+    shares: &'a [f64],
+    scores: Option<&'a [f64]>,
+    states: usize,
+    error_bound: f64,
+}
+
+impl Report {
+    fn new(
+        game: &AnyGame,
+        args: &Args,
+        &Answer { shares, scores, states, error_bound }: &Answer<'_>,
+    ) -> Self {
+        let name = |seat: usize| {
+            let (label, kind) = split_label(args.players.get(seat).map_or("best", String::as_str));
+            text::excerpt(label.unwrap_or(kind))
+        };
+        let names: Vec<_> = (0..game.seats()).map(name).collect();
+        let mut json = json!({
+            "game": game.to_string(),
+            "players": names,
+            "values": shares,
+            "states": states,
+            "error_bound": error_bound,
+        });
+        let mut text = format!("{game}: {states} states\n\nseat  share           ");
+        if let Some(scores) = scores {
+            json["scores"] = json!(scores);
+            text += &format!("{:>SCORE_WIDTH$}  ", "score");
         }
-        (json["actions"], json["best"]) = (actions.into(), json!(best));
+        text += "player\n";
+        for (seat, name) in names.iter().enumerate() {
+            text += &format!("{:4}  {}{name}\n", seat + 1, columns(shares, scores, seat));
+        }
+        Self { json, text }
     }
-    context.print(&json, text)
 }
 
 const SCORE_WIDTH: usize = 18;
@@ -147,7 +133,7 @@ fn columns(shares: &[f64], scores: Option<&[f64]>, seat: usize) -> String {
 /// Adds to a refusal how far the solver came, and what to try.
 fn explain(error: &SolveError, last_progress: Option<Progress>) -> Error {
     Error::failed(match (error, last_progress) {
-        (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => {
+        (SolveError::Limit(Limit::States(_) | Limit::Moves(_) | Limit::Histories(_)), _) => {
             format!("{error}; raise --max-states, or solve a smaller game")
         }
         (SolveError::TotalsKept(_), _) => format!("{error}; use only `best` and `random`, or simulate it"),
@@ -160,6 +146,15 @@ fn explain(error: &SolveError, last_progress: Option<Progress>) -> Error {
             )
         }
         (SolveError::Unsettled, _) => format!("{error}; make the rare ways out of it likelier"),
+        (SolveError::Tolerance, Some(progress @ Progress::Converging { .. })) => {
+            format!("{error} ({progress}); raise --tolerance, or --max-states, which allows more work")
+        }
+        (SolveError::Repeats, _) => {
+            format!("{error}; simulate it or, if it has no secrets, call `.solvable()` on its entry")
+        }
+        (SolveError::TooManyBest | SolveError::SumVaries, _) => {
+            format!("{error}; give all seats but one a fixed strategy, or `random`")
+        }
         _ => error.to_string(),
     })
 }

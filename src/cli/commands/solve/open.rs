@@ -1,0 +1,73 @@
+//! `solve` for a game without secrets.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::{Answer, Args, Report, columns, explain, fixed_players, is_best, lacks};
+use crate::cli::Error;
+use crate::cli::progress::SolverProgress;
+use crate::erased::{AnyGame, ChartFormat};
+use crate::{Game, Status};
+
+pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
+    let at = match &args.at {
+        Some(position) => Some(game.hot_paths().read_position(position).ok_or_else(|| lacks(game, "--at"))??),
+        None => None,
+    };
+    let mut charts = Vec::new();
+    for (option, path, format) in
+        [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)]
+    {
+        match path {
+            Some(path) if game.hot_paths().has_chart(format) => charts.push((path, format)),
+            Some(_) => return Err(lacks(game, option)),
+            None => {}
+        }
+    }
+    if !charts.is_empty() && args.players.first().is_some_and(|first| !is_best(first)) {
+        return Err(Error::usage(
+            "the policy written is the first seat's best play, so that seat must be `best`",
+        ));
+    }
+
+    let progress = SolverProgress::new();
+    let game = game.with_solver(args.max_states, at.as_ref(), progress.callback());
+    let solution = game.hot_paths().solve(&fixed_players(&game, args)?);
+    let last_progress = progress.finish();
+    let solution = solution.map_err(|error| explain(&error, last_progress))?;
+    for (path, format) in charts {
+        if let Some(chart) = solution.chart(format) {
+            fs::write(path, chart?).map_err(|error| Error::in_file(path, error))?;
+        }
+    }
+
+    let (shares, scores) = (solution.shares(), solution.scores());
+    let answer = Answer { shares, scores, states: solution.states(), error_bound: solution.error_bound() };
+    let Report { mut json, mut text } = Report::new(&game, args, &answer);
+    if shares.iter().any(|share| share.is_nan()) {
+        text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
+    }
+
+    if let Some(state) = &at
+        && let (Status::ToMove(mover), Some(outcomes), Some(best)) =
+            (game.status(state), solution.outcomes(state), solution.best_action(state))
+    {
+        text += &format!(
+            "\nThe mover's share{} after each action:\n",
+            if scores.is_some() { " and score" } else { "" }
+        );
+        let mut actions = Vec::new();
+        for (action, outcome) in outcomes {
+            let mark = if action == best { " (best)" } else { "" };
+            text += &format!("      {}{action}{mark}\n", columns(outcome.shares(), outcome.scores(), mover));
+            let mut value = json!({ "action": action, "value": outcome.shares()[mover] });
+            if let Some(scores) = outcome.scores() {
+                value["score"] = scores[mover].into();
+            }
+            actions.push(value);
+        }
+        (json["actions"], json["best"]) = (actions.into(), json!(best));
+    }
+    Ok(Report { json, text })
+}
