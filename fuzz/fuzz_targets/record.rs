@@ -1,7 +1,7 @@
 #![no_main]
 
 use tabletop::Record;
-use tabletop::games::{circuit, pig, tsuro, twenty_one};
+use tabletop::games::{circuit, liars_dice, pig, tsuro, twenty_one};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(record) = Record::read(bytes) else { return };
@@ -10,4 +10,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = record.replay(&pig::entry(), |_| {});
     let _ = record.replay(&twenty_one::entry(), |_| {});
     let _ = record.replay(&tsuro::entry(), |_| {});
+    let _ = record.replay(&liars_dice::entry(), |_| {});
 });

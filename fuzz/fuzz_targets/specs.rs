@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use tabletop::games::{circuit, pig, tsuro, twenty_one};
+use tabletop::games::{circuit, liars_dice, pig, tsuro, twenty_one};
 use tabletop::{Entry, Playable, arena::Tokens, players::Roster, text};
 
 fn read<G: Playable>(entry: Entry<G>, typed: &str) {
@@ -22,5 +22,6 @@ libfuzzer_sys::fuzz_target!(|typed: &str| {
     read(pig::entry(), typed);
     read(twenty_one::entry(), typed);
     read(tsuro::entry(), typed);
+    read(liars_dice::entry(), typed);
     let _ = Tokens::read(typed.as_bytes());
 });

@@ -1,4 +1,4 @@
-//! The `tabletop` program: the generic command line, with the four games and what serves only one of them.
+//! The `tabletop` program: the generic command line, with the built-in games and what serves only one of them.
 
 mod circuit;
 mod course;
@@ -9,14 +9,14 @@ pub use course::{CourseXml, TurnError, play_turns};
 use std::io;
 
 use crate::cli::{Cli, Error};
-use crate::games::{self, pig, tsuro, twenty_one};
+use crate::games::{self, liars_dice, pig, tsuro, twenty_one};
 
 /// Play turns of Tsuro as the course's filter does: five lines of XML in, five out
 #[derive(clap::Args)]
 struct PlayATurn {}
 
 /// The program, ready to run or to be given more games.
-// Inline, so that only a crate which calls this compiles the four games into a program.
+// Inline, so that only a crate which calls this compiles the built-in games into a program.
 #[inline]
 pub fn cli() -> Cli {
     Cli::new("tabletop")
@@ -26,6 +26,7 @@ pub fn cli() -> Cli {
         .game(pig::entry())
         .game(twenty_one::entry())
         .game_with_xml(tsuro::entry(), CourseXml)
+        .game(liars_dice::entry())
         .command("circuit", circuit::run)
         .command("play-a-turn", |PlayATurn {}, _| match play_turns(io::stdin().lock(), io::stdout().lock()) {
             Err(TurnError::Io(error)) => Err(error.into()),
@@ -39,6 +40,7 @@ pub fn cli() -> Cli {
             "simulate pig hold:20 keep-pace --games 1e6 --rotate",
             "solve pig best hold:20",
             "solve pig --at 78,99,20",
+            "solve liars-dice --csv strategy.csv",
             "check twenty-one:rounds=none",
             "check tsuro 'exec:python3 player.py'",
             "tournament tsuro simple strong random --games 300 --out cup.jsonl",

@@ -1,12 +1,14 @@
 //! The games that come with Tabletop. They use only what any other crate could use.
 
 pub mod circuit;
+pub mod liars_dice;
 pub mod pig;
 mod scoreboard;
 pub mod tsuro;
 pub mod twenty_one;
 
 pub use circuit::BoardCircuit;
+pub use liars_dice::LiarsDice;
 pub use pig::Pig;
 pub use tsuro::Tsuro;
 pub use twenty_one::TwentyOne;

@@ -306,3 +306,33 @@ visit(
     assert.match(verdict, /^Ann scores \d\.$/);
   },
 );
+
+visit("Liar's Dice shows the mix, and hides the other dice until the call", {}, async (page) => {
+  const card = page.locator('[data-game="liars-dice"]');
+  assert.equal(await card.getByLabel("Player in seat 2").inputValue(), "optimal");
+  await card.getByRole("button", { name: "Play" }).click();
+  await button(page, "Show the chances").click();
+  await page.getByText("Best play picks at random").waitFor();
+  const chances = (await page.locator(".bids small").allTextContents()).map(parseFloat);
+  assert.equal(chances.length, 12);
+  assert.ok(Math.abs(chances.reduce((sum, chance) => sum + chance) - 100) < 0.7);
+  assert.equal(await page.getByLabel("A hidden die").count(), 1);
+  await look(page, "liars-dice");
+  await acting(page, () => button(page, "Bid 2 × 6").click());
+  await page.locator(".verdict").waitFor();
+  assert.equal(await page.getByLabel("A hidden die").count(), 0);
+  await look(page, "liars-dice-end");
+});
+
+visit("a Liar's Dice too large to solve is played against search", {}, async (page) => {
+  const card = page.locator('[data-game="liars-dice"]');
+  await card.getByText("Options").click();
+  await card.getByLabel("dice").fill("5");
+  await card.getByLabel("dice").press("Enter");
+  await acting(page, () => button(page, "Bid 1 × 2").click());
+  await button(page, "Call it a lie").waitFor();
+  await look(page, "liars-dice-large");
+  await acting(page, () => button(page, "Call it a lie").click());
+  assert.match(await page.locator(".verdict").textContent(), /^(Human|Mcts) wins/);
+  assert.match(await page.locator(".log").textContent(), /Mcts: \d+x\d/);
+});

@@ -50,7 +50,7 @@ fn generic_code_names_no_game() {
     for (_, path, code) in
         sources().into_iter().filter(|(module, ..)| module != "games" && module != "builtin")
     {
-        for name in ["pig", "tsuro", "twenty", "circuit"] {
+        for name in ["pig", "tsuro", "twenty", "circuit", "liar"] {
             assert!(!code.to_lowercase().contains(name), "{} names {name}", path.display());
         }
     }
