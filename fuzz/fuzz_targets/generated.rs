@@ -7,7 +7,7 @@ mod game;
 #[path = "../../tests/library/generated/generator.rs"]
 mod generator;
 
-use tabletop::analysis::{MAX_STATES, SolveError, Solver, Termination, Verdict};
+use tabletop::analysis::{HiddenSolver, MAX_STATES, SolveError, Solver, Termination, Verdict};
 use tabletop::laws::Laws;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -24,5 +24,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert!(!game.has_constant_sum() || (solution.shares().iter().sum::<f64>() - 1.0).abs() < 1e-8);
         }
         Err(error) => assert!(can_stall && error == SolveError::CanStall, "{error}"),
+    }
+
+    // A best response to random seats is no worse than playing at random too.
+    let hidden = (1..game.seats).fold(HiddenSolver::new(game).max_states(2000), HiddenSolver::random);
+    if let (Ok(best), Ok(random)) = (hidden.solve(), hidden.random(0).solve()) {
+        assert!(best.shares()[0] > random.shares()[0] - 1e-9);
     }
 });

@@ -3,9 +3,12 @@
 mod circuit;
 mod dice;
 mod generated;
+mod goofspiel;
+mod hidden;
 mod input;
 mod large_cycles;
 mod leaks;
+mod liars_dice;
 mod naive;
 mod pig;
 mod planted;

@@ -116,12 +116,18 @@ fn solve_answers_at_a_position_and_writes_the_policy() {
 fn a_wrong_call_exits_2_and_names_the_cause() {
     let dir = Workdir::new();
     for (call, cause) in [
-        ("play chess", "unknown game `chess`; the known ones are circuit, pig, twenty-one, tsuro"),
+        (
+            "play chess",
+            "unknown game `chess`; the known ones are circuit, pig, twenty-one, tsuro, liars-dice",
+        ),
         ("play pig random simple", "unknown pig player `simple`; the known ones are human, random, hold"),
         ("play pig:goals=5", "unknown pig option `goals`"),
         ("play pig random", "seats must be from 2 to 8, but it is 1"),
         ("play pig:seats=3 random random", "seats=3 does not suit a table of 2"),
-        ("play tsuro optimal random", "no hidden information"),
+        (
+            "play tsuro optimal random",
+            "there is no optimal player: the dice of one step can fall in more than",
+        ),
         ("play pig:goal=99999999999999999999999", "too large"),
         ("simulate pig human random", "`human` cannot play here"),
         ("simulate pig --games 0", "0 is out of range"),
@@ -137,6 +143,10 @@ fn a_wrong_call_exits_2_and_names_the_cause() {
         ("solve pig mcts best", "not a fixed function"),
         ("solve pig --at 78,99", "it needs 3 numbers"),
         ("solve pig --at 78,99,22", "the turn's total must be from 0 to 21"),
+        ("solve liars-dice mcts best", "not a fixed function"),
+        ("solve liars-dice --tolerance 0", "a number above 0"),
+        ("solve liars-dice --tolerance nan", "a number above 0"),
+        ("solve liars-dice --at 1", "--at is for a game without secrets"),
         ("solve 21 --csv x.csv", "does not offer --csv"),
         ("tournament pig random --games 5 --out j", "at least 2 players"),
         ("tournament pig random human --games 5 --out j", "a human cannot"),
@@ -164,7 +174,11 @@ fn a_failed_run_exits_1_and_names_the_cause() {
         ("standings newer.json", "line 1: this is not a tournament's journal"),
         ("web newer.json", "format 9, newer"),
         ("play pig --record no/such.json", "no/such.json"),
-        ("solve tsuro", "hidden information"),
+        ("solve tsuro", "the game is too large"),
+        ("solve tsuro:seats=3", "at most two seats; give all seats but one a fixed strategy"),
+        ("solve liars-dice --max-states 1e4", "more than 10000 states, counting each once for every way"),
+        ("solve liars-dice:faces=3 --tolerance 1e-300 --max-states 2000", "raise --tolerance"),
+        ("solve liars-dice:faces=2 --csv no/such.csv", "no/such.csv"),
         ("solve 21:rounds=none", "can stall"),
         ("solve pig best best hold:20", "three or more seats"),
         ("solve pig --max-states 1e3", "more than 1000 states; raise --max-states"),
@@ -204,6 +218,6 @@ fn it_has_a_version_completions_and_examples() {
     assert!(
         dir.run("solve --help")
             .ok()
-            .ends_with("Examples:\n  tabletop solve pig best hold:20\n  tabletop solve pig --at 78,99,20\n")
+            .ends_with("Examples:\n  tabletop solve pig best hold:20\n  tabletop solve pig --at 78,99,20\n  tabletop solve liars-dice --csv strategy.csv\n")
     );
 }

@@ -7,6 +7,7 @@ mod child_players;
 mod circuit;
 mod commands;
 mod course;
+mod hidden;
 mod journal;
 mod promises;
 mod remote;
@@ -50,6 +51,17 @@ fn words(line: &str) -> Vec<&str> {
 impl Workdir {
     fn new() -> Self {
         Self { folder: tempfile::tempdir().unwrap(), program: PROGRAM.into() }
+    }
+
+    /// As `new`, for the program of an example.
+    fn for_example(name: &str) -> Self {
+        // `cargo test` builds an example's tests, but not its program.
+        let arguments = ["build", "--offline", "--example", name, "--message-format", "json"];
+        let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+        let mut messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
+        let program = messages.find_map(|message| Some(message.ok()?["executable"].as_str()?.into()));
+        let program = program.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&built.stderr)));
+        Self { program, ..Self::new() }
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -67,6 +67,7 @@ fn the_json_of_every_command() {
         "simulate 21 random watchful --games 100",
         "solve pig:goal=4,faces=2",
         "solve pig:goal=4,faces=2 best random --at 0,2,2",
+        "solve liars-dice:faces=2 best random",
         "check 21:rounds=2 --games 1",
         "check 21:rounds=none,target=2 --games 1",
         "check pig random",

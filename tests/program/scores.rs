@@ -1,24 +1,12 @@
 //! The commands on a game with scores. No built-in game has any, so these run the Yahtzee example.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::Workdir;
 
-fn yahtzee() -> Workdir {
-    // `cargo test` builds an example's tests, but not its program.
-    let arguments = ["build", "--offline", "--example", "yahtzee", "--message-format", "json"];
-    let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
-    let mut messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
-    let program = messages.find_map(|message| Some(message.ok()?["executable"].as_str()?.into()));
-    let program = program.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&built.stderr)));
-    Workdir { program, ..Workdir::new() }
-}
-
 #[test]
 fn solve_and_simulate_agree_on_a_score() {
-    let dir = yahtzee();
+    let dir = Workdir::for_example("yahtzee");
     // Each die shows a 1 within three throws with a chance of 91 in 216.
     let (exact, solved) = (5.0 * 91.0 / 216.0, dir.json("solve yahtzee:boxes=1"));
     assert!((solved["scores"][0].as_f64().unwrap() - exact).abs() < 1e-12, "{solved}");
@@ -30,7 +18,7 @@ fn solve_and_simulate_agree_on_a_score() {
 
 #[test]
 fn people_are_shown_scores() {
-    let dir = yahtzee();
+    let dir = Workdir::for_example("yahtzee");
     let texts = [
         dir.run_with_input(
             "play yahtzee:boxes=1 Ann=human --seed 1 --record game",
@@ -52,7 +40,7 @@ fn people_are_shown_scores() {
 
 #[test]
 fn an_outside_player_is_told_the_scores() {
-    let dir = yahtzee();
+    let dir = Workdir::for_example("yahtzee");
     let record =
         dir.json("play yahtzee:boxes=2 'exec:tee requests | $TABLETOP join yahtzee random' --seed 1");
     let end: Value = serde_json::from_str(dir.read("requests").lines().last().unwrap()).unwrap();
@@ -64,7 +52,7 @@ fn an_outside_player_is_told_the_scores() {
 #[test]
 fn check_counts_move_sequences() {
     // Five dice fall in 252 different hands. Each can fill the one box, or keep one of its smaller parts.
-    let checked = yahtzee().json("check yahtzee:boxes=1 --games 2 --perft 2");
+    let checked = Workdir::for_example("yahtzee").json("check yahtzee:boxes=1 --games 2 --perft 2");
     assert_eq!(checked["perft"], json!([252, 4368]));
     let refused = Workdir::new().run("check tsuro --games 1 --max-states 1000 --perft 3 --json");
     assert!(

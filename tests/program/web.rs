@@ -202,3 +202,23 @@ fn standings_follow_a_journal_as_it_grows() {
     );
     assert!(server.get("/api/files/0/replay?game=120")["moments"][0]["frame"]["names"].is_array());
 }
+
+#[test]
+fn a_game_with_secrets_has_a_mix_as_its_hint_and_an_opponent_that_suits_its_size() {
+    let server = Server::start(&Workdir::new(), "");
+    assert_eq!(server.get("/api/games/liars-dice")["opponent"], "optimal");
+    assert_eq!(server.get("/api/games/liars-dice:dice=2")["opponent"], "mcts");
+    server.refuses("GET /api/games/liars-dice:dice=9", &Value::Null, 400, "dice must be");
+
+    // Tables that have dealt the person the same die must give the same hint.
+    let mut hints = std::collections::HashMap::new();
+    for _ in 0..12 {
+        let table = server.open("liars-dice:faces=3", &["human", "optimal"]);
+        let (shown, hint) = (server.get(&table), server.get(&format!("{table}/hint")));
+        let chances = hint["chances"].as_array().unwrap().iter().map(|chance| chance.as_f64().unwrap());
+        assert_eq!((&shown["hints"], chances.len()), (&json!(true), 6));
+        assert!((chances.sum::<f64>() - 1.0).abs() < 1e-9);
+        assert_eq!(*hints.entry(shown["frame"]["scene"]["hand"].to_string()).or_insert(hint.clone()), hint);
+    }
+    assert_eq!(hints.len(), 3);
+}

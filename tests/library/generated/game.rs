@@ -53,8 +53,8 @@ pub(crate) struct State {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct View {
-    node: usize,
-    card: u8,
+    pub(crate) node: usize,
+    pub(crate) card: u8,
     bids_made: usize,
     own_bid: Option<u8>,
 }

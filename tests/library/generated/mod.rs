@@ -2,6 +2,7 @@
 
 mod game;
 mod generator;
+mod hidden;
 mod reference;
 mod scored;
 
@@ -25,6 +26,12 @@ use scored::Scored;
 
 fn games(features: Features) -> impl Strategy<Value = Tabular> {
     prop::collection::vec(any::<u8>(), BYTES).prop_map(move |bytes| features.generate(&bytes))
+}
+
+/// The same games in every run, for a test that counts how many of them are hard.
+fn sample(features: Features, count: usize) -> Vec<Tabular> {
+    let mut runner = TestRunner::new(seeded(1));
+    (0..count).map(|_| games(features).new_tree(&mut runner).unwrap().current()).collect()
 }
 
 const ACYCLIC: Features = Features { cycles: false, rare_exits: false, ..Features::ALL };
@@ -231,11 +238,7 @@ proptest! {
 /// Without this, the tests above could pass for want of hard games.
 #[test]
 fn the_generator_makes_every_kind_of_game() {
-    let mut runner = TestRunner::new(seeded(1));
-    let mut sample = |features| -> Vec<_> {
-        (0..200).map(|_| games(features).new_tree(&mut runner).unwrap().current()).collect()
-    };
-    let (all, cyclic) = (sample(Features::ALL), sample(CYCLIC));
+    let (all, cyclic) = (sample(Features::ALL, 200), sample(CYCLIC, 200));
     let common = |games: &[Tabular], has: &dyn Fn(&Tabular) -> bool| {
         games.iter().filter(|game| has(game)).count() >= 15
     };
