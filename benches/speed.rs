@@ -7,6 +7,7 @@ mod common;
 #[path = "../tests/library/races.rs"]
 mod races;
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use common::{scratch, tabletop, timed, watch};
@@ -41,13 +42,14 @@ fn baseline(name: &str, arguments: &str) -> Command {
     command
 }
 
-fn openspiel() -> Value {
+/// Runs a script of `benches/baselines`, with its arguments.
+fn openspiel(script: &str) -> Value {
     let python = scratch("openspiel/bin/python");
     if !Command::new(&python).args(["-c", "import pyspiel"]).status().is_ok_and(|status| status.success()) {
         output(Command::new("python3").args(["-m", "venv"]).arg(scratch("openspiel")));
         output(Command::new(&python).args(["-m", "pip", "install", "open_spiel"]));
     }
-    json(&output(Command::new(python).arg("benches/baselines/openspiel_pig.py")))
+    json(&output(Command::new(python).args(format!("benches/baselines/{script}").split(' '))))
 }
 
 /// Runs the commands by turns, and gives the best time and the output of each.
@@ -94,7 +96,7 @@ fn circuit() {
 }
 
 fn pig() {
-    let theirs = openspiel();
+    let theirs = openspiel("openspiel_pig.py");
     let [games] = race([tabletop("simulate pig random random --games 1e6 --threads 1 --seed 1 --json")]);
     let exact = json(&output(&mut tabletop("solve pig random random --json")));
     assert!((number(&json(&games.1)["players"][0]["share"]) - number(&exact["values"][0])).abs() < 0.002);
@@ -162,6 +164,29 @@ fn solver() {
     );
 }
 
+/// Builds an example's program in release mode.
+fn example(name: &str, arguments: &str) -> Command {
+    output(Command::new(env!("CARGO")).args(["build", "--release", "--example", name]));
+    let mut command =
+        Command::new(Path::new(env!("CARGO_BIN_EXE_tabletop")).with_file_name("examples").join(name));
+    command.args(arguments.split(' '));
+    command
+}
+
+fn cfr() {
+    // OpenSpiel counts a win as 1 and a loss as -1, so its 0.001 is 0.0005 of a share.
+    for (game, command, key, value) in [
+        ("leduc", example("poker", "solve leduc --tolerance 0.001 --json"), "scores", -0.085_606),
+        ("liars-dice", tabletop("solve liars-dice --tolerance 0.0005 --json"), "values", 251.0 / 516.0),
+    ] {
+        let ([ours], theirs) = (race([command]), openspiel(&format!("openspiel_cfr.py {game}")));
+        let solved = json(&ours.1);
+        assert!((number(&solved[key][0]) - value).abs() <= number(&solved["error_bound"]));
+        let work = format!("`solve {game}`, to an exploitability of 0.001 in OpenSpiel's units");
+        faster(&work, ours.0, ("OpenSpiel's CFR+", number(&theirs["seconds"])));
+    }
+}
+
 fn threads() {
     for (name, work) in [
         ("simulate", "simulate pig --games 1e6"),
@@ -181,6 +206,7 @@ fn growth() {
         ("circuit --sides 6 --cells 12 --laps 2e7", "circuit --sides 6 --cells 12 --laps 2e8"),
         ("circuit --sides 1 --cells 1e6 --laps 100", "circuit --sides 1 --cells 1e7 --laps 100"),
         ("solve pig:goal=100", "solve pig:goal=215 --max-states 2e7"),
+        ("solve liars-dice", "solve liars-dice:faces=8 --max-states 1e7"),
     ] {
         for work in [small, large] {
             let mut command = tabletop(&format!("{work} --seed 1 --threads 1"));
@@ -198,11 +224,12 @@ fn main() {
     }
     println!("| Work | Tabletop | Baseline | Ratio |\n|---|---|---|---|");
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(_, fn()); 6] = [
+    let parts: [(_, fn()); 7] = [
         ("circuit", circuit),
         ("pig", pig),
         ("tsuro", tsuro),
         ("solver", solver),
+        ("cfr", cfr),
         ("threads", threads),
         ("growth", growth),
     ];
