@@ -52,7 +52,7 @@
 //! | To | Use | Feature |
 //! |---|---|---|
 //! | play and replay | [`Table`], [`Player`], [`players`], [`Record`] | |
-//! | simulate, solve, prove that it ends | [`analysis`] | |
+//! | simulate, solve, find an equilibrium, prove that it ends | [`analysis`] | |
 //! | test and fuzz the rules | `laws` | `laws` |
 //! | seat programs, hold tournaments | `arena` | `arena` |
 //! | play in a browser | `web` | `web` |
@@ -113,6 +113,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/analysis.md")]
     struct Analysis;
+    #[doc = include_str!("../docs/secrets.md")]
+    struct Secrets;
     #[doc = include_str!("../docs/players.md")]
     struct Players;
     #[doc = include_str!("../docs/tsuro-story.md")]
