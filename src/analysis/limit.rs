@@ -30,9 +30,18 @@ pub enum Limit {
     /// A game with secrets has more than this many histories.
     #[error("the game has more than {0} states, counting each once for every way to reach it")]
     Histories(usize),
+    /// A proof was not finished after searching this many positions.
+    #[error("there was no proof after searching {0} states")]
+    Searched(u64),
+    /// One game can have more than this many actions.
+    #[error("play can go on for more than {0} actions, and perhaps for ever")]
+    Length(usize),
+    /// A game with secrets has more than this many different actions.
+    #[error("the game has more than {0} different actions")]
+    Actions(usize),
 }
 
 /// How many transitions, counting each fall of the dice, may be explored under a limit on states.
 pub(super) fn max_transitions(max_states: usize) -> u64 {
-    64 * max_states.max(MAX_WAYS) as u64
+    (max_states.max(MAX_WAYS) as u64).saturating_mul(64)
 }

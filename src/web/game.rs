@@ -8,7 +8,7 @@ use super::error::HttpError;
 use super::frame::Frame;
 use super::limits::{MAX_ROLLS, MAX_STEPS, check_player};
 use super::session::Session;
-use super::solutions::Solutions;
+use super::solutions::{Solutions, limited};
 use crate::erased::{AnyEntry, Listing, Narration};
 use crate::{Record, SpecError};
 
@@ -23,7 +23,7 @@ impl ServedGame {
     }
 
     pub(super) fn listing(&self, options: &str) -> Result<Listing, SpecError> {
-        let mut listing = self.entry.build(options.parse()?, None)?.listing();
+        let mut listing = limited(&self.entry.build(options.parse()?, None)?).listing();
         listing.players.retain(|player| !player.spec.starts_with("exec:"));
         Ok(listing)
     }

@@ -122,10 +122,11 @@ async fn scene(State(site): Shared, Path(game): Path<String>) -> Result<impl Int
 }
 
 async fn list_site(State(site): Shared) -> Answer {
-    let games = site.games.iter().map(|game| game.listing("")).collect::<Result<Vec<_>, _>>()?;
-    Ok(Json(
-        json!({ "games": games, "files": site.files.iter().map(ServedFile::listing).collect::<Vec<_>>() }),
-    ))
+    let list = move || {
+        let games = site.games.iter().map(|game| game.listing("")).collect::<Result<Vec<_>, _>>()?;
+        Ok(json!({ "games": games, "files": site.files.iter().map(ServedFile::listing).collect::<Vec<_>>() }))
+    };
+    blocking(list).await.map(Json)
 }
 
 async fn list_game(State(site): Shared, Path(game): Path<String>) -> Answer {

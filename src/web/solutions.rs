@@ -10,6 +10,11 @@ use crate::erased::AnyGame;
 const MAX_STATES: usize = 1_500_000;
 const MAX_SOLUTIONS: usize = 4;
 
+/// The same game, unsolved, with the server's limit on the solver.
+pub(super) fn limited(game: &AnyGame) -> AnyGame {
+    game.with_solver(MAX_STATES, None, Arc::new(|_| {}))
+}
+
 /// Holds only a few solutions, so that memory is bounded whatever options are asked for.
 #[derive(Default)]
 pub(super) struct Solutions(Mutex<Vec<AnyGame>>);
@@ -30,7 +35,7 @@ impl Solutions {
                 ))
             })?);
         }
-        let game = game.with_solver(MAX_STATES, None, Arc::new(|_| {}));
+        let game = limited(game);
         solved.push(game.clone());
         Ok(game)
     }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use tabletop::analysis::{HiddenSolver, InformationSet, Limit, Progress, Simulation, SolveError, Workers};
 use tabletop::dice::{Script, Seeded};
 use tabletop::games::liars_dice::{self, Action, Bid};
-use tabletop::games::{LiarsDice, Pig, Tsuro};
-use tabletop::players::Roster;
+use tabletop::games::{LiarsDice, Pig, Tsuro, tsuro, twenty_one};
+use tabletop::players::{Random, Roster};
 use tabletop::{Entry, Fault, Player, Table, Turn};
 
 use crate::assert_near;
@@ -106,11 +106,45 @@ fn a_mixed_strategy_plays_as_the_solver_judges_it() {
 }
 
 #[test]
-fn a_very_long_game_needs_no_stack() {
-    let mut nodes: Vec<_> = (1..=200_000).map(|next| Node::Choice(0, vec![vec![(1, next)]])).collect();
-    nodes.push(Node::End(vec![0.25]));
-    let solution = HiddenSolver::new(GraphGame { seats: 1, nodes }).solve().unwrap();
-    assert_eq!((solution.shares(), solution.information_sets()), (&[0.25][..], 200_000));
+fn a_game_that_is_too_long_or_too_wide_is_refused_whatever_the_limit_on_states() {
+    let solve = |length: usize, width: usize| {
+        let mut nodes: Vec<_> =
+            (1..=length).map(|next| Node::Choice(0, vec![vec![(1, next)]; width])).collect();
+        nodes.push(Node::End(vec![0.25]));
+        HiddenSolver::new(GraphGame { seats: 1, nodes }).max_states(usize::MAX).solve()
+    };
+    assert_eq!(solve(2000, 1).unwrap().shares(), [0.25]);
+    assert_eq!(solve(2001, 1).err(), Some(Limit::Length(2000).into()));
+    assert_eq!(solve(1, 20_001).err(), Some(Limit::Actions(20_000).into()));
+}
+
+#[test]
+fn the_solutions_player_goes_on_after_turns_that_it_missed() {
+    let game = Goofspiel { seats: 2, cards: 4 };
+    let mut player = HiddenSolver::new(game).solve().unwrap().player();
+    for (seed, asked_at) in [[0, 4], [4, 4], [4, 4], [2, 6], [1, 5]].into_iter().enumerate() {
+        let mut table = Table::new(game, seed as u64);
+        while table.mover().is_some() {
+            if asked_at.contains(&table.steps()) { table.ask(&mut player) } else { table.ask(&mut Random) }
+                .unwrap();
+        }
+    }
+}
+
+#[test]
+fn optimal_is_listed_only_where_it_may_work() {
+    fn is_listed<G: tabletop::Playable>(entry: &Entry<G>, options: &str) -> bool {
+        let unknown = Roster::new(&entry.setup(options).unwrap()).lineup(["nobody"]).unwrap_err();
+        unknown.to_string().contains("optimal")
+    }
+    assert!(is_listed(&liars_dice::entry(), "") && is_listed(&Goofspiel { seats: 2, cards: 4 }.entry(), ""));
+    assert!(!is_listed(&liars_dice::entry(), "dice=3") && !is_listed(&tsuro::entry(), ""));
+    assert!(!is_listed(&Goofspiel { seats: 3, cards: 2 }.entry(), ""));
+    assert!(!is_listed(&Entry::new("repeats", |_| Pig::new(2, 2, 2)), ""));
+    assert!(!is_listed(
+        &Entry::new("all-may-lose", |_| Ok(*twenty_one::entry().setup("target=1,rounds=1")?.game())),
+        ""
+    ));
 }
 
 #[test]

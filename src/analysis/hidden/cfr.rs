@@ -13,7 +13,7 @@ use crate::analysis::{Progress, SolveError};
 /// need ten to a thousand times the iterations; with all of it, Leduc poker and Liar's Dice need two or three times.
 const PREDICTION: f64 = 0.15;
 /// A decision that the average strategy reaches less often than this was reached only by the first, poor
-/// iterations, so it takes the latest strategy instead. A person who strays there then gets a sensible hint.
+/// iterations, so it takes the latest strategy instead, which makes a better hint for a person who strays there.
 const MIN_REACH: f64 = 1e-7;
 
 /// When to stop.

@@ -7,6 +7,9 @@ use rustc_hash::FxBuildHasher;
 use crate::analysis::positions::{Id, Positions};
 use crate::{Dice, Game, Seat, Status};
 
+/// The most different actions in a game. Numbering them takes time by the square of this.
+pub(super) const MAX_ACTIONS: usize = 20_000;
+
 /// The path from the start to the current position, and a stack of positions that are still to be entered.
 pub(super) trait Cursor {
     fn seats(&self) -> usize;
@@ -113,7 +116,7 @@ impl<G: Game> Cursor for GameCursor<'_, G> {
         let (current, labels) = (&self.path[self.path.len() - 1], &mut self.labels);
         self.game.legal_actions(current, &mut self.legal);
         legal.clear();
-        for action in self.legal.drain(..) {
+        for action in self.legal.drain(..).take(MAX_ACTIONS + 1) {
             let known = labels.find_action(&action, legal.last().map_or(0, |&id| id as usize));
             legal.push(known.unwrap_or_else(|| {
                 labels.actions.push(action);

@@ -37,16 +37,14 @@ impl<G: Game> Default for InformationSet<G> {
 }
 
 impl<G: Game> InformationSet<G> {
-    /// Takes in a turn. Call it on each of the player's turns; the first of another game starts it afresh.
+    /// Takes in a turn. The first turn of a game starts it afresh, as does one that comes after a turn that it missed.
     pub fn observe(&mut self, turn: &Turn<'_, G>) {
-        let is_own = |event: &Event<G::Action>| event.seat == Some(turn.seat);
-        // In the same game, the first event after those that are known is the player's own action.
-        if self.seat == turn.seat && turn.events(self.events.len()).next().is_some_and(|next| is_own(&next)) {
-            self.events.extend(turn.events(self.events.len()));
-        } else {
-            (self.seat, self.events) = (turn.seat, turn.events(0).collect());
-            self.turns.truncate(self.events.iter().filter(|event| is_own(event)).count());
+        // If this is the next turn of the same game, the new events begin with the player's own action and hold no other.
+        let mut are_own = turn.events(self.events.len()).map(|event| event.seat == Some(turn.seat));
+        if self.seat != turn.seat || are_own.next() != Some(true) || are_own.any(|is_own| is_own) {
+            *self = Self { seat: turn.seat, ..Self::default() };
         }
+        self.events.extend(turn.events(self.events.len()));
         self.turns.push((turn.view.clone(), turn.legal.to_vec()));
     }
 
@@ -60,7 +58,7 @@ impl<G: Game> InformationSet<G> {
         &self.events
     }
 
-    /// The seat's view at each of its turns. The last is the current one.
+    /// The seat's view at each of its turns since it began afresh. The last is the current one.
     pub fn views(&self) -> impl DoubleEndedIterator<Item = &G::View> + ExactSizeIterator {
         self.turns.iter().map(|(view, _)| view)
     }

@@ -7,6 +7,7 @@ mod cfr;
 mod cursor;
 mod information_set;
 mod profile;
+mod sample;
 mod sequence_form;
 mod solution;
 mod tree;
@@ -167,9 +168,9 @@ impl<G: Game> HiddenSolver<G> {
         Ok(HiddenSolution::new(tree, labels, profile))
     }
 
-    /// Whether a few random games suggest that the tree is within the default limit. It lists nothing.
+    /// Whether a few random games suggest that every seat can play its best. It lists nothing.
     pub(crate) fn seems_feasible(&self) -> bool {
-        self.game.seats() <= 2 && tree::seems_small(&mut GameCursor::new(&self.game))
+        self.game.seats() <= 2 && sample::seems_solvable(&mut GameCursor::new(&self.game), self.max_states)
     }
 }
 

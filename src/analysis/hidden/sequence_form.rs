@@ -100,8 +100,8 @@ pub(super) struct SequenceForm {
     sequences: Vec<Id>,
     /// For each ending, its shares and then any scores.
     values: Vec<f64>,
-    /// Whether the endings have scores, and whether the seats play for them.
-    scoring: (bool, bool),
+    has_scores: bool,
+    plays_for_scores: bool,
 }
 
 /// One finished history.
@@ -128,7 +128,8 @@ impl SequenceForm {
             chances: Vec::new(),
             sequences: Vec::new(),
             values: Vec::new(),
-            scoring: (false, false),
+            has_scores: false,
+            plays_for_scores: false,
         }
     }
 
@@ -139,9 +140,9 @@ impl SequenceForm {
         outcome: &Outcome,
     ) -> Result<(), SolveError> {
         if self.chances.is_empty() {
-            self.scoring = outcome.scoring();
+            (self.has_scores, self.plays_for_scores) = outcome.scoring();
         }
-        if !outcome.suits(self.seats.len()) || outcome.scoring() != self.scoring {
+        if !outcome.suits(self.seats.len()) || outcome.scoring() != (self.has_scores, self.plays_for_scores) {
             return Err(SolveError::Outcome);
         }
         self.chances.push(chance);
@@ -156,7 +157,7 @@ impl SequenceForm {
 
     pub(super) fn endings(&self) -> impl Iterator<Item = Ending<'_>> {
         let seats = self.seats.len();
-        let first_payoff = if self.scoring.1 { seats } else { 0 };
+        let first_payoff = if self.plays_for_scores { seats } else { 0 };
         let rows = self.sequences.chunks_exact(seats).zip(self.values.chunks_exact(self.columns()));
         self.chances.iter().zip(rows).map(move |(&chance, (sequences, values))| Ending {
             chance,
@@ -177,7 +178,7 @@ impl SequenceForm {
             sums.iter_mut().zip(ending.values).for_each(|(sum, value)| *sum += reach * value);
         }
         let (shares, scores) = sums.split_at(self.seats.len());
-        Outcome::from_parts(shares, Some(scores), self.scoring.1)
+        Outcome::from_parts(shares, Some(scores), self.plays_for_scores)
     }
 
     /// The most that `seat` can expect against the others' plans, and a strategy that gets it.

@@ -232,6 +232,11 @@ struct SolutionPlayer<G: Game> {
 }
 
 impl<G: Game> Player<G> for SolutionPlayer<G> {
+    fn begin(&mut self, _: &G, _: Seat) -> Result<(), PlayerError> {
+        self.known = InformationSet::default();
+        Ok(())
+    }
+
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         self.known.observe(&turn);
         let mix = self.solution.chances(&self.known).ok_or_else(|| {

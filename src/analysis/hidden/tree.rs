@@ -2,17 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, MAX_ACTIONS};
 use super::sequence_form::{Decision, ROOT, SequenceForm, Strategy};
 use crate::analysis::all_rolls::AllRolls;
 use crate::analysis::limit::max_transitions;
 use crate::analysis::positions::{Id, Positions};
-use crate::analysis::{Limit, MAX_STATES, Progress, SolveError};
-use crate::dice::{Logged, Roll, Seeded};
-use crate::{Dice, Seat, Status};
+use crate::analysis::{Limit, Progress, SolveError};
+use crate::dice::{Logged, Roll};
+use crate::{Seat, Status};
 
 /// No seat, action, earlier event or earlier information set.
 pub(super) const NONE: Id = Id::MAX;
+/// The most actions in one game. A state that holds its own history would otherwise take memory by the square of that.
+pub(super) const MAX_LENGTH: usize = 2000;
 /// The number of the empty list in [`Tree::lists`].
 const EMPTY_LIST: Id = 0;
 
@@ -172,6 +174,9 @@ impl Walk<'_> {
         if depth > 0 && self.cursor.repeats((1 << depth.ilog2()) - 1) {
             return Err(SolveError::Repeats);
         }
+        if depth == MAX_LENGTH {
+            return Err(Limit::Length(MAX_LENGTH).into());
+        }
 
         self.recall.extend_from_within(row - seats..);
         for (seat, recall) in self.recall[row..].iter_mut().enumerate() {
@@ -196,6 +201,9 @@ impl Walk<'_> {
         let view = self.cursor.turn(mover, &mut self.legal);
         if self.legal.is_empty() {
             return Err(Limit::Rules);
+        }
+        if self.legal.iter().any(|&action| action as usize >= MAX_ACTIONS) {
+            return Err(Limit::Actions(MAX_ACTIONS));
         }
         let legal = tree.lists.add(&self.legal);
         recall.set = tree.sets.add(&Set {
@@ -238,31 +246,4 @@ impl Walk<'_> {
         };
         self.all_rolls.each(take_step, |result, _| result)
     }
-}
-
-/// Knuth's estimate of a tree's size: the mean, over random games, of the product of the branches on the way.
-pub(super) fn seems_small(cursor: &mut dyn Cursor) -> bool {
-    const GAMES: u32 = 8;
-    const MAX_DEPTH: usize = 1000;
-    // The estimate counts every order of a hand's draws, and so is often far too high.
-    const MAX_ESTIMATE: f64 = 16.0 * MAX_STATES as f64;
-
-    let (dice, mut rolls, mut legal) = (&mut Seeded::new(0), Vec::new(), Vec::new());
-    let mut estimate = || {
-        let (mut action, mut branches) = (None, 1.0);
-        for depth in 0..MAX_DEPTH {
-            cursor.push(action, &mut Logged { dice, log: &mut rolls });
-            branches *=
-                rolls.drain(..).map(|roll| f64::from(roll.range[1] - roll.range[0]) + 1.0).product::<f64>();
-            let Status::ToMove(mover) = cursor.enter(depth) else { return branches };
-            cursor.turn(mover, &mut legal);
-            branches *= legal.len() as f64;
-            if !(1.0..=MAX_ESTIMATE * f64::from(GAMES)).contains(&branches) {
-                break;
-            }
-            action = Some(legal[dice.draw(legal.len() as u32) as usize]);
-        }
-        f64::INFINITY
-    };
-    (0..GAMES).map(|_| estimate()).sum::<f64>() / f64::from(GAMES) <= MAX_ESTIMATE
 }

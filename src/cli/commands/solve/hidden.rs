@@ -47,16 +47,26 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
     json["best_responses"] = json!(solution.best_responses());
 
     let unit = if solution.plays_for_scores() { "score" } else { "share" };
-    let responses =
-        (1..).zip(solution.best_responses()).map(|(seat, payoff)| format!("{payoff:.9} in seat {seat}"));
-    text += &format!(
-        "\nA best response to the others gets a {unit} of {}.\nThe exploitability, which is the seats' mean gain from that, is {exploitability:.9}.\nThere are {sets} information sets.\n",
-        text::joined(responses, ", ")
-    );
-    if fixed.iter().filter(|player| player.is_none()).count() == 2 {
-        text += &format!(
-            "After {iterations} iterations the {unit}s are within {error_bound:.1e} of an equilibrium's.\n"
-        );
-    }
+    let best_seats: Vec<_> = (0..fixed.len()).filter(|&seat| fixed[seat].is_none()).collect();
+    text += &match best_seats[..] {
+        [] => {
+            let responses = (1..)
+                .zip(solution.best_responses())
+                .map(|(seat, payoff)| format!("{payoff:.9} in seat {seat}"));
+            format!(
+                "\nA best response to the others gets a {unit} of {}.\nThe exploitability, which is the seats' mean gain from that, is {exploitability:.9}.\n",
+                text::joined(responses, ", ")
+            )
+        }
+        // The exploitability would be mostly that of the best response itself, which nobody asked about.
+        [seat] => format!(
+            "\nSeat {} plays an exact best response: no strategy gets a higher {unit} against the others.\n",
+            seat + 1
+        ),
+        _ => format!(
+            "\nAfter {iterations} iterations the exploitability is {exploitability:.9},\nand the {unit}s are within {error_bound:.1e} of an equilibrium's.\n"
+        ),
+    };
+    text += &format!("There are {sets} information sets.\n");
     Ok(Report { json, text })
 }
