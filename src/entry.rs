@@ -11,13 +11,18 @@ use crate::{Bounded, Dice, Game, Imagine, Options, Picture, Playable, Player, Sc
 /// Gives each legal action of a solved position, with the share that the mover can expect from it.
 pub type Advice<'a, G> = &'a dyn Fn(&<G as Game>::State) -> Option<Vec<(<G as Game>::Action, f64)>>;
 
+/// Picks one of the legal actions of a position, with these dice if it wants any.
+pub type PlayoutPolicy<G> =
+    fn(&G, &<G as Game>::State, &[<G as Game>::Action], &mut Seeded) -> <G as Game>::Action;
+
 type FromOptions<T> = Arc<dyn Fn(&mut Options) -> Result<T, SpecError> + Send + Sync>;
 pub(crate) type ImagineFn<G> = fn(&G, &<G as Game>::View, &mut Seeded) -> <G as Game>::State;
 /// The same as `ImagineFn`, but slower and with any dice.
-type ImagineWithAnyDice<G> = fn(&G, &<G as Game>::View, &mut dyn Dice) -> <G as Game>::State;
+pub(crate) type ImagineWithAnyDice<G> = fn(&G, &<G as Game>::View, &mut dyn Dice) -> <G as Game>::State;
 type ChangeSecret<G> = fn(&G, &mut <G as Game>::State, Seat, &mut Seeded);
+pub(crate) type Evaluation<G> = fn(&G, &<G as Game>::State, Seat) -> f64;
 type Opponent<G> = Arc<dyn Fn(&G) -> &'static str + Send + Sync>;
-type AsState<G> = fn(&<G as Game>::View) -> &<G as Game>::State;
+pub(crate) type AsState<G> = fn(&<G as Game>::View) -> &<G as Game>::State;
 type StepsLeft<G> = fn(&G, &<G as Game>::State) -> Option<u64>;
 type ReadPosition<G> = fn(&G, &str) -> Result<<G as Game>::State, SpecError>;
 pub(crate) type Chart<G> = fn(&G, Advice<'_, G>) -> Result<String, SpecError>;
@@ -52,6 +57,8 @@ pub struct Entry<G: Game> {
     pub(crate) as_state: Option<AsState<G>>,
     pub(crate) imagine: Option<ImagineFn<G>>,
     pub(crate) imagine_with_any_dice: Option<ImagineWithAnyDice<G>>,
+    pub(crate) evaluation: Option<Evaluation<G>>,
+    pub(crate) playout_policy: Option<PlayoutPolicy<G>>,
     /// One for each of `meta.secrets`.
     pub(crate) secrets: Vec<ChangeSecret<G>>,
     pub(crate) steps_left: Option<StepsLeft<G>>,
@@ -105,6 +112,8 @@ impl<G: Playable> Entry<G> {
             as_state: None,
             imagine: None,
             imagine_with_any_dice: None,
+            evaluation: None,
+            playout_policy: None,
             secrets: Vec::new(),
             steps_left: None,
             position: None,
@@ -136,7 +145,8 @@ impl<G: Playable> Entry<G> {
         self
     }
 
-    /// Says that the game has no secrets. That gives it `solve`, hints, `optimal` and `mcts`.
+    /// Says that the game has no secrets. That gives it `minimax` and `mcts`, and the solver
+    /// for open games, which takes far larger ones than that for secrets, and positions that repeat.
     #[must_use]
     pub fn solvable<S: Clone>(self) -> Self
     where
@@ -156,6 +166,21 @@ impl<G: Playable> Entry<G> {
             imagine_with_any_dice: Some(|game, view, mut dice| game.imagine(view, &mut dice)),
             ..self
         }
+    }
+
+    /// Gives `minimax` and `mcts` an estimate of a seat's [payoff](crate::Outcome::payoffs) in a running game:
+    /// its share from 0 to 1 or, in a game that is played for scores, its final score.
+    #[must_use]
+    pub fn evaluation(self, evaluate: fn(&G, &G::State, Seat) -> f64) -> Self {
+        Self { evaluation: Some(evaluate), ..self }
+    }
+
+    /// Has the playouts of `mcts` pick among the legal actions by this function, and not at random.
+    ///
+    /// With secrets the state is an imagined one, and the policy should read only what its mover could see.
+    #[must_use]
+    pub fn playout_policy(self, policy: PlayoutPolicy<G>) -> Self {
+        Self { playout_policy: Some(policy), ..self }
     }
 
     /// Says that the game is [`Bounded`], for the laws to test and the termination check to fall back on.

@@ -18,6 +18,11 @@ pub(crate) struct AllRolls {
 }
 
 impl AllRolls {
+    /// Dice that will never need to allocate.
+    pub(crate) fn with_room() -> Self {
+        Self { sequence: Vec::with_capacity(MAX_ROLLS), ..Self::default() }
+    }
+
     /// Runs `rule` for each way the dice can fall, and gives `found` the result and its chance.
     #[inline]
     pub(crate) fn each<T>(
@@ -39,6 +44,18 @@ impl AllRolls {
             }
         }
         Err(Limit::Ways)
+    }
+
+    /// The result of `rule`, unless the dice could have fallen in another way.
+    #[inline(always)]
+    pub(crate) fn only<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.sequence.clear();
+        self.rolled = 0;
+        let result = rule(self);
+        if self.rolled == 0 {
+            return Some(result);
+        }
+        (self.fallback.take().is_none() && !self.advance()).then_some(result)
     }
 
     /// The chance of the rolls that the rule has made so far.

@@ -1,6 +1,8 @@
 //! What can be learnt of a game: by playing it many times, or by listing all of its positions.
 
 mod all_rolls;
+mod alpha_beta;
+mod fingerprint;
 mod graph;
 mod hidden;
 mod limit;
@@ -17,8 +19,10 @@ mod transitions;
 mod traps;
 mod workers;
 
-#[cfg(feature = "laws")]
 pub(crate) use all_rolls::AllRolls;
+pub use alpha_beta::Proof;
+pub(crate) use alpha_beta::{Budget, MAX_DEPTH, Search};
+pub(crate) use fingerprint::Fingerprint;
 #[cfg(feature = "cli")]
 pub(crate) use hidden::{HiddenPolicy, TOLERANCE};
 pub use hidden::{HiddenSolution, HiddenSolver, InformationSet};

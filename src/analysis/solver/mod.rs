@@ -8,8 +8,10 @@ mod values;
 use std::fmt;
 use std::sync::Arc;
 
+use super::alpha_beta::{Proof, prove};
 use super::space::{GameSpace, Policy};
 use super::{Limit, MAX_STATES};
+use crate::entry::Evaluation;
 use crate::{Game, Seat};
 pub use solution::Solution;
 
@@ -17,10 +19,8 @@ pub use solution::Solution;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveError {
-    /// The tool needs a game whose entry says that it has no secrets.
-    #[error(
-        "only a game with no hidden information can be solved, and this one is not registered as solvable"
-    )]
+    /// A proof by search was asked of a game whose entry does not say that it has no secrets.
+    #[error("this needs a game with no hidden information, and this one is not registered as solvable")]
     Hidden,
     /// The positions could not all be listed.
     #[error(transparent)]
@@ -80,6 +80,11 @@ pub enum SolveError {
     /// The search for an equilibrium used up its work first.
     #[error("the exploitability did not fall to the tolerance within the limit on work")]
     Tolerance,
+    /// [`Solver::search`] was asked of a game that it does not suit.
+    #[error(
+        "a proof by search needs two seats that play their best, no chance, and results with a constant sum"
+    )]
+    NotProvable,
 }
 
 /// How far a solver has come. It displays as a line for a progress bar.
@@ -96,6 +101,8 @@ pub enum Progress {
         /// How far apart the upper and lower bounds on its values are. It is infinite until there are any.
         gap: f64,
     },
+    /// This many positions have been searched for a proof.
+    Searching(u64),
     /// An equilibrium is being approached.
     #[non_exhaustive]
     Converging {
@@ -110,6 +117,7 @@ impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Listing(states) => write!(f, "{states} states listed"),
+            Self::Searching(states) => write!(f, "{states} states searched"),
             Self::Iterating { states, gap: f64::INFINITY } => {
                 write!(f, "a cycle of {states} states, with no bounds yet")
             }
@@ -146,6 +154,7 @@ pub struct Solver<G: Game> {
     start: Option<G::State>,
     max_states: usize,
     ignores_totals: bool,
+    evaluation: Option<Evaluation<G>>,
     progress: OnProgress,
 }
 
@@ -165,6 +174,7 @@ impl<G: Game> Solver<G> {
             start: None,
             max_states: MAX_STATES,
             ignores_totals: false,
+            evaluation: None,
             progress: Arc::new(|_| {}),
         }
     }
@@ -220,6 +230,13 @@ impl<G: Game> Solver<G> {
         Self { ignores_totals: true, ..self }
     }
 
+    /// Has [`search`](Self::search) try the most promising actions first, by an estimate as in
+    /// [`Entry::evaluation`](crate::Entry::evaluation). It changes only how long a proof takes.
+    #[must_use]
+    pub fn evaluation(self, evaluate: fn(&G, &G::State, Seat) -> f64) -> Self {
+        Self { evaluation: Some(evaluate), ..self }
+    }
+
     /// Calls `report` now and then while it solves.
     #[must_use]
     pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
@@ -254,6 +271,21 @@ impl<G: Game> Solver<G> {
             positions: space.positions,
             solved,
         })
+    }
+
+    /// Proves how a game for two without chance ends, by alpha-beta search and without listing its positions.
+    ///
+    /// It keeps about [`max_states`](Self::max_states) positions, in 32 bytes each, and searches up to
+    /// a thousand times as many.
+    ///
+    /// # Errors
+    ///
+    /// If a seat has a strategy, the game is of another kind, or there is no proof within the limits.
+    pub fn search(&self) -> Result<Proof<G>, SolveError> {
+        if self.policies.iter().any(|(_, policy)| !matches!(policy, Policy::Best)) {
+            return Err(SolveError::NotProvable);
+        }
+        prove(&self.game, self.start.as_ref(), self.evaluation, self.max_states, &*self.progress)
     }
 }
 

@@ -1,10 +1,12 @@
 //! Pig: roll as often as you like, but a 1 loses the turn's points.
 
+mod evaluation;
 mod policy;
 mod rules;
 mod strategies;
 mod text;
 
+pub use evaluation::evaluate;
 pub use rules::{Action, Pig, State};
 pub use strategies::{chase, hold, keep_pace};
 
@@ -15,6 +17,7 @@ pub fn entry() -> Entry<Pig> {
     Entry::new("pig", Pig::from_options)
         .about("Roll to add to the turn's total, or hold to bank it. A 1 loses that total and ends the turn. The first to the goal wins.")
         .solvable()
+        .evaluation(evaluate)
         .scene()
         .strategy("hold", "holds once the turn's total reaches N", |options| {
             Ok(hold(options.number("N", 20, 1..=u16::MAX)?))

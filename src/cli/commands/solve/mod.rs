@@ -2,6 +2,7 @@
 
 mod hidden;
 mod open;
+mod search;
 mod strategy_csv;
 
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use crate::analysis::{Limit, MAX_STATES, Progress, SolveError, TOLERANCE};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
-use crate::erased::AnyGame;
+use crate::erased::{AnyGame, AnyState};
 use crate::player::PlayerKind;
 use crate::players::split_label;
 use crate::{Game, text};
@@ -26,7 +27,10 @@ pub(crate) struct Args {
     /// Start from this position, and value each action in it; the game says how one is written
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     at: Option<String>,
-    /// Give up after N states
+    /// Prove the value of a game for two without chance, by a search that does not list its positions
+    #[arg(long, conflicts_with_all = ["csv", "svg"])]
+    search: bool,
+    /// Give up after N states; under --search, keep N and search a thousand times as many
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     max_states: usize,
     /// In a game with secrets, stop once the exploitability is at most X
@@ -42,13 +46,24 @@ pub(crate) struct Args {
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let game = registry.build(&args.game, args.players.len())?;
-    let solve = if game.entry().is_solvable() { open::solve } else { hidden::solve };
-    let Report { json, text } = solve(&game, args)?;
+    let Report { json, text } = match (game.entry().is_solvable(), args.search) {
+        (true, false) => open::solve(&game, args),
+        (true, true) => search::solve(&game, args),
+        (false, false) => hidden::solve(&game, args),
+        (false, true) => Err(Error::failed(SolveError::Hidden)),
+    }?;
     context.print(&json, text)
 }
 
 fn lacks(game: &AnyGame, option: &str) -> Error {
     Error::usage(format!("{} does not offer {option}", game.name()))
+}
+
+/// The position of `--at`.
+fn start(game: &AnyGame, args: &Args) -> Result<Option<AnyState>, Error> {
+    let read =
+        |position| Ok(game.hot_paths().read_position(position).ok_or_else(|| lacks(game, "--at"))??);
+    args.at.as_deref().map(read).transpose()
 }
 
 fn is_best(player: &str) -> bool {
@@ -63,7 +78,7 @@ fn fixed_players<'a>(game: &AnyGame, args: &'a Args) -> Result<Vec<Option<&'a st
         let is_exact = game.hot_paths().is_equilibrium(kind)
             || matches!(
                 game.player_kind(kind)?,
-                PlayerKind::Random | PlayerKind::Strategy(_) | PlayerKind::Mixed(_)
+                PlayerKind::Random | PlayerKind::Strategy(_) | PlayerKind::Mixed(_) | PlayerKind::Search(..)
             );
         if !is_exact {
             return Err(Error::usage(format!(
@@ -133,7 +148,10 @@ fn columns(shares: &[f64], scores: Option<&[f64]>, seat: usize) -> String {
 /// Adds to a refusal how far the solver came, and what to try.
 fn explain(error: &SolveError, last_progress: Option<Progress>) -> Error {
     Error::failed(match (error, last_progress) {
-        (SolveError::Limit(Limit::States(_) | Limit::Moves(_) | Limit::Histories(_)), _) => {
+        (
+            SolveError::Limit(Limit::States(_) | Limit::Moves(_) | Limit::Histories(_) | Limit::Searched(_)),
+            _,
+        ) => {
             format!("{error}; raise --max-states, or solve a smaller game")
         }
         (SolveError::TotalsKept(_), _) => format!("{error}; use only `best` and `random`, or simulate it"),

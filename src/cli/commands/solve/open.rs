@@ -4,17 +4,15 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{Answer, Args, Report, columns, explain, fixed_players, is_best, lacks};
+use super::{Answer, Args, Report, columns, explain, fixed_players, is_best, lacks, start};
+use crate::analysis::{Limit, SolveError};
 use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
 use crate::erased::{AnyGame, ChartFormat};
 use crate::{Game, Status};
 
 pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
-    let at = match &args.at {
-        Some(position) => Some(game.hot_paths().read_position(position).ok_or_else(|| lacks(game, "--at"))??),
-        None => None,
-    };
+    let at = start(game, args)?;
     let mut charts = Vec::new();
     for (option, path, format) in
         [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)]
@@ -35,7 +33,14 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
     let game = game.with_solver(args.max_states, at.as_ref(), progress.callback());
     let solution = game.hot_paths().solve(&fixed_players(&game, args)?);
     let last_progress = progress.finish();
-    let solution = solution.map_err(|error| explain(&error, last_progress))?;
+    let solution = solution.map_err(|error| match (explain(&error, last_progress), error) {
+        (refusal, SolveError::Limit(Limit::States(_) | Limit::Moves(_)))
+            if game.seats() == 2 && args.players.iter().all(|player| is_best(player)) =>
+        {
+            Error::failed(format!("{refusal}; if it has no chance, try --search"))
+        }
+        (refusal, _) => refusal,
+    })?;
     for (path, format) in charts {
         if let Some(chart) = solution.chart(format) {
             fs::write(path, chart?).map_err(|error| Error::in_file(path, error))?;
