@@ -95,7 +95,7 @@ mod table;
 pub use rand;
 
 pub use dice::Dice;
-pub use entry::{Advice, Entry, Setup};
+pub use entry::{Advice, Entry, PlayoutPolicy, Setup};
 pub use game::{Bounded, Game, Imagine, Seat, Status};
 pub use history::Event;
 pub use options::{Options, SpecError};
@@ -113,6 +113,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/analysis.md")]
     struct Analysis;
+    #[doc = include_str!("../docs/search.md")]
+    struct Search;
     #[doc = include_str!("../docs/secrets.md")]
     struct Secrets;
     #[doc = include_str!("../docs/players.md")]

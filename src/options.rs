@@ -223,6 +223,26 @@ impl Options {
         Ok(words.iter().find(|word| **word == value.to_string()).unwrap_or(&words[0]))
     }
 
+    /// A number from 0 to `max`, which may have decimals. It is for players, whose options no record holds.
+    pub(crate) fn decimal(&mut self, key: &'static str, default: f64, max: u64) -> Result<f64, SpecError> {
+        let setting = Setting {
+            key,
+            value: Value::Word(default.to_string()),
+            range: Some([0, max]),
+            words: Vec::new(),
+        };
+        let allowed = setting.allowed();
+        self.settings.push(setting);
+        self.take(key).map_or(Ok(default), |typed| {
+            let number = typed.parse().ok().filter(|number| (0.0..=max as f64).contains(number));
+            number.ok_or_else(|| SpecError::Value {
+                key: key.into(),
+                allowed,
+                problem: format!("it is {}", text::excerpt(&typed)),
+            })
+        })
+    }
+
     fn number_or<T>(
         &mut self,
         key: &'static str,

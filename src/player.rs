@@ -78,6 +78,9 @@ macro_rules! forward_player {
 
 forward_player!(&mut (dyn Player<G> + '_), Box<dyn Player<G> + '_>, Box<dyn Player<G> + Send + '_>);
 
+/// Makes a fresh player for each thread or table.
+pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + Sync>;
+
 /// What a player's description, such as `hold:20`, stands for.
 #[derive(Clone)]
 pub(crate) enum PlayerKind<G: Game> {
@@ -88,8 +91,11 @@ pub(crate) enum PlayerKind<G: Game> {
     Random,
     Strategy(Strategy<G>),
     Mixed(MixedStrategy<G>),
-    /// Any other player, as a function that makes a fresh one for each thread or table.
-    Factory(Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + Sync>),
+    /// A strategy for the solver, and the player that follows it at a table, where there may be a deadline.
+    #[cfg_attr(not(feature = "arena"), allow(dead_code))]
+    Search(Strategy<G>, Factory<G>),
+    /// Any other player.
+    Factory(Factory<G>),
 }
 
 impl<G: Game> PlayerKind<G> {

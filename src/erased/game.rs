@@ -53,10 +53,12 @@ pub(crate) trait Rules: Send + Sync {
     fn read_action(&self, json: &str) -> serde_json::Result<AnyAction>;
     fn read_view(&self, json: &str) -> serde_json::Result<AnyView>;
 
-    // Each of these five gives `None` if the entry does not declare it.
+    // Each of these seven gives `None` if the entry does not declare it.
     fn opponent(&self) -> Option<&'static str>;
     fn imagine(&self, view: &AnyView, dice: &mut dyn Dice) -> Option<AnyState>;
     fn steps_left(&self, state: &AnyState) -> Option<u64>;
+    fn evaluate(&self, state: &AnyState, seat: Seat) -> Option<f64>;
+    fn playout_action(&self, state: &AnyState, legal: &[AnyAction], dice: &mut Seeded) -> Option<AnyAction>;
     fn picture(&self, view: &AnyView, names: &[String]) -> Option<String>;
     /// The scene's open part, and its hand.
     fn scene(&self, view: &AnyView) -> Option<[serde_json::Result<Value>; 2]>;
@@ -271,6 +273,19 @@ impl<G: Playable> Rules for Roster<G> {
         self.setup().entry.steps_left?(self.game(), state.get())
     }
 
+    fn evaluate(&self, state: &AnyState, seat: Seat) -> Option<f64> {
+        Some(self.setup().entry.evaluation?(self.game(), state.get(), seat))
+    }
+
+    fn playout_action(&self, state: &AnyState, legal: &[AnyAction], dice: &mut Seeded) -> Option<AnyAction> {
+        Some(AnyAction::new(self.setup().entry.playout_policy?(
+            self.game(),
+            state.get(),
+            &typed_actions(legal),
+            dice,
+        )))
+    }
+
     fn picture(&self, view: &AnyView, names: &[String]) -> Option<String> {
         Some(self.setup().entry.picture?(self.game(), view.get(), names))
     }
@@ -304,6 +319,7 @@ impl<G: Playable> Rules for Roster<G> {
         Ok(match Roster::hint(self, &known)? {
             Hint::Outcomes(outcomes) => Hint::Outcomes(erase_actions(outcomes)),
             Hint::Mix(mix) => Hint::Mix(erase_actions(mix)),
+            Hint::Search(report, unsolved) => Hint::Search(erase_actions(report), unsolved),
         })
     }
 
@@ -313,6 +329,9 @@ impl<G: Playable> Rules for Roster<G> {
         let hidden_solver =
             HiddenSolver::new(self.game().clone()).max_states(max_states).progress(report.clone());
         let mut solver = Solver::new_unchecked(self.game().clone()).max_states(max_states).progress(report);
+        if let Some(evaluate) = self.setup().entry.evaluation {
+            solver = solver.evaluation(evaluate);
+        }
         if let Some(state) = start {
             solver = solver.at(state.get::<G::State>().clone());
         }

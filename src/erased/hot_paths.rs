@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::game::erase_actions;
 use super::{AnyAction, AnyGame, AnyState, AnyView};
 use crate::analysis::{
-    HiddenPolicy, HiddenSolution, Policy, Share, Simulation, SimulationError, Solution, SolveError,
+    HiddenPolicy, HiddenSolution, Policy, Proof, Share, Simulation, SimulationError, Solution, SolveError,
     Termination, Workers,
 };
 use crate::dice::Glibc;
@@ -22,6 +22,7 @@ pub(crate) trait HotPaths {
     fn termination(&self, max_states: usize) -> Termination<AnyAction>;
     /// Solves the game with a fixed strategy, `random` or, for `None`, best play in each seat.
     fn solve(&self, players: &[Option<&str>]) -> Result<Box<dyn AnySolution>, SolveError>;
+    fn prove(&self) -> Result<Proof<AnyGame>, SolveError>;
     /// As `solve`, for a game with secrets.
     fn solve_hidden(
         &self,
@@ -98,7 +99,9 @@ impl<G: Playable> HotPaths for Roster<G> {
             let policy = match spec.map(|spec| self.kind(spec)) {
                 None => Policy::Best,
                 Some(Ok(PlayerKind::Random)) => Policy::Random,
-                Some(Ok(PlayerKind::Strategy(strategy))) => Policy::Fixed(strategy),
+                Some(Ok(PlayerKind::Strategy(strategy) | PlayerKind::Search(strategy, _))) => {
+                    Policy::Fixed(strategy)
+                }
                 Some(Ok(PlayerKind::Mixed(strategy))) => Policy::Mixed(strategy),
                 Some(_) => return Err(SolveError::Strategy(seat)),
             };
@@ -129,6 +132,11 @@ impl<G: Playable> HotPaths for Roster<G> {
             solver = solver.policy(seat, policy);
         }
         Ok(solver.solve()?.map(AnyView::new, AnyAction::new))
+    }
+
+    fn prove(&self) -> Result<Proof<AnyGame>, SolveError> {
+        let Proof { outcome, line, states } = self.solver().search()?;
+        Ok(Proof { outcome, line: line.into_iter().map(AnyAction::new).collect(), states })
     }
 
     fn is_equilibrium(&self, player: &str) -> bool {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::game::{erase_actions, typed_actions};
 use super::{AnyAction, AnyGame, AnyView};
-use crate::player::{Past, PlayerKind};
+use crate::player::{Factory, Past, PlayerKind};
 use crate::players::Contender;
+use crate::strategy::Strategy;
 use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, Turn};
 
 /// A player of `G`, at a table of [`AnyGame`].
@@ -94,19 +95,21 @@ impl<G: Playable, P: Player<AnyGame>> Player<G> for TypedPlayer<P> {
 
 impl<G: Playable> PlayerKind<G> {
     pub(super) fn erase(self) -> PlayerKind<AnyGame> {
+        let erase_strategy = |strategy: Strategy<G>| -> Strategy<AnyGame> {
+            Arc::new(move |game: &AnyGame, view: &AnyView| AnyAction::new(strategy(game.get(), view.get())))
+        };
+        let erase_factory =
+            |make: Factory<G>| -> Factory<AnyGame> { Arc::new(move || Box::new(ErasedPlayer::new(make()))) };
         match self {
             Self::Human => PlayerKind::Human,
             Self::Exec(command) => PlayerKind::Exec(command),
             Self::Random => PlayerKind::Random,
-            Self::Strategy(strategy) => {
-                PlayerKind::Strategy(Arc::new(move |game: &AnyGame, view: &AnyView| {
-                    AnyAction::new(strategy(game.get(), view.get()))
-                }))
-            }
+            Self::Strategy(strategy) => PlayerKind::Strategy(erase_strategy(strategy)),
             Self::Mixed(strategy) => PlayerKind::Mixed(Arc::new(move |game: &AnyGame, view: &AnyView| {
                 erase_actions(strategy(game.get(), view.get()))
             })),
-            Self::Factory(make) => PlayerKind::Factory(Arc::new(move || Box::new(ErasedPlayer::new(make())))),
+            Self::Search(strategy, make) => PlayerKind::Search(erase_strategy(strategy), erase_factory(make)),
+            Self::Factory(make) => PlayerKind::Factory(erase_factory(make)),
         }
     }
 }

@@ -160,6 +160,9 @@ impl<'a> Judge<'a> {
         let position = Position::check(game, state)?;
         let (state, dice) = (&position.state, &mut Seeded::new(seed));
         position.check_imagine(game, dice)?;
+        let is_share =
+            || self.endings.get(&game.to_string()).is_some_and(|ending| !ending.plays_for_scores());
+        position.check_knowledge(game, is_share, dice)?;
         totals::check_position(game, &position)?;
         if let Some(outcome) = &position.outcome {
             let first = self.endings.entry(game.to_string()).or_insert_with(|| outcome.clone());

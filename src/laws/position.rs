@@ -75,6 +75,35 @@ impl Position {
         check_json(&view, |json| game.read_view(json))
     }
 
+    /// Checks what the entry tells search. `is_share` says whether the game is known to be played for shares.
+    pub(super) fn check_knowledge(
+        &self,
+        game: &AnyGame,
+        is_share: impl Fn() -> bool,
+        dice: &mut Seeded,
+    ) -> Result<(), Breach> {
+        if self.outcome.is_some() {
+            return Ok(());
+        }
+        for (seat, estimate) in
+            (0..game.seats()).map_while(|seat| Some((seat, game.evaluate(&self.state, seat)?)))
+        {
+            require(
+                (0.0..=1.0).contains(&estimate) || estimate.is_finite() && !is_share(),
+                "evaluation",
+                || {
+                    let wanted = if estimate.is_finite() { "a share from 0 to 1" } else { "a finite number" };
+                    format!("the evaluation gives seat {} {estimate}, which is not {wanted}", seat + 1)
+                },
+            )?;
+        }
+        game.playout_action(&self.state, &self.legal, dice).map_or(Ok(()), |action| {
+            require(self.legal.contains(&action), "playout", || {
+                format!("the playout policy picks {action:?}, which is not legal")
+            })
+        })
+    }
+
     pub(super) fn check_imagine(&self, game: &AnyGame, dice: &mut Seeded) -> Result<(), Breach> {
         if self.outcome.is_some() {
             return Ok(());

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use super::ActionStats;
+use crate::analysis::SolveError;
 use crate::{Outcome, Seat, text};
 
 /// A figure for each legal action.
@@ -10,6 +12,9 @@ pub(crate) enum Hint<A> {
     Outcomes(Vec<(A, Outcome)>),
     /// Its chance in an equilibrium.
     Mix(Vec<(A, f64)>),
+    /// What `mcts` learnt of it, and why no solver could say more.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    Search(Vec<(A, ActionStats)>, SolveError),
 }
 
 impl<A: Display> Hint<A> {
@@ -26,8 +31,29 @@ impl<A: Display> Hint<A> {
                     text::joined(chances, ", ")
                 )
             }
+            Self::Search(report, _) => describe_search(report),
         }
     }
+}
+
+/// A line for each action, with the best mean first.
+fn describe_search(report: &[(impl Display, ActionStats)]) -> String {
+    let mut tried: Vec<_> =
+        report.iter().filter_map(|(action, stats)| Some((action.to_string(), stats, stats.mean?))).collect();
+    tried.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let width = tried.iter().map(|(action, ..)| action.chars().count()).fold(6, usize::max);
+    let mut text = format!(
+        "The game cannot be solved, so these are estimates from search.\n  {:width$}  visits  your mean",
+        "action"
+    );
+    for (action, stats, mean) in tried {
+        text += &format!(
+            "\n  {action:width$}  {:6}  {mean:9.3}{}",
+            stats.visits,
+            if stats.is_proven { " (proven)" } else { "" }
+        );
+    }
+    text
 }
 
 fn describe_outcomes(outcomes: &[(impl Display, Outcome)], seat: Seat) -> String {

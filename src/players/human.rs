@@ -73,8 +73,12 @@ impl Prompter {
         hint: impl Fn() -> Result<Hint<A>, SolveError>,
     ) -> Result<A, PlayerError> {
         let texts: Vec<_> = legal.iter().map(|action| text::fold(&action.to_string())).collect();
-        let hint =
-            || hint().map_or_else(|error| format!("There is no hint: {error}."), |hint| hint.describe(seat));
+        let hint = || {
+            hint().map_or_else(
+                |error| format!("There is no hint, since the game cannot be solved: {error}."),
+                |hint| hint.describe(seat),
+            )
+        };
         match self.ask(&self.names[seat], prompt, &texts, &hint) {
             Ok(answer) => answer.map(|index| legal[index].clone()),
             Err(error) => Err(PlayerError::new(Fault::Disconnect, error.to_string())),

@@ -47,6 +47,9 @@ fn with_generic_players(
     let mut all = vec![new("human", "a person"), new("random", "any legal action, with equal chances")];
     all.extend(own);
     all.extend(searchable.then(|| new("mcts:playouts=1000", "tree search; ms=50 gives it a time instead")));
+    all.extend(
+        open.then(|| new("minimax:depth=6", "looks this many actions ahead; ms=50 gives it a time instead")),
+    );
     all.extend(solvable.then(|| new("optimal", optimal)));
     all.push(new("exec:COMMAND", "a program that speaks the JSON Lines protocol"));
     all

@@ -1,20 +1,28 @@
 //! Players by name: `[label=]kind[:options]`.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::hint::Hint;
 use super::listing::unknown_player;
-use super::{Mcts, Random};
-use crate::analysis::{HiddenSolution, HiddenSolver, InformationSet, Solution, SolveError, Solver};
+use super::mcts::EXPLORATION;
+use super::{Mcts, Minimax, Random};
+use crate::analysis::{
+    HiddenSolution, HiddenSolver, InformationSet, MAX_DEPTH, Solution, SolveError, Solver,
+};
+use crate::dice::Seeded;
 use crate::options::split_spec;
 use crate::player::PlayerKind;
-use crate::strategy::MixedPlayer;
+use crate::strategy::{MixedPlayer, Strategy};
 use crate::{Game, Options, Player, Setup, SpecError, Turn, text};
 
 /// The most characters in a player's name.
 pub(crate) const MAX_NAME_CHARS: usize = 64;
+/// The search behind a hint stops at whichever of these comes first.
+const HINT_PLAYOUTS: u32 = 20_000;
+const HINT_TIME: Duration = Duration::from_secs(3);
 
 /// Every player that a game has, by the names that the command line uses.
 ///
@@ -107,16 +115,27 @@ impl<G: Game> Roster<G> {
 
     /// Whether `optimal` and hints are worth offering. It solves nothing, and so may be wrong.
     pub(crate) fn seems_solvable(&self) -> bool {
-        self.setup.entry.as_state.is_some() || self.hidden_solver.seems_feasible()
+        // A rule that panics must not keep the games and players from being listed.
+        let is_feasible =
+            || catch_unwind(AssertUnwindSafe(|| self.hidden_solver.seems_feasible())).unwrap_or(false);
+        self.setup.entry.as_state.is_some() || is_feasible()
     }
 
-    /// A hint for the turn that `known` observed last.
+    /// A hint for the turn that `known` observed last: from a solver if there is one, and otherwise from search.
     pub(crate) fn hint(&self, known: &InformationSet<G>) -> Result<Hint<G::Action>, SolveError> {
-        Ok(match self.setup.entry.as_state.zip(known.views().next_back()) {
-            Some((as_state, view)) => {
-                Hint::Outcomes(self.solution()?.outcomes(as_state(view)).unwrap_or_default())
-            }
-            None => Hint::Mix(self.equilibrium()?.chances(known).unwrap_or_default()),
+        let (view, legal) = known.turns.last().expect("a hint is asked for after a turn is observed");
+        let solved = match self.setup.entry.as_state {
+            Some(as_state) => self
+                .solution()
+                .map(|solution| Hint::Outcomes(solution.outcomes(as_state(view)).unwrap_or_default())),
+            None => self.equilibrium().map(|solution| Hint::Mix(solution.chances(known).unwrap_or_default())),
+        };
+        solved.or_else(|unsolved| {
+            let player = Mcts::for_entry(&self.setup.entry, true).ok_or_else(|| unsolved.clone())?;
+            // Dice of its own make a hint repeatable, and keep it from changing the game.
+            let dice = &mut Seeded::new(0);
+            let turn = Turn::new(&self.setup.game, known.seat, view, legal, dice);
+            Ok(Hint::Search(player.budget(Some(HINT_PLAYOUTS), Some(HINT_TIME)).analyse(turn), unsolved))
         })
     }
 
@@ -147,6 +166,7 @@ impl<G: Game> Roster<G> {
             (_, "human") => PlayerKind::Human,
             (_, "random") => PlayerKind::Random,
             (_, "mcts") => self.mcts(&mut options)?,
+            (_, "minimax") => self.minimax(&mut options)?,
             (_, "optimal") => self.optimal()?,
             _ => return Err(unknown_player(entry.meta.name, &name, &self.list_players())),
         };
@@ -155,15 +175,31 @@ impl<G: Game> Roster<G> {
     }
 
     fn mcts(&self, options: &mut Options) -> Result<PlayerKind<G>, SpecError> {
-        let entry = &self.setup.entry;
-        let unavailable = || {
-            SpecError::Invalid(format!("{} has no mcts: it is not registered as searchable", entry.meta.name))
-        };
-        let imagine = entry.imagine.ok_or_else(unavailable)?;
         let playouts = options.number_or_none("playouts", None, 1..=1_000_000_000)?;
-        let time = options.number_or_none("ms", None, 1..=3_600_000)?.map(Duration::from_millis);
+        let time = read_time(options)?;
+        let exploration = options.decimal("exploration", EXPLORATION, 100)?;
+        let is_guided = options.word("knowledge", &["on", "off"])? == "on";
+        let player =
+            Mcts::for_entry(&self.setup.entry, is_guided).ok_or_else(|| self.lacks("mcts", "searchable"))?;
         let playouts = playouts.or(time.is_none().then_some(1000));
-        Ok(PlayerKind::Factory(Arc::new(move || Box::new(Mcts::with(imagine, playouts, time)))))
+        Ok(PlayerKind::cloning(player.budget(playouts, time).exploration(exploration)))
+    }
+
+    fn minimax(&self, options: &mut Options) -> Result<PlayerKind<G>, SpecError> {
+        let entry = &self.setup.entry;
+        let as_state =
+            entry.as_state.ok_or_else(|| self.lacks("minimax", "solvable, that is, without secrets"))?;
+        let (depth, time) = (options.number_or_none("depth", None, 1..=MAX_DEPTH)?, read_time(options)?);
+        let player = Minimax::with(as_state, depth.or(time.is_none().then_some(6)), time, entry.evaluation);
+        let for_solver = player.clone();
+        let strategy: Strategy<G> = Arc::new(move |game, view| for_solver.strategy(game, view));
+        let make = Arc::new(move || Box::new(player.clone()) as _);
+        Ok(if time.is_none() { PlayerKind::Search(strategy, make) } else { PlayerKind::Factory(make) })
+    }
+
+    fn lacks(&self, player: &str, registered_as: &str) -> SpecError {
+        let game = self.setup.entry.meta.name;
+        SpecError::Invalid(format!("{game} has no {player}: it is not registered as {registered_as}"))
     }
 
     fn optimal(&self) -> Result<PlayerKind<G>, SpecError> {
@@ -179,6 +215,10 @@ impl<G: Game> Roster<G> {
             best.expect("every position that can occur has been solved")
         })))
     }
+}
+
+fn read_time(options: &mut Options) -> Result<Option<Duration>, SpecError> {
+    Ok(options.number_or_none("ms", None, 1..=3_600_000)?.map(Duration::from_millis))
 }
 
 /// Names the players of `specs`, and has `kind` parse each without its label.
@@ -235,7 +275,7 @@ impl<G: Game> PlayerKind<G> {
                 Some(Box::new(move |turn: Turn<'_, G>| strategy(turn.game, turn.view)))
             }
             Self::Mixed(strategy) => Some(Box::new(MixedPlayer(Arc::clone(strategy)))),
-            Self::Factory(make) => Some(make()),
+            Self::Search(_, make) | Self::Factory(make) => Some(make()),
             Self::Human | Self::Exec(_) => None,
         }
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::error::HttpError;
 use super::frame::Frame;
 use super::limits::{MAX_ROLLS, MAX_STEPS};
-use super::solutions::Solutions;
+use super::solutions::{Solutions, limited};
 use crate::analysis::InformationSet;
 use crate::erased::{AnyAction, AnyGame, Narration};
 use crate::player::PlayerKind;
@@ -61,7 +61,7 @@ impl Session {
             }),
             log: Vec::new(),
             known: vec![InformationSet::default(); lineup.len()],
-            has_hints: game.seems_solvable(),
+            has_hints: game.entry().is_searchable() || limited(game).seems_solvable(),
             machines,
             people,
             solutions,
@@ -132,6 +132,12 @@ impl Session {
         Ok(match hint {
             Ok(Hint::Outcomes(outcomes)) => outcomes_json(&figures(outcomes), mover),
             Ok(Hint::Mix(mix)) => json!({ "shares": [], "chances": figures(mix) }),
+            Ok(Hint::Search(report, unsolved)) => {
+                let stats = figures(report).into_iter().map(
+                    |stats| json!({ "visits": stats.visits, "mean": stats.mean, "proven": stats.is_proven }),
+                );
+                json!({ "shares": [], "why_not": unsolved.to_string(), "search": Vec::from_iter(stats) })
+            }
             Err(error) => json!({ "shares": [], "why_not": error.to_string() }),
         })
     }

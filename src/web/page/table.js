@@ -19,14 +19,26 @@ import { makeStage } from "./stage.js";
 /** How long a machine's move stays in sight before the next. */
 const MOVE_DELAY_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 250 : 650;
 
-/** @typedef {{shares: number[], scores?: number[], plays_for_scores?: boolean, chances?: number[], why_not?: string}} Hint */
+/**
+ * @typedef {object} Hint
+ * @property {number[]} shares
+ * @property {number[]} [scores]
+ * @property {boolean} [plays_for_scores]
+ * @property {number[]} [chances] An equilibrium's mix.
+ * @property {{visits: number, mean: number | null, proven: boolean}[]} [search]
+ * @property {string} [why_not] Why the game cannot be solved.
+ */
 
 /**
  * A label for each action: how often an equilibrium takes it, or else its worth, with a star on the best.
  * @param {Hint} hint
  */
-function describe({ shares, scores, plays_for_scores, chances }) {
+function describe({ shares, scores, plays_for_scores, chances, search }) {
   if (chances) return chances.map(percent);
+  if (search)
+    return search.map(({ visits, mean, proven }) =>
+      mean === null ? "not tried" : `${points(mean)} (${proven ? "proven" : visits})`,
+    );
   const payoffs = scores && plays_for_scores ? scores : shares;
   const best = Math.max(...payoffs);
   return payoffs.map((payoff, index) => {
@@ -178,11 +190,15 @@ export async function showTable(screen, id, left) {
     const asked = state;
     /** @type {Hint} */
     const answer = await api(`${table}/hint`).catch((error) => ({ shares: [], why_not: error.message }));
-    const { why_not } = answer;
+    const why_not = !answer.search && answer.why_not;
     if (asked !== state || !hinting) return;
     if (why_not) showError(`There are no exact chances: ${why_not}.`);
     hinting = !why_not;
-    showHints(describe(answer), answer.chances && "Best play picks at random, with these chances.");
+    showHints(
+      describe(answer),
+      (answer.chances && "Best play picks at random, with these chances.") ??
+        (answer.search && "Estimates from search: your mean result, and in brackets the playouts behind it."),
+    );
   }
 
   /**

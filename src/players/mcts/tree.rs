@@ -1,0 +1,275 @@
+//! The search tree's statistics and proofs, which do not depend on the game's types.
+
+use std::ops::Range;
+
+use rand::Rng;
+use rustc_hash::FxHashMap;
+
+use crate::dice::Seeded;
+use crate::{Dice, Outcome, Seat};
+
+/// The tree stops growing here, at about 120 MB; the search goes on.
+const MAX_NODES: usize = 1 << 20;
+const MAX_BRANCHES: usize = 1 << 22;
+const MAX_PROOF_PAYOFFS: usize = 1 << 22;
+/// A descent leaves the tree after this number of steps, in case it is going round a loop.
+pub(super) const MAX_DEPTH: usize = 256;
+
+pub(super) const ROOT: usize = 0;
+
+/// The place in [`Tree::proofs`] of every seat's exact payoff.
+type Proof = Option<u32>;
+
+/// What a mover knows, with a branch for each legal action.
+#[derive(Clone)]
+struct Node {
+    branches: Range<u32>,
+    mover: u32,
+    proof: Proof,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Branch {
+    pub(super) visits: u32,
+    proof: Proof,
+    /// Whether its dice fall in too many ways to try for a proof.
+    pub(super) is_too_wide: bool,
+    /// The mean payoff of the seat that takes it. It is exact once there is a proof.
+    pub(super) mean: f64,
+}
+
+impl Branch {
+    pub(super) fn is_proven(&self) -> bool {
+        self.proof.is_some()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Tree {
+    seats: usize,
+    /// Each node but the root, by the hash of what its mover sees.
+    index: FxHashMap<u64, u32>,
+    nodes: Vec<Node>,
+    branches: Vec<Branch>,
+    proofs: Vec<f64>,
+    /// For [`back_up_greedily`](Self::back_up_greedily): each node's payoffs, and how many values are in those means.
+    values: Vec<f64>,
+    samples: Vec<u32>,
+    /// The nodes of the current descent, and the index of the action taken in each.
+    pub(super) walk: Vec<(usize, usize)>,
+    /// The lowest and the highest payoff seen in this search.
+    range: [f64; 2],
+    /// A payoff that nothing can beat: a whole share, once the game is known to be played for shares.
+    win: f64,
+}
+
+impl Tree {
+    /// Leaves only a root, and makes room so that a search of ordinary size allocates nothing.
+    pub(super) fn reset(&mut self, seats: usize, mover: Seat, actions: usize, playouts: u64) {
+        fn clear<T>(list: &mut Vec<T>, room: usize) {
+            list.clear();
+            list.reserve(room);
+        }
+        let nodes = playouts.min(1 << 14) as usize + 1;
+        self.index.clear();
+        self.index.reserve(nodes);
+        clear(&mut self.nodes, nodes);
+        clear(&mut self.branches, (nodes * actions.max(8)).min(MAX_BRANCHES));
+        clear(&mut self.proofs, (self.branches.capacity() * seats).min(MAX_PROOF_PAYOFFS));
+        self.values.clear();
+        self.samples.clear();
+        clear(&mut self.walk, MAX_DEPTH);
+        (self.seats, self.range, self.win) = (seats, [f64::MAX, f64::MIN], f64::INFINITY);
+        self.push_node(mover, actions);
+    }
+
+    fn push_node(&mut self, mover: Seat, actions: usize) {
+        let first = self.branches.len();
+        self.branches.resize(first + actions, Branch::default());
+        self.nodes.push(Node {
+            branches: first as u32..self.branches.len() as u32,
+            mover: mover as u32,
+            proof: None,
+        });
+    }
+
+    #[inline]
+    pub(super) fn find(&self, key: u64) -> Option<usize> {
+        self.index.get(&key).map(|&node| node as usize)
+    }
+
+    /// Adds a node, unless the tree is full.
+    pub(super) fn add(&mut self, key: u64, mover: Seat, actions: usize) -> Option<usize> {
+        (self.nodes.len() < MAX_NODES && self.branches.len() < MAX_BRANCHES).then(|| {
+            self.index.insert(key, self.nodes.len() as u32);
+            self.push_node(mover, actions);
+            self.nodes.len() - 1
+        })
+    }
+
+    #[inline]
+    pub(super) fn branches(&self, node: usize) -> &[Branch] {
+        let Range { start, end } = self.nodes[node].branches;
+        &self.branches[start as usize..end as usize]
+    }
+
+    #[inline]
+    pub(super) fn branch_mut(&mut self, node: usize, action: usize) -> &mut Branch {
+        &mut self.branches[self.nodes[node].branches.start as usize + action]
+    }
+
+    /// An action that has not been tried, or else the one with the highest upper confidence bound.
+    pub(super) fn select(&self, node: usize, exploration: f32, picks: &mut Seeded) -> usize {
+        let (branches, [low, high]) = (self.branches(node), self.range);
+        let mut untried =
+            (0..branches.len()).filter(|&index| branches[index].visits == 0 && !branches[index].is_proven());
+        match untried.clone().count() {
+            0 if branches.len() > 1 => {}
+            count => return untried.nth(picks.draw(count.max(1) as u32) as usize).unwrap_or(0),
+        }
+        let visits: u64 = branches.iter().map(|branch| u64::from(branch.visits)).sum();
+        // A whole-number logarithm is close enough, and unlike `ln` is the same on every platform.
+        let log = 0.7 * (visits.max(1).ilog2() as f32 + 0.5);
+        // Without some noise, a guesser's node would move in step with the node whose secret it
+        // guesses, and so seem to know it.
+        let mut noise = picks.next_u64();
+        let (floor, spread) = if high > low { (low, (high - low) as f32) } else { (0.0, 1.0) };
+        let bound = |branch: &Branch| {
+            noise = noise.rotate_right(7);
+            let bonus = (log / branch.visits as f32).sqrt() * (0.75 + (noise % 128) as f32 / 256.0);
+            (branch.mean - floor) as f32 + if branch.is_proven() { 0.0 } else { exploration * spread * bonus }
+        };
+        let higher = |best: (usize, f32), other: (usize, f32)| if other.1 > best.1 { other } else { best };
+        branches.iter().map(bound).enumerate().fold((0, f32::MIN), higher).0
+    }
+
+    /// Adds each seat's payoff to the branches of the walk.
+    pub(super) fn back_up(&mut self, payoffs: &[f64]) {
+        self.widen_range(payoffs);
+        (0..self.walk.len()).for_each(|step| self.visit(step, payoffs));
+    }
+
+    /// As [`back_up`](Self::back_up), but where the walk only explored an action that seems worse, the nodes
+    /// above get that node's value so far. An evaluation's differences are small, and exploring would drown them.
+    pub(super) fn back_up_greedily(&mut self, payoffs: &mut [f64]) {
+        self.widen_range(payoffs);
+        // A node that has no value yet is the walk's new one, or the root.
+        while self.samples.len() < self.nodes.len() {
+            self.samples.push(1);
+            self.values.extend(&*payoffs);
+        }
+        for step in (0..self.walk.len()).rev() {
+            let (node, action) = self.walk[step];
+            let branches = self.branches(node);
+            let is_known = |branch: &Branch| branch.visits > 0 || branch.is_proven();
+            let is_greedy = branches.len() == 1
+                || branches.iter().all(|other| is_known(other) && other.mean <= branches[action].mean);
+            self.visit(step, payoffs);
+            let (values, samples) =
+                (&mut self.values[node * self.seats..][..self.seats], &mut self.samples[node]);
+            if is_greedy {
+                *samples = samples.saturating_add(1);
+                values
+                    .iter_mut()
+                    .zip(&*payoffs)
+                    .for_each(|(mean, payoff)| *mean += (payoff - *mean) / f64::from(*samples));
+            } else {
+                payoffs.copy_from_slice(values);
+            }
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, step: usize, payoffs: &[f64]) {
+        let (node, action) = self.walk[step];
+        let payoff = payoffs[self.nodes[node].mover as usize];
+        let branch = self.branch_mut(node, action);
+        branch.visits = branch.visits.saturating_add(1);
+        if !branch.is_proven() {
+            branch.mean += (payoff - branch.mean) / f64::from(branch.visits);
+        }
+    }
+
+    /// Counts a walk whose playout gave no result, so that the next one goes elsewhere. It leaves the means
+    /// alone, except that a branch which has none yet is taken to be as bad as any.
+    pub(super) fn count_visits(&mut self) {
+        let worst = self.range[0].min(0.0);
+        for step in 0..self.walk.len() {
+            let (node, action) = self.walk[step];
+            let branch = self.branch_mut(node, action);
+            branch.mean = if branch.visits == 0 { worst } else { branch.mean };
+            branch.visits = branch.visits.saturating_add(1);
+        }
+    }
+
+    fn widen_range(&mut self, payoffs: &[f64]) {
+        self.range =
+            payoffs.iter().fold(self.range, |[low, high], &payoff| [low.min(payoff), high.max(payoff)]);
+    }
+
+    /// Learns from a finished game whether there is a payoff that nothing can beat.
+    #[inline]
+    pub(super) fn note_ending(&mut self, outcome: &Outcome) {
+        self.win = if outcome.plays_for_scores() { f64::INFINITY } else { 1.0 };
+    }
+
+    #[inline]
+    fn payoffs(&self, proof: Proof) -> Option<&[f64]> {
+        proof.map(|first| &self.proofs[first as usize..][..self.seats])
+    }
+
+    /// Every seat's exact payoff at a node, if it is proven.
+    #[inline]
+    pub(super) fn node_proof(&self, node: usize) -> Option<&[f64]> {
+        self.payoffs(self.nodes[node].proof)
+    }
+
+    /// Every seat's exact payoff after an action, if it is proven.
+    #[inline]
+    pub(super) fn branch_proof(&self, node: usize, action: usize) -> Option<&[f64]> {
+        self.payoffs(self.branches(node)[action].proof)
+    }
+
+    /// Records an action's exact payoffs. Its node is then proven too, if it wins or was the last without a proof.
+    pub(super) fn prove(&mut self, node: usize, action: usize, payoffs: &[f64]) {
+        if self.proofs.len() > MAX_PROOF_PAYOFFS {
+            return;
+        }
+        let (proof, mean) = (Some(self.proofs.len() as u32), payoffs[self.nodes[node].mover as usize]);
+        self.proofs.extend(payoffs);
+        self.widen_range(payoffs);
+        let branch = self.branch_mut(node, action);
+        (branch.proof, branch.mean) = (proof, mean);
+
+        let branches = self.branches(node);
+        if mean >= self.win {
+            self.nodes[node].proof = proof;
+        } else if branches.iter().all(Branch::is_proven) {
+            let first_best = branches.iter().min_by(|a, b| b.mean.total_cmp(&a.mean));
+            self.nodes[node].proof = first_best.and_then(|best| best.proof);
+        }
+    }
+
+    /// The root's best action: the most visited, unless a proven one is at least as good.
+    ///
+    /// Starting anywhere among the actions breaks ties evenly.
+    pub(super) fn best(&self, picks: &mut Seeded) -> usize {
+        let branches = self.branches(ROOT);
+        let start = picks.draw(branches.len() as u32) as usize;
+        let actions = |is_proven| {
+            (start..branches.len())
+                .chain(0..start)
+                .filter(move |&action| branches[action].is_proven() == is_proven)
+        };
+        let visits = |a: &usize, b: &usize| branches[*a].visits.cmp(&branches[*b].visits);
+        let means = |a: &usize, b: &usize| branches[*a].mean.total_cmp(&branches[*b].mean);
+        let open = actions(false).max_by(|a, b| visits(a, b).then(means(a, b)));
+        // Among proven losses, the most visited was the hardest to refute.
+        let proven = actions(true).max_by(|a, b| means(a, b).then(visits(a, b)));
+        let beats_open = |&proven: &usize| {
+            let mean = branches[proven].mean;
+            mean >= self.win || open.is_none_or(|open| mean >= branches[open].mean && mean > self.range[0])
+        };
+        proven.filter(beats_open).or(open).unwrap_or(0)
+    }
+}
