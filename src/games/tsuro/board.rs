@@ -124,7 +124,7 @@ pub(super) struct Junction {
     /// The port by which that line comes back to this square, or 8 if it does not.
     back: [u8; 8],
     /// The ports whose lines end at the border, one bit each.
-    fatal: u8,
+    pub(super) fatal: u8,
     /// The ports whose lines come back.
     returning: u8,
 }

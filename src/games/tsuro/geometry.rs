@@ -93,7 +93,14 @@ impl Square {
     /// How many squares a walk of two steps can reach from here, keeping off the `covered` ones.
     #[inline]
     pub(super) fn room(self, covered: u64) -> u32 {
-        (spread(spread(self.bit()) & !covered) & !covered).count_ones()
+        self.reach(covered)[1].count_ones()
+    }
+
+    /// The squares within one step of here, and within two, keeping off the `covered` ones.
+    #[inline]
+    pub(super) fn reach(self, covered: u64) -> [u64; 2] {
+        let near = spread(self.bit()) & !covered;
+        [near, spread(near) & !covered]
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod board;
 mod geometry;
+mod heuristic;
 mod json;
 mod layout;
 mod rules;

@@ -1,13 +1,13 @@
 //! The `strong` player: flat Monte Carlo search with heuristic playouts.
 //!
-//! `docs/tsuro.md` gives its strength, and what was tried and did not add to it.
+//! `docs/tsuro.md` gives its strength.
 
 use std::time::Instant;
 
 use rand::Rng;
 
-use super::tile::ones;
-use super::{Action, Layout, State, Tile, Tsuro};
+use super::heuristic::best_placement;
+use super::{Action, State, Tsuro, View};
 use crate::dice::Seeded;
 use crate::{Dice, Game, Imagine, Options, Player, PlayerError, Seat, SpecError, Turn};
 
@@ -50,6 +50,9 @@ impl Player<Tsuro> for Strong {
     /// Sequential halving: each round has an equal part of the budget, and drops the worse half.
     fn choose(&mut self, turn: Turn<'_, Tsuro>) -> Result<Action, PlayerError> {
         let Turn { game, view, dice, deadline, .. } = turn;
+        if let Some(&winner) = turn.legal.iter().find(|&&action| wins_at_once(view, action)) {
+            return Ok(winner);
+        }
         let mut candidates: Vec<_> = turn.legal.iter().map(|&action| (action, 0.0)).collect();
         let rounds = candidates.len().next_power_of_two().ilog2();
         let mut legal = Vec::with_capacity(64);
@@ -71,6 +74,10 @@ impl Player<Tsuro> for Strong {
     }
 }
 
+fn wins_at_once(view: &View, action: Action) -> bool {
+    matches!(action, Action::Lay(tile) if view.layout.after(tile).survivors == 1 << view.seat())
+}
+
 /// Plays until the share of `me` is known.
 ///
 /// Rivals use the heuristic only half the time. More makes `strong` too cautious against weak players,
@@ -83,7 +90,7 @@ fn play_out(game: &Tsuro, state: &mut State, me: Seat, dice: &mut Seeded, legal:
         let uses_heuristic =
             legal.len() > 1 && !layout.is_starting() && (layout.mover() == me || tie_break_bits & 1 == 1);
         let action = if uses_heuristic {
-            best_by_heuristic(layout, legal, tie_break_bits >> 1)
+            best_placement(layout, state.hands[layout.mover()], legal, tie_break_bits >> 1)
         } else {
             legal[dice.draw(legal.len() as u32) as usize]
         };
@@ -91,44 +98,4 @@ fn play_out(game: &Tsuro, state: &mut State, me: Seat, dice: &mut Seeded, legal:
     }
     let winners = state.layout.winners;
     if winners >> me & 1 == 1 { 1.0 / f64::from(winners.count_ones()) } else { 0.0 }
-}
-
-/// The placement that the playout heuristic prefers. The bits of `tie_break_bits` break near ties.
-fn best_by_heuristic(layout: &Layout, legal: &[Action], mut tie_break_bits: u64) -> Action {
-    const KNOCKOUT: i32 = 100;
-    // Whoever else faces that square moves first, and chooses where both go.
-    const SHARED_SQUARE: i32 = -20;
-
-    let (square, port) = layout.ahead(layout.mover());
-    let junction = layout.board.junction(square);
-    let covered = layout.board.covered | square.bit();
-    let (mut faced, mut rival_ports) = (0, 0);
-    for (theirs, port) in layout.survivors().skip(1).map(|seat| layout.ahead(seat)) {
-        faced |= theirs.bit();
-        rival_ports |= u64::from(theirs == square) << port;
-    }
-
-    let merit = |tile: Tile| {
-        let (mut merit, mut faced) = (0, faced);
-        for end in ones(rival_ports).map(|port| junction.destination(tile, port as u8)) {
-            merit += KNOCKOUT * i32::from(end.is_border());
-            faced |= end.side_clear_of(covered).0.bit();
-        }
-        let end = junction.destination(tile, port);
-        if end.is_border() {
-            return merit;
-        }
-        let next = end.side_clear_of(covered).0;
-        // Prefer to lay a tile with few rotations, and so keep the tiles that give more choices.
-        merit + SHARED_SQUARE * i32::from(faced & next.bit() != 0) + next.room(covered) as i32
-            - tile.rotation_count() as i32
-    };
-    let score = |action: &&Action| {
-        tie_break_bits = tie_break_bits.rotate_right(5);
-        match action {
-            Action::Lay(tile) => 32 * merit(*tile) + (tie_break_bits % 32) as i32,
-            Action::Start(_) => 0,
-        }
-    };
-    *legal.iter().max_by_key(score).unwrap_or(&legal[0])
 }
