@@ -336,3 +336,16 @@ visit("a Liar's Dice too large to solve is played against search", {}, async (pa
   assert.match(await page.locator(".verdict").textContent(), /^(Human|Mcts) wins/);
   assert.match(await page.locator(".log").textContent(), /Mcts: \d+x\d/);
 });
+
+visit(
+  "Connect Four has a picture, and hints from search",
+  { program: "examples/connect_four" },
+  async (page) => {
+    await sit(page, "connect-four", [["human", "Ann"]]);
+    await acting(page, () => button(page, "4").click());
+    await button(page, "Show the chances").click();
+    await page.getByText("Estimates from search").waitFor({ timeout: 120_000 });
+    assert.match(await page.locator(".action small").first().textContent(), /^0\.\d+ \(\d+\)$/);
+    await look(page, "connect-four");
+  },
+);

@@ -1,6 +1,9 @@
 //! The library, through its public interface.
 
 mod circuit;
+#[expect(dead_code, reason = "its `main` is not called")]
+#[path = "../../examples/connect_four.rs"]
+mod connect_four;
 mod dice;
 mod generated;
 mod goofspiel;
@@ -9,6 +12,8 @@ mod input;
 mod large_cycles;
 mod leaks;
 mod liars_dice;
+mod mcts;
+mod minimax;
 mod naive;
 mod pig;
 mod planted;

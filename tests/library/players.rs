@@ -1,15 +1,11 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
-use tabletop::analysis::Simulation;
-use tabletop::dice::Seeded;
-use tabletop::games::pig::{self, Action, Pig};
-use tabletop::games::{Tsuro, TwentyOne};
-use tabletop::players::{Console, Human, Mcts, Random, Roster};
-use tabletop::{Fault, Imagine, Player, PlayerError, Table, Turn};
-
-use crate::toys::{Pennies, SURE_THING};
+use tabletop::dice::{Script, Seeded};
+use tabletop::games::liars_dice::{self, Bid};
+use tabletop::games::pig::{self, Action};
+use tabletop::players::{Console, Human, Roster};
+use tabletop::{Fault, Player, PlayerError, Table, Turn};
 
 #[derive(Clone, Default)]
 struct Screen(Arc<Mutex<Vec<u8>>>);
@@ -53,64 +49,11 @@ fn a_human_sees_the_position_help_and_hints() {
 }
 
 #[test]
-fn search_does_not_credit_a_rival_with_seeing_a_secret() {
-    // Hiding the coin is worth 0.5. Against a rival who could see it, it would be worth nothing.
-    for seed in 0..20 {
-        let mut table = Table::new(Pennies, seed);
-        table.ask(&mut Mcts::playouts(2000)).unwrap();
-        assert_ne!(table.last_event(&[0]).action, Some(SURE_THING));
-    }
-}
-
-#[test]
-fn search_gets_stronger_with_its_budget() {
-    let setup = pig::entry().setup("goal=25").unwrap();
-    let share = |spec| {
-        let lineup = Roster::new(&setup).lineup([spec, "optimal"]).unwrap();
-        let players = || lineup.iter().map(|contender| contender.player().unwrap()).collect();
-        Simulation::new(*setup.game(), 1500).rotate(true).run(1, players).unwrap()[0].mean()
-    };
-    let shares = ["mcts:playouts=10", "mcts:playouts=150", "mcts:playouts=1500"].map(share);
-    assert!(shares[0] + 0.03 < shares[1] && shares[1] + 0.03 < shares[2], "{shares:?}");
-}
-
-#[test]
-fn search_plays_for_its_own_seat_at_a_large_table() {
-    let players = || {
-        let mut players: Vec<Box<dyn Player<TwentyOne>>> = vec![Box::new(Mcts::playouts(200))];
-        players.extend((0..4).map(|_| Box::new(Random) as _));
-        players
-    };
-    assert!(
-        Simulation::new(TwentyOne::new(5).unwrap(), 200).rotate(true).run(1, players).unwrap()[0].mean()
-            > 0.7
-    );
-}
-
-#[test]
-fn search_with_no_count_stops_at_its_time_or_the_deadline() {
-    let (pig, dice) = (Pig::default(), &mut Seeded::new(1));
-    let state = pig.position(&[0, 0], 2).unwrap();
-    let mut turn = Turn::new(&pig, 0, &state, &[Action::Roll, Action::Hold], dice);
-    assert!(Mcts::time(Duration::from_millis(5)).choose(turn.reborrow()).is_ok());
-    turn.deadline = Some(Instant::now());
-    assert!(Mcts::time(Duration::MAX).choose(turn).is_ok());
-}
-
-#[test]
-fn playouts_allocate_nothing() {
-    fn allocations(game: impl Imagine, playouts: u32) -> u64 {
-        let mut table = Table::new(game, 1);
-        while table.legal_actions().len() < 2 {
-            table.ask(&mut Random).unwrap();
-        }
-        let mut player = Mcts::playouts(playouts);
-        table.clone().ask(&mut player).unwrap();
-        let (view, dice) = (table.view(table.mover().unwrap()), &mut Seeded::new(2));
-        let turn = Turn::new(table.game(), table.mover().unwrap(), &view, table.legal_actions(), dice);
-        allocation_counter::measure(|| drop(player.choose(turn))).count_total
-    }
-    assert_eq!(allocations(Pig::default(), 3000), 0);
-    assert_eq!(allocations(TwentyOne::new(8).unwrap(), 3000), 0);
-    assert_eq!(allocations(Tsuro::new(8).unwrap(), 3000), 0);
+fn a_game_that_cannot_be_solved_gets_a_hint_from_search() {
+    let (setup, screen) = (liars_dice::entry().setup("dice=5").unwrap(), Screen::default());
+    let console = Console::new("hint\ncall\n".as_bytes(), screen.clone());
+    let mut table = Table::with_dice(*setup.game(), Script::new([0; 10]), 0);
+    table.act(liars_dice::Action::Bid(Bid { count: 10, face: 4 })).unwrap();
+    table.ask(&mut Human::new(console, &Roster::new(&setup), &["Ann".into(), "Bo".into()])).unwrap();
+    insta::assert_snapshot!(String::from_utf8(screen.0.lock().unwrap().clone()).unwrap());
 }

@@ -13,6 +13,7 @@ mod promises;
 mod remote;
 #[cfg(unix)]
 mod scores;
+mod search;
 mod web;
 
 use std::io::{BufRead, BufReader, Read, Write};

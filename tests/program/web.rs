@@ -222,3 +222,12 @@ fn a_game_with_secrets_has_a_mix_as_its_hint_and_an_opponent_that_suits_its_size
     }
     assert_eq!(hints.len(), 3);
 }
+
+#[test]
+fn a_game_that_cannot_be_solved_has_a_hint_from_search() {
+    let server = Server::start(&Workdir::new(), "");
+    let hint = server.get(&format!("{}/hint", server.open("liars-dice:dice=5", &["human", "mcts"])));
+    let search = hint["search"].as_array().unwrap();
+    assert!(search.len() == 60 && hint["why_not"].is_string(), "{hint}");
+    assert!(search[0]["mean"].as_f64().unwrap() > search[59]["mean"].as_f64().unwrap());
+}

@@ -5,6 +5,7 @@ mod generator;
 mod hidden;
 mod reference;
 mod scored;
+mod search;
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
