@@ -206,7 +206,7 @@ fn growth() {
         ("circuit --sides 6 --cells 12 --laps 2e7", "circuit --sides 6 --cells 12 --laps 2e8"),
         ("circuit --sides 1 --cells 1e6 --laps 100", "circuit --sides 1 --cells 1e7 --laps 100"),
         ("solve pig:goal=100", "solve pig:goal=215 --max-states 2e7"),
-        ("solve liars-dice", "solve liars-dice:faces=8 --max-states 1e7"),
+        ("solve liars-dice", "solve liars-dice:dice=4,faces=2"),
     ] {
         for work in [small, large] {
             let mut command = tabletop(&format!("{work} --seed 1 --threads 1"));

@@ -44,15 +44,20 @@ fn main() {
         ("simple", (1, random), 10_000),
         (mcts, (1, random), 2000),
         (mcts, (7, random), 2000),
-        ("strong", (1, random), 2000),
-        ("strong", (7, random), 2000),
-        ("strong", (1, mcts), 2000),
+        ("strong", (1, random), 1000),
+        ("strong", (7, random), 1000),
+        ("strong", (1, mcts), 1000),
     ] {
         measure(&tsuro::entry(), player, rivals, games);
     }
 
     println!("\nPig\n\n{heading}");
-    for (playouts, games) in [(100, 4000), (1000, 2000), (10_000, 1000)] {
-        measure(&pig::entry(), &format!("mcts:playouts={playouts}"), (1, "optimal"), games);
+    for (player, games) in [
+        ("mcts:playouts=1000,knowledge=off", 2000),
+        ("mcts:playouts=100", 10_000),
+        ("minimax:depth=4", 10_000),
+        ("minimax:depth=6", 4000),
+    ] {
+        measure(&pig::entry(), player, (1, "optimal"), games);
     }
 }
