@@ -116,7 +116,7 @@ fn prove(columns: u8, rows: u8, max_states: usize) -> f64 {
 fn main() {
     println!("| Work | Tabletop | Baseline | Ratio |\n|---|---|---|---|");
     let game = ConnectFour::new(7, 6);
-    for depth in [12, 16] {
+    for depth in [12, 15, 16, 17] {
         let ours = || {
             Minimax::depth(depth.into())
                 .evaluation(evaluate)

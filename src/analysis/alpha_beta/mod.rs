@@ -14,7 +14,7 @@ use std::hash::Hash;
 use super::all_rolls::AllRolls;
 use super::fingerprint::Fingerprint;
 use crate::entry::Evaluation;
-use crate::{Game, Seat, Status};
+use crate::{Game, Outcome, Seat, Status};
 pub(crate) use budget::Budget;
 use budget::Stop;
 use order::{History, Ranked};
@@ -63,7 +63,8 @@ impl<S: Hash> Node<S> {
 /// What an action leads to.
 enum Child<S> {
     Running(Node<S>),
-    Over(f64),
+    /// The game is over, or the search goes no deeper. The value is for the side that moved.
+    Leaf(Found),
     /// It depends on the dice, whose results are listed only if they are needed.
     Chance,
 }
@@ -119,13 +120,21 @@ impl<'a, G: Game> Search<'a, G> {
     pub(crate) fn deepen(&mut self, state: &G::State, legal: &[G::Action], max_depth: u16) -> Option<Best> {
         // The first search ignores the clock, so that there is an answer, and a win at once is never missed.
         let (deadline, mut best) = (self.budget.deadline.take(), None::<Best>);
-        for depth in 1..=max_depth.clamp(1, MAX_DEPTH) {
+        // Without a clock only the last search counts, and every second depth prepares it at half the cost.
+        let (max_depth, mut skips, mut done) = (max_depth.clamp(1, MAX_DEPTH), deadline.is_none(), 0);
+        while done < max_depth {
+            let depth = done + if skips && done > 0 && (max_depth - done).is_multiple_of(2) { 2 } else { 1 };
             let Ok(deeper) = self.root(state, self.seat, legal, depth, best.map(|best| best.action)) else {
                 break;
             };
+            // The quickest win, or the slowest loss, may show at the depth that was skipped.
+            if deeper.is_proven && depth > done + 1 {
+                skips = false;
+                continue;
+            }
             // If every action loses, the last choice puts the loss off longest.
             let action = best.filter(|_| deeper.is_lost).map_or(deeper.action, |best| best.action);
-            (best, self.budget.deadline) = (Some(Best { action, ..deeper }), deadline);
+            (best, done, self.budget.deadline) = (Some(Best { action, ..deeper }), depth, deadline);
             if deeper.is_proven {
                 break;
             }
@@ -187,6 +196,11 @@ impl<'a, G: Game> Search<'a, G> {
         Found { value: if value.is_finite() { sign * value } else { 0.0 }, is_proven: false }
     }
 
+    #[inline(always)]
+    fn ending(&mut self, outcome: &Outcome, sign: f64) -> Result<Found, Stop> {
+        Ok(Found { value: sign * self.scale.value(outcome)?, is_proven: true })
+    }
+
     /// A position's value for its mover's side, from the table if that settles it.
     fn search(&mut self, node: &Node<G::State>, depth: u16, alpha: f64, beta: f64) -> Result<Found, Stop> {
         let key = Key::new(node.fingerprint, if self.has_chance { depth } else { 0 });
@@ -236,14 +250,14 @@ impl<'a, G: Game> Search<'a, G> {
         if let Some(won) = self.list_children(node, moves, first, depth, beta)? {
             return Ok(won);
         }
-        let depth = if depth == TO_THE_END { depth } else { depth - 1 };
+        let depth = below(depth);
         let (mut best, mut is_proven) = ((f64::NEG_INFINITY, 0), true);
         for (tried, ranked) in moves.order.iter().enumerate() {
             let action = ranked.action as usize;
             let found = match &moves.children[action] {
-                &Child::Over(value) => Found { value: sign * value, is_proven: true },
+                &Child::Leaf(found) => found,
                 Child::Chance => self.expectation(node, &moves.legal[action], depth)?,
-                Child::Running(child) if tried == 0 || depth == 0 || self.has_chance => {
+                Child::Running(child) if tried == 0 || self.has_chance => {
                     self.value(child, sign, depth, alpha, beta)?
                 }
                 // Principal variation search: showing that an action is no better is cheaper than valuing it.
@@ -273,7 +287,7 @@ impl<'a, G: Game> Search<'a, G> {
         sign * self.scale.range[usize::from(sign > 0.0)]
     }
 
-    /// Makes each action's child, and puts them in order. It stops at an action that ends the game well enough.
+    /// Makes each action's child, and puts them in order. It stops at one that is known to be good enough.
     #[inline(always)]
     fn list_children(
         &mut self,
@@ -293,31 +307,49 @@ impl<'a, G: Game> Search<'a, G> {
         for (index, action) in legal.iter().enumerate() {
             let child = match self.all_rolls.only(|dice| after(game, &node.state, action, dice)) {
                 Some(state) => match game.status(&state) {
+                    Status::ToMove(_) if depth == 1 => Child::Leaf(self.horizon(&state, sign)),
                     Status::ToMove(mover) => Child::Running(Node::new(state, mover)),
-                    Status::Over(outcome) => Child::Over(self.scale.value(&outcome)?),
+                    Status::Over(outcome) => Child::Leaf(self.ending(&outcome, sign)?),
                 },
                 None if self.is_proof => return Err(Stop::Chance),
                 None => Child::Chance,
             };
             let change = match &child {
-                &Child::Over(value) if sign * value >= beta.min(self.highest(sign)) => {
-                    return Ok(Some((Found { value: sign * value, is_proven: true }, index)));
+                &Child::Leaf(found)
+                    if found.value >= beta || found.is_proven && found.value >= self.highest(sign) =>
+                {
+                    return Ok(Some((found, index)));
                 }
                 Child::Running(child) => child.fingerprint.linear.wrapping_sub(node.fingerprint.linear),
                 _ => index as u64,
             };
             let estimate = match &child {
                 _ if first == Some(index) => f64::INFINITY,
-                Child::Running(child) if depth > 1 && !self.has_chance => {
-                    self.horizon(&child.state, sign).value
-                }
+                Child::Running(child) if !self.has_chance => self.horizon(&child.state, sign).value,
                 _ => 0.0,
             };
             children.push(child);
             order.push(self.history.rank(index, change, estimate));
         }
         order::sort(order);
-        Ok(None)
+        if depth <= 2 || self.has_chance {
+            return Ok(None);
+        }
+        let known = |(index, child)| Some((self.known_cutoff(child, sign, below(depth), beta)?, index));
+        Ok(children.iter().enumerate().find_map(known))
+    }
+
+    /// The enhanced transposition cutoff: a child's value, if the table shows it to be at least `beta`.
+    #[inline(always)]
+    fn known_cutoff(&self, child: &Child<G::State>, sign: f64, depth: u16, beta: f64) -> Option<Found> {
+        let Child::Running(child) = child else { return None };
+        let entry = self.table.get(Key::new(child.fingerprint, 0))?;
+        let (value, is_settled) = if self.sign(child.mover) == sign {
+            (entry.value, entry.settles(depth, f64::NEG_INFINITY, beta))
+        } else {
+            (-entry.value, entry.settles(depth, -beta, f64::INFINITY))
+        };
+        (is_settled && value >= beta).then_some(Found { value, is_proven: entry.is_proven })
     }
 
     /// The exact mean, over the dice, of an action's value for the mover.
@@ -344,7 +376,7 @@ impl<'a, G: Game> Search<'a, G> {
                 Status::ToMove(mover) => {
                     self.value(&Node::new(state, mover), sign, depth, f64::NEG_INFINITY, f64::INFINITY)?
                 }
-                Status::Over(outcome) => Found { value: sign * self.scale.value(&outcome)?, is_proven: true },
+                Status::Over(outcome) => self.ending(&outcome, sign)?,
             };
             // A running mean, unlike a sum, is exact when all the values are equal, as in a sure win.
             total += chance;
@@ -353,6 +385,12 @@ impl<'a, G: Game> Search<'a, G> {
         }
         Ok(Found { value: mean, is_proven })
     }
+}
+
+/// The depth of a position's children.
+#[inline(always)]
+fn below(depth: u16) -> u16 {
+    if depth == TO_THE_END { depth } else { depth - 1 }
 }
 
 #[inline(always)]
