@@ -72,15 +72,21 @@ fn a_proof_is_refused_where_there_is_none() {
     );
     assert_eq!(
         refusal(2, vec![Node::Choice(0, vec![to(1), to(2)]), end(&[0.5, 0.5]), end(&[0.0, 0.0])]),
-        SolveError::NotProvable
+        SolveError::NotProvable("results that always have the same sum")
     );
-    assert_eq!(refusal(3, vec![end(&[1.0, 0.0, 0.0])]), SolveError::NotProvable);
+    assert_eq!(refusal(3, vec![end(&[1.0, 0.0, 0.0])]), SolveError::NotProvable("two seats"));
     assert_eq!(refusal(2, vec![Node::Choice(0, vec![])]), Limit::Rules.into());
     assert_eq!(refusal(2, vec![Node::Choice(0, vec![to(1)]), end(&[7.0])]), SolveError::Outcome);
-    assert_eq!(Solver::new(Pig::default()).search().unwrap_err(), SolveError::NotProvable);
+    assert_eq!(
+        Solver::new(Pig::default()).search().unwrap_err(),
+        SolveError::NotProvable("a game without chance")
+    );
 
     let large = Solver::new(ConnectFour::new(7, 6));
-    assert_eq!(large.clone().random(1).search().unwrap_err(), SolveError::NotProvable);
+    assert_eq!(
+        large.clone().random(1).search().unwrap_err(),
+        SolveError::NotProvable("both seats to play their best")
+    );
     assert_eq!(large.max_states(100).search().unwrap_err(), Limit::Searched(100_000).into());
 }
 

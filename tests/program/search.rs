@@ -14,14 +14,14 @@ fn a_game_too_large_to_list_is_pointed_to_search_and_proven() {
     let text = dir.run("solve connect-four --at 3344 --search").ok();
     assert!(text.contains("1  1.000000000000  best") && text.contains("One game of best play: "), "{text}");
     dir.run("solve connect-four --at 38 --search").fails(2, "'8' is not legal");
-    dir.run("solve connect-four random best --search").fails(2, "two seats that play their best");
+    dir.run("solve connect-four random best --search").fails(2, "name no players");
     dir.run("solve connect-four --search --max-states 10")
         .fails(1, "after searching 10000 states; raise --max-states");
 }
 
 #[test]
 fn search_is_refused_with_chance_or_secrets() {
-    Workdir::new().run("solve pig --search").fails(1, "no chance");
+    Workdir::new().run("solve pig --search").fails(1, "a game without chance");
     Workdir::new().run("solve tsuro --search").fails(1, "no hidden information");
 }
 

@@ -15,9 +15,11 @@ pub(super) enum Stop {
     Spent,
     /// A line of play passed [`MAX_DEPTH`](super::MAX_DEPTH).
     TooLong,
-    /// These three stop only a proof.
+    /// A proof met dice.
     Chance,
+    /// A proof met two endings whose payoffs have different sums.
     SumVaries,
+    /// An outcome does not suit the game.
     Outcome,
     /// A running game has no legal action.
     Rules,

@@ -16,6 +16,7 @@ use crate::{Game, Outcome, Seat, Status};
 const DEEPENING_WORK: u64 = 1 << 20;
 /// The positions that may be searched for each one that may be kept.
 const WORK_PER_STATE: u64 = 1000;
+const HAS_CHANCE: SolveError = SolveError::NotProvable("a game without chance");
 
 /// What [`Solver::search`](crate::analysis::Solver::search) proved.
 #[derive(Clone)]
@@ -43,9 +44,12 @@ pub(in crate::analysis) fn prove<G: Game>(
     max_states: usize,
     progress: &dyn Fn(Progress),
 ) -> Result<Proof<G>, SolveError> {
+    if game.seats() != 2 {
+        return Err(SolveError::NotProvable("two seats"));
+    }
     let mut dice = AllRolls::default();
     let start = start.cloned().or_else(|| dice.only(|dice| game.initial_state(dice)));
-    let mut state = start.filter(|_| game.seats() == 2).ok_or(SolveError::NotProvable)?;
+    let mut state = start.ok_or(HAS_CHANCE)?;
     let mut search = Search::new(game, 0, evaluation, max_states, Budget::new(None, progress));
     (search.is_proof, search.scale) = (true, Scale::new(0, 2, evaluation.is_some(), true));
     let max_work = WORK_PER_STATE.saturating_mul(max_states as u64);
@@ -67,7 +71,7 @@ pub(in crate::analysis) fn prove<G: Game>(
         let best = best.map_err(|stop| explain(stop, max_work))?;
         depth = Some(if best.depth == TO_THE_END { TO_THE_END } else { (best.depth - 1).max(1) });
         let action = legal.swap_remove(best.action);
-        state = dice.only(|dice| after(game, &state, &action, dice)).ok_or(SolveError::NotProvable)?;
+        state = dice.only(|dice| after(game, &state, &action, dice)).ok_or(HAS_CHANCE)?;
         line.push(action);
     }
 }
@@ -116,7 +120,8 @@ fn explain(stop: Stop, max_work: u64) -> SolveError {
     match stop {
         Stop::Spent => Limit::Searched(max_work).into(),
         Stop::TooLong => Limit::Length(MAX_DEPTH.into()).into(),
-        Stop::Chance | Stop::SumVaries => SolveError::NotProvable,
+        Stop::Chance => HAS_CHANCE,
+        Stop::SumVaries => SolveError::NotProvable("results that always have the same sum"),
         Stop::Outcome => SolveError::Outcome,
         Stop::Rules => Limit::Rules.into(),
     }

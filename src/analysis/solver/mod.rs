@@ -81,10 +81,8 @@ pub enum SolveError {
     #[error("the exploitability did not fall to the tolerance within the limit on work")]
     Tolerance,
     /// [`Solver::search`] was asked of a game that it does not suit.
-    #[error(
-        "a proof by search needs two seats that play their best, no chance, and results with a constant sum"
-    )]
-    NotProvable,
+    #[error("a proof by search needs {0}")]
+    NotProvable(&'static str),
 }
 
 /// How far a solver has come. It displays as a line for a progress bar.
@@ -283,7 +281,7 @@ impl<G: Game> Solver<G> {
     /// If a seat has a strategy, the game is of another kind, or there is no proof within the limits.
     pub fn search(&self) -> Result<Proof<G>, SolveError> {
         if self.policies.iter().any(|(_, policy)| !matches!(policy, Policy::Best)) {
-            return Err(SolveError::NotProvable);
+            return Err(SolveError::NotProvable("both seats to play their best"));
         }
         prove(&self.game, self.start.as_ref(), self.evaluation, self.max_states, &*self.progress)
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Answer, Args, Report, explain, is_best, start};
-use crate::analysis::{Proof, SolveError};
+use crate::analysis::Proof;
 use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
 use crate::erased::AnyGame;
@@ -11,7 +11,7 @@ use crate::text;
 
 pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
     if !args.players.iter().all(|player| is_best(player)) {
-        return Err(Error::usage(SolveError::NotProvable));
+        return Err(Error::usage("--search proves best play; name no players, or `best best`"));
     }
     let progress = SolverProgress::new();
     let proof = game
