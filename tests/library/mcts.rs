@@ -258,6 +258,17 @@ fn a_win_that_depends_on_a_secret_is_not_proven() {
 }
 
 #[test]
+fn a_certain_win_is_taken_over_one_that_only_a_sample_found() {
+    // The first action's unlikely way is listed first, and ends the attempt at a proof.
+    let actions = vec![vec![(1, 1), (999_998, 1), (1, 2)], vec![(1, 1)]];
+    let nodes = vec![Node::Choice(0, actions), Node::End(vec![1.0, 0.0]), Node::End(vec![0.0, 1.0])];
+    let (game, player) = (GraphGame { seats: 2, nodes }, &mut Mcts::playouts(100));
+    let sampled = report(player, &game, &0)[0];
+    assert_eq!((sampled.mean, sampled.is_proven), (Some(1.0), false));
+    assert!((0..20).all(|seed| choice(player, &game, &0, seed) == 1));
+}
+
+#[test]
 fn the_choice_follows_the_hosts_list_of_actions() {
     let (pig, dice) = (Pig::default(), &mut Seeded::new(1));
     let state = pig.position(&[0, 0], 90).unwrap();

@@ -160,7 +160,7 @@ impl<G: Game> Player<G> for Mcts<G> {
             return Ok(only.clone());
         }
         search::run(&self.settings, &mut self.buffers, &mut turn);
-        Ok(turn.legal[self.buffers.tree.best(turn.dice)].clone())
+        Ok(turn.legal[self.buffers.tree.best(&self.buffers.sampled, turn.dice)].clone())
     }
 }
 

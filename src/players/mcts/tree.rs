@@ -252,8 +252,8 @@ impl Tree {
 
     /// The root's best action: the most visited, unless a proven one is at least as good.
     ///
-    /// Starting anywhere among the actions breaks ties evenly.
-    pub(super) fn best(&self, picks: &mut Seeded) -> usize {
+    /// A real proof beats an equal one that is only `sampled`. Starting anywhere among the actions breaks ties evenly.
+    pub(super) fn best(&self, sampled: &[usize], picks: &mut Seeded) -> usize {
         let branches = self.branches(ROOT);
         let start = picks.draw(branches.len() as u32) as usize;
         let actions = |is_proven| {
@@ -263,9 +263,10 @@ impl Tree {
         };
         let visits = |a: &usize, b: &usize| branches[*a].visits.cmp(&branches[*b].visits);
         let means = |a: &usize, b: &usize| branches[*a].mean.total_cmp(&branches[*b].mean);
+        let certainty = |a: &usize, b: &usize| sampled.contains(b).cmp(&sampled.contains(a));
         let open = actions(false).max_by(|a, b| visits(a, b).then(means(a, b)));
         // Among proven losses, the most visited was the hardest to refute.
-        let proven = actions(true).max_by(|a, b| means(a, b).then(visits(a, b)));
+        let proven = actions(true).max_by(|a, b| means(a, b).then(certainty(a, b)).then(visits(a, b)));
         let beats_open = |&proven: &usize| {
             let mean = branches[proven].mean;
             mean >= self.win || open.is_none_or(|open| mean >= branches[open].mean && mean > self.range[0])
