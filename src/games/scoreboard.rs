@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::text;
+
 pub(super) const SCRIPT: &str = include_str!("scoreboard.js");
 
 #[derive(Serialize)]
@@ -23,11 +25,11 @@ pub(super) struct Row {
 
 impl Scoreboard {
     pub(super) fn text(&self, names: &[String]) -> String {
-        let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+        let width = names.iter().map(|name| text::width(name)).max().unwrap_or(0);
         let mut text = format!("{}\n", self.caption);
         for (row, name) in self.rows.iter().zip(names) {
             let marker = if row.to_move { '>' } else { ' ' };
-            text += format!("{marker} {name:width$} {:>4}  {}", row.score, row.note).trim_end();
+            text += format!("{marker} {} {:>4}  {}", text::pad(name, width), row.score, row.note).trim_end();
             text.push('\n');
         }
         text

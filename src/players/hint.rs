@@ -41,17 +41,23 @@ fn describe_search(report: &[(impl Display, ActionStats)]) -> String {
     let mut tried: Vec<_> =
         report.iter().filter_map(|(action, stats)| Some((action.to_string(), stats, stats.mean?))).collect();
     tried.sort_by(|a, b| b.2.total_cmp(&a.2));
-    let width = tried.iter().map(|(action, ..)| action.chars().count()).fold(6, usize::max);
+    let width = tried.iter().map(|(action, ..)| text::width(action)).fold(6, usize::max);
     let mut text = format!(
-        "The game cannot be solved, so these are estimates from search.\n  {:width$}  visits  your mean",
+        "The game cannot be solved, so search estimates your share, or your score if you play for that.\n  {:width$}  visits  your mean",
         "action"
     );
     for (action, stats, mean) in tried {
-        text += &format!(
-            "\n  {action:width$}  {:6}  {mean:9.3}{}",
-            stats.visits,
-            if stats.is_proven { " (proven)" } else { "" }
-        );
+        let note = match stats.visits {
+            _ if stats.is_proven => " (proven)",
+            0 => " (it ended the game so in every sample)",
+            _ => "",
+        };
+        let action = text::pad(&action, width);
+        text += &format!("\n  {action}  {:6}  {mean:9.3}{note}", stats.visits);
+    }
+    let untried = report.iter().filter(|(_, stats)| stats.mean.is_none()).map(|(action, _)| action);
+    if untried.clone().next().is_some() {
+        text += &format!("\nNot tried: {}", text::joined(untried, ", "));
     }
     text
 }

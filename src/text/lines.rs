@@ -9,7 +9,7 @@ enum Encoding {
 }
 
 /// Reads lines of bounded length, however they were saved: with LF or CRLF, in UTF-8 with or
-/// without a byte-order mark, or in UTF-16 with one. A line that is not UTF-8 is read as Latin-1.
+/// without a byte-order mark, or in UTF-16 with one. A line that is not UTF-8 is read as Windows-1252.
 ///
 /// ```
 /// let mut lines = tabletop::Lines::new(&b"\xef\xbb\xbfone\r\ntwo"[..], 80);
@@ -93,9 +93,15 @@ impl<R: BufRead> Lines<R> {
                 tidy(&String::from_utf16_lossy(&units))
             }
             (_, Ok(line)) => tidy(line),
-            (_, Err(_)) => tidy(&self.bytes.iter().copied().map(char::from).collect::<String>()),
+            (_, Err(_)) => tidy(&self.bytes.iter().copied().map(from_windows_1252).collect::<String>()),
         }
     }
+}
+
+/// Windows-1252 is Latin-1, but for the 32 bytes from 0x80.
+fn from_windows_1252(byte: u8) -> char {
+    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+    byte.checked_sub(0x80).and_then(|index| FROM_0X80.chars().nth(index.into())).unwrap_or(byte.into())
 }
 
 /// Positions in the file, for appending to it or for reading it as it grows.

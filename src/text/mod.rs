@@ -80,6 +80,16 @@ pub fn excerpt(text: &str) -> String {
     shorten(text, 60)
 }
 
+/// How many columns of a terminal some [`plain`] text takes. Chinese characters and emoji take two.
+pub fn width(text: &str) -> usize {
+    unicode_width::UnicodeWidthStr::width(text)
+}
+
+/// The text, and then spaces up to this [`width`].
+pub fn pad(text: &str, columns: usize) -> String {
+    format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
+}
+
 /// Makes text safe inside XML, SVG or HTML.
 pub fn markup(text: &str) -> String {
     let escapes = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
