@@ -91,7 +91,6 @@ impl<A: Clone> History<A> {
         self.steps.len()
     }
 
-    #[cfg(any(feature = "laws", feature = "web"))]
     pub(crate) fn roll_count(&self) -> usize {
         self.rolls.len()
     }

@@ -12,6 +12,25 @@ pub(super) fn by_lines(value: &impl Serialize) -> String {
     String::from_utf8_lossy(&json).into_owned() + "\n"
 }
 
+/// Whether [`by_lines`] would give at most this many bytes.
+pub(super) fn fits(value: &impl Serialize, max_bytes: usize) -> bool {
+    value.serialize(&mut Serializer::with_formatter(Room(max_bytes), ByLines::default())).is_ok()
+}
+
+/// Takes this many bytes more, and keeps none.
+struct Room(usize);
+
+impl Write for Room {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.checked_sub(bytes.len()).ok_or(io::ErrorKind::StorageFull)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 #[derive(Default)]
 struct ByLines {
     objects: usize,
@@ -46,5 +65,17 @@ impl Formatter for ByLines {
     fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
         self.lists -= 1;
         out.write_all(b"]")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{by_lines, fits};
+
+    #[test]
+    fn what_fits_is_what_would_be_written() {
+        let record = serde_json::json!({ "steps": [{ "action": "roll" }, { "action": "hold" }] });
+        let length = by_lines(&record).trim_end().len();
+        assert!(fits(&record, length) && !fits(&record, length - 1));
     }
 }

@@ -106,6 +106,9 @@ pub enum RecordError {
     /// An action has no JSON form.
     #[error("an action cannot be written as JSON: {0}")]
     Action(String),
+    /// The game is so long that its record could not be read again.
+    #[error("the game is too long to record: its record would be larger than 256 MiB")]
+    TooLarge,
 }
 
 /// The keys that every record and journal starts with, whatever its version.
@@ -120,7 +123,7 @@ impl Record {
     ///
     /// # Errors
     ///
-    /// If an action cannot be written as JSON, or the names do not match the seats.
+    /// If an action cannot be written as JSON, the names do not match the seats, or the record would be too large to read.
     pub fn new<G: Playable, D: Dice>(
         setup: &Setup<G>,
         table: &Table<G, D>,
@@ -154,7 +157,7 @@ impl Record {
                 serde_json::to_value(action).map_err(|error| RecordError::Action(error.to_string()))?;
             Ok(Step { seat, action, rolls: rolls.to_vec() })
         };
-        let body = Body {
+        let body: Body = Body {
             format: FORMAT.into(),
             version: VERSION,
             number: None,
@@ -169,6 +172,11 @@ impl Record {
             plays_for_scores: outcome.as_ref().is_some_and(Outcome::plays_for_scores),
             outcome,
         };
+        // Only a long game is measured, since that takes as long as writing it. The margin is for any fouls.
+        let is_long = body.steps.len() + history.roll_count() > 1000;
+        if is_long && !layout::fits(&body, MAX_RECORD_BYTES - (1 << 20)) {
+            return Err(RecordError::TooLarge);
+        }
         Ok(Self { body, lines: Vec::new() })
     }
 
@@ -232,24 +240,6 @@ impl Record {
     /// The fouls, in order. An offender gets no share, whatever the outcome says.
     pub fn fouls(&self) -> &[Foul] {
         &self.body.fouls
-    }
-}
-
-#[cfg(feature = "arena")]
-impl<S> Body<S> {
-    /// The outcome as a tournament counts it.
-    ///
-    /// An offender gets no share. If the game is played for scores it gets 0, or the lowest at the table if that is less.
-    pub(crate) fn tournament_outcome(&self) -> Option<Outcome> {
-        let outcome = self.outcome.as_ref()?;
-        let (mut shares, mut scores) = (outcome.shares().to_vec(), outcome.scores().map(Vec::from));
-        for foul in &self.fouls {
-            shares[foul.seat] = 0.0;
-            if let Some(scores) = scores.as_mut().filter(|_| outcome.plays_for_scores()) {
-                scores[foul.seat] = scores.iter().copied().fold(0.0, f64::min);
-            }
-        }
-        Some(Outcome::from_parts(&shares, scores.as_deref(), outcome.plays_for_scores()))
     }
 }
 
