@@ -26,8 +26,9 @@ pub use tournament::{Tournament, TournamentError};
 pub(crate) use journal::is_journal;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    host::player::{Program, TimeLimits},
-    journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS},
+    host::lobby::{Listener, Lobby, RemotePlayers},
+    host::{logs::Logs, news::News, program::Program, timer::TimeLimits, transport::tune_socket},
+    journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, check_output},
     protocol::{Protocol, dialect::erase as erase_dialect},
     tournament::{Config as TournamentConfig, player_check::first_foul},
 };

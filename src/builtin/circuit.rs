@@ -1,6 +1,5 @@
 //! The `circuit` command, and its classroom dialogue.
 
-use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -77,9 +76,10 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Error> {
     let seed = laps.map(|_| context.seed()).transpose()?;
     let landings = laps.zip(seed).map(|(laps, seed)| simulate(board, laps, seed, context));
     // The results are printed even if the file cannot be written.
-    let drawn = args.svg.as_ref().map_or(Ok(()), |path| {
-        fs::write(path, circuit::svg(&board, landings.as_ref())?).map_err(|error| Error::in_file(path, error))
-    });
+    let drawn = args
+        .svg
+        .as_ref()
+        .map_or(Ok(()), |path| Context::write_file(path, &circuit::svg(&board, landings.as_ref())?));
 
     let printed = if context.is_json() {
         let simulated = landings.as_ref().zip(seed).map(|(all, seed)| Simulated {

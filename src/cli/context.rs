@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 
 use serde::Serialize;
 
 use super::Error;
 use super::progress::DelayedBar;
 use crate::analysis::Workers;
-use crate::{dice, text};
+use crate::{arena, dice, text};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -98,6 +99,25 @@ impl Context {
             write!(out, "{text}")?;
         }
         Ok(out.flush()?)
+    }
+
+    /// Checks, before any long work, that a result may be written to this path.
+    ///
+    /// # Errors
+    ///
+    /// If it is a tournament's journal, which no output may overwrite.
+    pub fn check_output(path: &Path) -> Result<(), Error> {
+        arena::check_output(path).map_err(|error| Error::in_file(path, error))
+    }
+
+    /// Writes a result to a file.
+    ///
+    /// # Errors
+    ///
+    /// As [`check_output`](Self::check_output), or if writing fails.
+    pub fn write_file(path: &Path, contents: &str) -> Result<(), Error> {
+        Self::check_output(path)?;
+        std::fs::write(path, contents).map_err(|error| Error::in_file(path, error))
     }
 
     /// Runs `work` with the threads that `--threads` allows. On a terminal, a run that turns out

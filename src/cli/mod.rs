@@ -13,6 +13,7 @@ mod commands;
 mod context;
 mod error;
 mod narrator;
+mod outside;
 mod parse;
 mod progress;
 mod registry;

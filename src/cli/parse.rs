@@ -30,6 +30,11 @@ pub(super) fn duration(typed: &str) -> Result<Duration, String> {
     }
 }
 
+pub(super) fn duration_or_zero(typed: &str) -> Result<Duration, String> {
+    let number = text::fold(typed).trim_end_matches(char::is_alphabetic).trim().parse();
+    if number == Ok(0.0) { Ok(Duration::ZERO) } else { duration(typed) }
+}
+
 /// A bare port means this machine alone.
 pub(super) fn address(typed: &str) -> Result<SocketAddr, String> {
     let typed = text::trim(typed);

@@ -187,8 +187,9 @@ impl<G: Game> Roster<G> {
 
     fn minimax(&self, options: &mut Options) -> Result<PlayerKind<G>, SpecError> {
         let entry = &self.setup.entry;
-        let as_state =
-            entry.as_state.ok_or_else(|| self.lacks("minimax", "solvable, that is, without secrets"))?;
+        let as_state = entry
+            .as_state
+            .ok_or_else(|| self.lacks("minimax", "a game without secrets, by `.solvable()`; try mcts"))?;
         let (depth, time) = (options.number_or_none("depth", None, 1..=MAX_DEPTH)?, read_time(options)?);
         let player = Minimax::with(as_state, depth.or(time.is_none().then_some(6)), time, entry.evaluation);
         let for_solver = player.clone();
@@ -249,12 +250,28 @@ fn unique_name(spec: &str, taken: &[String], all: &[&str]) -> Result<String, Spe
         Some(label) => Ok(label),
         None => {
             let labels: Vec<_> = all.iter().filter_map(|spec| label_of(spec)).collect();
-            let base = text::excerpt(text::trim(spec));
+            let base = abridge(text::trim(spec), all);
             let mut names =
                 std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}#{number}")));
             Ok(names.find(|name| !taken.contains(name) && !labels.contains(name)).unwrap_or_default())
         }
     }
+}
+
+/// A description, cut to a name's length. If another of `all` would then read the same, the cut keeps where they differ.
+fn abridge(spec: &str, all: &[&str]) -> String {
+    const HEAD_CHARS: usize = 18;
+    let start = text::excerpt(spec);
+    let alike = all
+        .iter()
+        .map(|other| text::trim(other))
+        .filter(|other| *other != spec && text::excerpt(other) == start);
+    let same_chars =
+        alike.map(|other| spec.chars().zip(other.chars()).take_while(|(a, b)| a == b).count()).max();
+    same_chars.map_or(start.clone(), |same_chars| {
+        let from: String = spec.chars().skip(same_chars.saturating_sub(HEAD_CHARS).max(HEAD_CHARS)).collect();
+        text::shorten(spec, HEAD_CHARS) + &text::shorten(&from, 40)
+    })
 }
 
 /// An `=` marks a label only before the first colon.

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::session::Client;
 use super::{GuestError, Visit};
-use crate::arena::host::player::at_most_a_day;
+use crate::arena::host::timer::at_most_a_day;
 use crate::arena::protocol::json::{Greeting, Received, Reply, VERSION};
 use crate::erased::{AnyAction, AnyGame, AnyView};
 use crate::{Event, Outcome, text};
@@ -72,7 +72,9 @@ impl Request<'_> {
     }
 
     fn turn(&mut self) -> Result<String, GuestError> {
-        let time = at_most_a_day(Duration::from_millis(self.get("time_ms")?));
+        let bank_ms: u64 =
+            if self.client.uses_bank && self.message.has("bank_ms") { self.get("bank_ms")? } else { 0 };
+        let time = at_most_a_day(Duration::from_millis(bank_ms.saturating_add(self.get("time_ms")?)));
         let deadline = Instant::now() + time.mul_f32(THINKING_FRACTION);
         let (id, view, legal) = (self.get("id")?, self.view()?, self.legal()?);
         let action = self.client.choose(&view, &legal, self.events()?, Some(deadline))?;

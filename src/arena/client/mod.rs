@@ -8,7 +8,8 @@ use std::io::{self, BufRead, Write};
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use super::host::player::{Program, TimeLimits};
+use super::host::program::Program;
+use super::host::timer::TimeLimits;
 use super::{Dialect, LONGEST_LINE, Visit};
 use crate::dice::Seeded;
 use crate::erased::{AnyGame, ErasedPlayer};
@@ -78,11 +79,17 @@ impl Guest<AnyGame> {
         let client = match &contender.kind {
             PlayerKind::Exec(command) => {
                 // The host enforces the time limit. The program starts now, so that its start-up is not part of a move.
-                let mut program = Program::child(game.name(), command, TimeLimits::per_move(Duration::MAX));
-                program.connect().map_err(|error| {
-                    SpecError::Invalid(format!("{} cannot play: {error}", contender.name))
-                })?;
-                Client::new(game, &contender.name, Box::new(program), None)
+                let mut program =
+                    Program::child(game.name(), command, TimeLimits::per_move(Duration::MAX), None);
+                let cannot_play = |reason: &dyn fmt::Display| {
+                    SpecError::Invalid(format!("{} cannot play: {reason}", contender.name))
+                };
+                if let Some(failure) = program.prepare().map_err(|error| cannot_play(&error))? {
+                    return Err(cannot_play(&failure.error));
+                }
+                let mut client = Client::new(game, &contender.name, Box::new(program), None);
+                client.uses_bank = true;
+                client
             }
             _ => Client::new(game, &contender.name, contender.player()?, Some(spec.into())),
         };

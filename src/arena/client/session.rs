@@ -131,6 +131,8 @@ pub(super) struct Client {
     /// A built-in player's description, to make it again if the host's options differ.
     spec: Option<String>,
     pub(super) dice: Seeded,
+    /// Whether the player's deadline includes the host's bank. A built-in one would spend it all on its first move.
+    pub(super) uses_bank: bool,
     pub(super) log: Box<dyn Fn(&str) + Send>,
     lines_read: usize,
     /// The player's seat in the current game, and the events that the host has sent of it.
@@ -150,6 +152,7 @@ impl Client {
             player,
             spec,
             dice: Seeded::new(0),
+            uses_bank: false,
             log: Box::new(|_| {}),
             lines_read: 0,
             current: None,

@@ -1,62 +1,99 @@
 //! The host's requests to one player, in either protocol, and how replies are matched to them.
 
-use std::time::{Duration, Instant};
+use std::collections::VecDeque;
+use std::time::Duration;
 
+use super::timer::Timer;
 use super::transport::Transport;
 use crate::arena::protocol::Protocol;
 use crate::arena::protocol::json::{self, Greeting, Message, unreadable};
 use crate::erased::{AnyAction, AnyGame};
 use crate::{Fault, Game, Outcome, PlayerError, Seat, Turn};
 
-/// A connection that owes a reply for this long is closed, so that its player can connect again.
+/// A connection that has been waited on for this long in vain is closed, so that its player can connect again.
 const MAX_SILENCE: Duration = Duration::from_secs(30);
 
 pub(crate) struct Connection {
     pub(super) transport: Transport,
     protocol: Protocol,
+    has_said_hello: bool,
     /// The id of the latest JSON request.
     last_id: u64,
-    /// How many replies a dialect's player still owes. Dialects have no ids, so late replies are counted.
-    owed: usize,
-    /// How many events of the current game the player has been sent. `None` between games.
-    events_sent: Option<usize>,
+    /// The name of the latest request, and how long its reply has been waited for.
+    request: (String, Duration),
+    is_owed_reply: bool,
+    /// The rest of a dialect's last game, to be sent one request at a time before the next begins.
+    unsent: VecDeque<String>,
+    /// `None` between games.
+    game: Option<Progress>,
     /// Whether the player's last foul suggests that it sent lines which answer no request.
     may_have_stray_lines: bool,
-    silent_since: Option<Instant>,
+    silence: Duration,
+}
+
+/// How much of the current game a player has been sent.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    events: usize,
+    turns: usize,
 }
 
 impl Connection {
-    /// Sends the request for the player's name.
-    pub(super) fn open(
-        mut transport: Transport,
-        protocol: Protocol,
-        game: &str,
-        deadline: Instant,
-    ) -> Result<Self, PlayerError> {
-        let hello = match &protocol {
-            Protocol::Json => Message::Hello { protocol: json::VERSION, game }.line()?,
-            Protocol::Dialect(dialect) => dialect.ask_name(),
-        };
-        transport.send(hello, deadline)?;
-        Ok(Self {
+    pub(super) fn new(transport: Transport, protocol: Protocol) -> Self {
+        Self {
             transport,
             protocol,
+            has_said_hello: false,
             last_id: 0,
-            owed: 0,
-            events_sent: None,
+            request: Default::default(),
+            is_owed_reply: false,
+            unsent: VecDeque::new(),
+            game: None,
             may_have_stray_lines: false,
-            silent_since: None,
+            silence: Duration::ZERO,
+        }
+    }
+
+    /// Asks for the player's name, unless that has been done, and waits for the answer.
+    pub(super) fn greet(&mut self, game: &str, timer: &mut Timer) -> Result<Greeting, PlayerError> {
+        self.read_greeting(game, timer).map_err(|error| {
+            let advice = if error.fault == Fault::Timeout {
+                "; a player must flush its output after each line"
+            } else {
+                ""
+            };
+            let waited = self.waited(&error).map(|time| format!(" ({time})")).unwrap_or_default();
+            PlayerError::new(error.fault, format!("at hello, {error}{waited}{advice}"))
         })
     }
 
-    pub(super) fn greeting(&mut self, deadline: Instant) -> Result<Greeting, PlayerError> {
-        let line = self.receive(deadline)?;
-        match &self.protocol {
-            Protocol::Json => json::read_greeting(&line),
-            Protocol::Dialect(dialect) => {
-                let name = dialect.read_name(&line).map_err(|problem| unreadable(&line, problem))?;
-                Ok(Greeting { name, token: None, protocol: None })
+    fn read_greeting(&mut self, game: &str, timer: &mut Timer) -> Result<Greeting, PlayerError> {
+        if !std::mem::replace(&mut self.has_said_hello, true) {
+            let hello = match &self.protocol {
+                Protocol::Json => Message::Hello { protocol: json::VERSION, game }.line()?,
+                Protocol::Dialect(dialect) => dialect.ask_name(),
+            };
+            self.transport.send(hello, timer)?;
+        }
+        // The line may hold a token, so the log gets it only once that is known.
+        let log = self.transport.log.take();
+        let line = self.receive(timer);
+        self.transport.log = log;
+        let greeting = match (&self.protocol, &line?) {
+            (Protocol::Json, line) => json::read_greeting(line)?,
+            (Protocol::Dialect(dialect), line) => {
+                let name = dialect.read_name(line).map_err(|problem| unreadable(line, problem))?;
+                Greeting { name, token: None, protocol: None }
             }
+        };
+        self.log_greeting(&greeting);
+        Ok(greeting)
+    }
+
+    pub(super) fn log_greeting(&self, greeting: &Greeting) {
+        if let Some(log) = &self.transport.log {
+            log.hide(greeting.token.as_deref());
+            log.message("player:", &serde_json::json!({ "name": greeting.name }).to_string());
         }
     }
 
@@ -67,72 +104,103 @@ impl Connection {
     /// Sends a JSON player a message that needs no reply, without waiting for the player to read it.
     pub(super) fn notify(&mut self, message: &Message<'_>) {
         if self.speaks_json() && !self.transport.is_broken {
-            let _ = message.line().and_then(|line| self.transport.send(line, Instant::now()));
+            let _ =
+                message.line().and_then(|line| self.transport.send(line, &mut Timer::new(Duration::ZERO)));
         }
     }
 
-    pub(super) fn begin(&mut self, game: &AnyGame, seat: Seat, deadline: Instant) -> Result<(), PlayerError> {
-        self.events_sent = None;
-        while self.owed > 0 {
-            self.receive(deadline)?;
+    /// Waits for any reply that is owed, and ends a dialect's last game.
+    ///
+    /// Real players of a dialect hang if a request comes while they owe a reply, so there is never more than one.
+    pub(super) fn catch_up(&mut self, timer: &mut Timer) -> Result<(), PlayerError> {
+        loop {
+            if self.is_owed_reply {
+                let received = self.receive(timer).map_err(|error| self.with_request(error));
+                self.is_owed_reply &= !self.speaks_json();
+                received?;
+            }
+            if std::mem::take(&mut self.may_have_stray_lines) {
+                self.transport.discard();
+            }
+            let Some(line) = self.unsent.pop_front() else { return Ok(()) };
+            self.send_in_dialect(line, timer)?;
         }
-        if std::mem::take(&mut self.may_have_stray_lines) {
-            self.transport.discard();
-        }
-        self.events_sent = Some(0);
+    }
+
+    pub(super) fn begin(&mut self, game: &AnyGame, seat: Seat, timer: &mut Timer) -> Result<(), PlayerError> {
+        self.game = Some(Progress::default());
         match self.protocol.clone() {
             Protocol::Json => {
                 let (rules, options) = (game.entry().meta().rules_version, game.settings().values());
-                self.transport
-                    .send(Message::Start { seat, seats: game.seats(), rules, options }.line()?, deadline)
+                self.request = ("start".into(), Duration::ZERO);
+                Message::Start { seat, seats: game.seats(), rules, options }
+                    .line()
+                    .and_then(|line| self.transport.send(line, timer))
             }
             Protocol::Dialect(dialect) => {
-                let reply = self.request(dialect.begin(game, seat), deadline)?;
-                dialect.read_consent(&reply).map_err(|problem| unreadable(&reply, problem))
+                let reply =
+                    self.send_in_dialect(dialect.begin(game, seat), timer).and_then(|()| self.receive(timer));
+                reply.and_then(|reply| {
+                    dialect.read_consent(&reply).map_err(|problem| unreadable(&reply, problem))
+                })
             }
         }
+        .map_err(|error| self.with_request(error))
     }
 
-    /// Asks for an action, and waits `time` for the reply.
-    pub(super) fn choose(
+    /// Asks for an action, for which the player is told that it has `time` and any `bank`.
+    pub(super) fn ask_action(
         &mut self,
         turn: &Turn<'_, AnyGame>,
         time: Duration,
-    ) -> Result<AnyAction, PlayerError> {
-        let Some(events_sent) = self.events_sent else {
-            return Err(PlayerError::new(Fault::Disconnect, "its connection closed during the game"));
-        };
-        let action = match self.protocol.clone() {
-            Protocol::Json => self.choose_in_json(turn, events_sent, time)?,
-            Protocol::Dialect(dialect) => {
-                let reply = self.request(dialect.ask_action(turn.game, turn.view), Instant::now() + time)?;
-                dialect.read_action(&reply).map_err(|problem| unreadable(&reply, problem))?
-            }
-        };
-        if turn.legal.contains(&action) { Ok(action) } else { Err(json::illegal(&action.to_string())) }
-    }
-
-    fn choose_in_json(
-        &mut self,
-        turn: &Turn<'_, AnyGame>,
-        events_sent: usize,
-        time: Duration,
-    ) -> Result<AnyAction, PlayerError> {
-        let events: Vec<_> = turn.events(events_sent).collect();
-        self.events_sent = Some(events_sent + events.len());
+        bank: Option<Duration>,
+        timer: &mut Timer,
+    ) -> Result<(), PlayerError> {
+        let sent = self.game.ok_or_else(closed_during_game)?;
+        self.game = Some(Progress { events: turn.event_count(), turns: sent.turns + 1 });
+        if let Protocol::Dialect(dialect) = self.protocol.clone() {
+            return self
+                .send_in_dialect(dialect.ask_action(turn.game, turn.view), timer)
+                .map_err(|error| self.with_request(error));
+        }
         self.last_id += 1;
-        let (id, time_ms) = (self.last_id, time.as_millis() as u64);
-        let request =
-            Message::Turn { id, time_ms, seat: turn.seat, events, view: turn.view, legal: turn.legal }
-                .line()?;
-        let deadline = Instant::now() + time;
-        self.transport.send(request, deadline)?;
+        let request = Message::Turn {
+            id: self.last_id,
+            time_ms: time.as_millis() as u64,
+            bank_ms: bank.map(|bank| bank.as_millis() as u64),
+            seat: turn.seat,
+            events: turn.events(sent.events).collect(),
+            view: turn.view,
+            legal: turn.legal,
+        };
+        (self.request, self.is_owed_reply) = ((format!("turn {}", self.last_id), Duration::ZERO), true);
+        self.transport.send(request.line()?, timer).map_err(|error| self.with_request(error))
+    }
+
+    /// Waits for the answer to [`ask_action`](Self::ask_action).
+    pub(super) fn read_action(
+        &mut self,
+        turn: &Turn<'_, AnyGame>,
+        timer: &mut Timer,
+    ) -> Result<AnyAction, PlayerError> {
+        self.game.ok_or_else(closed_during_game)?;
+        let action = self.receive_action(turn.game, timer).and_then(|action| {
+            if turn.legal.contains(&action) { Ok(action) } else { Err(json::illegal(&action.to_string())) }
+        });
+        action.map_err(|error| self.with_request(error))
+    }
+
+    fn receive_action(&mut self, game: &AnyGame, timer: &mut Timer) -> Result<AnyAction, PlayerError> {
         loop {
-            let line = self.receive(deadline)?;
-            if let Some(action) = json::read_reply(&line, id, |json| turn.game.read_action(json))? {
+            let line = self.receive(timer)?;
+            if let Protocol::Dialect(dialect) = &self.protocol {
+                return dialect.read_action(&line).map_err(|problem| unreadable(&line, problem));
+            }
+            if let Some(action) = json::read_reply(&line, self.last_id, |json| game.read_action(json))? {
                 return Ok(action);
             }
-            if Instant::now() >= deadline {
+            self.is_owed_reply = true;
+            if timer.is_up() {
                 return Err(PlayerError::new(
                     Fault::Timeout,
                     "only replies to earlier requests came in time",
@@ -143,59 +211,85 @@ impl Connection {
 
     /// Tells the player of its foul.
     pub(super) fn report_foul(&mut self, error: &PlayerError) {
-        self.may_have_stray_lines = error.fault != Fault::Timeout;
+        self.may_have_stray_lines |= error.fault != Fault::Timeout;
         self.notify(&Message::Foul { kind: error.fault, reason: &error.reason });
     }
 
-    /// Tells the player that the game is over. An error here does not count as a foul in that game.
+    /// Tells the player that the game is over, and waits for no reply.
     pub(super) fn end(
         &mut self,
         last: &Turn<'_, AnyGame>,
         outcome: &Outcome,
-        deadline: Instant,
+        timer: &mut Timer,
     ) -> Result<(), PlayerError> {
-        let Some(events_sent) = self.events_sent.take() else {
+        let Some(sent) = self.game.take() else {
             return Ok(());
         };
-        match self.protocol.clone() {
-            Protocol::Json => {
-                let end = Message::End {
-                    events: last.events(events_sent).collect(),
-                    view: last.view,
-                    outcome: outcome.shares(),
-                    scores: outcome.scores(),
-                    plays_for_scores: outcome.plays_for_scores(),
-                };
-                self.transport.send(end.line()?, deadline)
-            }
-            // The table has already waited for this player once, so it does not wait for this reply.
-            Protocol::Dialect(dialect) if self.owed > 0 => {
-                self.owed += 1;
-                self.transport.send(dialect.end(last.game, last.view), deadline)
-            }
-            Protocol::Dialect(dialect) => self.request(dialect.end(last.game, last.view), deadline).map(drop),
-        }
+        let Protocol::Dialect(dialect) = self.protocol.clone() else {
+            let end = Message::End {
+                events: last.events(sent.events).collect(),
+                view: last.view,
+                outcome: outcome.shares(),
+                scores: outcome.scores(),
+                plays_for_scores: outcome.plays_for_scores(),
+            };
+            return self.transport.send(end.line()?, timer);
+        };
+        self.unsent.extend(dialect.before_end(last.game, sent.turns));
+        self.unsent.push_back(dialect.end(last.game, last.view));
+        // This sends what the player is ready for. The rest waits for the next game.
+        let _ = self.catch_up(&mut Timer::new(Duration::ZERO));
+        Ok(())
     }
 
-    fn request(&mut self, line: String, deadline: Instant) -> Result<String, PlayerError> {
-        self.transport.send(line, deadline)?;
-        self.owed += 1;
-        self.receive(deadline)
+    /// Gives the player until the timer is up to finish its last game and leave.
+    pub(super) fn close(mut self, timer: &mut Timer) {
+        if !self.speaks_json() {
+            let _ = self.catch_up(timer);
+        }
+        self.transport.close(timer);
     }
 
-    fn receive(&mut self, deadline: Instant) -> Result<String, PlayerError> {
-        loop {
-            let line = self.transport.receive(deadline).inspect_err(|_| {
-                self.transport.is_broken |=
-                    self.silent_since.get_or_insert_with(Instant::now).elapsed() > MAX_SILENCE;
-            })?;
-            if !matches!(&self.protocol, Protocol::Dialect(dialect) if dialect.is_filler(&line)) {
-                (self.owed, self.silent_since) = (self.owed.saturating_sub(1), None);
-                return Ok(line);
-            }
-            if Instant::now() >= deadline {
-                return Err(PlayerError::new(Fault::Timeout, "no reply came in time"));
-            }
-        }
+    fn send_in_dialect(&mut self, line: String, timer: &mut Timer) -> Result<(), PlayerError> {
+        // A request's first word is its name, in XML as in most protocols.
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+        let name = words.find(|word| !word.is_empty()).unwrap_or_default();
+        (self.request, self.is_owed_reply) = ((crate::text::excerpt(name), Duration::ZERO), true);
+        self.transport.send(line, timer)
     }
+
+    fn receive(&mut self, timer: &mut Timer) -> Result<String, PlayerError> {
+        let before = timer.used();
+        let received = loop {
+            match self.transport.receive(timer) {
+                Ok(line) if matches!(&self.protocol, Protocol::Dialect(dialect) if dialect.is_filler(&line)) =>
+                    {}
+                received => break received,
+            }
+            if timer.is_up() {
+                break Err(PlayerError::new(Fault::Timeout, "no reply came in time"));
+            }
+        };
+        let waited = timer.used() - before;
+        self.request.1 += waited;
+        self.silence = if received.is_ok() { Duration::ZERO } else { self.silence + waited };
+        self.is_owed_reply &= received.is_err();
+        self.transport.is_broken |= self.silence > MAX_SILENCE;
+        received
+    }
+
+    /// How long the player took, unless it replied. That would only make journals differ from run to run.
+    fn waited(&self, error: &PlayerError) -> Option<String> {
+        let has_replied = matches!(error.fault, Fault::Illegal | Fault::Unreadable);
+        (!has_replied).then(|| format!("after {} ms", self.request.1.as_millis()))
+    }
+
+    fn with_request(&self, error: PlayerError) -> PlayerError {
+        let waited = self.waited(&error).map(|time| format!(", {time}")).unwrap_or_default();
+        PlayerError::new(error.fault, format!("{error} (at {}{waited})", self.request.0))
+    }
+}
+
+fn closed_during_game() -> PlayerError {
+    PlayerError::new(Fault::Disconnect, "its connection closed during the game")
 }

@@ -9,20 +9,22 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
-use super::player::Slot;
+use super::logs::Logs;
+use super::news::News;
+use super::slot::Slot;
+use super::timer::Timer;
 use super::transport::Transport;
 use crate::arena::protocol::Protocol;
 use crate::arena::protocol::json::{Greeting, Message};
 use crate::arena::{Tokens, lock};
 use crate::players::MAX_NAME_CHARS;
-use crate::text;
+use crate::{Fault, text};
 
 /// The most connections that may be waiting to say hello. Later ones queue behind them.
 const MAX_UNNAMED_CONNECTIONS: usize = 128;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub(crate) type Listener = (TcpListener, Protocol);
-pub(crate) type Log = Arc<dyn Fn(&str) + Send + Sync>;
 
 pub(crate) struct Lobby {
     pub(crate) game: &'static str,
@@ -30,7 +32,8 @@ pub(crate) struct Lobby {
     pub(crate) tokens: Option<Tokens>,
     /// The names of the players who are not remote.
     pub(crate) taken: Vec<String>,
-    pub(crate) log: Log,
+    pub(crate) news: News,
+    pub(crate) logs: Option<Arc<Logs>>,
     pub(crate) players: Mutex<RemotePlayers>,
     pub(crate) unnamed_connections: AtomicUsize,
     pub(crate) is_closed: AtomicBool,
@@ -38,12 +41,27 @@ pub(crate) struct Lobby {
 
 pub(crate) struct RemotePlayers {
     /// In order of name, so that the order of arrival changes no game.
-    pub(crate) slots: BTreeMap<String, Slot>,
+    pub(crate) slots: BTreeMap<String, Arc<Slot>>,
     /// How many more names can be admitted.
     pub(crate) free_places: usize,
 }
 
 impl Lobby {
+    /// A lobby that admits anybody, for the caller to adjust.
+    pub(crate) fn new(game: &'static str, hello_time: Duration, players: RemotePlayers) -> Self {
+        Self {
+            game,
+            hello_time,
+            tokens: None,
+            taken: Vec::new(),
+            news: News::default(),
+            logs: None,
+            players: Mutex::new(players),
+            unnamed_connections: 0.into(),
+            is_closed: false.into(),
+        }
+    }
+
     /// Accepts connections on this listener, until the lobby closes.
     pub(crate) fn open(self: &Arc<Self>, (listener, protocol): Listener) -> io::Result<()> {
         listener.set_nonblocking(true)?;
@@ -60,8 +78,15 @@ impl Lobby {
                 lobby.unnamed_connections.fetch_add(1, Relaxed);
                 let greeter = thread::Builder::new().spawn(move || {
                     match shared.greet(stream, protocol) {
-                        Ok(name) => (shared.log)(&format!("{name} has joined from {address}")),
-                        Err(reason) => (shared.log)(&format!("{address} was refused: {reason}")),
+                        Ok(name) => shared.news.tell_some(
+                            &format!("arrivals of {name}"),
+                            &format!("{name} has joined from {address}"),
+                        ),
+                        // Each machine counts apart, so that one which keeps trying hides no other's trouble.
+                        Err(reason) => shared.news.tell_some(
+                            &format!("refusals of {}", address.ip()),
+                            &format!("{address} was refused: {reason}"),
+                        ),
                     }
                     shared.unnamed_connections.fetch_sub(1, Relaxed);
                 });
@@ -79,38 +104,32 @@ impl Lobby {
         &self,
         max_wait: Option<Duration>,
         rejoin_time: Duration,
-    ) -> BTreeMap<String, Slot> {
-        let (began, mut last_seen) = (Instant::now(), BTreeMap::new());
-        loop {
+    ) -> BTreeMap<String, Arc<Slot>> {
+        let (mut timer, mut absences) = (Timer::new(max_wait.unwrap_or(Duration::MAX)), BTreeMap::new());
+        timer.wait_for(|| {
             let mut players = lock(&self.players);
             let RemotePlayers { slots, free_places } = &mut *players;
-            let is_connected = |slot: &Slot| slot.try_lock().is_ok_and(|slot| slot.is_some());
-            if (*free_places == 0 && slots.values().all(is_connected))
-                || max_wait.is_some_and(|max_wait| began.elapsed() >= max_wait)
-            {
-                *free_places = 0;
-                return slots.clone();
-            }
-            // Checking a socket blocks briefly, so each pass checks only the least recently checked player.
-            let name = slots
-                .keys()
-                .filter(|_| *free_places > 0)
-                .min_by_key(|name| last_seen.get(*name).map(|&(checked, _)| checked));
-            if let Some(name) = name.cloned() {
-                let (checked, seen) = last_seen.entry(name.clone()).or_insert((began, Instant::now()));
-                *checked = Instant::now();
-                if lock(&slots[&name]).as_mut().is_some_and(|connection| connection.transport.is_open()) {
-                    *seen = *checked;
-                } else if seen.elapsed() > rejoin_time {
-                    (self.log)(&format!("{name} has left, and its place is free"));
-                    last_seen.remove(&name);
-                    slots.remove(&name);
+            let (may_leave, mut are_all_here) = (*free_places > 0, true);
+            slots.retain(|name, slot| {
+                if slot.is_connected() {
+                    absences.remove(name);
+                    return true;
+                }
+                are_all_here = false;
+                let has_left = may_leave
+                    && absences.entry(name.clone()).or_insert_with(Instant::now).elapsed() > rejoin_time;
+                if has_left {
+                    self.news.tell(&format!("{name} has left, and its place is free"));
+                    absences.remove(name);
                     *free_places += 1;
                 }
-            }
-            drop(players);
-            thread::sleep(POLL_INTERVAL);
-        }
+                !has_left
+            });
+            (*free_places == 0 && are_all_here).then_some(())
+        });
+        let mut players = lock(&self.players);
+        players.free_places = 0;
+        players.slots.clone()
     }
 
     /// Stops listening, and closes every connection.
@@ -120,21 +139,26 @@ impl Lobby {
     }
 
     fn greet(&self, stream: TcpStream, protocol: Protocol) -> Result<String, String> {
-        let deadline = Instant::now() + self.hello_time;
-        let transport = Transport::socket(stream).map_err(|error| error.to_string())?;
         let mut connection =
-            Connection::open(transport, protocol, self.game, deadline).map_err(|error| error.reason)?;
-        let greeting = connection.greeting(deadline).map_err(|error| error.reason);
-        let name = greeting.and_then(|greeting| self.identify(&greeting, connection.speaks_json()));
+            Connection::new(Transport::socket(stream).map_err(|error| error.to_string())?, protocol);
+        let greeting = connection.greet(self.game, &mut Timer::new(self.hello_time)).map_err(|error| match error.fault {
+            // Such a reason quotes the line, which may hold a token.
+            Fault::Unreadable | Fault::Timeout if self.tokens.is_some() && connection.speaks_json() => {
+                "no valid answer to hello came in time; it is one line of JSON with a `name` and a `token`, and must be flushed".into()
+            }
+            _ => error.reason,
+        });
+        let name =
+            greeting.and_then(|greeting| Ok((self.identify(&greeting, connection.speaks_json())?, greeting)));
 
         // A dialect's players are run unchanged, cannot be told of a clash, and often share a name.
         let copies = if connection.speaks_json() { 1 } else { 1000 };
         let mut waiting = Some(connection);
-        let assigned = name.and_then(|name| {
+        let assigned = name.and_then(|(name, greeting)| {
             for name in
                 (1..=copies).map(|copy| if copy == 1 { name.clone() } else { format!("{name}#{copy}") })
             {
-                if self.assign_name(&name, &mut waiting)? {
+                if self.assign_name(&name, &greeting, &mut waiting)? {
                     return Ok(name);
                 }
             }
@@ -158,28 +182,37 @@ impl Lobby {
     }
 
     /// Gives the connection this name, unless somebody has it.
-    fn assign_name(&self, name: &str, connection: &mut Option<Connection>) -> Result<bool, String> {
+    fn assign_name(
+        &self,
+        name: &str,
+        greeting: &Greeting,
+        connection: &mut Option<Connection>,
+    ) -> Result<bool, String> {
         let is_trusted = connection.as_ref().is_some_and(Connection::speaks_json);
         let is_reserved = !is_trusted && self.tokens.as_ref().is_some_and(|tokens| tokens.reserves(name));
         if is_reserved || self.taken.iter().any(|taken| taken == name) {
             return Ok(false);
         }
         let mut players = lock(&self.players);
-        let Some(slot) = players.slots.get(name).cloned() else {
-            players.free_places = players
-                .free_places
-                .checked_sub(1)
-                .ok_or_else(|| format!("there is no place for {name}: the list of players is closed"))?;
-            players.slots.insert(name.into(), Arc::new(Mutex::new(connection.take())));
-            return Ok(true);
-        };
+        if !players.slots.contains_key(name) {
+            let no_place = || format!("there is no place for {name}: the list of players is closed");
+            players.free_places = players.free_places.checked_sub(1).ok_or_else(no_place)?;
+        }
+        let slot = Arc::clone(players.slots.entry(name.into()).or_default());
         // The slot may be locked for as long as a move, and others must be able to come meanwhile.
         drop(players);
-        let mut slot = lock(&slot);
-        let is_free = !slot.as_mut().is_some_and(|old| old.transport.is_open());
-        if is_free {
-            *slot = connection.take();
+
+        if let Some((logs, connection)) = self.logs.as_ref().zip(connection.as_mut()) {
+            let log = logs
+                .of(name)
+                .inspect_err(|error| self.news.tell(&format!("warning: {name} has no log: {error}")));
+            connection.transport.log = log.ok();
         }
-        Ok(is_free)
+        // A token proves who has come, so the old connection is dead or unwanted.
+        if is_trusted && self.tokens.is_some() {
+            slot.close();
+        }
+        slot.fill(connection, greeting);
+        Ok(connection.is_none())
     }
 }

@@ -2,7 +2,12 @@
 
 mod connection;
 pub(crate) mod lobby;
+pub(crate) mod logs;
+pub(crate) mod news;
 pub(crate) mod player;
 mod process;
+pub(crate) mod program;
+pub(crate) mod slot;
+pub(crate) mod timer;
 pub(crate) mod tokens;
 pub(crate) mod transport;

@@ -5,13 +5,14 @@ use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::logs::PlayerLog;
+use super::timer::Timer;
 use crate::arena::lock;
 use crate::text;
 
-const POLL_INTERVAL: Duration = Duration::from_millis(1);
-/// How long a child has to exit by itself, once its input has closed.
+/// How long a child that has closed a pipe, or is to be started again, has to exit by itself.
 const EXIT_TIME: Duration = Duration::from_millis(100);
 
 /// A child process. Pipes have no timeouts, so a thread serves each pipe through a bounded channel.
@@ -25,7 +26,7 @@ pub(crate) struct Child {
 }
 
 impl Child {
-    pub(crate) fn spawn(line: &str) -> io::Result<Self> {
+    pub(crate) fn spawn(line: &str, log: Option<Arc<PlayerLog>>) -> io::Result<Self> {
         let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(16);
         let (read, output) = mpsc::sync_channel(2);
         let mut command = shell(line);
@@ -43,32 +44,44 @@ impl Child {
         thread::Builder::new()
             .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
         thread::Builder::new().spawn(move || chunks(stdout).try_for_each(|chunk| read.send(chunk)))?;
-        thread::Builder::new().spawn(move || keep_tail(stderr, &stderr_tail))?;
+        thread::Builder::new().spawn(move || keep_tail(stderr, &stderr_tail, log.as_deref()))?;
         Ok(child)
     }
 
-    pub(crate) fn write(&mut self, mut bytes: Vec<u8>, deadline: Instant) -> io::Result<()> {
-        let input = self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?;
-        loop {
-            match input.try_send(bytes) {
-                Ok(()) => return Ok(()),
-                Err(TrySendError::Disconnected(_)) => return Err(ErrorKind::BrokenPipe.into()),
-                Err(TrySendError::Full(_)) if Instant::now() >= deadline => {
-                    return Err(ErrorKind::TimedOut.into());
-                }
-                Err(TrySendError::Full(again)) => bytes = again,
+    pub(crate) fn write(&mut self, bytes: Vec<u8>, timer: &mut Timer) -> io::Result<()> {
+        let (input, mut unsent) = (self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?, bytes);
+        let sent = timer.wait_for(|| match input.try_send(std::mem::take(&mut unsent)) {
+            Ok(()) => Some(Ok(())),
+            Err(TrySendError::Disconnected(_)) => Some(Err(ErrorKind::BrokenPipe.into())),
+            Err(TrySendError::Full(again)) => {
+                unsent = again;
+                None
             }
-            thread::sleep(POLL_INTERVAL);
-        }
+        });
+        sent.unwrap_or_else(|| Err(ErrorKind::TimedOut.into()))
     }
 
-    pub(crate) fn read(&mut self, deadline: Instant) -> io::Result<Vec<u8>> {
-        self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())).map_err(|error| {
-            match error {
-                RecvTimeoutError::Timeout => ErrorKind::TimedOut.into(),
-                RecvTimeoutError::Disconnected => ErrorKind::UnexpectedEof.into(),
-            }
+    pub(crate) fn read(&mut self, wait: Duration) -> io::Result<Vec<u8>> {
+        self.output.recv_timeout(wait).map_err(|error| match error {
+            RecvTimeoutError::Timeout => ErrorKind::TimedOut.into(),
+            RecvTimeoutError::Disconnected => ErrorKind::UnexpectedEof.into(),
         })
+    }
+
+    /// Closes the child's input, and waits for it to end.
+    pub(crate) fn hang_up(&mut self, timer: &mut Timer) {
+        self.input = None;
+        timer.wait_for(|| {
+            // A child could not end while its output had nowhere to go.
+            self.output.try_iter().take(2).for_each(drop);
+            self.process.try_wait().ok().flatten()
+        });
+    }
+
+    /// Whether the child has ended with a code that shells give for a command which they cannot find or run.
+    pub(crate) fn is_unrunnable(&mut self) -> bool {
+        let codes: &[i32] = if cfg!(windows) { &[9009] } else { &[126, 127] };
+        self.wait(Duration::ZERO).and_then(|status| status.code()).is_some_and(|code| codes.contains(&code))
     }
 
     /// How the child ended, if it has. A child that has closed a pipe cannot play, and counts as ended.
@@ -77,9 +90,13 @@ impl Child {
         let end = status
             .map(|status| format!("it ended with {status}"))
             .or(pipe_closed.then(|| "it closed its input or output".into()))?;
-        // The last of standard error may still be on its way.
-        wait_for(EXIT_TIME, || (Arc::strong_count(&self.stderr_tail) == 1).then_some(()));
+        self.wait_for_stderr();
         Some(end + &self.stderr_excerpt())
+    }
+
+    /// The last of standard error may still be on its way.
+    fn wait_for_stderr(&self) {
+        Timer::new(EXIT_TIME).wait_for(|| (Arc::strong_count(&self.stderr_tail) == 1).then_some(()));
     }
 
     pub(crate) fn stderr_excerpt(&self) -> String {
@@ -91,30 +108,20 @@ impl Child {
     }
 
     fn wait(&mut self, timeout: Duration) -> Option<process::ExitStatus> {
-        wait_for(timeout, || self.process.try_wait().ok().flatten())
+        Timer::new(timeout).wait_for(|| self.process.try_wait().ok().flatten())
     }
 }
 
 impl Drop for Child {
     fn drop(&mut self) {
-        self.input = None;
-        self.wait(EXIT_TIME);
+        self.hang_up(&mut Timer::new(EXIT_TIME));
         if let Some(watchdog) = &mut self.watchdog {
             // `wait` closes the watchdog's input, which tells it to kill the descendants.
             let _ = watchdog.wait();
         }
         let _ = self.process.kill();
         let _ = self.process.wait();
-    }
-}
-
-fn wait_for<T>(timeout: Duration, mut poll: impl FnMut() -> Option<T>) -> Option<T> {
-    let deadline = Instant::now() + timeout;
-    loop {
-        match poll() {
-            None if Instant::now() < deadline => thread::sleep(POLL_INTERVAL),
-            found => return found,
-        }
+        self.wait_for_stderr();
     }
 }
 
@@ -126,15 +133,16 @@ fn chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-fn keep_tail(pipe: impl Read, tail: &Mutex<Vec<u8>>) {
+fn keep_tail(pipe: impl Read, tail: &Mutex<Vec<u8>>, log: Option<&PlayerLog>) {
     for chunk in chunks(pipe) {
+        log.iter().for_each(|log| log.stderr(&chunk));
         let mut tail = lock(tail);
         tail.extend(&chunk);
         let excess = tail.len().saturating_sub(300);
         tail.drain(..excess);
         drop(tail);
         // The pause makes a child that floods standard error block on its pipe, and not load the host.
-        thread::sleep(POLL_INTERVAL);
+        thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -153,23 +161,26 @@ fn shell(line: &str) -> Command {
 fn spawn_watched(mut command: Command) -> io::Result<(process::Child, Option<process::Child>)> {
     use std::os::unix::process::CommandExt;
 
+    // BusyBox's grep stops at a NUL, so there each environment goes through `tr` first.
     const WATCHDOG: &str = r#"
         trap '' HUP INT QUIT TERM
         read -r group && read -r _
         [ -z "$group" ] || kill -s KILL -- "-$group"
+        if printf 'a\000b\n' | grep -qF b; then
+            marked() { grep -lsF "$1" /proc/[0-9]*/environ; }
+        else
+            marked() { for file in /proc/[0-9]*/environ; do tr '\000' ' ' <"$file" | grep -qF "$1" && echo "$file"; done; }
+        fi
         for round in 1 2 3 4 5; do
-            found=$(grep -lsF "$1" /proc/[0-9]*/environ)
+            found=$(marked "$1")
             [ -n "$found" ] || break
             for file in $found; do file=${file#/proc/}; kill -s KILL "${file%/environ}"; done
         done"#;
 
-    let mark = format!("TABLETOP_PLAYER_{:014X}", crate::dice::fresh_seed()?);
+    // The watchdog's command line must not hold this program's name, or `pkill -f` would end both.
+    let mark = format!("PLAYER_MARK_{:014X}", crate::dice::fresh_seed()?);
     let mut watchdog = shell(WATCHDOG);
-    watchdog
-        .args(["tabletop-watchdog", &mark])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
+    watchdog.args(["watchdog", &mark]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut watchdog = watchdog.process_group(0).spawn()?;
     let child = command.env(mark, "1").process_group(0).spawn();
     match (&child, &mut watchdog.stdin) {

@@ -1,10 +1,15 @@
-//! Sending and receiving lines over a socket or a child's pipes, with a deadline and a size limit.
+//! Sending and receiving lines over a socket or a child's pipes, with a timer and a size limit.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::TcpStream;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
+use socket2::{SockRef, TcpKeepalive};
+
+use super::logs::PlayerLog;
 use super::process::Child;
+use super::timer::Timer;
 use crate::{Fault, PlayerError, text};
 
 /// The most bytes in one message, in either protocol.
@@ -17,35 +22,67 @@ pub(crate) struct Transport {
     searched: usize,
     /// Whether the channel has closed, or can no longer be split into lines.
     pub(crate) is_broken: bool,
+    pub(super) log: Option<Arc<PlayerLog>>,
 }
 
 enum Channel {
     /// The socket, and the timeout that it has now.
-    Socket(TcpStream, Duration),
+    Socket(Arc<TcpStream>, Duration),
     Child(Child),
+}
+
+/// Sets a socket up for short messages, and for noticing a peer that has vanished.
+pub(crate) fn tune_socket(stream: &TcpStream) -> io::Result<()> {
+    // A request is one small write; Nagle's algorithm would hold it for an acknowledgement.
+    stream.set_nodelay(true)?;
+    let keepalive =
+        TcpKeepalive::new().with_time(Duration::from_secs(10)).with_interval(Duration::from_secs(2));
+    SockRef::from(stream).set_tcp_keepalive(&keepalive)
 }
 
 impl Transport {
     pub(crate) fn socket(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(false)?;
-        // A request is one small write; Nagle's algorithm would hold it for an acknowledgement.
-        stream.set_nodelay(true)?;
-        Ok(Self::new(Channel::Socket(stream, Duration::MAX)))
+        tune_socket(&stream)?;
+        Ok(Self::new(Channel::Socket(Arc::new(stream), Duration::MAX), None))
     }
 
-    pub(crate) fn child(command: &str) -> io::Result<Self> {
-        Ok(Self::new(Channel::Child(Child::spawn(command)?)))
+    pub(crate) fn child(command: &str, log: Option<Arc<PlayerLog>>) -> io::Result<Self> {
+        Ok(Self::new(Channel::Child(Child::spawn(command, log.clone())?), log))
     }
 
-    fn new(channel: Channel) -> Self {
-        Self { channel, received: Vec::new(), searched: 0, is_broken: false }
+    fn new(channel: Channel, log: Option<Arc<PlayerLog>>) -> Self {
+        Self { channel, received: Vec::new(), searched: 0, is_broken: false, log }
     }
 
-    pub(crate) fn send(&mut self, mut line: String, deadline: Instant) -> Result<(), PlayerError> {
+    pub(super) fn socket_handle(&self) -> Weak<TcpStream> {
+        match &self.channel {
+            Channel::Socket(stream, _) => Arc::downgrade(stream),
+            Channel::Child(_) => Weak::new(),
+        }
+    }
+
+    /// Whether it leads to a child whose shell could not find or run the command.
+    pub(super) fn is_unrunnable(&mut self) -> bool {
+        match &mut self.channel {
+            Channel::Socket(..) => false,
+            Channel::Child(child) => child.is_unrunnable(),
+        }
+    }
+
+    /// Closes it, and gives a child until the timer is up to end by itself.
+    pub(super) fn close(self, timer: &mut Timer) {
+        if let Channel::Child(mut child) = self.channel {
+            child.hang_up(timer);
+        }
+    }
+
+    pub(crate) fn send(&mut self, mut line: String, timer: &mut Timer) -> Result<(), PlayerError> {
+        self.log.iter().for_each(|log| log.message("host:", &line));
         line.push('\n');
         let sent = match &mut self.channel {
-            Channel::Child(child) => child.write(line.into_bytes(), deadline),
-            Channel::Socket(stream, timeout) => write_all(stream, timeout, line.as_bytes(), deadline),
+            Channel::Child(child) => child.write(line.into_bytes(), timer),
+            Channel::Socket(stream, timeout) => write_all(stream, timeout, line.as_bytes(), timer),
         };
         sent.map_err(|error| {
             // Half a line may have gone, so nothing more can follow it.
@@ -55,8 +92,8 @@ impl Transport {
     }
 
     /// The next line that is not blank.
-    pub(crate) fn receive(&mut self, deadline: Instant) -> Result<String, PlayerError> {
-        // Read once even after the deadline: the reply may have come in time while the host was descheduled.
+    pub(crate) fn receive(&mut self, timer: &mut Timer) -> Result<String, PlayerError> {
+        // Read once even if the time is up: the reply may be there already.
         let mut has_read = false;
         loop {
             let end = self.received[self.searched..]
@@ -76,13 +113,15 @@ impl Transport {
                 if line.is_empty() {
                     continue;
                 }
+                self.log.iter().for_each(|log| log.message("player:", &line));
                 return Ok(line);
             }
             self.searched = self.received.len();
-            let filled = if has_read && Instant::now() >= deadline {
-                Err(ErrorKind::TimedOut.into())
-            } else {
-                self.fill(deadline)
+            let filled = match has_read && timer.is_up() {
+                true => Err(ErrorKind::TimedOut.into()),
+                false => self
+                    .fill(timer.slice())
+                    .or_else(|error| if is_timeout(&error) { Ok(()) } else { Err(error) }),
             };
             has_read = true;
             if let Err(error) = filled {
@@ -97,14 +136,13 @@ impl Transport {
         }
     }
 
-    /// Reads what has come, waiting for something until the deadline.
-    fn fill(&mut self, deadline: Instant) -> io::Result<()> {
+    /// Reads what has come, waiting this long for something.
+    fn fill(&mut self, wait: Duration) -> io::Result<()> {
         match &mut self.channel {
-            Channel::Child(child) => self.received.extend(child.read(deadline)?),
+            Channel::Child(child) => self.received.extend(child.read(wait)?),
             Channel::Socket(stream, timeout) => {
                 let mut chunk = [0; 4096];
-                set_deadline(stream, timeout, deadline)?;
-                match stream.read(&mut chunk) {
+                match with_timeout(stream, timeout, wait, |mut stream| stream.read(&mut chunk)) {
                     Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
                     Ok(count) => self.received.extend(&chunk[..count]),
                     Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -121,7 +159,7 @@ impl Transport {
             if self.is_broken || self.received.len() > LONGEST_LINE {
                 break;
             }
-            if let Err(error) = self.fill(Instant::now()) {
+            if let Err(error) = self.fill(Duration::ZERO) {
                 self.is_broken = !is_timeout(&error);
                 break;
             }
@@ -155,35 +193,41 @@ fn is_timeout(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock)
 }
 
-/// Sets the socket's timeouts to end at about the deadline. It skips the system calls if they already do.
-fn set_deadline(stream: &TcpStream, timeout: &mut Duration, deadline: Instant) -> io::Result<()> {
-    const SLACK: Duration = Duration::from_millis(1);
-    let left = deadline.saturating_duration_since(Instant::now());
-    if *timeout < left || *timeout > left + 2 * SLACK {
-        *timeout = left + SLACK;
-        stream.set_read_timeout(Some(*timeout))?;
-        stream.set_write_timeout(Some(*timeout))?;
+/// Reads or writes, blocking for at most `wait`. It skips the system calls if `timeout` is that already.
+fn with_timeout(
+    stream: &TcpStream,
+    timeout: &mut Duration,
+    wait: Duration,
+    transfer: impl FnOnce(&TcpStream) -> io::Result<usize>,
+) -> io::Result<usize> {
+    if wait.is_zero() {
+        stream.set_nonblocking(true)?;
+        let transferred = transfer(stream);
+        return stream.set_nonblocking(false).and(transferred);
     }
-    Ok(())
+    if std::mem::replace(timeout, wait) != wait {
+        stream.set_read_timeout(Some(wait))?;
+        stream.set_write_timeout(Some(wait))?;
+    }
+    transfer(stream)
 }
 
 fn write_all(
-    stream: &mut TcpStream,
+    stream: &TcpStream,
     timeout: &mut Duration,
     mut bytes: &[u8],
-    deadline: Instant,
+    timer: &mut Timer,
 ) -> io::Result<()> {
     loop {
-        set_deadline(stream, timeout, deadline)?;
-        match stream.write(bytes) {
+        match with_timeout(stream, timeout, timer.slice(), |mut stream| stream.write(bytes)) {
             Ok(count) => bytes = &bytes[count..],
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == ErrorKind::Interrupted || is_timeout(&error) => {}
             Err(error) => return Err(error),
         }
         if bytes.is_empty() {
             return Ok(());
         }
-        if Instant::now() >= deadline {
+        if timer.is_up() {
             return Err(ErrorKind::TimedOut.into());
         }
     }

@@ -1,8 +1,9 @@
 //! Reading a journal, which is a tournament's file: a line of settings, and then a line for each finished game.
 
+mod scoring;
 pub(crate) mod writer;
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -11,9 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::{Body, FormatHeader, MAX_RECORD_BYTES};
 use crate::{Lines, Record, options, text};
+pub(crate) use scoring::Scoring;
 
 pub(crate) const FORMAT: &str = "tabletop-journal";
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 pub(crate) const MAX_GAMES: u64 = 100_000_000;
 pub(crate) const MAX_ENTRANTS: usize = 500;
 pub(crate) const MAX_SHARDS: u64 = 100_000;
@@ -58,6 +60,13 @@ pub enum JournalError {
         /// The first setting that differs, in words.
         difference: String,
     },
+    /// Another program wrote into the journal while a tournament was adding to it.
+    #[error("{} was changed by another program during the tournament; run it again to play the games that it lacks", .path.display())]
+    #[non_exhaustive]
+    Changed {
+        /// The journal.
+        path: PathBuf,
+    },
     /// The journal does not have the game asked for.
     #[error("{} has no game {number}", .path.display())]
     #[non_exhaustive]
@@ -86,6 +95,14 @@ pub(crate) struct Settings {
     pub(crate) games: u64,
     pub(crate) seed: u64,
     pub(crate) move_time_ms: u64,
+    /// This and `scoring` are missing in format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) bank_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) scoring: Option<Scoring>,
+    /// The player who is in every game, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) gauntlet: Option<String>,
     /// How many remote players were asked for.
     pub(crate) remote: usize,
     pub(crate) players: Vec<Entrant>,
@@ -104,9 +121,22 @@ impl Settings {
     /// The first setting in which the two differ, in words.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         let (ours, theirs) = (serde_json::to_value(self).ok()?, serde_json::to_value(other).ok()?);
-        let (key, value) = ours.as_object()?.iter().find(|(key, value)| theirs[key] != **value)?;
+        let key = ours
+            .as_object()?
+            .keys()
+            .chain(theirs.as_object()?.keys())
+            .find(|&key| ours[key] != theirs[key])?;
         let show = |value: &serde_json::Value| text::shorten(&value.to_string(), 300);
-        Some(format!("it has {key} {}, not {}", show(value), show(&theirs[key])))
+        Some(format!("it has {key} {}, not {}", show(&ours[key]), show(&theirs[key])))
+    }
+
+    pub(crate) fn scoring(&self) -> Scoring {
+        self.scoring.unwrap_or(Scoring::StandIn)
+    }
+
+    /// How many games belong to this shard.
+    pub(crate) fn games_in_shard(&self) -> u64 {
+        (self.games + self.shard[1] - self.shard[0]) / self.shard[1]
     }
 
     /// Whether a game belongs to this shard.
@@ -127,6 +157,9 @@ impl Settings {
         }
         let settings: Self =
             serde_json::from_str(line).map_err(|error| text::shorten(&error.to_string(), 300))?;
+        if settings.version > 1 && (settings.bank_ms.is_none() || settings.scoring.is_none()) {
+            return Err("it lacks `bank_ms` or `scoring`".into());
+        }
         let [shard, shards] = settings.shard;
         let fits =
             settings.games <= MAX_GAMES && settings.players.len() <= MAX_ENTRANTS && shards <= MAX_SHARDS;
@@ -239,7 +272,6 @@ fn is_cut_short(json: &str) -> bool {
 }
 
 /// Whether a file is a journal, even an empty or a damaged one, and not a record.
-#[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
     // A pipe can be read only once, and a journal is read again for each question.
     if !path.metadata()?.is_file() {
@@ -254,6 +286,20 @@ pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// Fails if writing to this path would destroy a journal.
+pub(crate) fn check_output(path: &Path) -> io::Result<()> {
+    // An empty file is a journal only if a tournament has locked it, as while it waits for its players.
+    let is_locked =
+        || File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)));
+    let is_blank = || path.metadata().is_ok_and(|file| file.len() <= 8);
+    if is_journal(path).unwrap_or(false) && (!is_blank() || is_locked()) {
+        return Err(io::Error::other(
+            "this is a tournament's journal, and is left as it is; name another file",
+        ));
+    }
+    Ok(())
 }
 
 /// Streams the records of a journal, in the order in which their games ended.

@@ -1,42 +1,51 @@
 //! Appending to a journal, so that a stop at any point loses no finished game.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::collections::HashSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use same_file::Handle;
 use serde::Serialize;
 
 use super::{Reader, Settings};
 use crate::arena::JournalError;
+use crate::arena::host::news::News;
 
 /// The one process that may append to a journal.
 pub(crate) struct Writer {
     path: PathBuf,
-    /// `None` after a failed write: nothing may follow a partly written line.
-    file: Option<File>,
+    file: Handle,
+    /// The length that the file should have. It is `None` after a failed write, since nothing may follow half a line.
+    length: Option<u64>,
     synced: Instant,
+    news: News,
 }
 
 impl Writer {
     /// Locks the journal, creating it if need be, and changes nothing in it.
-    pub(crate) fn lock(path: &Path) -> Result<(Self, Reader), JournalError> {
+    pub(crate) fn lock(path: &Path, news: &News) -> Result<(Self, Reader), JournalError> {
         let failed = JournalError::io(path);
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
         if !file.metadata().map_err(failed)?.is_file() {
             return Err(failed(io::Error::other("a journal must be an ordinary file")));
         }
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(JournalError::Busy { path: path.into() }),
-            Err(TryLockError::Error(error)) => return Err(failed(error)),
-        }
-        let reader = Reader::new(file.try_clone().map_err(failed)?, path)?;
-        Ok((Self { path: path.into(), file: Some(file), synced: Instant::now() }, reader))
+        check_lock(file.try_lock(), path, news)?;
+        let file = Handle::from_file(file).map_err(failed)?;
+        let writer =
+            Self { path: path.into(), file, length: None, synced: Instant::now(), news: news.clone() };
+        let reader = writer.read_from_start()?;
+        Ok((writer, reader))
     }
 
-    /// Removes a partly written line after what `reader` has read, and writes the settings if they are missing.
+    fn read_from_start(&self) -> Result<Reader, JournalError> {
+        let file = self.file.as_file().try_clone().and_then(|mut file| file.rewind().map(|()| file));
+        Reader::new(file.map_err(JournalError::io(&self.path))?, &self.path)
+    }
+
+    /// Removes a partly written line after what `reader` has read, and has the first line hold `settings`.
     pub(crate) fn prepare_to_append(
         &mut self,
         reader: &Reader,
@@ -45,40 +54,150 @@ impl Writer {
         if !reader.lines.is_utf8() {
             return Err(reader.damaged("the journal has been saved as UTF-16; save it as UTF-8 to resume it"));
         }
-        self.with_file(|file| {
-            if file.metadata()?.len() != reader.valid_end.0 {
-                file.set_len(reader.valid_end.0)?;
+        let (mut file, end) = (self.file.as_file(), reader.valid_end.0);
+        let mut trim = || {
+            if file.metadata()?.len() != end {
+                file.set_len(end)?;
             }
             let mut last = [b'\n'];
-            if file.seek(SeekFrom::Start(reader.valid_end.0.saturating_sub(1)))? > 0 {
-                io::Read::read_exact(file, &mut last)?;
+            file.seek(SeekFrom::Start(end.saturating_sub(1)))?;
+            if end > 0 {
+                file.read_exact(&mut last)?;
             }
-            file.write_all(if last == *b"\n" { b"" } else { b"\n" })
-        })?;
-        if reader.settings.is_none() { self.append(&line(settings)) } else { Ok(()) }
+            file.write_all(if last == *b"\n" { b"" } else { b"\n" })?;
+            file.stream_position()
+        };
+        self.length = Some(trim().map_err(JournalError::io(&self.path))?);
+        match &reader.settings {
+            None => self.write(&line(settings)),
+            Some(earlier) if earlier != settings => self.replace_settings(settings),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Writes a copy with another first line, which takes the journal's place only once it is whole.
+    fn replace_settings(&mut self, settings: &Settings) -> Result<(), JournalError> {
+        let games_start = self.read_from_start()?.valid_end.0;
+        let replace = || {
+            let target = fs::canonicalize(&self.path)?;
+            let copy = target.with_file_name(format!(
+                ".{}.{}.new",
+                target.file_name().unwrap_or_default().display(),
+                std::process::id()
+            ));
+            let (mut old, new) =
+                (self.file.as_file(), File::options().read(true).write(true).create_new(true).open(&copy)?);
+            // Whether this file system has locks is known by now.
+            let _ = new.try_lock();
+            let mut fill = || {
+                new.set_permissions(old.metadata()?.permissions())?;
+                let mut out = BufWriter::new(&new);
+                out.write_all(&line(settings))?;
+                old.seek(SeekFrom::Start(games_start))?;
+                io::copy(&mut old, &mut out)?;
+                out.into_inner()?.sync_data()?;
+                fs::rename(&copy, &target)
+            };
+            fill().inspect_err(|_| drop(fs::remove_file(&copy)))?;
+            Ok((Some(new.metadata()?.len()), Handle::from_file(new)?))
+        };
+        (self.length, self.file) = replace().map_err(JournalError::io(&self.path))?;
+        Ok(())
     }
 
     /// A killed process loses nothing that was appended. A power cut loses at most the last second.
     pub(crate) fn append(&mut self, line: &[u8]) -> Result<(), JournalError> {
-        self.with_file(|file| file.write_all(line))?;
+        self.check_length()?;
+        self.write(line)?;
         if self.synced.elapsed() > Duration::from_secs(1) { self.sync() } else { Ok(()) }
     }
 
+    /// Makes sure that every game is on the disk, in the file that the path now leads to.
     pub(crate) fn sync(&mut self) -> Result<(), JournalError> {
-        self.with_file(|file| file.sync_data())?;
+        self.check_length()?;
+        let is_replaced = Handle::from_path(&self.path)
+            .map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |now| now != self.file);
+        if is_replaced {
+            self.move_to_replacement()?;
+        }
+        self.file.as_file().sync_data().map_err(JournalError::io(&self.path))?;
         self.synced = Instant::now();
         Ok(())
     }
 
-    fn with_file(&mut self, work: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), JournalError> {
-        let done = self.file.as_mut().map_or_else(|| Err(io::Error::other("an earlier write failed")), work);
-        self.file.take_if(|_| done.is_err());
-        done.map_err(JournalError::io(&self.path))
+    fn check_length(&self) -> Result<(), JournalError> {
+        let failed = JournalError::io(&self.path);
+        let expected = self.length.ok_or_else(|| failed(io::Error::other("an earlier write failed")))?;
+        let is_intact = self.file.as_file().metadata().map_err(failed)?.len() == expected;
+        if is_intact { Ok(()) } else { Err(JournalError::Changed { path: self.path.clone() }) }
     }
+
+    /// An editor saves by putting a new file in the old one's place. That file gets the games that it lacks.
+    fn move_to_replacement(&mut self) -> Result<(), JournalError> {
+        self.length = None;
+        let (mut old, (mut writer, mut new)) = (self.read_from_start()?, Self::lock(&self.path, &self.news)?);
+        let settings =
+            old.settings.clone().filter(|ours| new.settings.as_ref().is_none_or(|theirs| theirs == ours));
+        let settings = settings.ok_or_else(|| JournalError::Changed { path: self.path.clone() })?;
+        let mut present = HashSet::new();
+        while let Some((game, _)) = new.game()? {
+            present.insert(game.number);
+        }
+        writer.prepare_to_append(&new, &settings)?;
+        while let Some((game, line)) = old.game()? {
+            if !present.contains(&game.number) {
+                writer.write((line + "\n").as_bytes())?;
+            }
+        }
+        self.news.tell(&format!(
+            "warning: {} was replaced or removed; every game is in it again",
+            self.path.display()
+        ));
+        *self = writer;
+        Ok(())
+    }
+
+    fn write(&mut self, line: &[u8]) -> Result<(), JournalError> {
+        let length = self.length.take();
+        self.file.as_file().write_all(line).map_err(JournalError::io(&self.path))?;
+        self.length = length.map(|length| length + line.len() as u64);
+        Ok(())
+    }
+}
+
+/// Some network file systems have no locks, and a tournament is still better played than refused.
+fn check_lock(locked: Result<(), TryLockError>, path: &Path, news: &News) -> Result<(), JournalError> {
+    match locked {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Err(JournalError::Busy { path: path.into() }),
+        Err(TryLockError::Error(error)) => {
+            news.tell(&format!(
+                "warning: {} cannot be locked ({error}), so do not run two tournaments on it",
+                path.display()
+            ));
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn line(value: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(value).expect("settings and records hold only JSON");
     line.push(b'\n');
     line
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn a_file_system_without_locks_gets_a_warning() {
+        let (tell, told) = mpsc::channel();
+        let news = News::new(move |line| tell.send(line.to_owned()).unwrap());
+        check_lock(Err(TryLockError::Error(io::ErrorKind::Unsupported.into())), Path::new("cup"), &news)
+            .unwrap();
+        assert!(told.try_recv().unwrap().starts_with("warning: cup cannot be locked"));
+    }
 }

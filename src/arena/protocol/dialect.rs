@@ -29,6 +29,13 @@ pub trait Dialect<G: Game>: Send + Sync + 'static {
     /// Reads the reply to [`ask_action`](Self::ask_action). The arena checks that it is legal.
     fn read_action(&self, reply: &str) -> Result<G::Action, String>;
 
+    /// Any requests that players expect before [`end`](Self::end), and that one missed by fouling after it had
+    /// been asked for this number of actions. Their replies are ignored.
+    fn before_end(&self, game: &G, actions_asked: usize) -> Vec<String> {
+        let _ = (game, actions_asked);
+        Vec::new()
+    }
+
     /// The request that closes a game.
     fn end(&self, game: &G, view: &G::View) -> String;
 
@@ -67,6 +74,10 @@ impl<G: Playable> Dialect<AnyGame> for ErasedDialect<G> {
 
     fn read_action(&self, reply: &str) -> Result<AnyAction, String> {
         self.0.read_action(reply).map(AnyAction::new)
+    }
+
+    fn before_end(&self, game: &AnyGame, actions_asked: usize) -> Vec<String> {
+        self.0.before_end(game.get(), actions_asked)
     }
 
     fn end(&self, game: &AnyGame, view: &AnyView) -> String {

@@ -31,6 +31,8 @@ pub(crate) enum Message<'a> {
     Turn {
         id: u64,
         time_ms: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bank_ms: Option<u64>,
         seat: Seat,
         events: Vec<Event<AnyAction>>,
         view: &'a AnyView,

@@ -1,19 +1,23 @@
 //! A tournament's results, for people, programs and spreadsheets.
 
 mod rating;
+mod results;
+mod table;
 pub(crate) mod tally;
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::arena::JournalError;
 use crate::arena::journal::{Reader, Settings};
-use crate::text::score;
 use crate::{Fault, text};
+use results::{Order, Results};
 use tally::Tally;
+
+/// The most players in pooled journals.
+const MAX_POOLED_PLAYERS: usize = 1000;
 
 /// The results of a tournament so far. It displays as a table, and serializes as `--json` prints it.
 ///
@@ -43,7 +47,7 @@ pub struct Standings {
     pub repeated_shards: Vec<u64>,
     /// How many games were read again, and not counted again.
     pub repeated_games: u64,
-    /// Every entrant, best share first, or best score if the game is played for scores.
+    /// Every entrant, best share first, or best score if the game is played for scores. In a pool or a gauntlet the rating decides.
     pub players: Vec<Row>,
 }
 
@@ -51,6 +55,8 @@ pub struct Standings {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Row {
+    /// The place, from 1. Players who are level share one.
+    pub rank: usize,
     /// The name, made safe for a terminal.
     pub name: String,
     /// Games played.
@@ -67,6 +73,8 @@ pub struct Row {
     pub score_ci95: Option<[f64; 2]>,
     /// Strength on the Elo scale, around a mean of 1500.
     pub rating: f64,
+    /// A 95% interval for that rating.
+    pub rating_ci95: [f64; 2],
     /// Fouls in all.
     pub fouls: u64,
     /// Fouls of each kind that occurred.
@@ -94,29 +102,27 @@ impl Standings {
     ///
     /// If a journal is unreadable or damaged, or they are of different tournaments.
     pub fn read(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, JournalError> {
-        let mut tally: Option<Tally> = None;
-        let mut last = std::path::PathBuf::new();
-        for path in paths {
-            last = path.as_ref().into();
-            let mut reader = Reader::open(&last)?;
-            // A shard with an empty journal counts as missing.
-            let Some(settings) = reader.settings.clone() else { continue };
-            if let Some(tally) = &mut tally {
-                let shard = [settings.shard[0], tally.settings().shard[1]];
-                if let Some(difference) = settings.difference(&Settings { shard, ..tally.settings().clone() })
-                {
-                    return Err(JournalError::Mismatch { path: last, difference });
-                }
-                tally.shards.push(shard[0]);
-            }
-            tally.get_or_insert_with(|| Tally::new(&settings)).read(&mut reader)?;
+        Ok(read_tallies(&mut paths.into_iter().map(|path| path.as_ref().into()), false)?[0].standings())
+    }
+
+    /// Rates the journals of several tournaments together, whatever their seeds and players. A name is one player.
+    ///
+    /// # Errors
+    ///
+    /// If a journal is unreadable or damaged, or they differ in the game or its options.
+    pub fn pool(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, JournalError> {
+        let tallies = read_tallies(&mut paths.into_iter().map(|path| path.as_ref().into()), true)?;
+        let names: BTreeSet<_> = tallies.iter().flat_map(|tally| &tally.results.names).cloned().collect();
+        let (mut results, mut pooled) = (Results::new(names.into_iter().collect()), tallies[0].counts());
+        tallies.iter().for_each(|tally| results.merge(&tally.results));
+        for counts in tallies[1..].iter().map(Tally::counts) {
+            pooled.games += counts.games;
+            pooled.scheduled += counts.scheduled;
+            pooled.repeated_games += counts.repeated_games;
+            pooled.missing_shards.extend(counts.missing_shards);
+            pooled.repeated_shards.extend(counts.repeated_shards);
         }
-        let empty = || JournalError::Damaged {
-            path: last,
-            line: 1,
-            problem: "the journal is empty; its tournament has not begun".into(),
-        };
-        Ok(tally.ok_or_else(empty)?.standings())
+        Ok(Self { players: results.rows(Order::Rating), ..pooled })
     }
 
     /// What is missing or repeated, in sentences.
@@ -133,78 +139,40 @@ impl Standings {
         ];
         warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
     }
-
-    /// The table as CSV. No name in it can become a formula.
-    pub fn to_csv(&self) -> String {
-        const KINDS: [Fault; 5] =
-            [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
-        let has_scores = self.players.iter().any(|row| row.score.is_some());
-        let mut csv = format!(
-            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{}\n",
-            text::joined(KINDS, ","),
-            if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" }
-        );
-        for (rank, row) in (1..).zip(&self.players) {
-            let Row { games, share, ci95: [low, high], rating, fouls, .. } = row;
-            let counts = KINDS.map(|kind| row.fouls_by_kind.get(&kind).copied().unwrap_or(0));
-            let kinds = text::joined(counts.into_iter().chain([fouls - counts.iter().sum::<u64>()]), ",");
-            csv += &format!(
-                "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating:.1},{fouls},{kinds}",
-                text::csv_cell(&row.name)
-            );
-            if has_scores {
-                for score in
-                    [row.score, row.score_ci95.map(|ends| ends[0]), row.score_ci95.map(|ends| ends[1])]
-                {
-                    csv += &score.map_or(",".into(), |score| format!(",{score:.6}"));
-                }
-            }
-            csv.push('\n');
-        }
-        csv
-    }
 }
 
-impl fmt::Display for Standings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.players.iter().map(|row| row.name.chars().count()).fold(6, usize::max);
-        writeln!(f, "{}: {} of {} games\n", self.game, self.games, self.scheduled)?;
-        let scores: Vec<_> = self.players.iter().map(|row| (row.score, row.score_ci95)).collect();
-        let scores = score::columns(&scores);
-        writeln!(f, "  #  {:width$}    games  {}share  95% interval   rating  fouls", "player", scores[0])?;
-        for ((rank, row), score) in (1..).zip(&self.players).zip(&scores[1..]) {
-            let Row { name, games, share, ci95: [low, high], rating, .. } = row;
-            let fouls =
-                text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
-            let fouls = if fouls.is_empty() { "0" } else { &fouls };
-            writeln!(
-                f,
-                "{rank:3}  {name:width$} {games:8}  {score}{share:.3}  {low:.3} to {high:.3} {rating:6.0}  {fouls}"
-            )?;
+/// Counts journals into a tally for each tournament, and gives at least one. Without `pools`, they must be of one.
+fn read_tallies(paths: &mut dyn Iterator<Item = PathBuf>, pools: bool) -> Result<Vec<Tally>, JournalError> {
+    let (mut tallies, mut last, mut players) = (Vec::<Tally>::new(), PathBuf::new(), BTreeSet::new());
+    for path in paths {
+        last = path;
+        let mut reader = Reader::open(&last)?;
+        // A shard with an empty journal counts as missing.
+        let Some(settings) = reader.settings.clone() else { continue };
+        let mismatch = |difference| JournalError::Mismatch { path: last.clone(), difference };
+        // The shards of one tournament need not all have been extended yet.
+        let difference = |tally: &Tally| {
+            let shard = [settings.shard[0], tally.settings().shard[1]];
+            settings.difference(&Settings { shard, games: settings.games, ..tally.settings().clone() })
+        };
+        let index = tallies.iter().position(|tally| difference(tally).is_none());
+        if let Some(first) = tallies.first().filter(|_| index.is_none()) {
+            let Settings { game, rules, options, .. } = first.settings().clone();
+            let in_game = || settings.difference(&Settings { game, rules, options, ..settings.clone() });
+            if pools { in_game() } else { difference(first) }.map_or(Ok(()), |found| Err(mismatch(found)))?;
         }
-
-        writeln!(
-            f,
-            "\nHead to head: how often, in percent, the row finished ahead of the column. A tie counts half."
-        )?;
-        writeln!(
-            f,
-            "     {:width$}{}",
-            "",
-            (1..=self.players.len()).map(|rank| format!("{rank:4}")).collect::<String>()
-        )?;
-        for (rank, row) in (1..).zip(&self.players) {
-            let percent = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
-                0 => "   .".to_owned(),
-                games => format!("{:4.0}", (100 * wins + 50 * ties) as f64 / games as f64),
-            };
-            writeln!(
-                f,
-                "{rank:3}  {:width$}{}",
-                row.name,
-                row.head_to_head.iter().map(percent).collect::<String>()
-            )?;
+        players.extend(settings.players.iter().map(|player| player.name.clone()));
+        if players.len() > MAX_POOLED_PLAYERS {
+            return Err(mismatch(format!("with it there would be more than {MAX_POOLED_PLAYERS} players")));
         }
-        Ok(())
+        match index {
+            Some(index) => tallies[index].shards.push(settings.shard[0]),
+            None => tallies.push(Tally::new(&settings)),
+        }
+        let index = index.unwrap_or(tallies.len() - 1);
+        tallies[index].extend(settings.games);
+        tallies[index].read(&mut reader)?;
     }
+    let problem = "the journal is empty; its tournament has not begun".into();
+    if tallies.is_empty() { Err(JournalError::Damaged { path: last, line: 1, problem }) } else { Ok(tallies) }
 }

@@ -1,13 +1,12 @@
 //! Counting a tournament's games, in any order, into its standings.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::rating;
-use crate::analysis::Share;
+use super::results::{Order, Results};
 use crate::arena::journal::{Reader, Settings};
-use crate::arena::{JournalError, Meeting, Row, Standings};
+use crate::arena::{JournalError, Standings};
 use crate::record::Body;
-use crate::{Fault, text};
+use crate::text;
 
 pub(crate) struct Tally {
     settings: Settings,
@@ -15,33 +14,32 @@ pub(crate) struct Tally {
     /// One bit for each game that has been counted.
     counted: Vec<u64>,
     games: u64,
+    games_in_shard: u64,
     repeated_games: u64,
     /// The shard of each journal that was read.
-    pub(crate) shards: Vec<u64>,
-    shares: Vec<Share>,
-    plays_for_scores: bool,
-    fouls: Vec<BTreeMap<Fault, u64>>,
-    /// How often each entrant has finished ahead of each other, and level with it.
-    ahead: Vec<Vec<u64>>,
-    level: Vec<Vec<u64>>,
+    pub(super) shards: Vec<u64>,
+    pub(super) results: Results,
 }
 
 impl Tally {
     pub(crate) fn new(settings: &Settings) -> Self {
-        let count = settings.players.len();
+        let names: Vec<_> = settings.players.iter().map(|player| player.name.clone()).collect();
         Self {
-            entrants: settings.players.iter().map(|player| player.name.clone()).zip(0..).collect(),
+            entrants: names.iter().cloned().zip(0..).collect(),
             counted: vec![0; settings.games as usize / 64 + 1],
             games: 0,
+            games_in_shard: 0,
             repeated_games: 0,
             shards: vec![settings.shard[0]],
-            shares: vec![Share::default(); count],
-            plays_for_scores: false,
-            fouls: vec![BTreeMap::new(); count],
-            ahead: vec![vec![0; count]; count],
-            level: vec![vec![0; count]; count],
+            results: Results::new(names),
             settings: settings.clone(),
         }
+    }
+
+    /// Makes room for a tournament that has been extended to this many games.
+    pub(super) fn extend(&mut self, games: u64) {
+        self.settings.games = self.settings.games.max(games);
+        self.counted.resize(self.settings.games as usize / 64 + 1, 0);
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -50,6 +48,11 @@ impl Tally {
 
     pub(crate) fn games(&self) -> u64 {
         self.games
+    }
+
+    /// How many of the games counted belong to the settings' own shard.
+    pub(crate) fn games_in_shard(&self) -> u64 {
+        self.games_in_shard
     }
 
     pub(crate) fn has(&self, number: u64) -> bool {
@@ -72,7 +75,7 @@ impl Tally {
         let seating: Option<Vec<_>> =
             game.players.iter().map(|name| self.entrants.get(name).copied()).collect();
         let seating = seating.ok_or("this game has a player who is not in the tournament")?;
-        let outcome = game.tournament_outcome().ok_or("this game is not finished")?;
+        let outcome = self.settings.scoring().outcome(game).ok_or("this game is not finished")?;
         if (1..seating.len()).any(|seat| seating[..seat].contains(&seating[seat])) {
             return Err("this game has a player in two seats");
         }
@@ -83,50 +86,19 @@ impl Tally {
 
         self.counted[number as usize / 64] |= 1 << (number % 64);
         self.games += 1;
-        for foul in &game.fouls {
-            *self.fouls[seating[foul.seat]].entry(foul.kind).or_default() += 1;
-        }
-        self.plays_for_scores |= outcome.plays_for_scores();
-        let payoffs = outcome.payoffs();
-        for (seat, &entrant) in seating.iter().enumerate() {
-            self.shares[entrant].add(&outcome, seat);
-            for (&other, &theirs) in seating.iter().zip(payoffs).filter(|(other, _)| **other != entrant) {
-                self.ahead[entrant][other] += u64::from(payoffs[seat] > theirs);
-                self.level[entrant][other] += u64::from(payoffs[seat] == theirs);
-            }
-        }
+        self.games_in_shard += u64::from(self.settings.includes(number));
+        self.results.add(&seating, &outcome, &game.fouls);
         Ok(())
     }
 
     pub(crate) fn standings(&self) -> Standings {
-        let name = |entrant: usize| text::shorten(&self.settings.players[entrant].name, 80);
-        let mut order: Vec<_> = (0..self.shares.len()).collect();
-        let payoff = |entrant: usize| match &self.shares[entrant] {
-            results if self.plays_for_scores => results.score().unwrap_or(f64::MIN),
-            results => results.mean(),
-        };
-        order.sort_by(|&a, &b| payoff(b).total_cmp(&payoff(a)).then_with(|| name(a).cmp(&name(b))));
+        // In a gauntlet the others meet only the challenger, so their shares do not compare with its own.
+        let by = if self.settings.gauntlet.is_some() { Order::Rating } else { Order::Payoff };
+        Standings { players: self.results.rows(by), ..self.counts() }
+    }
 
-        let ratings = rating::rate(&self.ahead, &self.level);
-        let row = |&entrant: &usize| {
-            let meeting = |&other: &usize| Meeting {
-                wins: self.ahead[entrant][other],
-                ties: self.level[entrant][other],
-                losses: self.ahead[other][entrant],
-            };
-            Row {
-                name: name(entrant),
-                games: self.shares[entrant].games(),
-                share: self.shares[entrant].mean(),
-                ci95: self.shares[entrant].interval(),
-                score: self.shares[entrant].score(),
-                score_ci95: self.shares[entrant].score_interval(),
-                rating: ratings[entrant],
-                fouls: self.fouls[entrant].values().sum(),
-                fouls_by_kind: self.fouls[entrant].clone(),
-                head_to_head: order.iter().map(meeting).collect(),
-            }
-        };
+    /// The standings without their players.
+    pub(super) fn counts(&self) -> Standings {
         let shards_read = |times: fn(usize) -> bool| {
             let count = |shard: &u64| self.shards.iter().filter(|read| *read == shard).count();
             (1..=self.settings.shard[1]).filter(|shard| times(count(shard))).collect()
@@ -138,7 +110,7 @@ impl Tally {
             missing_shards: shards_read(|times| times == 0),
             repeated_shards: shards_read(|times| times > 1),
             repeated_games: self.repeated_games,
-            players: order.iter().map(row).collect(),
+            players: Vec::new(),
         }
     }
 }

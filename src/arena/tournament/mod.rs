@@ -1,5 +1,6 @@
 //! The public builder of a tournament.
 
+mod entrant;
 pub(crate) mod player_check;
 mod queue;
 mod referee;
@@ -9,18 +10,18 @@ mod schedule;
 
 use std::marker::PhantomData;
 use std::net::TcpListener;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
-use super::host::player::at_most_a_day;
+use super::host::news::News;
 use super::protocol::{Protocol, dialect};
 use super::{Dialect, JournalError, Standings, Tokens};
 use crate::analysis::Workers;
 use crate::erased::AnyGame;
 use crate::players::Contender;
-use crate::{Game, Playable, Setup, SpecError};
+use crate::{Game, Playable, Setup, SpecError, text};
 pub(crate) use resume::Config;
 
 /// Why a tournament stopped. Its journal keeps every game that was finished.
@@ -44,6 +45,22 @@ pub enum TournamentError {
         number: u64,
         /// What happened.
         problem: String,
+    },
+    /// The shell cannot find or run some players' commands. No game was played.
+    #[error("the shell cannot run the command of {}, so no game was played", text::joined(.players, ", "))]
+    #[non_exhaustive]
+    Unrunnable {
+        /// Their names.
+        players: Vec<String>,
+    },
+    /// Some remote players of a resumed tournament never came back. See [`Tournament::forfeit_absent`].
+    #[error("{unplayed} games are unplayed, since these players have not come back: {}", text::joined(.players, ", "))]
+    #[non_exhaustive]
+    Absent {
+        /// Their names.
+        players: Vec<String>,
+        /// How many games are left.
+        unplayed: u64,
     },
 }
 
@@ -88,14 +105,36 @@ impl<'a, G: Playable> Tournament<'a, G> {
     /// Built-in players are not timed, so that a seed repeats their games on any machine.
     #[must_use]
     pub fn move_time(mut self, time: Duration) -> Self {
-        self.0.limits.move_time = at_most_a_day(time);
+        self.0.limits.move_time = Some(time);
+        self
+    }
+
+    /// Extra time for an outside player in each game, on which any move can draw. The default is the journal's,
+    /// or else two seconds, or none if [`move_time`](Self::move_time) is set.
+    #[must_use]
+    pub fn bank(mut self, time: Duration) -> Self {
+        self.0.limits.bank = Some(time);
+        self
+    }
+
+    /// Has this player, local or remote, in every game.
+    #[must_use]
+    pub fn gauntlet(mut self, name: &str) -> Self {
+        self.0.gauntlet = Some(name.into());
+        self
+    }
+
+    /// Keeps each outside player's standard error, and a transcript of its messages, in this folder.
+    #[must_use]
+    pub fn logs(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.0.logs = Some(folder.into());
         self
     }
 
     /// How long an outside player has to say hello. The default is ten seconds.
     #[must_use]
     pub fn hello_time(mut self, time: Duration) -> Self {
-        self.0.limits.hello_time = at_most_a_day(time);
+        self.0.limits.hello_time = Some(time);
         self
     }
 
@@ -127,12 +166,19 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
-    /// How long, in all, tables wait for one remote player to come back. The default is five seconds.
+    /// How long, in all, one remote player is waited for before its games are forfeited.
     ///
-    /// After that its games are fouls until it reconnects, so allow for the longest outage that you expect.
+    /// The default is five seconds, between games. A time that is set covers an outage during a game too.
     #[must_use]
     pub fn rejoin_time(mut self, rejoin_time: Duration) -> Self {
-        self.0.rejoin_time = rejoin_time;
+        self.0.rejoin_time = Some(rejoin_time);
+        self
+    }
+
+    /// On resuming, also forfeits the games of remote players who never come back. By default they stay unplayed.
+    #[must_use]
+    pub fn forfeit_absent(mut self) -> Self {
+        self.0.forfeits_absent = true;
         self
     }
 
@@ -143,29 +189,32 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
-    /// Runs at most this number of games at once. By default every outside player can be at a table.
+    /// Runs at most this number of games at once, and lets that many programs think at once.
+    ///
+    /// By default every outside player can be at a table, and local ones think as [`workers`](Self::workers) allows.
     #[must_use]
     pub fn at_once(mut self, most: usize) -> Self {
-        self.0.max_tables = most.max(1);
+        self.0.max_tables = Some(most.max(1));
         self
     }
 
-    /// How many built-in players may think at once, and the callback for finished games.
+    /// How many local players may think at once, and the callback for finished games.
     #[must_use]
     pub fn workers(mut self, workers: Workers<'a>) -> Self {
         self.0.workers = workers;
         self
     }
 
-    /// Calls `tell` with a sentence for each arrival, each refusal and the seed. Players must not see these.
+    /// Calls `tell` with a sentence for the seed, and for arrivals, refusals, fouls and warnings. Players must not see these.
     #[must_use]
     #[doc(alias = "log")]
     pub fn news(mut self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        self.0.log = Arc::new(tell);
+        self.0.news = News::new(tell);
         self
     }
 
     /// Plays every game that `journal` does not have yet, and appends each as it ends.
+    /// A journal of fewer games is extended.
     ///
     /// # Errors
     ///

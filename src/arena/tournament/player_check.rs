@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{TournamentError, referee};
-use crate::arena::host::player::{Program, TimeLimits};
+use crate::arena::host::program::Program;
+use crate::arena::host::timer::TimeLimits;
 use crate::erased::AnyGame;
 use crate::players::{Contender, Random};
 use crate::{Game, Playable, Player, Record, Setup};
@@ -27,13 +28,13 @@ pub struct Audition<G: Game> {
     setup: Setup<G>,
     games: u64,
     seed: u64,
-    move_time: Duration,
+    limits: TimeLimits,
 }
 
 impl<G: Playable> Audition<G> {
-    /// Twenty games from seed 0, with half a second for a program's move.
+    /// Twenty games from seed 0, with a tournament's default times.
     pub fn new(setup: &Setup<G>) -> Self {
-        Self { setup: setup.clone(), games: 20, seed: 0, move_time: TimeLimits::default().move_time }
+        Self { setup: setup.clone(), games: 20, seed: 0, limits: TimeLimits::default() }
     }
 
     /// How many games.
@@ -48,10 +49,10 @@ impl<G: Playable> Audition<G> {
         Self { seed, ..self }
     }
 
-    /// How long a program has for each move.
+    /// How long a program has for each move. It then has no bank.
     #[must_use]
     pub fn move_time(self, move_time: Duration) -> Self {
-        Self { move_time, ..self }
+        Self { limits: TimeLimits::per_move(move_time), ..self }
     }
 
     /// The first game in which the player fouls, if it does.
@@ -60,31 +61,25 @@ impl<G: Playable> Audition<G> {
     ///
     /// If the player is `human`, or the rules themselves fail.
     pub fn run(&self, contender: &Contender<G>) -> Result<Option<Record>, TournamentError> {
-        first_foul(
-            &AnyGame::new(&self.setup),
-            &contender.clone().erase(),
-            self.games,
-            self.seed,
-            self.move_time,
-        )
+        let (game, contender) = (AnyGame::new(&self.setup), contender.clone().erase());
+        let mut player = Program::or_built_in(&game, &contender, self.limits, None)?;
+        first_foul(&game, (&contender.name, &mut *player), self.games, self.seed)
     }
 }
 
-/// As [`Audition::run`], for any game.
+/// As [`Audition::run`], for any game and any named player.
 pub(crate) fn first_foul(
     game: &AnyGame,
-    contender: &Contender<AnyGame>,
+    (name, player): (&str, &mut dyn Player<AnyGame>),
     games: u64,
     seed: u64,
-    move_time: Duration,
 ) -> Result<Option<Record>, TournamentError> {
-    let mut player = Program::or_built_in(game, contender, move_time)?;
     let mut others = vec![Random; game.seats() - 1];
     for number in 1..=games {
         let mut seats: Vec<_> =
             others.iter_mut().map(|other| ("random", other as &mut dyn Player<AnyGame>)).collect();
-        seats.insert((number - 1) as usize % game.seats(), (&contender.name, &mut *player));
-        let record = referee::play(game, (seed, number), seats)?;
+        seats.insert((number - 1) as usize % game.seats(), (name, &mut *player));
+        let record = referee::play(game, (seed, number), seats, &|_| {})?;
         if !record.fouls().is_empty() {
             return Ok(Some(record));
         }

@@ -2,11 +2,14 @@
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::schedule::Seating;
 use crate::arena::lock;
 
 pub(crate) type ScheduledGame = (u64, Seating);
+
+const STALL_CHECK_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) struct GameQueue<I> {
     queue: Mutex<Queue<I>>,
@@ -20,6 +23,8 @@ struct Queue<I> {
     /// The next games. A busy player's games wait here while later games go first.
     upcoming: VecDeque<ScheduledGame>,
     is_busy: Vec<bool>,
+    /// The tables in play.
+    playing: Vec<Seating>,
     is_stopped: bool,
 }
 
@@ -29,17 +34,27 @@ impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
             schedule,
             upcoming: VecDeque::new(),
             is_busy: vec![false; is_exclusive.len()],
+            playing: Vec::new(),
             is_stopped: false,
         };
         Self { queue: Mutex::new(queue), changed: Condvar::new(), is_exclusive }
     }
 
     /// Frees the players of the game just `finished`, and waits for one whose players are all free.
-    pub(crate) fn next(&self, finished: &[usize]) -> Option<ScheduledGame> {
+    ///
+    /// The games of players who are held up at a table that `is_stalled` are left out, so that the others go on.
+    pub(crate) fn next(
+        &self,
+        finished: &[usize],
+        is_stalled: impl Fn(&[usize]) -> bool,
+    ) -> Option<ScheduledGame> {
         let mut queue = lock(&self.queue);
         finished.iter().for_each(|&entrant| queue.is_busy[entrant] = false);
+        if let Some(index) = queue.playing.iter().position(|table| table == finished) {
+            queue.playing.swap_remove(index);
+        }
         loop {
-            let Queue { schedule, upcoming, is_busy, is_stopped } = &mut *queue;
+            let Queue { schedule, upcoming, is_busy, playing, is_stopped } = &mut *queue;
             upcoming.extend(schedule.take(8 * is_busy.len() - upcoming.len()));
             if *is_stopped || upcoming.is_empty() {
                 self.changed.notify_all();
@@ -57,9 +72,24 @@ impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
                 if upcoming.is_empty() || upcoming.iter().any(|game| is_ready(game, is_busy)) {
                     self.changed.notify_one();
                 }
+                playing.push(game.1.clone());
                 return Some(game);
             }
-            queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            let held: Vec<_> = playing
+                .iter()
+                .filter(|table| is_stalled(table))
+                .flatten()
+                .filter(|&&entrant| is_busy[entrant])
+                .collect();
+            let waiting = upcoming.len();
+            upcoming.retain(|(_, seating)| !seating.iter().any(|entrant| held.contains(&entrant)));
+            if upcoming.len() == waiting {
+                queue = self
+                    .changed
+                    .wait_timeout(queue, STALL_CHECK_INTERVAL)
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .0;
+            }
         }
     }
 
@@ -70,7 +100,7 @@ impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
     }
 }
 
-/// Limits how many built-in players think at once. Any number of tables can wait on their sockets.
+/// Limits how many local players think at once. Any number of tables can wait on their sockets.
 pub(crate) struct Semaphore {
     free: Mutex<usize>,
     freed: Condvar,

@@ -10,6 +10,7 @@ use crate::{Fault, Foul, Outcome, Player, PlayerError, Record, Seat, Table, Turn
 struct Refereed<'a> {
     player: &'a mut dyn Player<AnyGame>,
     foul: Option<Foul>,
+    on_foul: &'a dyn Fn(&Foul),
 }
 
 impl Refereed<'_> {
@@ -24,9 +25,10 @@ impl Refereed<'_> {
         }
         let crashed = |message| Err(PlayerError::new(Fault::Crash, format!("it panicked: {message}")));
         let result = panics::catch(|| act(self.player)).unwrap_or_else(crashed);
-        result
-            .map_err(|error| self.foul = Some(Foul { seat, step, kind: error.fault, reason: error.reason }))
-            .ok()
+        let note = |error: PlayerError| {
+            (self.on_foul)(self.foul.insert(Foul { seat, step, kind: error.fault, reason: error.reason }))
+        };
+        result.map_err(note).ok()
     }
 }
 
@@ -56,9 +58,12 @@ pub(crate) fn play(
     game: &AnyGame,
     (seed, number): (u64, u64),
     seats: Vec<(&str, &mut dyn Player<AnyGame>)>,
+    on_foul: &dyn Fn(&Foul),
 ) -> Result<Record, TournamentError> {
-    let (names, mut players): (Vec<_>, Vec<_>) =
-        seats.into_iter().map(|(name, player)| (name.to_owned(), Refereed { player, foul: None })).unzip();
+    let (names, mut players): (Vec<_>, Vec<_>) = seats
+        .into_iter()
+        .map(|(name, player)| (name.to_owned(), Refereed { player: &mut *player, foul: None, on_foul }))
+        .unzip();
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
         let mut table = Table::on_stream(game.clone(), seed, number);

@@ -1,24 +1,30 @@
 //! Starting a tournament, or resuming one from its journal: all that comes before the first game.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::TournamentError;
-use super::queue::Semaphore;
+use super::entrant::{Cores, Entrant, Remote};
 use super::runner::Runner;
 use crate::analysis::Workers;
-use crate::arena::host::lobby::{Listener, Lobby, Log, RemotePlayers};
-use crate::arena::host::player::{Program, Slot, TimeLimits};
+use crate::arena::host::lobby::{Listener, Lobby, RemotePlayers};
+use crate::arena::host::logs::Logs;
+use crate::arena::host::news::News;
+use crate::arena::host::program::{DEFAULT_REJOIN_TIME, Program};
+use crate::arena::host::slot::Slot;
+use crate::arena::host::timer::TimeLimits;
 use crate::arena::journal::writer::Writer;
-use crate::arena::journal::{self, Entrant, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Settings};
+use crate::arena::journal::{self, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Scoring, Settings};
 use crate::arena::standings::tally::Tally;
-use crate::arena::{JournalError, OnDrop, Standings, Tokens};
+use crate::arena::{JournalError, OnDrop, Standings, Tokens, lock};
 use crate::erased::AnyGame;
 use crate::player::PlayerKind;
 use crate::players::Contender;
 use crate::{Game, SpecError, dice, text};
+
+type Remotes = BTreeMap<String, Arc<Slot>>;
 
 /// A [`Tournament`](super::Tournament) of any game. Its methods describe these fields.
 pub(crate) struct Config<'a> {
@@ -27,15 +33,18 @@ pub(crate) struct Config<'a> {
     pub(crate) games: u64,
     pub(crate) seed: Option<u64>,
     pub(crate) shard: [u64; 2],
+    pub(crate) gauntlet: Option<String>,
     pub(crate) limits: TimeLimits,
     pub(crate) listeners: Vec<Listener>,
     pub(crate) remote: usize,
     pub(crate) wait: Option<Duration>,
-    pub(crate) rejoin_time: Duration,
+    pub(crate) rejoin_time: Option<Duration>,
+    pub(crate) forfeits_absent: bool,
     pub(crate) tokens: Option<Tokens>,
-    pub(crate) max_tables: usize,
+    pub(crate) max_tables: Option<usize>,
     pub(crate) workers: Workers<'a>,
-    pub(crate) log: Log,
+    pub(crate) logs: Option<PathBuf>,
+    pub(crate) news: News,
 }
 
 impl Config<'_> {
@@ -46,71 +55,102 @@ impl Config<'_> {
             games,
             seed: None,
             shard: [1, 1],
+            gauntlet: None,
             limits: TimeLimits::default(),
             listeners: Vec::new(),
             remote: 0,
             wait: None,
-            rejoin_time: Duration::from_secs(5),
+            rejoin_time: None,
+            forfeits_absent: false,
             tokens: None,
-            max_tables: usize::MAX,
+            max_tables: None,
             workers: Workers::default(),
-            log: Arc::new(|_| {}),
+            logs: None,
+            news: News::default(),
         }
     }
 
-    /// Counts the games that the journal already has, waits for the remote players, and plays the rest.
+    /// Counts the games that the journal already has, gathers the players, and plays the rest.
     pub(crate) fn run(mut self, journal: &Path) -> Result<Standings, TournamentError> {
-        self.check(self.entrants.len().saturating_add(self.remote))?;
-        let (mut writer, mut reader) = Writer::lock(journal)?;
-        let earlier = reader.settings.clone();
+        self.check(None)?;
+        let (mut writer, mut reader) = Writer::lock(journal, &self.news)?;
+        let (earlier, listeners) = (reader.settings.clone(), std::mem::take(&mut self.listeners));
         let seed =
             self.seed.or(earlier.as_ref().map(|earlier| earlier.seed)).map_or_else(dice::fresh_seed, Ok)?;
         let known =
             earlier.iter().flat_map(|earlier| &earlier.players).filter(|player| player.spec.is_none());
-        let mut remotes: BTreeMap<_, _> =
-            known.map(|player| (player.name.clone(), Slot::default())).collect();
+        let mut remotes: Remotes = known.map(|player| (player.name.clone(), Arc::default())).collect();
 
         let mut tally = Tally::new(&self.settings(seed, &remotes));
         if let Some(earlier) = &earlier {
-            if let Some(difference) = earlier.difference(tally.settings()) {
-                return Err(JournalError::Mismatch { path: journal.into(), difference }.into());
-            }
+            let settings = self.resumed_settings(earlier, &remotes, seed);
+            tally = Tally::new(
+                &settings
+                    .map_err(|difference| JournalError::Mismatch { path: journal.into(), difference })?,
+            );
             tally.read(&mut reader)?;
             self.workers.report(tally.games());
-            if (1..=self.games).all(|number| tally.has(number) || !earlier.includes(number)) {
+            if tally.games_in_shard() == tally.settings().games_in_shard() && earlier.games == self.games {
                 return Ok(tally.standings());
             }
-            (self.log)(&format!("resuming after {} games", tally.games()));
+            self.news.tell(&format!("resuming after {} games", tally.games()));
         }
         if self.seed.is_none() {
-            (self.log)(&format!("seed {seed}"));
+            self.news.tell(&format!("seed {seed}"));
         }
 
-        let free_places = if earlier.is_some() { 0 } else { self.remote };
-        let lobby = self.lobby(RemotePlayers { free_places, slots: remotes });
+        let (logs, cores) = (
+            self.logs.as_deref().map(Logs::open).transpose()?,
+            Cores::new(self.workers.threads(), self.max_tables),
+        );
+        let mut entrants = self.start_local_players(&cores, logs.as_deref())?;
+        let lobby = self.lobby(
+            RemotePlayers { free_places: if earlier.is_some() { 0 } else { self.remote }, slots: remotes },
+            logs,
+        );
         let _close_lobby = OnDrop(|| lobby.close());
-        self.listeners.drain(..).try_for_each(|listener| lobby.open(listener))?;
-        remotes = lobby.wait_for_players(self.wait, self.rejoin_time);
-        self.check(self.entrants.len() + remotes.len())?;
+        listeners.into_iter().try_for_each(|listener| lobby.open(listener))?;
+        remotes = lobby.wait_for_players(self.wait, self.rejoin_time.unwrap_or(DEFAULT_REJOIN_TIME));
+        self.check(Some(&remotes))?;
         if earlier.is_none() {
             tally = Tally::new(&self.settings(seed, &remotes));
         }
         writer.prepare_to_append(&reader, tally.settings())?;
+
+        let remote = |slot: Arc<Slot>| {
+            Remote::new(Program::remote(Arc::clone(&slot), self.limits, self.rejoin_time), slot)
+        };
+        entrants.extend(remotes.into_values().map(remote).map(Entrant::Remote));
         let runner = Runner {
             game: &self.game,
             settings: tally.settings().clone(),
-            entrants: &self.entrants,
-            programs: self.programs(remotes),
-            cores: Semaphore::new(self.workers.threads()),
+            entrants: &entrants,
+            cores: &cores,
+            workers: self.workers,
+            max_tables: self.max_tables.unwrap_or(usize::MAX),
+            forfeits_absent: self.forfeits_absent,
+            news: &self.news,
             journal_and_tally: Mutex::new((writer, tally)),
         };
-        runner.play_all(self.workers, self.max_tables)
+        let standings = runner.play_all();
+        drop(runner);
+        // Dropping a program gives it a few seconds to leave.
+        all_at_once(entrants.into_iter().filter(Entrant::is_program), drop);
+        standings
     }
 
-    fn check(&self, entrants: usize) -> Result<(), SpecError> {
+    /// Checks the settings. Before the remote players have come, it takes it that all will.
+    fn check(&self, remotes: Option<&Remotes>) -> Result<(), SpecError> {
         let ([shard, shards], seats) = (self.shard, self.game.seats());
+        let entrants = self.entrants.len().saturating_add(remotes.map_or(self.remote, Remotes::len));
         let mut names: Vec<_> = self.entrants.iter().map(Contender::name).collect();
+        names.extend(remotes.into_iter().flat_map(Remotes::keys).map(String::as_str));
         names.sort_unstable();
+        if let Some(name) =
+            self.gauntlet.as_deref().filter(|name| names.len() == entrants && !names.contains(name))
+        {
+            return Err(SpecError::unknown("player for the gauntlet", name, names));
+        }
         let problem = match () {
             () if !(1..=MAX_GAMES).contains(&self.games) => {
                 format!("a tournament has from 1 to {MAX_GAMES} games")
@@ -132,11 +172,11 @@ impl Config<'_> {
         Err(SpecError::Invalid(problem))
     }
 
-    fn settings(&self, seed: u64, remotes: &BTreeMap<String, Slot>) -> Settings {
+    fn settings(&self, seed: u64, remotes: &Remotes) -> Settings {
         let local = self
             .entrants
             .iter()
-            .map(|entrant| Entrant { name: entrant.name.clone(), spec: Some(entrant.spec.clone()) });
+            .map(|entrant| journal::Entrant { name: entrant.name.clone(), spec: Some(entrant.spec.clone()) });
         Settings {
             format: journal::FORMAT.into(),
             version: journal::VERSION,
@@ -145,43 +185,95 @@ impl Config<'_> {
             options: self.game.settings().values(),
             games: self.games,
             seed,
-            move_time_ms: self.limits.move_time.as_millis() as u64,
+            move_time_ms: self.limits.move_time().as_millis() as u64,
+            bank_ms: Some(self.limits.bank().as_millis() as u64),
+            scoring: Some(Scoring::Redistribute),
+            gauntlet: self.gauntlet.clone(),
             remote: self.remote,
             players: local
-                .chain(remotes.keys().map(|name| Entrant { name: name.clone(), spec: None }))
+                .chain(remotes.keys().map(|name| journal::Entrant { name: name.clone(), spec: None }))
                 .collect(),
             shard: self.shard,
         }
     }
 
-    fn lobby(&self, players: RemotePlayers) -> Arc<Lobby> {
-        match (players.free_places, players.slots.len()) {
-            (0, 0) => {}
-            (0, _) => {
-                (self.log)(&format!("waiting for {}", text::plain(&text::joined(players.slots.keys(), ", "))))
+    /// A journal's own settings, perhaps with more games, or else how they differ from those asked for.
+    fn resumed_settings(
+        &mut self,
+        earlier: &Settings,
+        remotes: &Remotes,
+        seed: u64,
+    ) -> Result<Settings, String> {
+        self.limits.bank.get_or_insert(Duration::from_millis(earlier.bank_ms.unwrap_or(0)));
+        // In format 1, two long commands were named by their starts alone.
+        for (entrant, old) in self.entrants.iter_mut().zip(&earlier.players) {
+            if entrant.name.contains('…') && old.name.starts_with(&text::excerpt(&entrant.spec)) {
+                entrant.name.clone_from(&old.name);
             }
-            (places, _) => (self.log)(&format!("waiting for {places} remote players")),
         }
-        Arc::new(Lobby {
-            game: self.game.name(),
-            hello_time: self.limits.hello_time,
-            tokens: self.tokens.clone(),
-            taken: self.entrants.iter().map(|entrant| entrant.name.clone()).collect(),
-            log: Arc::clone(&self.log),
-            players: Mutex::new(players),
-            unnamed_connections: 0.into(),
-            is_closed: false.into(),
-        })
+        let mut asked =
+            Settings { version: earlier.version, scoring: earlier.scoring, ..self.settings(seed, remotes) };
+        asked.bank_ms = asked.bank_ms.filter(|&bank| bank > 0 || earlier.bank_ms.is_some());
+        let extended = Settings { games: earlier.games.max(self.games), ..earlier.clone() };
+        extended.difference(&asked).map_or(Ok(extended), Err)
     }
 
-    /// For each entrant in order, its program, or `None` if it is built in.
-    fn programs(&self, remotes: BTreeMap<String, Slot>) -> Vec<Option<Mutex<Program>>> {
-        let children = self.entrants.iter().map(|entrant| match &entrant.kind {
-            PlayerKind::Exec(command) => Some(Program::child(self.game.name(), command, self.limits)),
+    /// Starts every child, and reports those that fail, before anything is journalled or anybody is waited for.
+    fn start_local_players(
+        &self,
+        cores: &Cores,
+        logs: Option<&Logs>,
+    ) -> Result<Vec<Entrant<'_>>, TournamentError> {
+        let mut entrants = Vec::new();
+        for contender in &self.entrants {
+            let program = Program::of(&self.game, contender, self.limits, logs)?;
+            entrants.push(
+                program.map_or(Entrant::BuiltIn(contender), |program| Entrant::Child(Mutex::new(program))),
+            );
+        }
+        let children = entrants.iter().zip(&self.entrants).filter_map(|(entrant, contender)| match entrant {
+            Entrant::Child(program) => Some((&contender.name, program)),
             _ => None,
         });
-        let remotes =
-            remotes.into_values().map(|slot| Some(Program::remote(slot, self.rejoin_time, self.limits)));
-        children.chain(remotes).map(|program| program.map(Mutex::new)).collect()
+        let mut unrunnable = Vec::new();
+        for (name, started) in all_at_once(children, |(name, program)| {
+            (name, cores.for_children().run(|| lock(program).prepare()))
+        }) {
+            if let Some(failure) = started? {
+                self.news.tell(&format!("warning: {name} does not start: {}", failure.error));
+                unrunnable.extend(failure.is_unrunnable.then(|| name.clone()));
+            }
+        }
+        if unrunnable.is_empty() {
+            Ok(entrants)
+        } else {
+            Err(TournamentError::Unrunnable { players: unrunnable })
+        }
     }
+
+    fn lobby(&self, players: RemotePlayers, logs: Option<Arc<Logs>>) -> Arc<Lobby> {
+        match (players.free_places, players.slots.len()) {
+            (0, 0) => {}
+            (0, _) => self
+                .news
+                .tell(&format!("waiting for {}", text::plain(&text::joined(players.slots.keys(), ", ")))),
+            (places, _) => self.news.tell(&format!("waiting for {places} remote players")),
+        }
+        Arc::new(Lobby {
+            tokens: self.tokens.clone(),
+            taken: self.entrants.iter().map(|entrant| entrant.name.clone()).collect(),
+            news: self.news.clone(),
+            logs,
+            ..Lobby::new(self.game.name(), self.limits.hello_time(), players)
+        })
+    }
+}
+
+/// Does `work` for each item on a thread of its own, and gives the results in the items' order.
+fn all_at_once<T: Send, R: Send>(items: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let items: Vec<_> = items.map(|item| Mutex::new(Some(item))).collect();
+    let take = |(index, _)| Some((index, work(lock(&items[index as usize]).take()?)));
+    let done = Workers::new(items.len())
+        .run(items.len() as u64, 1, |batches| Vec::from_iter(batches.filter_map(take)));
+    BTreeMap::from_iter(done.into_iter().flatten()).into_values().collect()
 }

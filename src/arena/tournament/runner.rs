@@ -1,123 +1,179 @@
 //! Playing a tournament's games, several at once, and appending each to the journal.
+//!
+//! It passes over the schedule until no game is left. A pass leaves out the games of remote players who are away.
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::queue::{GameQueue, ScheduledGame, Semaphore};
-use super::schedule::Schedule;
+use super::entrant::{Cores, Entrant, Remote};
+use super::queue::{GameQueue, ScheduledGame};
+use super::schedule::{self, Schedule, Seating};
 use super::{TournamentError, referee};
 use crate::analysis::Workers;
-use crate::arena::host::player::Program;
+use crate::arena::host::news::News;
+use crate::arena::host::timer::Timer;
 use crate::arena::journal::Settings;
 use crate::arena::journal::writer::{self, Writer};
 use crate::arena::standings::tally::Tally;
 use crate::arena::{OnDrop, Standings, lock};
-use crate::erased::{AnyAction, AnyGame};
-use crate::players::Contender;
-use crate::{Game, Outcome, Player, PlayerError, Seat, Turn};
+use crate::erased::AnyGame;
+use crate::{Foul, Game, text};
 
 pub(super) struct Runner<'a> {
     pub(super) game: &'a AnyGame,
     pub(super) settings: Settings,
-    /// The local entrants. The remote ones are numbered after them.
-    pub(super) entrants: &'a [Contender<AnyGame>],
-    /// For each entrant, its program, or `None` if it is built in.
-    pub(super) programs: Vec<Option<Mutex<Program>>>,
-    pub(super) cores: Semaphore,
+    /// In the order of the settings' players.
+    pub(super) entrants: &'a [Entrant<'a>],
+    pub(super) cores: &'a Cores,
+    pub(super) workers: Workers<'a>,
+    pub(super) max_tables: usize,
+    /// Whether a remote player who never connects in this run forfeits its games.
+    pub(super) forfeits_absent: bool,
+    pub(super) news: &'a News,
     pub(super) journal_and_tally: Mutex<(Writer, Tally)>,
 }
 
 impl Runner<'_> {
+    pub(super) fn play_all(&self) -> Result<Standings, TournamentError> {
+        loop {
+            self.pass()?;
+            let unplayed = {
+                let (writer, tally) = &mut *lock(&self.journal_and_tally);
+                writer.sync()?;
+                match self.settings.games_in_shard().saturating_sub(tally.games_in_shard()) {
+                    0 => return Ok(tally.standings()),
+                    unplayed => unplayed,
+                }
+            };
+            self.wait_for_absent(unplayed)?;
+        }
+    }
+
+    fn name(&self, entrant: usize) -> &str {
+        &self.settings.players[entrant].name
+    }
+
+    fn schedule(&self) -> Box<dyn Iterator<Item = Seating> + Send> {
+        let (entrants, seats, games) = (self.entrants.len(), self.game.seats(), self.settings.games);
+        match (0..entrants).find(|&entrant| Some(self.name(entrant)) == self.settings.gauntlet.as_deref()) {
+            Some(challenger) => Box::new(schedule::gauntlet(challenger, entrants, seats, games)),
+            None => Box::new(Schedule::new(entrants, seats, games)),
+        }
+    }
+
     /// Each table is a thread. A thread that waits for a program uses no core, so there is one
     /// thread for each program, and one more for each core.
-    pub(super) fn play_all(
-        &self,
-        workers: Workers<'_>,
-        max_tables: usize,
-    ) -> Result<Standings, TournamentError> {
-        let schedule = (1..).zip(Schedule::new(self.programs.len(), self.game.seats(), self.settings.games));
-        let to_play = schedule.filter(|&(number, _)| {
+    fn pass(&self) -> Result<(), TournamentError> {
+        let to_play = (1..).zip(self.schedule()).filter(|&(number, _)| {
             self.settings.includes(number) && !lock(&self.journal_and_tally).1.has(number)
         });
-        let queue = GameQueue::new(to_play, self.programs.iter().map(Option::is_some).collect());
+        let queue = GameQueue::new(to_play, self.entrants.iter().map(Entrant::is_program).collect());
+        let is_stalled = |table: &[usize]| table.iter().any(|&entrant| self.entrants[entrant].is_awaited());
 
         let failure = Mutex::new(None);
-        let tables = (workers.threads() + self.programs.iter().flatten().count()).min(max_tables);
+        let programs = self.entrants.iter().filter(|entrant| entrant.is_program()).count();
+        let tables = (self.workers.threads() + programs).min(self.max_tables);
         Workers::new(tables).run(tables as u64, 1, |_| {
             let _stop_other_tables = OnDrop(|| queue.stop());
             let mut finished = Vec::new();
-            while let Some(game) = queue.next(&finished) {
-                if let Err(error) = self.play(&game) {
+            while let Some(game) = queue.next(&finished, is_stalled) {
+                if game.1.iter().all(|&entrant| self.can_be_seated(entrant))
+                    && let Err(error) = self.play(&game)
+                {
                     lock(&failure).get_or_insert(error);
                     return;
                 }
-                workers.report(1);
                 finished = game.1;
             }
         });
-        if let Some(error) = lock(&failure).take() {
-            return Err(error);
+        lock(&failure).take().map_or(Ok(()), Err)
+    }
+
+    fn can_be_seated(&self, entrant: usize) -> bool {
+        let Some(Remote { slot, is_away, forfeits, .. }) = self.entrants[entrant].remote() else {
+            return true;
+        };
+        let (is_here, name) = (slot.is_connected(), self.name(entrant));
+        if !is_away.swap(!is_here, Relaxed) && !is_here {
+            self.news.tell_some(
+                &format!("absences of {name}"),
+                &format!("{name} is not connected; the others' games go first"),
+            );
         }
-        let (writer, tally) = &mut *lock(&self.journal_and_tally);
-        writer.sync()?;
-        Ok(tally.standings())
+        forfeits.fetch_and(!is_here, Relaxed) || is_here
+    }
+
+    /// Waits until an absent player is back, or all have used up their rejoin time. Those then forfeit their games.
+    fn wait_for_absent(&self, unplayed: u64) -> Result<(), TournamentError> {
+        let remotes = (0..self.entrants.len())
+            .filter_map(|entrant| Some((self.name(entrant), self.entrants[entrant].remote()?)));
+        let absent: Vec<_> = remotes
+            .filter(|(_, remote)| remote.is_away.load(Relaxed) && !remote.forfeits.load(Relaxed))
+            .collect();
+        let Some(longest) = absent.iter().map(|(_, remote)| lock(&remote.program).rejoin_time).max() else {
+            return Ok(());
+        };
+        let names = text::plain(&text::joined(absent.iter().map(|(name, _)| name), ", "));
+        let is_anybody_back = || {
+            absent
+                .iter()
+                .filter(|(_, remote)| remote.slot.is_connected())
+                .inspect(|(_, remote)| remote.is_away.store(false, Relaxed))
+                .count()
+                > 0
+        };
+        if is_anybody_back() {
+            return Ok(());
+        }
+        self.news.tell_some(
+            "waits",
+            &format!("{unplayed} games are left; waiting up to {:.0} s for {names}", longest.as_secs_f64()),
+        );
+
+        let timer = &mut Timer::new(longest);
+        let is_back = timer.wait_for(|| is_anybody_back().then_some(())).is_some();
+        let waited = timer.used();
+        for (_, remote) in &absent {
+            let rejoin_time = &mut lock(&remote.program).rejoin_time;
+            *rejoin_time = rejoin_time.saturating_sub(waited);
+        }
+        if is_back {
+            return Ok(());
+        }
+        // A player who was never here in this run may not even know that it has begun.
+        let forfeiting: Vec<_> =
+            absent.iter().filter(|(_, remote)| self.forfeits_absent || remote.slot.has_connected()).collect();
+        for (name, remote) in &forfeiting {
+            remote.forfeits.store(true, Relaxed);
+            self.news.tell_some(
+                &format!("forfeits by {name}"),
+                &format!("{name} has not come back, and forfeits its games"),
+            );
+        }
+        let players = absent.iter().map(|(name, _)| text::plain(name)).collect();
+        if forfeiting.is_empty() { Err(TournamentError::Absent { players, unplayed }) } else { Ok(()) }
     }
 
     fn play(&self, &(number, ref seating): &ScheduledGame) -> Result<(), TournamentError> {
-        let mut players =
-            seating.iter().map(|&entrant| self.player(entrant)).collect::<Result<Vec<_>, _>>()?;
-        let names = seating.iter().map(|&entrant| self.settings.players[entrant].name.as_str());
-        let seats = names.zip(&mut players).map(|(name, player)| (name, &mut **player as _)).collect();
-        let record = referee::play(self.game, (self.settings.seed, number), seats)?;
+        let players = seating.iter().map(|&entrant| self.entrants[entrant].player(self.cores));
+        let mut players = players.collect::<Result<Vec<_>, _>>()?;
+        let seats = seating
+            .iter()
+            .zip(&mut players)
+            .map(|(&entrant, player)| (self.name(entrant), &mut **player as _));
+        let announce = |Foul { seat, kind, reason, .. }: &Foul| {
+            let (name, reason) = (self.name(seating[*seat]), text::shorten(reason, 600));
+            self.news.tell_some(
+                &format!("fouls by {name}"),
+                &format!("game {number}: foul by {name} ({kind}): {reason}"),
+            );
+        };
+        let record = referee::play(self.game, (self.settings.seed, number), seats.collect(), &announce)?;
 
         let line = writer::line(&record.body);
         let (writer, tally) = &mut *lock(&self.journal_and_tally);
         writer.append(&line)?;
+        self.workers.report(1);
         tally.add(&record.body).map_err(|problem| TournamentError::Game { number, problem: problem.into() })
-    }
-
-    /// An entrant's player for one game. A built-in one is new, so that no game depends on an earlier one.
-    fn player(&self, entrant: usize) -> Result<Box<dyn Player<AnyGame> + '_>, TournamentError> {
-        match &self.programs[entrant] {
-            Some(program) => {
-                lock(program).spawn()?;
-                Ok(Box::new(program))
-            }
-            None => Ok(Box::new(Throttled { player: self.entrants[entrant].player()?, cores: &self.cores })),
-        }
-    }
-}
-
-/// The queue seats a program at one table at a time, so these locks never wait.
-impl Player<AnyGame> for &Mutex<Program> {
-    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
-        lock(self).begin(game, seat)
-    }
-
-    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
-        lock(self).choose(turn)
-    }
-
-    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
-        lock(self).end(last, outcome);
-    }
-}
-
-/// A built-in player that waits for a free core before it thinks.
-struct Throttled<'a> {
-    player: Box<dyn Player<AnyGame> + Send>,
-    cores: &'a Semaphore,
-}
-
-impl Player<AnyGame> for Throttled<'_> {
-    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
-        self.player.begin(game, seat)
-    }
-
-    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
-        self.cores.run(|| self.player.choose(turn))
-    }
-
-    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
-        self.player.end(last, outcome);
     }
 }

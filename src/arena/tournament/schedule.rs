@@ -10,6 +10,23 @@ use std::collections::VecDeque;
 /// The entrants of one game, in seat order.
 pub(crate) type Seating = Vec<usize>;
 
+/// The games of a gauntlet, in each of which `challenger` meets a table of the others.
+pub(crate) fn gauntlet(
+    challenger: usize,
+    entrants: usize,
+    seats: usize,
+    games: u64,
+) -> impl Iterator<Item = Seating> {
+    let others = (entrants - 1).max(1);
+    Schedule::new(others, (seats - 1).max(1), games).enumerate().map(move |(game, table)| {
+        let mut table: Seating =
+            table.iter().take(seats - 1).map(|&other| other + usize::from(other >= challenger)).collect();
+        // The seat moves on with each game, and each round starts one further, so no rival always has the same one.
+        table.insert((game / others + game % others) % seats, challenger);
+        table
+    })
+}
+
 pub(crate) struct Schedule {
     entrants: usize,
     seats: usize,
@@ -172,6 +189,23 @@ mod tests {
                     );
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_gauntlet_meets_everybody_equally_from_every_seat() {
+        for (entrants, seats) in [(1, 1), (3, 1), (2, 2), (3, 2), (6, 2), (4, 4), (9, 4)] {
+            let (challenger, games) = (entrants / 2, (entrants - 1).max(1) * seats);
+            let (mut played, mut sat) = (vec![0; entrants], vec![0; seats]);
+            for table in gauntlet(challenger, entrants, seats, games as u64) {
+                assert_eq!(table.iter().collect::<std::collections::HashSet<_>>().len(), seats);
+                table.iter().for_each(|&entrant| played[entrant] += 1);
+                sat[table.iter().position(|&entrant| entrant == challenger).unwrap()] += 1;
+            }
+            assert_eq!(played.remove(challenger), games);
+            assert!(
+                played.iter().all(|&count| count == played[0]) && sat.iter().all(|&count| count == sat[0])
+            );
         }
     }
 

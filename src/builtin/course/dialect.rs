@@ -3,7 +3,7 @@
 use super::element::{Element, group, is_declaration, tag};
 use super::encoding::{self, Color, read_color, write_color};
 use crate::arena::{Dialect, GuestError, Visit};
-use crate::games::tsuro::{Action, Tiles, Tsuro, View};
+use crate::games::tsuro::{Action, Board, Tiles, Tsuro, View};
 use crate::{Game, Seat, text};
 
 /// The course's protocol, for [hosting](crate::arena::Tournament::listen_in) its players and for
@@ -46,6 +46,12 @@ impl Dialect<Tsuro> for CourseXml {
             "tile" => encoding::read_tile(&reply).map(Action::Lay),
             _ => Err(reply.unexpected("<pawn-loc> or <tile>")),
         }
+    }
+
+    /// Real players stop with an error at an `end-game` that no `place-pawn` came before.
+    fn before_end(&self, _: &Tsuro, actions_asked: usize) -> Vec<String> {
+        let empty_board = || encoding::write_board(&Board::default(), &[None; 8]);
+        Vec::from_iter((actions_asked == 0).then(|| tag("place-pawn", empty_board())))
     }
 
     fn end(&self, _: &Tsuro, view: &View) -> String {

@@ -1,5 +1,7 @@
 //! One line of XML as a small tree: read leniently, and within limits.
 
+use std::error::Error;
+
 use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::Event;
@@ -19,14 +21,12 @@ pub(super) struct Element {
 
 impl Element {
     pub(super) fn parse(line: &str) -> Result<Self, String> {
-        let malformed =
-            |problem: &dyn ToString| format!("malformed XML: {}", text::excerpt(&problem.to_string()));
         let mut reader = Reader::from_str(line.trim_start());
         reader.config_mut().expand_empty_elements = true;
         // `current` starts as the document, which holds the one element.
         let (mut ancestors, mut current, mut count) = (Vec::new(), Self::default(), 0);
         loop {
-            match reader.read_event().map_err(|error| malformed(&error))? {
+            match reader.read_event().map_err(|error| unparsed(&error))? {
                 Event::Start(_) if ancestors.len() == MAX_DEPTH || count == MAX_ELEMENTS => {
                     return Err(format!(
                         "XML may nest {MAX_DEPTH} deep and have {MAX_ELEMENTS} elements, and no more"
@@ -38,14 +38,14 @@ impl Element {
                     count += 1;
                 }
                 Event::End(_) => {
-                    let parent = ancestors.pop().ok_or_else(|| malformed(&"a tag closes nothing"))?;
+                    let parent = ancestors.pop().ok_or_else(|| malformed("a tag closes nothing"))?;
                     let child = std::mem::replace(&mut current, parent);
                     current.children.push(child);
                 }
                 Event::Text(text) => current.text += &text,
                 Event::CData(text) => current.text += &text,
                 Event::GeneralRef(entity) => {
-                    match entity.resolve_char_ref().map_err(|error| malformed(&error))? {
+                    match entity.resolve_char_ref().map_err(|error| unparsed(&error))? {
                         Some(character) => current.text.push(character),
                         None => {
                             current.text +=
@@ -99,6 +99,16 @@ impl Element {
         text.parse()
             .map_err(|_| format!("<{name}> holds `{}`, which is no number in range", text::excerpt(text)))
     }
+}
+
+fn malformed(problem: &str) -> String {
+    format!("malformed XML: {}", text::plain(problem).chars().take(160).collect::<String>())
+}
+
+/// The parser's own message is only the kind of error. Its sources have the detail.
+fn unparsed(error: &(dyn Error + 'static)) -> String {
+    let causes = std::iter::successors(Some(error), |&error| error.source());
+    malformed(&causes.last().unwrap_or(error).to_string())
 }
 
 /// Whether a line is an XML declaration and nothing else.

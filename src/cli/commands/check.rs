@@ -1,53 +1,57 @@
 //! The `check` command.
 
-use std::time::Duration;
-
 use serde_json::json;
 
+use super::check_player;
 use crate::analysis::{Limit, MAX_STATES, Method, Verdict, perft};
-use crate::arena::first_foul;
+use crate::cli::outside::{ListenArgs, LogArgs, TimeArgs};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::AnyGame;
 use crate::laws::{Report, Suite, Summary};
 use crate::options::split_spec;
-use crate::{Record, panics, text};
+use crate::{panics, text};
 
 /// Test a game's laws and whether it always ends, or try out a player
 #[derive(clap::Args)]
+#[command(mut_group("listeners", |group| group.conflicts_with_all(["player", "deny_warnings", "perft"])))]
 pub(crate) struct Args {
     /// name[:key=value,...]
-    game: String,
-    /// A player to try against random ones, such as "exec:python3 player.py"
-    player: Option<String>,
+    pub(super) game: String,
+    /// A player to try against random ones, such as "exec:python3 player.py"; or --listen for a remote one
+    pub(super) player: Option<String>,
     /// List at most N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     max_states: usize,
     /// How many games to play [default: 256 for the laws, 20 for a player]
     #[arg(long, value_name = "N", value_parser = Context::count::<u32>(1, 100_000_000))]
-    games: Option<u32>,
+    pub(super) games: Option<u32>,
     /// Fail if the laws give a warning
     #[arg(long, conflicts_with = "player")]
     deny_warnings: bool,
     /// Also count the sequences of 1 to N moves; each different result of a move's dice counts
     #[arg(long, value_name = "N", conflicts_with = "player", value_parser = Context::count::<usize>(1, 10_000))]
     perft: Option<usize>,
-    /// How long the player has for a move
-    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse::duration)]
-    move_time: Duration,
+    #[command(flatten)]
+    pub(super) times: TimeArgs,
+    #[command(flatten)]
+    pub(super) logs: LogArgs,
+    #[command(flatten)]
+    pub(super) listeners: ListenArgs,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     context.seed_only("check")?;
     let game = registry.build(&args.game, 0)?;
-    match &args.player {
-        Some(player) => check_player(&game, player, args, context),
-        None => check_rules(registry, &game, args, context),
+    if args.player.is_none() && args.listeners.is_empty() {
+        check_rules(registry, &game, args, context)
+    } else {
+        check_player::run(registry, &game, args, context)
     }
 }
 
 /// Prints a result, and then fails if there is a `problem`, even if printing failed.
-fn conclude(
+pub(super) fn conclude(
     context: &Context,
     json: &serde_json::Value,
     text: String,
@@ -153,39 +157,4 @@ fn laws_json(summary: &Summary) -> serde_json::Value {
         "secrets": Vec::from_iter(secrets),
         "warnings": Vec::from_iter(warnings),
     })
-}
-
-fn check_player(game: &AnyGame, spec: &str, args: &Args, context: &Context) -> Result<(), Error> {
-    let contender = game.lineup(&[spec])?.remove(0);
-    let (name, games) = (&contender.name, args.games.unwrap_or(20));
-    let fouled = first_foul(game, &contender, games.into(), context.seed()?, args.move_time)?;
-    let Some((record, foul)) = fouled.as_ref().and_then(|record| Some((record, record.fouls().first()?)))
-    else {
-        let json = json!({ "game": game.to_string(), "player": name, "games": games, "foul": null });
-        return context.print(&json, format!("{name} played {games} games without a foul.\n"));
-    };
-
-    let number = record.number().unwrap_or(1);
-    let mut text = format!(
-        "{name} fouled in game {number}, after {} actions.\n{}: {}\n",
-        foul.step, foul.kind, foul.reason
-    );
-    text += &position_at(game, record, foul.step, foul.seat);
-    let json = json!({ "game": game.to_string(), "player": name, "games": number, "foul": foul });
-    conclude(context, &json, text, Some(format!("{name} fouled")))
-}
-
-/// What `seat` saw and could do after `steps` actions, if it was to move.
-fn position_at(game: &AnyGame, record: &Record, steps: usize, seat: usize) -> String {
-    let mut text = String::new();
-    let _ = game.entry().replay(record, &mut |table| {
-        if table.steps() == steps && table.mover() == Some(seat) {
-            let legal = text::joined(table.legal_actions().iter().map(|action| json!(action)), "  ");
-            text = format!(
-                "\n{}\nThe legal actions were:  {legal}\n",
-                table.game().show(&table.view(seat), &record.names()).trim_end()
-            );
-        }
-    });
-    text
 }

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use crate::arena::Guest;
+use crate::arena::{Guest, tune_socket};
 use crate::cli::context::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
@@ -38,7 +38,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Some(address) => {
             let stream = connect(address)
                 .map_err(|error| Error::failed(format!("cannot reach {address}: {error}")))?;
-            stream.set_nodelay(true)?;
+            tune_socket(&stream)?;
             (Box::new(BufReader::new(stream.try_clone()?)), Box::new(stream))
         }
         None => (Box::new(io::stdin().lock()), Box::new(io::stdout())),

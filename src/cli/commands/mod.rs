@@ -1,6 +1,7 @@
 //! A module for each command.
 
 pub(super) mod check;
+mod check_player;
 pub(super) mod games;
 pub(super) mod join;
 pub(super) mod play;

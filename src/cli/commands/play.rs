@@ -1,14 +1,15 @@
 //! The `play` command.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::analysis::InformationSet;
-use crate::arena::Program;
+use crate::arena::{Program, TimeLimits};
 use crate::cli::context::note;
 use crate::cli::narrator::Narrator;
+use crate::cli::outside::LogArgs;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::dice::{Glibc, Seeded};
@@ -30,6 +31,8 @@ pub(crate) struct Args {
     /// How long an exec: player has for a move
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
     move_time: Duration,
+    #[command(flatten)]
+    logs: LogArgs,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -52,23 +55,25 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let console = Console::stdin(screen());
     let shares_screen = humans.len() > 1 && !entry.is_solvable() && console.is_interactive();
     let prompter = Prompter { console, names: names.clone(), rules: entry.meta().about, shares_screen };
+    let (limits, logs) = (TimeLimits::per_move(args.move_time), args.logs.open()?);
     let mut players = Vec::<Box<dyn Player<AnyGame> + Send>>::new();
     for contender in &lineup {
         players.push(match contender.kind {
             PlayerKind::Human => {
                 Box::new(Person { prompter: prompter.clone(), known: InformationSet::default() })
             }
-            _ => Program::or_built_in(&game, contender, args.move_time)?,
+            _ => Program::or_built_in(&game, contender, limits, logs.as_deref())?,
         });
     }
 
     if let Some(path) = &args.record {
         // Fail now if the file cannot be written, and not after the game.
+        Context::check_output(path)?;
         File::options().append(true).create(true).open(path).map_err(|error| Error::in_file(path, error))?;
     }
     let record = |table: &Table<AnyGame, &mut dyn Dice>| table.record(&names).map_err(Error::failed);
     let save = |table: &Table<AnyGame, &mut dyn Dice>| match &args.record {
-        Some(path) => fs::write(path, record(table)?.to_json()).map_err(|error| Error::in_file(path, error)),
+        Some(path) => Context::write_file(path, &record(table)?.to_json()),
         None => Ok(()),
     };
 

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::arena::Program;
+use crate::arena::{Program, TimeLimits};
+use crate::cli::outside::LogArgs;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::SimulationPlan;
 use crate::player::PlayerKind;
 use crate::text::score;
-use crate::{Game, PlayError};
+use crate::{Game, PlayError, text};
 
 /// Play many games at one table, and count the wins
 #[derive(clap::Args)]
@@ -28,6 +29,8 @@ pub(crate) struct Args {
     /// How long an exec: player has for a move
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
     move_time: Duration,
+    #[command(flatten)]
+    logs: LogArgs,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -38,7 +41,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     } else {
         game.lineup(&args.players)
     }?;
-    let players = || lineup.iter().map(|contender| Program::or_built_in(&game, contender, args.move_time));
+    let (limits, logs) = (TimeLimits::per_move(args.move_time), args.logs.open()?);
+    let players =
+        || lineup.iter().map(|contender| Program::or_built_in(&game, contender, limits, logs.as_deref()));
     players().try_for_each(|player| player.map(drop))?;
 
     let seed = context.seed()?;
@@ -63,7 +68,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     })?;
 
     let results = || lineup.iter().map(|contender| &contender.name).zip(&shares);
-    let width = results().map(|(name, _)| name.chars().count()).fold(6, usize::max);
+    let width = results().map(|(name, _)| text::width(name)).fold(6, usize::max);
     let seating = if args.rotate { "rotated" } else { "as named" };
     let scores: Vec<_> = shares.iter().map(|share| (share.score(), share.score_interval())).collect();
     let scores = score::columns(&scores);
@@ -74,7 +79,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let mut players = Vec::new();
     for ((name, share), score) in results().zip(&scores[1..]) {
         let [low, high] = share.interval();
-        text += &format!("{name:width$}  {score}{:.4}  {low:.4} to {high:.4}\n", share.mean());
+        text += &format!("{}  {score}{:.4}  {low:.4} to {high:.4}\n", text::pad(name, width), share.mean());
         let mut player = json!({ "name": name, "share": share.mean(), "ci95": share.interval() });
         if let Some(score) = share.score() {
             (player["score"], player["score_ci95"]) = (json!(score), json!(share.score_interval()));

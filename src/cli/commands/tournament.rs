@@ -2,20 +2,20 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::net::{SocketAddr, TcpListener};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::standings;
-use crate::arena::{MAX_ENTRANTS, MAX_GAMES, Protocol, TimeLimits, Tokens, TournamentConfig};
+use super::standings::Format;
+use crate::arena::{MAX_ENTRANTS, MAX_GAMES, News, Tokens, TournamentConfig};
 use crate::cli::context::note;
+use crate::cli::outside::{ListenArgs, LogArgs, TimeArgs};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
+use crate::text;
 
-/// Hold a tournament; the same command resumes it
+/// Hold a tournament; the same command resumes it, and a larger --games extends it
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("listeners").multiple(true).requires("remote"))]
+#[command(mut_group("listeners", |group| group.requires("remote")))]
 pub(crate) struct Args {
     /// name[:key=value,...]
     game: String,
@@ -30,79 +30,73 @@ pub(crate) struct Args {
     /// How many seats each game has [default: 2]
     #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     table: Option<usize>,
-    /// How long an outside player has for a move
-    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse::duration)]
-    move_time: Duration,
-    /// How long an outside player has to start and give its name
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
-    hello_time: Duration,
-    /// Listen for JSON players at ADDR; a bare port is on loopback
-    #[arg(long, value_name = "ADDR", group = "listeners", value_parser = parse::address)]
-    listen: Option<SocketAddr>,
-    /// Listen for XML players at ADDR; a bare port is on loopback
-    #[arg(long, value_name = "ADDR", group = "listeners", value_parser = parse::address)]
-    listen_xml: Option<SocketAddr>,
+    /// Have this player in every game, as for a late entrant; see `standings --pool`
+    #[arg(long, value_name = "NAME")]
+    gauntlet: Option<String>,
+    #[command(flatten)]
+    times: TimeArgs,
+    #[command(flatten)]
+    logs: LogArgs,
+    #[command(flatten)]
+    listeners: ListenArgs,
     /// Wait for N remote players
     #[arg(long, value_name = "N", requires = "listeners", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     remote: Option<usize>,
     /// Start after this long with the players who have connected [default: wait for all]
     #[arg(long, value_name = "TIME", requires = "remote", value_parser = parse::duration)]
     wait: Option<Duration>,
-    /// How long, in all, tables wait for one remote player to come back
-    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = parse::duration)]
-    rejoin_time: Duration,
-    /// Require a token of JSON players; each line of FILE has a name and then a token
+    /// How long, in all, one remote player is waited for, even in mid-game [default: 5s, and only between games]
+    #[arg(long, value_name = "TIME", value_parser = parse::duration)]
+    rejoin_time: Option<Duration>,
+    /// On resuming, forfeit the games of remote players who do not come back, and do not leave them unplayed
+    #[arg(long, requires = "remote")]
+    forfeit_absent: bool,
+    /// Require a token of JSON players; FILE is a table with the columns `name` and `token`
     #[arg(long, value_name = "FILE", requires = "listen")]
     tokens: Option<PathBuf>,
     /// Play only part I of N, counting from 1; needs --seed
     #[arg(long, value_name = "I/N", value_parser = parse::shard)]
     shard: Option<(u64, u64)>,
-    /// Run at most N games at once, to leave exec: players enough of the machine
+    /// Run N games at once, with all their exec: players thinking [default: as many think as there are threads]
     #[arg(long, value_name = "N", value_parser = Context::count::<usize>(1, 10_000))]
     at_once: Option<usize>,
-    /// Print the standings as CSV
-    #[arg(long, conflicts_with = "json")]
-    csv: bool,
+    #[command(flatten)]
+    format: Format,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let game = registry.build(&args.game, args.table.unwrap_or(0))?;
-    let (shard, shards) = args.shard.unwrap_or((1, 1));
+    let (seed, (shard, shards)) = (context.seed_only("tournament")?, args.shard.unwrap_or((1, 1)));
+    if seed.is_none() && args.shard.is_some() {
+        return Err(Error::usage("--shard needs --seed, the same for every shard"));
+    }
     let entrants = game.lineup(&args.players)?;
-    let mut config = TournamentConfig {
-        seed: context.seed_only("tournament")?,
+    let config = TournamentConfig {
+        seed,
         shard: [shard, shards],
-        limits: TimeLimits { move_time: args.move_time, hello_time: args.hello_time },
+        gauntlet: args.gauntlet.clone(),
+        limits: args.times.limits(),
         remote: args.remote.unwrap_or(0),
         wait: args.wait,
         rejoin_time: args.rejoin_time,
-        max_tables: args.at_once.unwrap_or(usize::MAX),
-        log: Arc::new(note),
+        forfeits_absent: args.forfeit_absent,
+        max_tables: args.at_once,
+        logs: args.logs.logs.clone(),
+        news: News::new(note),
+        tokens: args.tokens.as_deref().map(read_tokens).transpose()?,
+        listeners: args.listeners.bind(registry, &args.game)?,
         ..TournamentConfig::new(game, entrants, args.games)
     };
-    if config.seed.is_none() && args.shard.is_some() {
-        return Err(Error::usage("--shard needs --seed, the same for every shard"));
-    }
-    if let Some(path) = &args.tokens {
-        let file = BufReader::new(File::open(path).map_err(|error| Error::in_file(path, error))?);
-        config.tokens = Some(Tokens::read(file).map_err(|error| Error::in_file(path, error))?);
-    }
-    if let Some(address) = args.listen_xml {
-        let protocol = Protocol::Dialect(registry.xml(&args.game)?);
-        config.listeners.push((bind(address, "XML")?, protocol));
-    }
-    if let Some(address) = args.listen {
-        config.listeners.push((bind(address, "JSON")?, Protocol::Json));
-    }
     let games = (args.games + shards - shard) / shards;
     let standings =
         context.with_workers(games, |workers| TournamentConfig { workers, ..config }.run(&args.out))?;
-    standings::print(&standings, args.csv, context)
+    args.format.print(&standings, context)
 }
 
-fn bind(address: SocketAddr, protocol: &str) -> Result<TcpListener, Error> {
-    let listener = TcpListener::bind(address)
-        .map_err(|error| Error::failed(format!("cannot listen on {address}: {error}")))?;
-    note(&format!("listening for {protocol} players on {}", listener.local_addr()?));
-    Ok(listener)
+fn read_tokens(path: &Path) -> Result<Tokens, Error> {
+    let file = BufReader::new(File::open(path).map_err(|error| Error::in_file(path, error))?);
+    let tokens = Tokens::read(file).map_err(|error| Error::in_file(path, error))?;
+    let (count, names) = (tokens.names().len(), text::shorten(&text::joined(tokens.names(), "; "), 200));
+    note(&format!("read the tokens of {count} {}: {names}", if count == 1 { "player" } else { "players" }));
+    Ok(tokens)
 }

@@ -15,6 +15,7 @@ import {
 
 /**
  * @typedef {object} Row
+ * @property {number} rank
  * @property {string} name
  * @property {number} games
  * @property {number} share
@@ -22,6 +23,7 @@ import {
  * @property {number} [score]
  * @property {[number, number]} [score_ci95]
  * @property {number} rating
+ * @property {[number, number]} rating_ci95
  * @property {number} fouls
  * @property {Record<string, number>} fouls_by_kind
  * @property {{wins: number, ties: number, losses: number}[]} head_to_head
@@ -55,7 +57,7 @@ function ranking(players, file) {
     "Fouls",
   ];
   const rows = players.map(
-    ({ name, games, share, ci95: [low, high], score, score_ci95, rating, fouls, fouls_by_kind }, index) => {
+    ({ rank, name, games, share, ci95: [low, high], score, score_ci95, rating, rating_ci95, fouls, fouls_by_kind }) => {
       const kinds = Object.entries(fouls_by_kind)
         .map(([kind, count]) => `${count} ${kind}`)
         .join(", ");
@@ -73,7 +75,7 @@ function ranking(players, file) {
       return html(
         "tr",
         {},
-        html("td", {}, index + 1),
+        html("td", {}, rank),
         html("th", { scope: "row" }, link),
         hasScores && scoreCell(score, score_ci95),
         html("td", { class: "share" }, percent(share)),
@@ -82,7 +84,7 @@ function ranking(players, file) {
           { class: "spread" },
           html("div", {}, bar, html("small", {}, `${(100 * low).toFixed(0)}–${(100 * high).toFixed(0)}`)),
         ),
-        html("td", {}, rating.toFixed(0)),
+        html("td", { title: `95% interval: ${rating_ci95.join(" to ")}` }, rating.toFixed(0)),
         html("td", {}, games),
         html("td", { class: fouls ? "foul" : "quiet", title: kinds }, fouls),
       );

@@ -1,13 +1,11 @@
 //! `solve` for a game with secrets.
 
-use std::fs;
-
 use serde_json::json;
 
 use super::{Answer, Args, Report, explain, fixed_players, lacks, strategy_csv};
 use crate::analysis::{Limit, SolveError};
-use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
+use crate::cli::{Context, Error};
 use crate::erased::AnyGame;
 use crate::text;
 
@@ -32,8 +30,7 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         _ => explain(&error, last_progress),
     })?;
     if let Some(path) = &args.csv {
-        fs::write(path, strategy_csv::write(&game, &solution)?)
-            .map_err(|error| Error::in_file(path, error))?;
+        Context::write_file(path, &strategy_csv::write(&game, &solution)?)?;
     }
 
     let (shares, scores, error_bound) = (solution.shares(), solution.scores(), solution.error_bound());

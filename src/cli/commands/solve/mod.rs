@@ -46,6 +46,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let game = registry.build(&args.game, args.players.len())?;
+    args.csv.iter().chain(&args.svg).try_for_each(|path| Context::check_output(path))?;
     let Report { json, text } = match (game.entry().is_solvable(), args.search) {
         (true, false) => open::solve(&game, args),
         (true, true) => search::solve(&game, args),

@@ -1,13 +1,11 @@
 //! `solve` for a game without secrets.
 
-use std::fs;
-
 use serde_json::json;
 
 use super::{Answer, Args, Report, columns, explain, fixed_players, is_best, lacks, start};
 use crate::analysis::{Limit, SolveError};
-use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
+use crate::cli::{Context, Error};
 use crate::erased::{AnyGame, ChartFormat};
 use crate::{Game, Status};
 
@@ -37,13 +35,15 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         (refusal, SolveError::Limit(Limit::States(_) | Limit::Moves(_)))
             if game.seats() == 2 && args.players.iter().all(|player| is_best(player)) =>
         {
-            Error::failed(format!("{refusal}; if it has no chance, try --search"))
+            Error::failed(format!(
+                "{refusal}; if it has no chance and its results a constant sum, try --search"
+            ))
         }
         (refusal, _) => refusal,
     })?;
     for (path, format) in charts {
         if let Some(chart) = solution.chart(format) {
-            fs::write(path, chart?).map_err(|error| Error::in_file(path, error))?;
+            Context::write_file(path, &chart?)?;
         }
     }
 

@@ -1,0 +1,284 @@
+//! A child process or a remote program as a player: starting it, timing it, and what follows a foul.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::connection::Connection;
+use super::logs::{Logs, PlayerLog};
+use super::slot::Slot;
+use super::timer::{TimeLimits, Timer};
+use super::transport::Transport;
+use crate::arena::TournamentError;
+use crate::arena::protocol::Protocol;
+use crate::erased::{AnyAction, AnyGame};
+use crate::player::PlayerKind;
+use crate::players::Contender;
+use crate::{Fault, Outcome, Player, PlayerError, Seat, Turn};
+
+/// How long a player has to finish and leave after its last game.
+const LEAVE_TIME: Duration = Duration::from_secs(3);
+pub(crate) const DEFAULT_REJOIN_TIME: Duration = Duration::from_secs(5);
+
+pub(crate) struct Program {
+    slot: Arc<Slot>,
+    /// `None` for a remote player.
+    launch: Option<Launch>,
+    pub(super) limits: TimeLimits,
+    /// What is left of the current game's bank.
+    bank: Duration,
+    /// How much longer, in all, a remote player is waited for.
+    pub(crate) rejoin_time: Duration,
+    /// Whether that time also covers an outage during a game.
+    covers_games: bool,
+    /// Whether its last move came in time. Only then is silence taken for an outage.
+    was_prompt: bool,
+    /// Whether it has failed to finish a late reply, and made no move since. It is then not waited for again.
+    is_stuck: bool,
+    /// Whether its game can go on over a new connection, which a dialect's cannot.
+    can_resume: bool,
+}
+
+/// How a child is started, and how far that has come.
+struct Launch {
+    game: &'static str,
+    command: String,
+    log: Option<Arc<PlayerLog>>,
+    /// What is left of its time for `hello`, until it has answered.
+    hello_time: Option<Duration>,
+    /// Why it is not ready, which will be the foul of its next game.
+    failure: Option<StartFailure>,
+}
+
+#[derive(Clone)]
+pub(crate) struct StartFailure {
+    pub(crate) error: PlayerError,
+    /// Whether the shell could not find or run the command.
+    pub(crate) is_unrunnable: bool,
+}
+
+impl Program {
+    pub(crate) fn child(
+        game: &'static str,
+        command: &str,
+        limits: TimeLimits,
+        log: Option<Arc<PlayerLog>>,
+    ) -> Self {
+        let mut program = Self::remote(Arc::default(), limits, None);
+        program.launch = Some(Launch { game, command: command.into(), log, hello_time: None, failure: None });
+        program
+    }
+
+    /// Without a `rejoin_time` of the host's choosing, a player is waited for only between games.
+    pub(crate) fn remote(slot: Arc<Slot>, limits: TimeLimits, rejoin_time: Option<Duration>) -> Self {
+        Self {
+            slot,
+            launch: None,
+            limits,
+            bank: Duration::ZERO,
+            rejoin_time: rejoin_time.unwrap_or(DEFAULT_REJOIN_TIME),
+            covers_games: rejoin_time.is_some(),
+            was_prompt: true,
+            is_stuck: false,
+            can_resume: false,
+        }
+    }
+
+    /// The program that `contender` names, if it names one.
+    pub(crate) fn of(
+        game: &AnyGame,
+        contender: &Contender<AnyGame>,
+        limits: TimeLimits,
+        logs: Option<&Logs>,
+    ) -> io::Result<Option<Self>> {
+        let PlayerKind::Exec(command) = &contender.kind else { return Ok(None) };
+        let log = logs.map(|logs| logs.of(&contender.name)).transpose()?;
+        Ok(Some(Self::child(game.name(), command, limits, log)))
+    }
+
+    /// The player that `contender` names, whether that is a program or not.
+    pub(crate) fn or_built_in(
+        game: &AnyGame,
+        contender: &Contender<AnyGame>,
+        limits: TimeLimits,
+        logs: Option<&Logs>,
+    ) -> Result<Box<dyn Player<AnyGame> + Send>, TournamentError> {
+        Ok(match Self::of(game, contender, limits, logs)? {
+            Some(program) => Box::new(program),
+            None => contender.player()?,
+        })
+    }
+
+    /// Has a child running and ready for a game, or else says why it is not. An error is the host's fault.
+    pub(crate) fn prepare(&mut self) -> io::Result<Option<StartFailure>> {
+        if self.launch.as_ref().is_some_and(|launch| launch.failure.is_none()) {
+            if self.catch_up().is_err() {
+                self.slot.lock().take();
+            }
+            self.start()?;
+        }
+        Ok(self.launch.as_ref().and_then(|launch| launch.failure.clone()))
+    }
+
+    fn start(&mut self) -> io::Result<()> {
+        let (Some(launch), mut slot) = (&mut self.launch, self.slot.lock()) else { return Ok(()) };
+        let connection = match &mut *slot {
+            Some(connection) => connection,
+            None => {
+                let transport = Transport::child(&launch.command, launch.log.clone()).map_err(|error| {
+                    io::Error::new(error.kind(), format!("the system cannot start a player: {error}"))
+                })?;
+                launch.hello_time = Some(self.limits.hello_time());
+                slot.insert(Connection::new(transport, Protocol::Json))
+            }
+        };
+        let Some(time) = launch.hello_time else { return Ok(()) };
+        let timer = &mut Timer::new(time.max(self.limits.move_time().min(self.limits.hello_time())));
+        let greeted = connection.greet(launch.game, timer);
+        launch.hello_time = greeted.is_err().then(|| timer.left());
+        if let Err(error) = greeted {
+            let (fault, is_unrunnable) = (error.fault, connection.transport.is_unrunnable());
+            // A silent child keeps running: a restart would make every game wait the whole hello time.
+            slot.take_if(|connection| fault != Fault::Timeout || connection.transport.is_broken);
+            launch.failure = Some(StartFailure { error, is_unrunnable });
+        }
+        Ok(())
+    }
+
+    /// Lets a player that was late finish, off the clock, so that being late once costs one foul.
+    fn catch_up(&mut self) -> Result<(), PlayerError> {
+        let time = if self.is_stuck {
+            self.limits.move_time().min(self.limits.hello_time())
+        } else {
+            self.limits.hello_time()
+        };
+        let caught_up =
+            self.slot.lock().as_mut().map_or(Ok(()), |connection| connection.catch_up(&mut Timer::new(time)));
+        self.is_stuck |= caught_up.is_err();
+        caught_up
+    }
+
+    fn with_connection<T>(
+        &self,
+        talk: impl FnOnce(&mut Connection) -> Result<T, PlayerError>,
+    ) -> Result<T, PlayerError> {
+        let mut slot = self.slot.lock();
+        let result = slot
+            .as_mut()
+            .ok_or_else(|| PlayerError::new(Fault::Disconnect, "it is not connected"))
+            .and_then(talk);
+        slot.take_if(|connection| connection.transport.is_broken);
+        result
+    }
+
+    fn open_game(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
+        let (time, mut can_resume) = (self.limits.move_time(), self.can_resume);
+        let timer = &mut Timer::new(time + self.bank);
+        let opened = self.with_connection(|connection| {
+            can_resume = connection.speaks_json();
+            connection.begin(game, seat, timer)
+        });
+        (self.bank, self.can_resume) = (self.bank.min(timer.left()), can_resume);
+        opened
+    }
+
+    fn ask(&mut self, turn: &Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
+        let left = turn
+            .deadline
+            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let time = self.limits.move_time().min(left);
+        let bank = (!self.limits.bank().is_zero()).then(|| self.bank.min(left - time));
+        let timer = &mut Timer::new(time + bank.unwrap_or_default());
+        let answer = self.with_connection(|connection| {
+            connection.ask_action(turn, time, bank, timer)?;
+            connection.read_action(turn, timer)
+        });
+        self.bank = self.bank.saturating_sub(timer.used().saturating_sub(time));
+        answer
+    }
+
+    /// Waits for a remote player that has gone silent or lost its connection, for what is left of its rejoin time.
+    fn outlast_outage(
+        &mut self,
+        turn: &Turn<'_, AnyGame>,
+        error: PlayerError,
+    ) -> Result<AnyAction, PlayerError> {
+        let (timer, mut answer) = (&mut Timer::new(self.rejoin_time), Err(error.clone()));
+        self.slot.is_awaited.store(true, Relaxed);
+        if error.fault == Fault::Timeout && self.was_prompt {
+            answer = self.with_connection(|connection| connection.read_action(turn, timer));
+        }
+        while self.can_resume
+            && answer.as_ref().is_err_and(|error| error.fault == Fault::Disconnect)
+            && !timer.is_up()
+            && timer.wait_for(|| self.slot.is_connected().then_some(())).is_some()
+        {
+            answer = self.open_game(turn.game, turn.seat).and_then(|()| self.ask(turn));
+        }
+        self.slot.is_awaited.store(false, Relaxed);
+        self.rejoin_time = timer.left();
+        answer
+    }
+
+    fn after_foul(&self, error: &PlayerError) {
+        let mut slot = self.slot.lock();
+        slot.iter_mut().for_each(|connection| connection.report_foul(error));
+        // A child that sent a bad line may send more, so it is started again.
+        slot.take_if(|connection| {
+            connection.transport.is_broken || self.launch.is_some() && error.fault == Fault::Unreadable
+        });
+    }
+}
+
+impl Player<AnyGame> for Program {
+    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
+        self.prepare().map_err(|error| PlayerError::new(Fault::Other, error.to_string()))?;
+        if let Some(failure) = self.launch.as_mut().and_then(|launch| launch.failure.take()) {
+            return Err(failure.error);
+        }
+        self.bank = self.limits.bank();
+        // A JSON player's late reply has its id, so the game can begin without it.
+        let ready = self.catch_up().or_else(|error| if self.can_resume { Ok(()) } else { Err(error) });
+        match ready.and_then(|()| self.open_game(game, seat)) {
+            // The first move will wait for it.
+            Err(error)
+                if error.fault == Fault::Disconnect
+                    && self.covers_games
+                    && self.can_resume
+                    && !self.rejoin_time.is_zero() =>
+            {
+                Ok(())
+            }
+            opened => opened.inspect_err(|error| self.after_foul(error)),
+        }
+    }
+
+    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
+        let bank = self.bank;
+        let mut answer = self.ask(&turn);
+        let is_prompt = answer.is_ok();
+        if let Err(error) = &answer
+            && self.covers_games
+            && matches!(error.fault, Fault::Timeout | Fault::Disconnect)
+        {
+            self.bank = bank;
+            answer = self.outlast_outage(&turn, error.clone());
+        }
+        (self.was_prompt, self.is_stuck) = (is_prompt, self.is_stuck && answer.is_err());
+        answer.inspect_err(|error| self.after_foul(error))
+    }
+
+    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
+        let timer = &mut Timer::new(self.limits.move_time());
+        let _ = self.with_connection(|connection| connection.end(&last, outcome, timer));
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        if let Some(connection) = self.slot.lock().take() {
+            connection.close(&mut Timer::new(LEAVE_TIME));
+        }
+    }
+}

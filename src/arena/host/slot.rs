@@ -1,0 +1,58 @@
+//! Where the lobby leaves a player's connection, for the tables to use.
+
+use std::net::{Shutdown, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, Weak};
+
+use super::connection::Connection;
+use crate::arena::lock;
+use crate::arena::protocol::json::Greeting;
+
+#[derive(Default)]
+pub(crate) struct Slot {
+    /// A table locks this for as long as it waits for a reply.
+    connection: Mutex<Option<Connection>>,
+    /// The connection's socket, by which it can be closed meanwhile.
+    socket: Mutex<Weak<TcpStream>>,
+    has_connected: AtomicBool,
+    /// Whether a table is waiting out an outage of this player's.
+    pub(crate) is_awaited: AtomicBool,
+}
+
+impl Slot {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Option<Connection>> {
+        lock(&self.connection)
+    }
+
+    /// Takes `connection`, unless there is one that is still open.
+    pub(super) fn fill(&self, connection: &mut Option<Connection>, greeting: &Greeting) {
+        let mut current = self.lock();
+        if let Some(new) =
+            connection.take_if(|_| !current.as_mut().is_some_and(|old| old.transport.is_open()))
+        {
+            *lock(&self.socket) = new.transport.socket_handle();
+            new.log_greeting(greeting);
+            *current = Some(new);
+            self.has_connected.store(true, Relaxed);
+        }
+    }
+
+    /// Closes the connection, even while a table waits on it.
+    pub(super) fn close(&self) {
+        if let Some(socket) = lock(&self.socket).upgrade() {
+            let _ = socket.shutdown(Shutdown::Both);
+        }
+    }
+
+    /// Whether it has a connection that is still open.
+    pub(crate) fn is_connected(&self) -> bool {
+        let mut connection = self.lock();
+        connection.take_if(|connection| !connection.transport.is_open());
+        connection.is_some()
+    }
+
+    /// Whether it has had a connection in this run.
+    pub(crate) fn has_connected(&self) -> bool {
+        self.has_connected.load(Relaxed)
+    }
+}

@@ -1,0 +1,88 @@
+//! Standings as text and as CSV.
+
+use std::fmt;
+
+use super::{Meeting, Row, Standings};
+use crate::text::score;
+use crate::{Fault, text};
+
+impl Standings {
+    /// The table as CSV. No name in it can become a formula.
+    pub fn to_csv(&self) -> String {
+        const KINDS: [Fault; 5] =
+            [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
+        let has_scores = self.players.iter().any(|row| row.score.is_some());
+        let mut csv = format!(
+            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{},rating_ci95_low,rating_ci95_high\n",
+            text::joined(KINDS, ","),
+            if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" }
+        );
+        for row in &self.players {
+            let Row { rank, games, share, ci95: [low, high], rating, fouls, .. } = row;
+            let counts = KINDS.map(|kind| row.fouls_by_kind.get(&kind).copied().unwrap_or(0));
+            let kinds = text::joined(counts.into_iter().chain([fouls - counts.iter().sum::<u64>()]), ",");
+            csv += &format!(
+                "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating:.1},{fouls},{kinds}",
+                text::csv_cell(&row.name)
+            );
+            if has_scores {
+                for score in
+                    [row.score, row.score_ci95.map(|ends| ends[0]), row.score_ci95.map(|ends| ends[1])]
+                {
+                    csv += &score.map_or(",".into(), |score| format!(",{score:.6}"));
+                }
+            }
+            csv += &format!(",{:.1},{:.1}\n", row.rating_ci95[0], row.rating_ci95[1]);
+        }
+        csv
+    }
+}
+
+impl fmt::Display for Standings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.players.iter().map(|row| text::width(&row.name)).fold(6, usize::max);
+        writeln!(f, "{}: {} of {} games\n", self.game, self.games, self.scheduled)?;
+        let scores: Vec<_> = self.players.iter().map(|row| (row.score, row.score_ci95)).collect();
+        let scores = score::columns(&scores);
+        writeln!(
+            f,
+            "  #  {:width$}    games  {}share  95% interval        rating  fouls",
+            "player", scores[0]
+        )?;
+        for (row, score) in self.players.iter().zip(&scores[1..]) {
+            let Row { rank, games, share, ci95: [low, high], rating, .. } = row;
+            let (name, margin) = (text::pad(&row.name, width), row.rating_ci95[1] - rating);
+            let fouls =
+                text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
+            let fouls = if fouls.is_empty() { "0" } else { &fouls };
+            writeln!(
+                f,
+                "{rank:3}  {name} {games:8}  {score}{share:.3}  {low:.3} to {high:.3} {rating:6.0} ±{margin:<4.0}  {fouls}"
+            )?;
+        }
+
+        writeln!(
+            f,
+            "\nHead to head: how often, in percent, the row finished ahead of the column. A tie counts half."
+        )?;
+        writeln!(
+            f,
+            "     {:width$}{}",
+            "",
+            (1..=self.players.len()).map(|rank| format!("{rank:4}")).collect::<String>()
+        )?;
+        for (rank, row) in (1..).zip(&self.players) {
+            let percent = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
+                0 => "   .".to_owned(),
+                games => format!("{:4.0}", (100 * wins + 50 * ties) as f64 / games as f64),
+            };
+            writeln!(
+                f,
+                "{rank:3}  {}{}",
+                text::pad(&row.name, width),
+                row.head_to_head.iter().map(percent).collect::<String>()
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! One entrant of a running tournament, and its player at a table.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::TournamentError;
+use super::queue::Semaphore;
+use crate::arena::host::program::Program;
+use crate::arena::host::slot::Slot;
+use crate::arena::lock;
+use crate::erased::{AnyAction, AnyGame};
+use crate::players::Contender;
+use crate::{Outcome, Player, PlayerError, Seat, Turn};
+
+pub(super) enum Entrant<'a> {
+    BuiltIn(&'a Contender<AnyGame>),
+    Child(Mutex<Program>),
+    Remote(Remote),
+}
+
+pub(super) struct Remote {
+    pub(super) program: Mutex<Program>,
+    pub(super) slot: Arc<Slot>,
+    /// Whether it has been found to have no connection, and not seen since.
+    pub(super) is_away: AtomicBool,
+    /// Whether its games are played without it.
+    pub(super) forfeits: AtomicBool,
+}
+
+impl Remote {
+    pub(super) fn new(program: Program, slot: Arc<Slot>) -> Self {
+        Self { program: Mutex::new(program), slot, is_away: false.into(), forfeits: false.into() }
+    }
+}
+
+impl Entrant<'_> {
+    pub(super) fn is_program(&self) -> bool {
+        !matches!(self, Self::BuiltIn(_))
+    }
+
+    pub(super) fn remote(&self) -> Option<&Remote> {
+        match self {
+            Self::Remote(remote) => Some(remote),
+            _ => None,
+        }
+    }
+
+    /// Whether its table is waiting out an outage of its own.
+    pub(super) fn is_awaited(&self) -> bool {
+        self.remote().is_some_and(|remote| remote.slot.is_awaited.load(Relaxed))
+    }
+
+    /// Its player for one game. A built-in one is new, so that no game depends on an earlier one.
+    pub(super) fn player<'a>(
+        &'a self,
+        cores: &'a Cores,
+    ) -> Result<Box<dyn Player<AnyGame> + 'a>, TournamentError> {
+        Ok(match self {
+            Self::BuiltIn(contender) => {
+                Box::new(Throttled { player: contender.player()?, cores: &cores.for_built_ins })
+            }
+            Self::Child(program) => {
+                cores.for_children().run(|| lock(program).prepare())?;
+                Box::new(Throttled { player: program, cores: cores.for_children() })
+            }
+            Self::Remote(remote) => Box::new(&remote.program),
+        })
+    }
+}
+
+/// Limits how many local players think at once, so that none is made late by the others.
+pub(super) struct Cores {
+    for_built_ins: Semaphore,
+    /// The children's own limit, if the host has said how many tables the machine can bear.
+    for_children: Option<Semaphore>,
+}
+
+impl Cores {
+    pub(super) fn new(threads: usize, max_tables: Option<usize>) -> Self {
+        Self { for_built_ins: Semaphore::new(threads), for_children: max_tables.map(Semaphore::new) }
+    }
+
+    pub(super) fn for_children(&self) -> &Semaphore {
+        self.for_children.as_ref().unwrap_or(&self.for_built_ins)
+    }
+}
+
+/// The queue seats a program at one table at a time, so these locks never wait.
+impl Player<AnyGame> for &Mutex<Program> {
+    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
+        lock(self).begin(game, seat)
+    }
+
+    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
+        lock(self).choose(turn)
+    }
+
+    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
+        lock(self).end(last, outcome);
+    }
+}
+
+/// A player that waits for a free core before it thinks. Its clock starts only then.
+struct Throttled<'a, P> {
+    player: P,
+    cores: &'a Semaphore,
+}
+
+impl<P: Player<AnyGame>> Player<AnyGame> for Throttled<'_, P> {
+    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
+        self.player.begin(game, seat)
+    }
+
+    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
+        self.cores.run(|| self.player.choose(turn))
+    }
+
+    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
+        self.player.end(last, outcome);
+    }
+}
