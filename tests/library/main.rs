@@ -27,6 +27,7 @@ mod solver;
 mod structure;
 mod successors;
 mod termination;
+mod tokens;
 mod toys;
 mod tsuro;
 mod tsuro_positions;

@@ -119,7 +119,9 @@ fn no_descendant_outlives_the_tournament_however_it_ends() {
         eventually(|| dir.path("pids").exists());
         if !signal.is_empty() {
             assert!(dir.read("pids").split_whitespace().all(is_alive));
-            Command::new("sh").args(["-c", &format!("kill -s {signal} {}", host.0.id())]).status().unwrap();
+            // A kill by name also hits any child of the host whose command line has that name.
+            let by_name = format!("pkill -{signal} -P {0} -f tabletop; kill -s {signal} {0}", host.0.id());
+            Command::new("sh").args(["-c", &by_name]).output().unwrap();
         }
         // A test run in the background inherits ignored signals, so the host may need a second one.
         let (began, most) = (std::time::Instant::now(), if signal.is_empty() { 60 } else { 2 });
@@ -170,5 +172,5 @@ fn a_host_that_cannot_start_a_child_blames_no_player() {
     let script = "ulimit -n 8; exec \"$0\" tournament pig exec:cat random --games 4 --out j";
     limited.args(["-c", script, crate::PROGRAM]).current_dir(dir.folder.path());
     crate::Running::spawn(limited).finish().fails(1, "the system cannot start a player");
-    assert_eq!(tabletop::arena::read_games(dir.path("j")).unwrap().count(), 0);
+    assert_eq!(dir.read("j"), "");
 }

@@ -2,6 +2,8 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
+#[cfg(unix)]
+use crate::fair_timing::Bot;
 use crate::{Workdir, eventually};
 
 const CUP: &str = "tournament tsuro simple random a=mcts:playouts=4 b=random c=random --table 3 --games 400";
@@ -92,10 +94,11 @@ fn another_file_is_refused_and_left_untouched() {
     let cut = &whole[..whole.len() / 2];
     for (content, call, cause) in [
         (cut.to_owned(), format!("{CUP} --seed 8"), "it has seed 7, not 8"),
-        (cut.to_owned(), CUP.replace("400", "401"), "it has games 400, not 401"),
+        (cut.to_owned(), CUP.replace("400", "399"), "it has games 400, not 399"),
         (cut.to_owned(), CUP.replace("b=random", "b=simple"), "it has players"),
         (cut.to_owned(), format!("{CUP} --move-time 1s"), "it has move_time_ms 500, not 1000"),
-        (cut.replacen("\"version\":1", "\"version\":2", 1), CUP.into(), "format 2, newer"),
+        (cut.to_owned(), format!("{CUP} --bank 1s"), "it has bank_ms 2000, not 1000"),
+        (cut.replacen("\"version\":2", "\"version\":3", 1), CUP.into(), "format 3, newer"),
         (cut.replacen("\"steps\"", "\"st", 1), CUP.into(), "other, line 2: "),
         ("my thesis".into(), CUP.into(), "not a tournament's journal"),
     ] {
@@ -136,4 +139,43 @@ fn the_table_and_its_csv_keep_names_as_text() {
     let dir = Workdir::new();
     let table = dir.run("tournament 21 '@SUM(1,2)=watchful' '\x1b[31m\"a\";+b=stand:17' random --games 60 --seed 1 --out j").ok();
     insta::assert_snapshot!(table + &dir.run("standings j --csv").ok());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_journal_that_is_replaced_or_removed_during_a_run_ends_whole() {
+    for change in ["head -n 2 j >saved; mv saved j", "rm j"] {
+        let dir = Workdir::new();
+        dir.write("edit", format!("if [ $(wc -l <j) -ge 3 ] && mkdir once; then {change}; fi"));
+        dir.write("bot", Bot { each_turn: "sh edit", ..Bot::default() }.dir().read("bot"));
+        let run = dir.run("tournament pig:goal=6 random 'exec:sh bot' --games 20 --seed 1 --out j --json");
+        assert!(run.err.contains("was replaced or removed"), "{run:?}");
+        assert_eq!((dir.json("standings j"), games(&dir.read("j")).len()), (run.json(), 20));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_journal_that_is_rewritten_in_place_stops_the_run() {
+    let each_turn = "if [ $(wc -l <j) -ge 4 ] && mkdir once; then head -n 2 j >saved; cat saved >j; fi";
+    let dir = Bot { each_turn, ..Bot::default() }.dir();
+    let command = "tournament pig:goal=6 random 'exec:sh bot' --games 20 --seed 1 --out j";
+    dir.run(command).fails(1, "changed");
+    assert_eq!(dir.json(command)["games"], 20);
+}
+
+#[test]
+fn no_output_option_overwrites_a_journal() {
+    let dir = Workdir::new();
+    dir.run("tournament pig random chase --games 2 --out j").ok();
+    let journal = dir.read("j");
+    for command in [
+        "play pig random random --record",
+        "solve pig:goal=4 --csv",
+        "solve liars-dice:faces=2 --csv",
+        "circuit --sides 1 --cells 3 --laps 1 --svg",
+    ] {
+        dir.run(&format!("{command} j")).fails(1, "journal");
+        assert_eq!(dir.read("j"), journal, "{command}");
+    }
 }

@@ -7,13 +7,18 @@ mod child_players;
 mod circuit;
 mod commands;
 mod course;
+#[cfg(unix)]
+mod fair_timing;
 mod hidden;
 mod journal;
+mod outages;
 mod promises;
 mod remote;
 #[cfg(unix)]
 mod scores;
 mod search;
+#[cfg(unix)]
+mod teaching;
 mod web;
 
 use std::io::{BufRead, BufReader, Read, Write};

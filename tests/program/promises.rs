@@ -1,4 +1,4 @@
-//! What a release promises. Nothing in `tests/format-1` may ever change, and the JSON may only gain keys.
+//! What a release promises. Nothing in `tests/format-*` may ever change, and the JSON may only gain keys.
 
 use crate::Workdir;
 
@@ -84,4 +84,17 @@ fn the_json_of_every_command() {
         format!("$ {call}\n{json}\n")
     };
     insta::assert_snapshot!(calls.map(print).concat());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_journal_of_format_2_is_read_and_resumed() {
+    let (dir, journal) = (Workdir::new(), std::fs::read_to_string("tests/format-2/journal.jsonl").unwrap());
+    dir.write("j", &journal);
+    let standings = dir.json("standings j");
+    insta::assert_snapshot!(dir.run("standings j --csv").ok());
+
+    dir.write("j", journal.split_inclusive('\n').take(2).collect::<String>());
+    let command = "tournament pig:goal=10 a=random b=random c=random gone=exec:false --table 3 --gauntlet a --games 6 --out j";
+    assert_eq!(dir.json(command), standings);
 }

@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use crate::{Workdir, row};
 
-struct Client(BufReader<TcpStream>);
+pub(crate) struct Client(BufReader<TcpStream>);
 
 impl Client {
     /// Connects, and answers the host's first line.
-    fn greet(address: &str, greeting: impl ToString) -> Self {
+    pub(crate) fn greet(address: &str, greeting: impl ToString) -> Self {
         let mut client = Self(BufReader::new(TcpStream::connect(address).unwrap()));
         client.0.get_ref().set_nodelay(true).unwrap();
         client.line().unwrap();
@@ -21,29 +21,36 @@ impl Client {
         client
     }
 
-    fn line(&mut self) -> Option<String> {
+    pub(crate) fn line(&mut self) -> Option<String> {
         let mut line = String::new();
         (self.0.read_line(&mut line).ok()? > 0).then_some(line)
     }
 
-    fn say(&mut self, line: impl ToString) -> bool {
+    pub(crate) fn say(&mut self, line: impl ToString) -> bool {
         self.0.get_mut().write_all(format!("{}\n", line.to_string()).as_bytes()).is_ok()
     }
 
     /// The next message of this type.
-    fn next(&mut self, kind: &str) -> Option<Value> {
+    pub(crate) fn next(&mut self, kind: &str) -> Option<Value> {
         std::iter::from_fn(|| serde_json::from_str::<Value>(&self.line()?).ok())
             .find(|message| message["type"] == kind)
     }
 
-    fn play_honestly(mut self) {
+    fn play_tsuro_in_xml(self) {
+        let (setup, output) =
+            (tabletop::games::tsuro::entry().setup("").unwrap(), self.0.get_ref().try_clone().unwrap());
+        let guest = tabletop::arena::Guest::new(&setup, "simple");
+        guest.unwrap().visit_in(&tabletop::builtin::CourseXml, self.0, output).unwrap();
+    }
+
+    pub(crate) fn play_honestly(mut self) {
         while let Some(turn) = self.next("turn") {
             self.say(first_choice(&turn));
         }
     }
 }
 
-fn first_choice(turn: &Value) -> Value {
+pub(crate) fn first_choice(turn: &Value) -> Value {
     json!({ "id": turn["id"], "action": turn["legal"][0] })
 }
 
@@ -133,11 +140,11 @@ fn a_tournament_survives_every_misbehaviour() {
 fn a_late_reply_is_never_taken_for_the_next_answer() {
     let dir = Workdir::new();
     let mut host = dir.start(
-        "tournament tsuro --games 3 --out j --listen 0 --listen-xml 0 --remote 2 --json --move-time 1s",
+        "tournament tsuro --games 3 --out j --listen 0 --listen-xml 0 --remote 2 --json --move-time 1s --hello-time 3s",
     );
     let (xml, address) = (host.wait_for("XML"), host.wait_for("JSON"));
 
-    // Each holds back an illegal answer until its next game has begun.
+    // Each holds back an illegal answer until its game is over.
     let mut late = Client::greet(&address, json!({ "name": "json" }));
     thread::spawn(move || {
         let (first, second) = (late.next("turn").unwrap(), late.next("turn").unwrap());
@@ -147,16 +154,11 @@ fn a_late_reply_is_never_taken_for_the_next_answer() {
     });
     let mut late = Client::greet(&xml, "<?xml version='1.0'?>\r\n<player-name> xml </player-name>");
     assert!(late.line().unwrap().starts_with("<initialize>") && late.say("<void> </void>"));
-    assert!(
-        late.line().unwrap().starts_with("<place-pawn>") && late.line().unwrap().starts_with("<end-game>")
-    );
-    late.say("<pawn-loc><h/><n>3</n><n>3</n></pawn-loc>\n<void/>");
-    let (setup, output) =
-        (tabletop::games::tsuro::entry().setup("").unwrap(), late.0.get_ref().try_clone().unwrap());
-    tabletop::arena::Guest::new(&setup, "simple")
-        .unwrap()
-        .visit_in(&tabletop::builtin::CourseXml, late.0, output)
-        .unwrap();
+    assert!(late.line().unwrap().starts_with("<place-pawn>"));
+    host.wait_for("foul by xml");
+    late.say("<pawn-loc><h/><n>3</n><n>3</n></pawn-loc>");
+    assert!(late.line().unwrap().starts_with("<end-game>") && late.say("<void/>"));
+    late.play_tsuro_in_xml();
 
     let standings = host.finish().json();
     assert_eq!(
@@ -254,4 +256,58 @@ fn a_player_who_leaves_before_the_start_gives_its_place_back() {
     assert_eq!(["ann", "bo"].map(|name| &row(&standings, name)["fouls"]), [&json!(0); 2]);
     let numbers = tabletop::arena::read_games(dir.path("j")).unwrap().map(|record| record.unwrap().number());
     assert_eq!(numbers.collect::<Vec<_>>(), [Some(1), Some(2)]);
+}
+
+#[test]
+fn a_late_xml_player_is_asked_one_thing_at_a_time_and_places_its_pawn_before_the_end() {
+    let dir = Workdir::new();
+    let mut host = dir
+        .start("tournament tsuro random --games 2 --out j --listen-xml 0 --remote 1 --json --move-time 1s");
+    let mut late = Client::greet(&host.wait_for("XML"), "<player-name>xml</player-name>");
+    assert!(late.line().unwrap().starts_with("<initialize>"));
+    host.wait_for("(at initialize, after 1");
+
+    late.0.get_ref().set_read_timeout(Some(Duration::from_millis(300))).unwrap();
+    assert_eq!(late.line(), None, "a request came while a reply was owed");
+    late.0.get_ref().set_read_timeout(None).unwrap();
+    assert!(late.say("<void/>") && late.line().unwrap().starts_with("<place-pawn>"));
+    assert!(
+        late.say("<pawn-loc><h/><n>0</n><n>0</n></pawn-loc>")
+            && late.line().unwrap().starts_with("<end-game>")
+    );
+    late.say("<void/>");
+    late.play_tsuro_in_xml();
+    assert_eq!(row(&host.finish().json(), "xml")["fouls_by_kind"], json!({ "timeout": 1 }));
+}
+
+#[test]
+fn check_waits_for_a_remote_player_and_an_xml_error_keeps_its_detail() {
+    let dir = Workdir::new();
+    for (listen, xml) in [("--listen", ""), ("--listen-xml", "--xml")] {
+        let mut host = dir.start(&format!("check tsuro {listen} 0 --games 3 --move-time 30s"));
+        dir.run(&format!("join tsuro ann=simple {xml} --host {}", host.wait_for("listening"))).ok();
+        assert_eq!(host.finish().ok(), "ann played 3 games without a foul.\n");
+    }
+    let mut host = dir.start("check tsuro --listen-xml 0 --move-time 30s");
+    let mut client = Client::greet(&host.wait_for("XML"), "<player-name>bo</player-name>");
+    assert!(client.line().is_some() && client.say("<list><tile></list>"));
+    let report = host.finish().fails(1, "bo fouled").out;
+    assert!(
+        report.contains("expected `</tile>`, but `</list>`") && report.contains("(at initialize)"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_token_is_found_under_its_heading_and_stays_out_of_the_logs() {
+    let dir = Workdir::new();
+    dir.write("tokens", "CS 101\rE-mail,Token,Name\rann@example.org,\"s3, cret\",Ann\r");
+    let mut host = dir.start("tournament pig random --games 2 --out j --listen 0 --remote 1 --tokens tokens --logs . --json --move-time 30s");
+    assert_eq!(host.wait_for("read the tokens of 1 player"), "Ann");
+    let join = format!("join pig random --host {} --token", host.wait_for("JSON"));
+    dir.run(&format!("{join} ann@example.org")).fails(1, "not on the list");
+    dir.run(&format!("{join} 's3, cret'")).ok();
+    assert_eq!(row(&host.finish().json(), "Ann")["fouls"], 0);
+    let messages = dir.read("Ann.messages.log");
+    assert!(messages.contains(r#""action""#) && !messages.contains("cret"), "{messages}");
 }
