@@ -19,6 +19,8 @@ fn ordinary_files_give_the_names_alone() {
         "token,name\ns3cret,Ann Lee\n0therkey,Bo",
         "Ann Lee,\"s3,cret\"\nBo,\"0ther key\"",
         "name,token\n\"Ann Lee\",s3cret\nBo 0therkey",
+        "token,name\n\"#s3cret\",Ann Lee\n# 0ldkey,Cy\n0therkey,Bo",
+        "#class,2026\nAnn Lee,s3cret\nBo,0therkey",
         "sep=|\nname|token\nAnn Lee|s3cret\nBo|0therkey",
         "#,Student,Token\n1,Ann Lee,s3cret\n2,Bo,0therkey\n,,",
     ] {
@@ -41,6 +43,14 @@ fn what_is_ambiguous_is_refused_by_line_and_no_token_is_quoted() {
         ("name,token,token\nann,s3cret,0therkey", "line 1 has the same heading twice"),
         ("name,token\nann,\"s3cret\nbo,0therkey", "line 2 has a quote that is not closed"),
         ("name,token\nann,s3cret\nbo,s3cret", "line 3 repeats"),
+        ("student id,password\nann,apple", "line 1 could be a title"),
+        ("CS 101,Fall 2026\nann,s3cret", "line 1 could be a title"),
+        ("Tsuro tournament\nann s3cret", "line 1 could be a title"),
+        ("Ann Lee\nBob Ray", "line 1 could be a title"),
+        ("483920,Ann Lee", "line 1 could be a title"),
+        ("s3cret,ann", "line 1 seems to have the token before the name"),
+        ("name,token\nann,#N/A", "line 2 has a spreadsheet's error"),
+        ("token,name\n#s3cret,ann", "line 2 could be a comment"),
         ("name,token", "it holds no tokens"),
     ] {
         let error = names(file).expect_err(file);

@@ -11,6 +11,7 @@ use table::Login;
 
 const MAX_TOKENS: usize = 10_000;
 const MAX_BYTES: usize = 8 << 20;
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"];
 
 /// A secret for each remote player. Whoever presents it plays under that player's name.
 #[derive(Clone, Default)]
@@ -46,6 +47,9 @@ impl Tokens {
             let problem = match () {
                 () if name.is_empty() || token.is_empty() => "needs both a name and a token",
                 () if name.contains('\n') || token.contains('\n') => "has a quote that is not closed",
+                () if SPREADSHEET_ERRORS.contains(&token.as_str()) => {
+                    "has a spreadsheet's error in place of a token"
+                }
                 () if name.chars().count() > MAX_NAME_CHARS => "has a name of more than 64 characters",
                 () if tokens.iter().any(|earlier| earlier.0 == shown || earlier.1 == token) => {
                     "repeats a name or a token"

@@ -25,6 +25,7 @@ const TOKEN_HEADINGS: &[&str] = &[
     "access token",
     "password",
     "secret",
+    "passphrase",
     "passcode",
     "access code",
     "key",
@@ -48,6 +49,8 @@ pub(super) struct Login {
 struct Row {
     line: u64,
     cells: Vec<String>,
+    /// Whether its first cell starts with `#` and has no quotes.
+    starts_with_hash: bool,
 }
 
 pub(super) fn read(file: &str) -> Result<Vec<Login>, Problem> {
@@ -84,11 +87,11 @@ fn rows(file: &str, separator: u8) -> Vec<Row> {
         let start = record.position().map_or((1, 0), |position| (position.line(), position.byte() as usize));
         let line = start.0 + file[start.1..].bytes().take_while(|&byte| byte == b'\n').count() as u64;
         let cells = record.iter().map(unquote).filter(|cell| separator != b' ' || !cell.is_empty());
-        Row { line, cells: cells.collect() }
+        Row { line, cells: cells.collect(), starts_with_hash: file[start.1..].trim_start().starts_with('#') }
     };
-    // A column may well be headed `#`.
+    // `#` may head a column, and `#1` start a name or a token. Those rows are judged once the headings are known.
     let is_comment = |row: &Row| {
-        row.cells[0].starts_with('#') && (row.cells[0] != "#" || separator == b' ' || row.cells.len() < 3)
+        row.starts_with_hash && (separator == b' ' || row.cells.len() < 2 || row.cells[0].starts_with("# "))
     };
     reader
         .into_records()
@@ -130,7 +133,13 @@ fn under_headings(
     separator: u8,
 ) -> Result<Vec<Login>, Problem> {
     let width = headings.cells.len();
-    let login = |Row { line, cells }: &Row| {
+    let login = |Row { line, cells, starts_with_hash }: &Row| {
+        if *starts_with_hash {
+            return Err((
+                *line,
+                "could be a comment; put a space after its #, or quotes round its first cell",
+            ));
+        }
         let cell = |column: usize| cells.get(column).cloned().unwrap_or_default();
         // A line may be typed by hand below an export, with a space between the two.
         let typed = cells[0]
@@ -156,7 +165,7 @@ fn under_headings(
 }
 
 fn without_headings(rows: &[Row], separator: u8) -> Result<Vec<Login>, Problem> {
-    let login = |(index, Row { line, cells }): (usize, &Row)| {
+    let login = |(index, Row { line, cells, .. }): (usize, &Row)| {
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let [name, token] = match &cells[..filled] {
             words if separator == b' ' => split_words(*line, words)?,
@@ -178,28 +187,35 @@ fn without_headings(rows: &[Row], separator: u8) -> Result<Vec<Login>, Problem> 
         };
         Ok(Login { line: *line, name, token })
     };
-    let logins = rows.iter().enumerate().map(login).collect::<Result<Vec<_>, _>>()?;
+    let logins = rows
+        .iter()
+        .filter(|row| !row.starts_with_hash)
+        .enumerate()
+        .map(login)
+        .collect::<Result<Vec<_>, _>>()?;
 
-    let are_all_words = logins.iter().all(|login| is_like_a_word(&login.token));
-    if let Some(first) =
-        logins.first().filter(|_| are_all_words && logins.iter().all(|login| is_like_a_token(&login.name)))
-    {
-        return Err((
-            first.line,
-            "seems to have the token before the name; put the headings `token` and `name` above their columns",
-        ));
-    }
-    // Where the tokens are not words, a word in place of one is a heading or, after a space, part of a name.
-    let suspects = logins.iter().take(if separator == b' ' { usize::MAX } else { 1 });
-    match suspects
-        .filter(|login| !are_all_words && is_like_a_word(&login.token))
-        .map(|login| login.line)
-        .next()
-    {
-        Some(line) if line == logins[0].line => Err((line, ADD_HEADINGS)),
-        Some(line) => Err((line, "could be a name without a token; separate the two by a comma")),
-        None => Ok(logins),
-    }
+    let doubt = |(index, Login { line, name, token }): (usize, &Login)| {
+        let stands_out = || logins.len() > 1 && logins[1..].iter().all(|other| is_like_a_token(&other.token));
+        let problem = match () {
+            () if token.is_empty() || is_like_a_token(token) => return None,
+            () if is_like_a_token(name) => {
+                "seems to have the token before the name; put the headings `token` and `name` above their columns"
+            }
+            () if index == 0 && (is_like_a_word(token) || is_like_a_heading(token) || stands_out()) => {
+                ADD_HEADINGS
+            }
+            () if is_like_a_word(token) && separator == b' ' => {
+                "could be a name without a token; separate the two by a comma"
+            }
+            () => return None,
+        };
+        Some((*line, problem))
+    };
+    logins.iter().enumerate().find_map(doubt).map_or(Ok(logins), Err)
+}
+
+fn is_like_a_heading(text: &str) -> bool {
+    ["name", "password", "passphrase", "token"].contains(&text::fold(text).as_str())
 }
 
 /// The last of some words is the token, and the others are the name.
