@@ -1,7 +1,5 @@
 //! Remote players who are away for a while, or for good.
 
-use std::thread;
-
 use serde_json::json;
 use tabletop::arena::read_games;
 
@@ -20,9 +18,11 @@ fn silence_in_mid_game_is_covered_by_the_rejoin_time() {
     let dir = Workdir::new();
     let mut host = dir.start(&format!("{CUP} --move-time 1s --rejoin-time 2min"));
     let mut ann = Client::greet(&host.wait_for("JSON"), json!({ "name": "ann" }));
-    let turn = ann.next("turn").unwrap();
-    thread::sleep(std::time::Duration::from_secs(2));
-    ann.say(first_choice(&turn));
+    for _ in 0..2 {
+        let turn = ann.next("turn").unwrap();
+        host.wait_for("ann's game waits for it");
+        ann.say(first_choice(&turn));
+    }
     ann.play_honestly();
     assert_eq!(row(&host.finish().json(), "ann")["fouls"], 0);
 }

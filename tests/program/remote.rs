@@ -311,3 +311,24 @@ fn a_token_is_found_under_its_heading_and_stays_out_of_the_logs() {
     let messages = dir.read("Ann.messages.log");
     assert!(messages.contains(r#""action""#) && !messages.contains("cret"), "{messages}");
 }
+
+#[test]
+fn an_xml_players_long_silence_costs_one_foul_or_under_a_rejoin_time_none() {
+    for (rejoin_time, news, fouls) in
+        [("", "xml is away", 1), ("--rejoin-time 2min", "xml's game waits for it", 0)]
+    {
+        let dir = Workdir::new();
+        let mut host = dir.start(&format!("tournament tsuro random --games 6 --out j --listen-xml 0 --remote 1 --json --move-time 1s --hello-time 2s {rejoin_time}"));
+        let mut slow = Client::greet(&host.wait_for("XML"), "<player-name>xml</player-name>");
+        let initialize = slow.line().unwrap();
+        host.wait_for(news);
+        let (setup, output) =
+            (tabletop::games::tsuro::entry().setup("").unwrap(), slow.0.get_ref().try_clone().unwrap());
+        let (guest, input) = (
+            tabletop::arena::Guest::new(&setup, "simple").unwrap(),
+            std::io::Read::chain(initialize.as_bytes(), slow.0),
+        );
+        guest.visit_in(&tabletop::builtin::CourseXml, input, output).unwrap();
+        assert_eq!(row(&host.finish().json(), "xml")["fouls"], fouls);
+    }
+}

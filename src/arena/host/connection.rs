@@ -137,15 +137,19 @@ impl Connection {
                     .line()
                     .and_then(|line| self.transport.send(line, timer))
             }
-            Protocol::Dialect(dialect) => {
-                let reply =
-                    self.send_in_dialect(dialect.begin(game, seat), timer).and_then(|()| self.receive(timer));
-                reply.and_then(|reply| {
-                    dialect.read_consent(&reply).map_err(|problem| unreadable(&reply, problem))
-                })
-            }
+            Protocol::Dialect(dialect) => self.send_in_dialect(dialect.begin(game, seat), timer),
         }
-        .map_err(|error| self.with_request(error))
+        .map_err(|error| self.with_request(error))?;
+        self.read_consent(timer)
+    }
+
+    /// Waits for a dialect's answer to [`begin`](Self::begin).
+    pub(super) fn read_consent(&mut self, timer: &mut Timer) -> Result<(), PlayerError> {
+        let Protocol::Dialect(dialect) = self.protocol.clone() else { return Ok(()) };
+        let reply = self.receive(timer);
+        let consent = reply
+            .and_then(|reply| dialect.read_consent(&reply).map_err(|problem| unreadable(&reply, problem)));
+        consent.map_err(|error| self.with_request(error))
     }
 
     /// Asks for an action, for which the player is told that it has `time` and any `bank`.

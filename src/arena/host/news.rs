@@ -35,10 +35,7 @@ impl News {
         if count < ALWAYS_TOLD {
             self.tell(line);
         } else if count == ALWAYS_TOLD || count == 10u64.pow(count.ilog10()) {
-            self.tell(&format!(
-                "{line} [{count} {topic}; the next told is number {}]",
-                10u64.pow(count.ilog10() + 1)
-            ));
+            self.tell(&format!("{line} [{count} {topic}; next report at {}]", 10u64.pow(count.ilog10() + 1)));
         }
     }
 }

@@ -32,8 +32,8 @@ pub(crate) struct Program {
     pub(crate) rejoin_time: Duration,
     /// Whether that time also covers an outage during a game.
     covers_games: bool,
-    /// Whether its last move came in time. Only then is silence taken for an outage.
-    was_prompt: bool,
+    /// Called when a table begins to wait out an outage.
+    pub(crate) on_outage: Box<dyn Fn(&PlayerError) + Send>,
     /// Whether it has failed to finish a late reply, and made no move since. It is then not waited for again.
     is_stuck: bool,
     /// Whether its game can go on over a new connection, which a dialect's cannot.
@@ -79,7 +79,7 @@ impl Program {
             bank: Duration::ZERO,
             rejoin_time: rejoin_time.unwrap_or(DEFAULT_REJOIN_TIME),
             covers_games: rejoin_time.is_some(),
-            was_prompt: true,
+            on_outage: Box::new(|_| {}),
             is_stuck: false,
             can_resume: false,
         }
@@ -159,6 +159,12 @@ impl Program {
         caught_up
     }
 
+    /// Whether a remote player can begin a game, once it has had its time to finish the last.
+    pub(crate) fn becomes_ready(&mut self) -> bool {
+        // A JSON player is waited for when its game begins.
+        (self.can_resume || self.catch_up().is_ok()) && self.slot.is_ready()
+    }
+
     fn with_connection<T>(
         &self,
         talk: impl FnOnce(&mut Connection) -> Result<T, PlayerError>,
@@ -198,17 +204,36 @@ impl Program {
         answer
     }
 
-    /// Waits for a remote player that has gone silent or lost its connection, for what is left of its rejoin time.
-    fn outlast_outage(
+    /// Goes on with `wait` after a silence or a lost connection, for what is left of a rejoin time that covers games.
+    fn outlast_outage<T>(
+        &mut self,
+        error: PlayerError,
+        wait: impl FnOnce(&mut Self, PlayerError, &mut Timer) -> Result<T, PlayerError>,
+    ) -> Result<T, PlayerError> {
+        let can_end = error.fault == Fault::Timeout || error.fault == Fault::Disconnect && self.can_resume;
+        if !can_end || !self.covers_games || self.rejoin_time.is_zero() {
+            return Err(error);
+        }
+        (self.on_outage)(&error);
+        let timer = &mut Timer::new(self.rejoin_time);
+        self.slot.is_awaited.store(true, Relaxed);
+        let answer = wait(self, error, timer);
+        self.slot.is_awaited.store(false, Relaxed);
+        self.rejoin_time = timer.left();
+        answer
+    }
+
+    /// Waits for a move that is late, and asks for it again over any new connection.
+    fn wait_for_action(
         &mut self,
         turn: &Turn<'_, AnyGame>,
         error: PlayerError,
+        timer: &mut Timer,
     ) -> Result<AnyAction, PlayerError> {
-        let (timer, mut answer) = (&mut Timer::new(self.rejoin_time), Err(error.clone()));
-        self.slot.is_awaited.store(true, Relaxed);
-        if error.fault == Fault::Timeout && self.was_prompt {
-            answer = self.with_connection(|connection| connection.read_action(turn, timer));
-        }
+        let mut answer = match error.fault {
+            Fault::Timeout => self.with_connection(|connection| connection.read_action(turn, timer)),
+            _ => Err(error),
+        };
         while self.can_resume
             && answer.as_ref().is_err_and(|error| error.fault == Fault::Disconnect)
             && !timer.is_up()
@@ -216,8 +241,6 @@ impl Program {
         {
             answer = self.open_game(turn.game, turn.seat).and_then(|()| self.ask(turn));
         }
-        self.slot.is_awaited.store(false, Relaxed);
-        self.rejoin_time = timer.left();
         answer
     }
 
@@ -240,32 +263,27 @@ impl Player<AnyGame> for Program {
         self.bank = self.limits.bank();
         // A JSON player's late reply has its id, so the game can begin without it.
         let ready = self.catch_up().or_else(|error| if self.can_resume { Ok(()) } else { Err(error) });
-        match ready.and_then(|()| self.open_game(game, seat)) {
-            // The first move will wait for it.
-            Err(error)
-                if error.fault == Fault::Disconnect
-                    && self.covers_games
-                    && self.can_resume
-                    && !self.rejoin_time.is_zero() =>
-            {
+        let wait = |this: &mut Self, _, timer: &mut Timer| {
+            // A JSON player does not answer `start`, so its first move will do the waiting.
+            if this.can_resume {
                 Ok(())
+            } else {
+                this.with_connection(|connection| connection.read_consent(timer))
             }
-            opened => opened.inspect_err(|error| self.after_foul(error)),
-        }
+        };
+        let opened =
+            ready.and_then(|()| self.open_game(game, seat).or_else(|error| self.outlast_outage(error, wait)));
+        opened.inspect_err(|error| self.after_foul(error))
     }
 
     fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
         let bank = self.bank;
-        let mut answer = self.ask(&turn);
-        let is_prompt = answer.is_ok();
-        if let Err(error) = &answer
-            && self.covers_games
-            && matches!(error.fault, Fault::Timeout | Fault::Disconnect)
-        {
-            self.bank = bank;
-            answer = self.outlast_outage(&turn, error.clone());
-        }
-        (self.was_prompt, self.is_stuck) = (is_prompt, self.is_stuck && answer.is_err());
+        let wait = |this: &mut Self, error, timer: &mut Timer| {
+            this.bank = bank;
+            this.wait_for_action(&turn, error, timer)
+        };
+        let answer = self.ask(&turn).or_else(|error| self.outlast_outage(error, wait));
+        self.is_stuck &= answer.is_err();
         answer.inspect_err(|error| self.after_foul(error))
     }
 

@@ -3,8 +3,10 @@
 use std::net::{Shutdown, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Weak};
+use std::time::Duration;
 
 use super::connection::Connection;
+use super::timer::Timer;
 use crate::arena::lock;
 use crate::arena::protocol::json::Greeting;
 
@@ -49,6 +51,14 @@ impl Slot {
         let mut connection = self.lock();
         connection.take_if(|connection| !connection.transport.is_open());
         connection.is_some()
+    }
+
+    /// Whether a game could begin at once. A dialect's cannot while the player owes a reply.
+    pub(crate) fn is_ready(&self) -> bool {
+        let is_ready = |connection: &mut Connection| {
+            connection.speaks_json() || connection.catch_up(&mut Timer::new(Duration::ZERO)).is_ok()
+        };
+        self.is_connected() && self.lock().as_mut().is_some_and(is_ready)
     }
 
     /// Whether it has had a connection in this run.

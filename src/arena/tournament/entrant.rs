@@ -21,7 +21,7 @@ pub(super) enum Entrant<'a> {
 pub(super) struct Remote {
     pub(super) program: Mutex<Program>,
     pub(super) slot: Arc<Slot>,
-    /// Whether it has been found to have no connection, and not seen since.
+    /// Whether it has been found to have no connection or to be silent, and not seen since.
     pub(super) is_away: AtomicBool,
     /// Whether its games are played without it.
     pub(super) forfeits: AtomicBool,

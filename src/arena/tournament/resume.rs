@@ -117,10 +117,7 @@ impl Config<'_> {
         }
         writer.prepare_to_append(&reader, tally.settings())?;
 
-        let remote = |slot: Arc<Slot>| {
-            Remote::new(Program::remote(Arc::clone(&slot), self.limits, self.rejoin_time), slot)
-        };
-        entrants.extend(remotes.into_values().map(remote).map(Entrant::Remote));
+        entrants.extend(remotes.into_iter().map(|(name, slot)| self.remote_entrant(name, slot)));
         let runner = Runner {
             game: &self.game,
             settings: tally.settings().clone(),
@@ -215,6 +212,12 @@ impl Config<'_> {
             Settings { version: earlier.version, scoring: earlier.scoring, ..self.settings(seed, remotes) };
         asked.bank_ms = asked.bank_ms.filter(|&bank| bank > 0 || earlier.bank_ms.is_some());
         let extended = Settings { games: earlier.games.max(self.games), ..earlier.clone() };
+        if self.games < earlier.games {
+            return Err(format!(
+                "it has games {}, not {}, and cannot be shortened",
+                earlier.games, self.games
+            ));
+        }
         extended.difference(&asked).map_or(Ok(extended), Err)
     }
 
@@ -249,6 +252,15 @@ impl Config<'_> {
         } else {
             Err(TournamentError::Unrunnable { players: unrunnable })
         }
+    }
+
+    fn remote_entrant(&self, name: String, slot: Arc<Slot>) -> Entrant<'_> {
+        let (mut program, news) =
+            (Program::remote(Arc::clone(&slot), self.limits, self.rejoin_time), self.news.clone());
+        program.on_outage = Box::new(move |error| {
+            news.tell_some(&format!("outages of {name}"), &format!("{name}'s game waits for it: {error}"));
+        });
+        Entrant::Remote(Remote::new(program, slot))
     }
 
     fn lobby(&self, players: RemotePlayers, logs: Option<Arc<Logs>>) -> Arc<Lobby> {

@@ -90,14 +90,15 @@ impl Runner<'_> {
     }
 
     fn can_be_seated(&self, entrant: usize) -> bool {
-        let Some(Remote { slot, is_away, forfeits, .. }) = self.entrants[entrant].remote() else {
+        let Some(Remote { program, slot, is_away, forfeits }) = self.entrants[entrant].remote() else {
             return true;
         };
-        let (is_here, name) = (slot.is_connected(), self.name(entrant));
+        let is_here = if is_away.load(Relaxed) { slot.is_ready() } else { lock(program).becomes_ready() };
+        let name = self.name(entrant);
         if !is_away.swap(!is_here, Relaxed) && !is_here {
             self.news.tell_some(
                 &format!("absences of {name}"),
-                &format!("{name} is not connected; the others' games go first"),
+                &format!("{name} is away; the others' games go first"),
             );
         }
         forfeits.fetch_and(!is_here, Relaxed) || is_here
@@ -117,7 +118,7 @@ impl Runner<'_> {
         let is_anybody_back = || {
             absent
                 .iter()
-                .filter(|(_, remote)| remote.slot.is_connected())
+                .filter(|(_, remote)| remote.slot.is_ready())
                 .inspect(|(_, remote)| remote.is_away.store(false, Relaxed))
                 .count()
                 > 0
