@@ -8,10 +8,10 @@ use crate::{Workdir, row};
 #[test]
 fn every_command_with_players_keeps_their_logs() {
     for command in [
-        "tournament pig:goal=6 random --games 2 --out j",
+        "tournament pig:goal=30 random --games 2 --out j",
         "play pig:goal=30 random",
-        "simulate pig:goal=6 --games 2 random",
-        "check pig:goal=6",
+        "simulate pig:goal=30 --games 2 random",
+        "check pig:goal=30",
     ] {
         let dir = Bot { first_turn: "echo thinking >&2", ..Bot::default() }.dir();
         dir.run(&format!("{command} '../Zoë=exec:sh bot' --logs logs --seed 2 --move-time 20s")).ok();
