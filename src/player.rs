@@ -85,9 +85,9 @@ pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + 
 #[derive(Clone)]
 pub(crate) enum PlayerKind<G: Game> {
     Human,
-    /// A program, and the shell command that starts it.
+    /// A program: the shell command that starts it, and the folder that it was submitted in, if any.
     #[cfg_attr(not(feature = "arena"), allow(dead_code))]
-    Exec(String),
+    Exec(String, Option<std::path::PathBuf>),
     Random,
     Strategy(Strategy<G>),
     Mixed(MixedStrategy<G>),

@@ -14,6 +14,7 @@ mod tournament;
 pub use client::session::Visit;
 pub use client::{Guest, GuestError};
 pub use host::player::Outsider;
+pub use host::sandbox::Sandbox;
 pub use host::tokens::Tokens;
 pub use host::transport::LONGEST_LINE;
 pub use journal::{JournalError, read_game, read_games};
@@ -27,10 +28,17 @@ pub(crate) use journal::is_journal;
 #[cfg(feature = "cli")]
 pub(crate) use {
     host::lobby::{Listener, Lobby, RemotePlayers},
-    host::{logs::Logs, news::News, program::Program, timer::TimeLimits, transport::tune_socket},
+    host::{
+        launcher::Launcher, logs::Logs, news::News, program::Program, timer::TimeLimits,
+        transport::tune_socket,
+    },
     journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, check_output},
     protocol::{Protocol, dialect::erase as erase_dialect},
-    tournament::{Config as TournamentConfig, player_check::first_foul},
+    tournament::{
+        Config as TournamentConfig,
+        player_check::first_foul,
+        shards::{ShardFolder, Shards},
+    },
 };
 #[cfg(feature = "web")]
 pub(crate) use {journal::Reader, standings::tally::Follower};

@@ -11,12 +11,15 @@
 
 mod commands;
 mod context;
+mod entrants;
 mod error;
 mod narrator;
 mod outside;
 mod parse;
 mod progress;
 mod registry;
+mod shell;
+mod slurm;
 
 use std::fmt;
 use std::io::{self, Write};

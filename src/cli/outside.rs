@@ -2,24 +2,48 @@
 
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::context::note;
 use super::registry::Registry;
 use super::{Error, parse};
-use crate::arena::{Listener, Logs, Protocol, TimeLimits};
+use crate::arena::{Launcher, Listener, Logs, Protocol, Sandbox, TimeLimits};
 
+/// How `exec:` players are started.
 #[derive(clap::Args)]
-pub(super) struct LogArgs {
+pub(super) struct LaunchArgs {
     /// Keep each outside player's standard error and messages in this folder
     #[arg(long, value_name = "DIR")]
     pub(super) logs: Option<PathBuf>,
+    /// Run each exec: player under bubblewrap, without the network or your files
+    #[arg(long)]
+    sandbox: bool,
+    /// Let sandboxed players read this too, as for an interpreter; it can be repeated
+    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    sandbox_read: Vec<PathBuf>,
+    /// The most memory for one sandboxed player [default: 1G]
+    #[arg(long, value_name = "SIZE", requires = "sandbox", value_parser = parse::memory)]
+    memory: Option<u64>,
 }
 
-impl LogArgs {
-    pub(super) fn open(&self) -> Result<Option<Arc<Logs>>, Error> {
-        Ok(self.logs.as_deref().map(Logs::open).transpose()?)
+impl LaunchArgs {
+    /// The sandbox, if one is asked for. It hides the logs and the `secrets`.
+    pub(super) fn sandbox(&self, secrets: &[Option<&PathBuf>]) -> Option<Sandbox> {
+        let sandbox = self.memory.into_iter().fold(self.sandbox.then(Sandbox::new)?, Sandbox::memory);
+        let sandbox = self.sandbox_read.iter().fold(sandbox, Sandbox::read);
+        Some(secrets.iter().copied().flatten().chain(&self.logs).fold(sandbox, Sandbox::hide))
+    }
+
+    pub(super) fn launcher(
+        &self,
+        limits: TimeLimits,
+        secrets: &[Option<&PathBuf>],
+    ) -> Result<Launcher, Error> {
+        Ok(Launcher {
+            limits,
+            logs: self.logs.as_deref().map(Logs::open).transpose()?,
+            sandbox: self.sandbox(secrets),
+        })
     }
 }
 

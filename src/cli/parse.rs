@@ -52,3 +52,14 @@ pub(super) fn shard(typed: &str) -> Result<(u64, u64), String> {
     let count = Context::count(1, MAX_SHARDS)(count)?;
     Ok((Context::count(1, count)(index)?, count))
 }
+
+/// Bytes of memory, as `512M` or `1.5G`.
+pub(super) fn memory(typed: &str) -> Result<u64, String> {
+    let size = text::fold(typed);
+    let size = size.strip_suffix("ib").or(size.strip_suffix('b')).unwrap_or(&size);
+    let in_unit = |(unit, shift): (char, u32)| {
+        Some(size.strip_suffix(unit)?.trim().parse::<f64>().ok()? * (1u64 << shift) as f64)
+    };
+    let bytes = [('m', 20), ('g', 30), ('t', 40)].into_iter().find_map(in_unit).map(|bytes| bytes as u64);
+    bytes.filter(|&bytes| bytes >= 16 << 20).ok_or("write a size of at least 16M, such as 512M or 2G".into())
+}

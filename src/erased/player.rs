@@ -102,7 +102,7 @@ impl<G: Playable> PlayerKind<G> {
             |make: Factory<G>| -> Factory<AnyGame> { Arc::new(move || Box::new(ErasedPlayer::new(make()))) };
         match self {
             Self::Human => PlayerKind::Human,
-            Self::Exec(command) => PlayerKind::Exec(command),
+            Self::Exec(command, folder) => PlayerKind::Exec(command, folder),
             Self::Random => PlayerKind::Random,
             Self::Strategy(strategy) => PlayerKind::Strategy(erase_strategy(strategy)),
             Self::Mixed(strategy) => PlayerKind::Mixed(Arc::new(move |game: &AnyGame, view: &AnyView| {

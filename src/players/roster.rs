@@ -156,7 +156,7 @@ impl<G: Game> Roster<G> {
         if name == "exec" {
             return match rest.trim() {
                 "" => Err(SpecError::Invalid("exec needs a command, as in `exec:python3 player.py`".into())),
-                command => Ok(PlayerKind::Exec(command.into())),
+                command => Ok(PlayerKind::Exec(command.into(), None)),
             };
         }
         let mut options: Options = rest.parse()?;
@@ -293,7 +293,7 @@ impl<G: Game> PlayerKind<G> {
             }
             Self::Mixed(strategy) => Some(Box::new(MixedPlayer(Arc::clone(strategy)))),
             Self::Search(_, make) | Self::Factory(make) => Some(make()),
-            Self::Human | Self::Exec(_) => None,
+            Self::Human | Self::Exec(..) => None,
         }
     }
 }

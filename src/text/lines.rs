@@ -122,7 +122,7 @@ impl<R: BufRead + io::Seek> Lines<R> {
     }
 
     /// Continues at `offset`, after line `number`.
-    #[cfg(feature = "web")]
+    #[cfg(any(feature = "cli", feature = "web"))]
     pub(crate) fn skip_to(&mut self, offset: u64, number: usize) -> io::Result<()> {
         (self.offset, self.number) = (offset, number);
         self.bytes.clear();

@@ -8,12 +8,11 @@ use std::io::{self, BufRead, Write};
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use super::host::program::Program;
+use super::host::launcher::Launcher;
 use super::host::timer::TimeLimits;
 use super::{Dialect, LONGEST_LINE, Visit};
 use crate::dice::Seeded;
 use crate::erased::{AnyGame, ErasedPlayer};
-use crate::player::PlayerKind;
 use crate::{Game, Lines, Playable, Player, Setup, SpecError};
 use session::Client;
 
@@ -63,7 +62,8 @@ impl<G: Playable> Guest<G> {
     ///
     /// If the game has no such player, or it is `human`, or a program that does not answer `hello`.
     pub fn new(setup: &Setup<G>, spec: &str) -> Result<Self, SpecError> {
-        Guest::from_spec(AnyGame::new(setup), spec).map(|guest| Self(guest.0, PhantomData))
+        Guest::from_spec(AnyGame::new(setup), spec, Launcher::default())
+            .map(|guest| Self(guest.0, PhantomData))
     }
 
     /// A client with a player of your own.
@@ -74,16 +74,16 @@ impl<G: Playable> Guest<G> {
 }
 
 impl Guest<AnyGame> {
-    pub(crate) fn from_spec(game: AnyGame, spec: &str) -> Result<Self, SpecError> {
+    pub(crate) fn from_spec(game: AnyGame, spec: &str, launcher: Launcher) -> Result<Self, SpecError> {
         let contender = game.lineup(&[spec])?.remove(0);
-        let client = match &contender.kind {
-            PlayerKind::Exec(command) => {
-                // The host enforces the time limit. The program starts now, so that its start-up is not part of a move.
-                let mut program =
-                    Program::child(game.name(), command, TimeLimits::per_move(Duration::MAX), None);
-                let cannot_play = |reason: &dyn fmt::Display| {
-                    SpecError::Invalid(format!("{} cannot play: {reason}", contender.name))
-                };
+        let cannot_play = |reason: &dyn fmt::Display| {
+            SpecError::Invalid(format!("{} cannot play: {reason}", contender.name))
+        };
+        // The host enforces the time limit.
+        let launcher = Launcher { limits: TimeLimits::per_move(Duration::MAX), ..launcher };
+        let client = match launcher.program(&game, &contender).map_err(|error| cannot_play(&error))? {
+            Some(mut program) => {
+                // The program starts now, so that its start-up is not part of a move.
                 if let Some(failure) = program.prepare().map_err(|error| cannot_play(&error))? {
                     return Err(cannot_play(&failure.error));
                 }
@@ -91,7 +91,7 @@ impl Guest<AnyGame> {
                 client.uses_bank = true;
                 client
             }
-            _ => Client::new(game, &contender.name, contender.player()?, Some(spec.into())),
+            None => Client::new(game, &contender.name, contender.player()?, Some(spec.into())),
         };
         Ok(Self(client, PhantomData))
     }

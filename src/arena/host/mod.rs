@@ -1,12 +1,14 @@
 //! The host's side: talking to players that are child processes or remote programs.
 
 mod connection;
+pub(crate) mod launcher;
 pub(crate) mod lobby;
 pub(crate) mod logs;
 pub(crate) mod news;
 pub(crate) mod player;
 mod process;
 pub(crate) mod program;
+pub(crate) mod sandbox;
 pub(crate) mod slot;
 pub(crate) mod timer;
 pub(crate) mod tokens;

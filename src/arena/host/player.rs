@@ -4,6 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
+use super::launcher::Recipe;
 use super::program::Program;
 use super::timer::TimeLimits;
 use crate::erased::{AnyGame, TypedPlayer};
@@ -32,7 +33,7 @@ pub struct Outsider<G: Game>(TypedPlayer<Program>, PhantomData<G>);
 impl<G: Playable> Outsider<G> {
     /// A player that the system's shell starts with `command`.
     pub fn exec(setup: &Setup<G>, command: &str) -> Self {
-        let program = Program::child(setup.entry.name(), command, TimeLimits::default(), None);
+        let program = Program::child(setup.entry.name(), Recipe::plain(command), TimeLimits::default());
         Self(TypedPlayer::new(AnyGame::new(setup), program), PhantomData)
     }
 
@@ -47,7 +48,7 @@ impl<G: Playable> Outsider<G> {
         move_time: Duration,
     ) -> Result<Box<dyn Player<G> + Send>, SpecError> {
         match &contender.kind {
-            PlayerKind::Exec(command) => Ok(Box::new(Self::exec(setup, command).move_time(move_time))),
+            PlayerKind::Exec(command, _) => Ok(Box::new(Self::exec(setup, command).move_time(move_time))),
             _ => contender.player(),
         }
     }

@@ -6,15 +6,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
-use super::logs::{Logs, PlayerLog};
+use super::launcher::Recipe;
 use super::slot::Slot;
 use super::timer::{TimeLimits, Timer};
 use super::transport::Transport;
-use crate::arena::TournamentError;
 use crate::arena::protocol::Protocol;
 use crate::erased::{AnyAction, AnyGame};
-use crate::player::PlayerKind;
-use crate::players::Contender;
 use crate::{Fault, Outcome, Player, PlayerError, Seat, Turn};
 
 /// How long a player has to finish and leave after its last game.
@@ -43,8 +40,7 @@ pub(crate) struct Program {
 /// How a child is started, and how far that has come.
 struct Launch {
     game: &'static str,
-    command: String,
-    log: Option<Arc<PlayerLog>>,
+    recipe: Recipe,
     /// What is left of its time for `hello`, until it has answered.
     hello_time: Option<Duration>,
     /// Why it is not ready, which will be the foul of its next game.
@@ -59,14 +55,9 @@ pub(crate) struct StartFailure {
 }
 
 impl Program {
-    pub(crate) fn child(
-        game: &'static str,
-        command: &str,
-        limits: TimeLimits,
-        log: Option<Arc<PlayerLog>>,
-    ) -> Self {
+    pub(super) fn child(game: &'static str, recipe: Recipe, limits: TimeLimits) -> Self {
         let mut program = Self::remote(Arc::default(), limits, None);
-        program.launch = Some(Launch { game, command: command.into(), log, hello_time: None, failure: None });
+        program.launch = Some(Launch { game, recipe, hello_time: None, failure: None });
         program
     }
 
@@ -85,31 +76,6 @@ impl Program {
         }
     }
 
-    /// The program that `contender` names, if it names one.
-    pub(crate) fn of(
-        game: &AnyGame,
-        contender: &Contender<AnyGame>,
-        limits: TimeLimits,
-        logs: Option<&Logs>,
-    ) -> io::Result<Option<Self>> {
-        let PlayerKind::Exec(command) = &contender.kind else { return Ok(None) };
-        let log = logs.map(|logs| logs.of(&contender.name)).transpose()?;
-        Ok(Some(Self::child(game.name(), command, limits, log)))
-    }
-
-    /// The player that `contender` names, whether that is a program or not.
-    pub(crate) fn or_built_in(
-        game: &AnyGame,
-        contender: &Contender<AnyGame>,
-        limits: TimeLimits,
-        logs: Option<&Logs>,
-    ) -> Result<Box<dyn Player<AnyGame> + Send>, TournamentError> {
-        Ok(match Self::of(game, contender, limits, logs)? {
-            Some(program) => Box::new(program),
-            None => contender.player()?,
-        })
-    }
-
     /// Has a child running and ready for a game, or else says why it is not. An error is the host's fault.
     pub(crate) fn prepare(&mut self) -> io::Result<Option<StartFailure>> {
         if self.launch.as_ref().is_some_and(|launch| launch.failure.is_none()) {
@@ -126,7 +92,7 @@ impl Program {
         let connection = match &mut *slot {
             Some(connection) => connection,
             None => {
-                let transport = Transport::child(&launch.command, launch.log.clone()).map_err(|error| {
+                let transport = Transport::child(&launch.recipe).map_err(|error| {
                     io::Error::new(error.kind(), format!("the system cannot start a player: {error}"))
                 })?;
                 launch.hello_time = Some(self.limits.hello_time());

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
 
+use super::launcher::Recipe;
 use super::logs::PlayerLog;
 use super::process::Child;
 use super::timer::Timer;
@@ -47,8 +48,8 @@ impl Transport {
         Ok(Self::new(Channel::Socket(Arc::new(stream), Duration::MAX), None))
     }
 
-    pub(crate) fn child(command: &str, log: Option<Arc<PlayerLog>>) -> io::Result<Self> {
-        Ok(Self::new(Channel::Child(Child::spawn(command, log.clone())?), log))
+    pub(super) fn child(recipe: &Recipe) -> io::Result<Self> {
+        Ok(Self::new(Channel::Child(Child::spawn(recipe)?), recipe.log.clone()))
     }
 
     fn new(channel: Channel, log: Option<Arc<PlayerLog>>) -> Self {

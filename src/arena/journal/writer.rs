@@ -146,7 +146,7 @@ impl Writer {
         writer.prepare_to_append(&new, &settings)?;
         while let Some((game, line)) = old.game()? {
             if !present.contains(&game.number) {
-                writer.write((line + "\n").as_bytes())?;
+                writer.write(&terminated(line))?;
             }
         }
         self.news.tell(&format!(
@@ -178,6 +178,10 @@ fn check_lock(locked: Result<(), TryLockError>, path: &Path, news: &News) -> Res
         }
     }
     Ok(())
+}
+
+pub(crate) fn terminated(line: String) -> Vec<u8> {
+    (line + "\n").into_bytes()
 }
 
 pub(crate) fn line(value: &impl Serialize) -> Vec<u8> {

@@ -7,6 +7,8 @@ mod referee;
 mod resume;
 mod runner;
 mod schedule;
+#[cfg(feature = "cli")]
+pub(super) mod shards;
 
 use std::marker::PhantomData;
 use std::net::TcpListener;
@@ -128,6 +130,13 @@ impl<'a, G: Playable> Tournament<'a, G> {
     #[must_use]
     pub fn logs(mut self, folder: impl Into<PathBuf>) -> Self {
         self.0.logs = Some(folder.into());
+        self
+    }
+
+    /// Runs every `exec:` player in this sandbox, from which the journal and the logs are hidden too.
+    #[must_use]
+    pub fn sandbox(mut self, sandbox: super::Sandbox) -> Self {
+        self.0.sandbox = Some(sandbox);
         self
     }
 

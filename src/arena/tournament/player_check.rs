@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{TournamentError, referee};
-use crate::arena::host::program::Program;
+use crate::arena::host::launcher::Launcher;
 use crate::arena::host::timer::TimeLimits;
 use crate::erased::AnyGame;
 use crate::players::{Contender, Random};
@@ -62,7 +62,7 @@ impl<G: Playable> Audition<G> {
     /// If the player is `human`, or the rules themselves fail.
     pub fn run(&self, contender: &Contender<G>) -> Result<Option<Record>, TournamentError> {
         let (game, contender) = (AnyGame::new(&self.setup), contender.clone().erase());
-        let mut player = Program::or_built_in(&game, &contender, self.limits, None)?;
+        let mut player = Launcher { limits: self.limits, ..Launcher::default() }.player(&game, &contender)?;
         first_foul(&game, (&contender.name, &mut *player), self.games, self.seed)
     }
 }

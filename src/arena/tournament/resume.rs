@@ -9,16 +9,17 @@ use super::TournamentError;
 use super::entrant::{Cores, Entrant, Remote};
 use super::runner::Runner;
 use crate::analysis::Workers;
+use crate::arena::host::launcher::Launcher;
 use crate::arena::host::lobby::{Listener, Lobby, RemotePlayers};
 use crate::arena::host::logs::Logs;
 use crate::arena::host::news::News;
-use crate::arena::host::program::{DEFAULT_REJOIN_TIME, Program};
+use crate::arena::host::program::{DEFAULT_REJOIN_TIME, Program, StartFailure};
 use crate::arena::host::slot::Slot;
 use crate::arena::host::timer::TimeLimits;
 use crate::arena::journal::writer::Writer;
-use crate::arena::journal::{self, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Scoring, Settings};
+use crate::arena::journal::{self, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Scoring, Settings};
 use crate::arena::standings::tally::Tally;
-use crate::arena::{JournalError, OnDrop, Standings, Tokens, lock};
+use crate::arena::{JournalError, OnDrop, Sandbox, Standings, Tokens, lock};
 use crate::erased::AnyGame;
 use crate::player::PlayerKind;
 use crate::players::Contender;
@@ -44,7 +45,18 @@ pub(crate) struct Config<'a> {
     pub(crate) max_tables: Option<usize>,
     pub(crate) workers: Workers<'a>,
     pub(crate) logs: Option<PathBuf>,
+    pub(crate) sandbox: Option<Sandbox>,
     pub(crate) news: News,
+}
+
+/// A journal that has been locked and read.
+struct Opened {
+    writer: Writer,
+    reader: Reader,
+    seed: u64,
+    remotes: Remotes,
+    /// `None` if the tournament has not begun.
+    tally: Option<Tally>,
 }
 
 impl Config<'_> {
@@ -66,31 +78,18 @@ impl Config<'_> {
             max_tables: None,
             workers: Workers::default(),
             logs: None,
+            sandbox: None,
             news: News::default(),
         }
     }
 
     /// Counts the games that the journal already has, gathers the players, and plays the rest.
     pub(crate) fn run(mut self, journal: &Path) -> Result<Standings, TournamentError> {
-        self.check(None)?;
-        let (mut writer, mut reader) = Writer::lock(journal, &self.news)?;
-        let (earlier, listeners) = (reader.settings.clone(), std::mem::take(&mut self.listeners));
-        let seed =
-            self.seed.or(earlier.as_ref().map(|earlier| earlier.seed)).map_or_else(dice::fresh_seed, Ok)?;
-        let known =
-            earlier.iter().flat_map(|earlier| &earlier.players).filter(|player| player.spec.is_none());
-        let mut remotes: Remotes = known.map(|player| (player.name.clone(), Arc::default())).collect();
-
-        let mut tally = Tally::new(&self.settings(seed, &remotes));
-        if let Some(earlier) = &earlier {
-            let settings = self.resumed_settings(earlier, &remotes, seed);
-            tally = Tally::new(
-                &settings
-                    .map_err(|difference| JournalError::Mismatch { path: journal.into(), difference })?,
-            );
-            tally.read(&mut reader)?;
+        let Opened { mut writer, reader, seed, mut remotes, tally } = self.open(journal)?;
+        if let Some(tally) = &tally {
             self.workers.report(tally.games());
-            if tally.games_in_shard() == tally.settings().games_in_shard() && earlier.games == self.games {
+            let is_extended = reader.settings.as_ref() != Some(tally.settings());
+            if tally.games_in_shard() == tally.settings().games_in_shard() && !is_extended {
                 return Ok(tally.standings());
             }
             self.news.tell(&format!("resuming after {} games", tally.games()));
@@ -99,25 +98,23 @@ impl Config<'_> {
             self.news.tell(&format!("seed {seed}"));
         }
 
-        let (logs, cores) = (
-            self.logs.as_deref().map(Logs::open).transpose()?,
-            Cores::new(self.workers.threads(), self.max_tables),
-        );
-        let mut entrants = self.start_local_players(&cores, logs.as_deref())?;
-        let lobby = self.lobby(
-            RemotePlayers { free_places: if earlier.is_some() { 0 } else { self.remote }, slots: remotes },
-            logs,
-        );
+        let (launcher, cores) =
+            (self.launcher(journal)?, Cores::new(self.workers.threads(), self.max_tables));
+        let programs = self.start_children(&launcher, &cores, tally.is_none())?;
+        let free_places = if tally.is_some() { 0 } else { self.remote };
+        let lobby = self.lobby(RemotePlayers { free_places, slots: remotes }, launcher.logs);
         let _close_lobby = OnDrop(|| lobby.close());
-        listeners.into_iter().try_for_each(|listener| lobby.open(listener))?;
+        self.listeners.drain(..).try_for_each(|listener| lobby.open(listener))?;
         remotes = lobby.wait_for_players(self.wait, self.rejoin_time.unwrap_or(DEFAULT_REJOIN_TIME));
         self.check(Some(&remotes))?;
-        if earlier.is_none() {
-            tally = Tally::new(&self.settings(seed, &remotes));
-        }
+        let tally = tally.unwrap_or_else(|| Tally::new(&self.settings(seed, &remotes)));
         writer.prepare_to_append(&reader, tally.settings())?;
 
-        entrants.extend(remotes.into_iter().map(|(name, slot)| self.remote_entrant(name, slot)));
+        let local = self.entrants.iter().zip(programs).map(|(contender, program)| {
+            program.map_or(Entrant::BuiltIn(contender), |program| Entrant::Child(Mutex::new(program)))
+        });
+        let entrants: Vec<_> =
+            local.chain(remotes.into_iter().map(|(name, slot)| self.remote_entrant(name, slot))).collect();
         let runner = Runner {
             game: &self.game,
             settings: tally.settings().clone(),
@@ -134,6 +131,57 @@ impl Config<'_> {
         // Dropping a program gives it a few seconds to leave.
         all_at_once(entrants.into_iter().filter(Entrant::is_program), drop);
         standings
+    }
+
+    /// As [`run`](Self::run), up to the first game, for a tournament that other processes will play.
+    #[cfg(feature = "cli")]
+    pub(super) fn open_journal(mut self, journal: &Path) -> Result<(Writer, Tally), TournamentError> {
+        let Opened { mut writer, reader, seed, remotes, tally } = self.open(journal)?;
+        if tally.is_none() {
+            let cores = Cores::new(self.workers.threads(), None);
+            let programs = self.start_children(&self.launcher(journal)?, &cores, true)?;
+            all_at_once(programs.into_iter().flatten(), drop);
+            self.check(Some(&remotes))?;
+        }
+        let tally = tally.unwrap_or_else(|| Tally::new(&self.settings(seed, &remotes)));
+        writer.prepare_to_append(&reader, tally.settings())?;
+        Ok((writer, tally))
+    }
+
+    /// Locks the journal and counts its games. It changes nothing in it.
+    fn open(&mut self, journal: &Path) -> Result<Opened, TournamentError> {
+        self.check(None)?;
+        let (writer, mut reader) = Writer::lock(journal, &self.news)?;
+        let Some(earlier) = reader.settings.clone() else {
+            let seed = self.seed.map_or_else(dice::fresh_seed, Ok)?;
+            return Ok(Opened { writer, reader, seed, remotes: Remotes::new(), tally: None });
+        };
+        let known = earlier.players.iter().filter(|player| player.spec.is_none());
+        let remotes: Remotes = known.map(|player| (player.name.clone(), Arc::default())).collect();
+        self.entrants.retain(|entrant| {
+            let is_kept =
+                !is_submission(entrant) || earlier.players.iter().any(|player| player.name == entrant.name);
+            if !is_kept {
+                self.news.tell(&format!(
+                    "warning: {} is left out, since the tournament began without it",
+                    entrant.name
+                ));
+            }
+            is_kept
+        });
+        let seed = self.seed.unwrap_or(earlier.seed);
+        let settings = self.resumed_settings(&earlier, &remotes, seed);
+        let mut tally = Tally::new(
+            &settings.map_err(|difference| JournalError::Mismatch { path: journal.into(), difference })?,
+        );
+        tally.read(&mut reader)?;
+        Ok(Opened { writer, reader, seed, remotes, tally: Some(tally) })
+    }
+
+    fn launcher(&self, journal: &Path) -> Result<Launcher, TournamentError> {
+        let sandbox =
+            self.sandbox.clone().map(|sandbox| self.logs.iter().fold(sandbox.hide(journal), Sandbox::hide));
+        Ok(Launcher { limits: self.limits, logs: self.logs.as_deref().map(Logs::open).transpose()?, sandbox })
     }
 
     /// Checks the settings. Before the remote players have come, it takes it that all will.
@@ -222,33 +270,37 @@ impl Config<'_> {
     }
 
     /// Starts every child, and reports those that fail, before anything is journalled or anybody is waited for.
-    fn start_local_players(
-        &self,
+    /// A new tournament goes on without the submissions among those. It gives each remaining entrant's program.
+    fn start_children(
+        &mut self,
+        launcher: &Launcher,
         cores: &Cores,
-        logs: Option<&Logs>,
-    ) -> Result<Vec<Entrant<'_>>, TournamentError> {
-        let mut entrants = Vec::new();
-        for contender in &self.entrants {
-            let program = Program::of(&self.game, contender, self.limits, logs)?;
-            entrants.push(
-                program.map_or(Entrant::BuiltIn(contender), |program| Entrant::Child(Mutex::new(program))),
-            );
-        }
-        let children = entrants.iter().zip(&self.entrants).filter_map(|(entrant, contender)| match entrant {
-            Entrant::Child(program) => Some((&contender.name, program)),
-            _ => None,
-        });
-        let mut unrunnable = Vec::new();
-        for (name, started) in all_at_once(children, |(name, program)| {
-            (name, cores.for_children().run(|| lock(program).prepare()))
-        }) {
-            if let Some(failure) = started? {
-                self.news.tell(&format!("warning: {name} does not start: {}", failure.error));
-                unrunnable.extend(failure.is_unrunnable.then(|| name.clone()));
+        is_new: bool,
+    ) -> Result<Vec<Option<Program>>, TournamentError> {
+        let programs = self.entrants.iter().map(|contender| launcher.program(&self.game, contender));
+        let mut programs = programs.collect::<Result<Vec<_>, _>>()?;
+        let start = |program: &mut Option<Program>| {
+            program.as_mut().map_or(Ok(None), |program| cores.for_children().run(|| program.prepare()))
+        };
+        let failures = all_at_once(programs.iter_mut(), start);
+
+        let (mut kept, mut unrunnable) = (Vec::new(), Vec::new());
+        for ((contender, program), failure) in
+            std::mem::take(&mut self.entrants).into_iter().zip(programs).zip(failures)
+        {
+            if let Some(StartFailure { error, is_unrunnable }) = failure? {
+                if is_new && is_submission(&contender) {
+                    self.news.tell(&format!("warning: {} is left out: {error}", contender.name));
+                    continue;
+                }
+                self.news.tell(&format!("warning: {} does not start: {error}", contender.name));
+                unrunnable.extend(is_unrunnable.then(|| contender.name.clone()));
             }
+            self.entrants.push(contender);
+            kept.push(program);
         }
         if unrunnable.is_empty() {
-            Ok(entrants)
+            Ok(kept)
         } else {
             Err(TournamentError::Unrunnable { players: unrunnable })
         }
@@ -279,6 +331,11 @@ impl Config<'_> {
             ..Lobby::new(self.game.name(), self.limits.hello_time(), players)
         })
     }
+}
+
+/// Whether it comes from a folder of entrants, and was not named by the host.
+fn is_submission(contender: &Contender<AnyGame>) -> bool {
+    matches!(contender.kind, PlayerKind::Exec(_, Some(_)))
 }
 
 /// Does `work` for each item on a thread of its own, and gives the results in the items' order.

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::check_player;
 use crate::analysis::{Limit, MAX_STATES, Method, Verdict, perft};
-use crate::cli::outside::{ListenArgs, LogArgs, TimeArgs};
+use crate::cli::outside::{LaunchArgs, ListenArgs, TimeArgs};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::AnyGame;
@@ -20,6 +20,9 @@ pub(crate) struct Args {
     pub(super) game: String,
     /// A player to try against random ones, such as "exec:python3 player.py"; or --listen for a remote one
     pub(super) player: Option<String>,
+    /// Try the player in each subfolder of DIR, which its file `run` starts
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["player", "listeners", "deny_warnings", "perft"])]
+    pub(super) entrants: Option<std::path::PathBuf>,
     /// List at most N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     max_states: usize,
@@ -35,7 +38,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) times: TimeArgs,
     #[command(flatten)]
-    pub(super) logs: LogArgs,
+    pub(super) launch: LaunchArgs,
     #[command(flatten)]
     pub(super) listeners: ListenArgs,
 }
@@ -43,7 +46,9 @@ pub(crate) struct Args {
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     context.seed_only("check")?;
     let game = registry.build(&args.game, 0)?;
-    if args.player.is_none() && args.listeners.is_empty() {
+    if let Some(folder) = &args.entrants {
+        check_player::run_all(&game, folder, args, context)
+    } else if args.player.is_none() && args.listeners.is_empty() {
         check_rules(registry, &game, args, context)
     } else {
         check_player::run(registry, &game, args, context)

@@ -1,18 +1,21 @@
 //! `check`, for a player.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
 
 use super::check::{Args, conclude};
-use crate::arena::{Lobby, News, Program, RemotePlayers, first_foul};
+use crate::arena::{Launcher, Lobby, News, Program, RemotePlayers, first_foul};
 use crate::cli::context::note;
 use crate::cli::registry::Registry;
-use crate::cli::{Context, Error};
+use crate::cli::{Context, Error, entrants};
 use crate::erased::AnyGame;
 use crate::{Player, Record, text};
+
+const DEFAULT_GAMES: u32 = 20;
 
 /// The player on the command line, or else the first that connects.
 fn player(
@@ -20,12 +23,13 @@ fn player(
     game: &AnyGame,
     args: &Args,
 ) -> Result<(String, Box<dyn Player<AnyGame> + Send>), Error> {
-    let (limits, logs) = (args.times.limits(), args.logs.open()?);
+    let launcher = args.launch.launcher(args.times.limits(), &[])?;
     if let Some(spec) = &args.player {
         let contender = game.lineup(&[spec])?.remove(0);
-        let player = Program::or_built_in(game, &contender, limits, logs.as_deref())?;
+        let player = launcher.player(game, &contender)?;
         return Ok((contender.name, player));
     }
+    let Launcher { limits, logs, .. } = launcher;
     let places = RemotePlayers { slots: BTreeMap::new(), free_places: 1 };
     let lobby = Arc::new(Lobby {
         news: News::new(note),
@@ -40,7 +44,7 @@ fn player(
 }
 
 pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Context) -> Result<(), Error> {
-    let ((name, mut player), games) = (player(registry, game, args)?, args.games.unwrap_or(20));
+    let ((name, mut player), games) = (player(registry, game, args)?, args.games.unwrap_or(DEFAULT_GAMES));
     let fouled = first_foul(game, (&name, &mut *player), games.into(), context.seed()?)?;
     let Some((record, foul)) = fouled.as_ref().and_then(|record| Some((record, record.fouls().first()?)))
     else {
@@ -56,6 +60,36 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
     text += &position_at(game, record, foul.step, foul.seat);
     let json = json!({ "game": game.to_string(), "player": name, "games": number, "foul": foul });
     conclude(context, &json, text, Some(format!("{name} fouled")))
+}
+
+/// Tries each submission in `folder`, and prints a row for it.
+pub(super) fn run_all(game: &AnyGame, folder: &PathBuf, args: &Args, context: &Context) -> Result<(), Error> {
+    let (submissions, launcher) =
+        (entrants::read(folder)?, args.launch.launcher(args.times.limits(), &[Some(folder)])?);
+    let (games, seed) = (u64::from(args.games.unwrap_or(DEFAULT_GAMES)), context.seed()?);
+    let width = submissions.iter().map(|submission| text::width(&submission.name)).fold(0, usize::max);
+    let (mut rows, mut failed) = (Vec::new(), 0);
+    for entrants::Submission { name, player } in submissions {
+        let fouled = match &player {
+            Ok(contender) => first_foul(game, (&name, &mut *launcher.player(game, contender)?), games, seed)?,
+            Err(_) => None,
+        };
+        let (foul, problem) = (fouled.as_ref().and_then(|record| record.fouls().first()), player.err());
+        let played =
+            if problem.is_some() { 0 } else { fouled.as_ref().and_then(Record::number).unwrap_or(games) };
+        let verdict = match (&problem, foul) {
+            (Some(problem), _) => format!("cannot start: {problem}"),
+            (_, Some(foul)) => format!("{} in game {played}: {}", foul.kind, foul.reason),
+            _ => format!("played {games} games without a foul"),
+        };
+        if !context.is_json() {
+            let _ = context.print(&(), format!("{}  {verdict}\n", text::pad(&name, width)));
+        }
+        failed += usize::from(problem.is_some() || foul.is_some());
+        rows.push(json!({ "name": name, "games": played, "foul": foul, "problem": problem }));
+    }
+    let problem = (failed > 0).then(|| format!("{failed} of the {} entrants failed", rows.len()));
+    conclude(context, &json!({ "game": game.to_string(), "entrants": rows }), String::new(), problem)
 }
 
 /// What `seat` saw and could do after `steps` actions, if it was to move.

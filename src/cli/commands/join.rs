@@ -5,8 +5,9 @@ use std::net::{SocketAddr, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use crate::arena::{Guest, tune_socket};
+use crate::arena::{Guest, TimeLimits, tune_socket};
 use crate::cli::context::note;
+use crate::cli::outside::LaunchArgs;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 
@@ -26,6 +27,8 @@ pub(crate) struct Args {
     /// Speak the game's XML protocol, not JSON Lines
     #[arg(long)]
     xml: bool,
+    #[command(flatten)]
+    launch: LaunchArgs,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -33,7 +36,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let game = registry.build(&args.game, 0)?;
     let dialect = args.xml.then(|| registry.xml(&args.game)).transpose()?;
     // The player is made before connecting: making it may fail, or take longer than the host's hello time.
-    let guest = Guest::from_spec(game, &args.player)?.seed(context.seed()?).news(note);
+    let launcher = args.launch.launcher(TimeLimits::default(), &[])?;
+    let guest = Guest::from_spec(game, &args.player, launcher)?.seed(context.seed()?).news(note);
     let (input, output): (Box<dyn BufRead>, Box<dyn Write>) = match args.host {
         Some(address) => {
             let stream = connect(address)

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::analysis::InformationSet;
-use crate::arena::{Program, TimeLimits};
+use crate::arena::TimeLimits;
 use crate::cli::context::note;
 use crate::cli::narrator::Narrator;
-use crate::cli::outside::LogArgs;
+use crate::cli::outside::LaunchArgs;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::dice::{Glibc, Seeded};
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
     move_time: Duration,
     #[command(flatten)]
-    logs: LogArgs,
+    launch: LaunchArgs,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -55,14 +55,14 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let console = Console::stdin(screen());
     let shares_screen = humans.len() > 1 && !entry.is_solvable() && console.is_interactive();
     let prompter = Prompter { console, names: names.clone(), rules: entry.meta().about, shares_screen };
-    let (limits, logs) = (TimeLimits::per_move(args.move_time), args.logs.open()?);
+    let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[args.record.as_ref()])?;
     let mut players = Vec::<Box<dyn Player<AnyGame> + Send>>::new();
     for contender in &lineup {
         players.push(match contender.kind {
             PlayerKind::Human => {
                 Box::new(Person { prompter: prompter.clone(), known: InformationSet::default() })
             }
-            _ => Program::or_built_in(&game, contender, limits, logs.as_deref())?,
+            _ => launcher.player(&game, contender)?,
         });
     }
 

@@ -1,11 +1,12 @@
 //! The `simulate` command.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use serde_json::json;
 
-use crate::arena::{Program, TimeLimits};
-use crate::cli::outside::LogArgs;
+use crate::arena::{TimeLimits, lock};
+use crate::cli::outside::LaunchArgs;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::SimulationPlan;
@@ -30,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration)]
     move_time: Duration,
     #[command(flatten)]
-    logs: LogArgs,
+    launch: LaunchArgs,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -41,19 +42,18 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     } else {
         game.lineup(&args.players)
     }?;
-    let (limits, logs) = (TimeLimits::per_move(args.move_time), args.logs.open()?);
-    let players =
-        || lineup.iter().map(|contender| Program::or_built_in(&game, contender, limits, logs.as_deref()));
-    players().try_for_each(|player| player.map(drop))?;
+    let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[])?;
+    let players = || lineup.iter().map(|contender| launcher.player(&game, contender));
+    let checked = Mutex::new(Some(players().collect::<Result<Vec<_>, _>>()?));
 
     let seed = context.seed()?;
     let shares = context.with_workers(args.games, |workers| {
         let plan =
             SimulationPlan { games: args.games, rotate: args.rotate, seed, srand: context.srand(), workers };
-        if lineup.iter().any(|contender| matches!(contender.kind, PlayerKind::Exec(_))) {
+        if lineup.iter().any(|contender| matches!(contender.kind, PlayerKind::Exec(..))) {
             // A program may remember earlier games, so the games that it plays must not depend on the threads.
             return SimulationPlan { workers: workers.at_most(1), ..plan }
-                .run(&game, &|| players().flatten().collect());
+                .run(&game, &|| lock(&checked).take().unwrap_or_else(|| players().flatten().collect()));
         }
         let specs: Vec<_> = lineup.iter().map(|contender| contender.spec.as_str()).collect();
         game.hot_paths().simulate(&specs, &plan)

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::standings::Format;
-use crate::arena::{MAX_ENTRANTS, MAX_GAMES, News, Tokens, TournamentConfig};
+use crate::arena::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, News, ShardFolder, Tokens, TournamentConfig};
 use crate::cli::context::note;
-use crate::cli::outside::{ListenArgs, LogArgs, TimeArgs};
+use crate::cli::outside::{LaunchArgs, ListenArgs, TimeArgs};
 use crate::cli::registry::Registry;
-use crate::cli::{Context, Error, parse};
+use crate::cli::{Context, Error, entrants, parse, slurm};
 use crate::text;
 
 /// Hold a tournament; the same command resumes it, and a larger --games extends it
@@ -21,6 +21,9 @@ pub(crate) struct Args {
     game: String,
     /// [label=]kind[:options], for each entrant who is not remote
     players: Vec<String>,
+    /// Also enter the player in each subfolder of DIR, which its file `run` starts
+    #[arg(long, value_name = "DIR")]
+    entrants: Option<PathBuf>,
     /// How many games in all
     #[arg(long, value_name = "N", value_parser = Context::count::<u64>(1, MAX_GAMES))]
     games: u64,
@@ -36,7 +39,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     times: TimeArgs,
     #[command(flatten)]
-    logs: LogArgs,
+    launch: LaunchArgs,
     #[command(flatten)]
     listeners: ListenArgs,
     /// Wait for N remote players
@@ -57,6 +60,12 @@ pub(crate) struct Args {
     /// Play only part I of N, counting from 1; needs --seed
     #[arg(long, value_name = "I/N", value_parser = parse::shard)]
     shard: Option<(u64, u64)>,
+    /// Play it as a Slurm job array of N shards, and wait for them
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "listeners", "remote"], value_parser = Context::count::<u64>(1, MAX_SHARDS))]
+    slurm: Option<u64>,
+    /// Pass this on to sbatch, as in --sbatch --time=2:00:00; it can be repeated
+    #[arg(long, value_name = "ARG", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
     /// Run N games at once, with all their exec: players thinking [default: as many think as there are threads]
     #[arg(long, value_name = "N", value_parser = Context::count::<usize>(1, 10_000))]
     at_once: Option<usize>,
@@ -70,7 +79,15 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     if seed.is_none() && args.shard.is_some() {
         return Err(Error::usage("--shard needs --seed, the same for every shard"));
     }
-    let entrants = game.lineup(&args.players)?;
+    let mut entrants = game.lineup(&args.players)?;
+    for entrants::Submission { name, player } in
+        args.entrants.as_deref().map(entrants::read).transpose()?.into_iter().flatten()
+    {
+        entrants
+            .extend(player.inspect_err(|problem| note(&format!("warning: {name} is left out: {problem}"))));
+    }
+    let shard_folder = ShardFolder::beside(&args.out, shards).path;
+    let secrets = [Some(&args.out), Some(&shard_folder), args.tokens.as_ref(), args.entrants.as_ref()];
     let config = TournamentConfig {
         seed,
         shard: [shard, shards],
@@ -81,15 +98,21 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         rejoin_time: args.rejoin_time,
         forfeits_absent: args.forfeit_absent,
         max_tables: args.at_once,
-        logs: args.logs.logs.clone(),
+        logs: args.launch.logs.clone(),
+        sandbox: args.launch.sandbox(&secrets),
         news: News::new(note),
         tokens: args.tokens.as_deref().map(read_tokens).transpose()?,
         listeners: args.listeners.bind(registry, &args.game)?,
         ..TournamentConfig::new(game, entrants, args.games)
     };
     let games = (args.games + shards - shard) / shards;
-    let standings =
-        context.with_workers(games, |workers| TournamentConfig { workers, ..config }.run(&args.out))?;
+    let standings = context.with_workers(games, |workers| {
+        let config = TournamentConfig { workers, ..config };
+        match args.slurm {
+            Some(shards) => slurm::run(config, &args.out, shards, &args.sbatch),
+            None => Ok(config.run(&args.out)?),
+        }
+    })?;
     args.format.print(&standings, context)
 }
 

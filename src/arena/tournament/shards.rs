@@ -1,0 +1,176 @@
+//! A tournament whose shards are played by other processes, and gathered into its journal as they grow.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::{Config, TournamentError};
+use crate::arena::journal::writer::{self, Writer};
+use crate::arena::journal::{Reader, Settings};
+use crate::arena::standings::tally::Tally;
+use crate::arena::{JournalError, Standings};
+
+/// The folder beside a journal that holds its shards until they are all played.
+#[derive(Clone)]
+pub(crate) struct ShardFolder {
+    pub(crate) path: PathBuf,
+    pub(crate) shards: u64,
+}
+
+impl ShardFolder {
+    pub(crate) fn beside(journal: &Path, shards: u64) -> Self {
+        let mut path = journal.as_os_str().to_owned();
+        path.push(".shards");
+        Self { path: path.into(), shards }
+    }
+
+    /// The name of one of a shard's files.
+    pub(crate) fn name(&self, shard: impl std::fmt::Display, extension: &str) -> String {
+        format!("{shard}-of-{}.{extension}", self.shards)
+    }
+
+    pub(crate) fn journal(&self, shard: u64) -> PathBuf {
+        self.path.join(self.name(shard, "jsonl"))
+    }
+
+    fn files(&self, extensions: &[&str]) -> Result<Vec<PathBuf>, JournalError> {
+        let paths = fs::read_dir(&self.path)
+            .map_err(JournalError::io(&self.path))?
+            .flatten()
+            .map(|entry| entry.path());
+        Ok(paths
+            .filter(|path| extensions.iter().any(|wanted| path.extension() == Some(wanted.as_ref())))
+            .collect())
+    }
+}
+
+pub(crate) struct Shards {
+    pub(crate) folder: ShardFolder,
+    journal: PathBuf,
+    writer: Writer,
+    tally: Tally,
+    read: Vec<Option<Position>>,
+}
+
+/// How far a shard's journal has been read, and how many games it was then for.
+#[derive(Clone, Copy)]
+struct Position {
+    valid_end: (u64, usize),
+    games: u64,
+}
+
+impl Shards {
+    /// Opens the journal, which fixes the seed and the players, and gathers what earlier runs have left.
+    pub(crate) fn open(config: Config<'_>, journal: &Path, shards: u64) -> Result<Self, TournamentError> {
+        let folder = ShardFolder::beside(journal, shards);
+        if folder.path.exists() && journal.metadata().map_or(true, |file| file.len() == 0) {
+            let problem = "this is left from an earlier tournament; remove it, or name another journal";
+            return Err(JournalError::io(&folder.path)(io::Error::other(problem)).into());
+        }
+        let (writer, tally) = config.open_journal(journal)?;
+        fs::create_dir_all(&folder.path).map_err(JournalError::io(&folder.path))?;
+        let mut this =
+            Self { folder, journal: journal.into(), writer, tally, read: vec![None; shards as usize] };
+        // An earlier run may have had another number of shards.
+        for path in this.folder.files(&["jsonl"])? {
+            let position = this.gather_from(&path, None)?;
+            if let Some(shard) = (1..=shards).position(|shard| this.folder.journal(shard) == path) {
+                this.read[shard] = position;
+            }
+        }
+        Ok(this)
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.tally.games()
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.tally.games() == self.tally.settings().games
+    }
+
+    /// The shards that lack a game.
+    pub(crate) fn unfinished(&self) -> Vec<u64> {
+        let (games, shards) = (self.tally.settings().games, self.folder.shards);
+        let lacks_game =
+            |&shard: &u64| (shard..=games).step_by(shards as usize).any(|game| !self.tally.has(game));
+        (1..=shards).filter(lacks_game).collect()
+    }
+
+    /// Gives a shard a journal, unless it has one. That tells its process the seed, and which games are played already.
+    pub(crate) fn prepare(&self, shard: u64) -> Result<(), JournalError> {
+        let path = self.folder.journal(shard);
+        if Reader::open(&path).is_ok_and(|reader| reader.settings.is_some()) {
+            return Ok(());
+        }
+        let settings = Settings { shard: [shard, self.folder.shards], ..self.tally.settings().clone() };
+        let (mut writer, reader) = Writer::lock(&path, &Default::default())?;
+        writer.prepare_to_append(&reader, &settings)?;
+        let mut whole = Reader::open(&self.journal)?;
+        while let Some((game, line)) = whole.game()? {
+            if game.number.is_some_and(|number| settings.includes(number)) {
+                writer.append(&writer::terminated(line))?;
+            }
+        }
+        writer.sync()
+    }
+
+    /// Appends the games that the shards have finished since the last call.
+    pub(crate) fn gather(&mut self) -> Result<(), JournalError> {
+        for shard in 0..self.read.len() {
+            let path = self.folder.journal(shard as u64 + 1);
+            if path.exists() {
+                self.read[shard] = self.gather_from(&path, self.read[shard])?;
+            }
+        }
+        self.writer.sync()
+    }
+
+    fn gather_from(
+        &mut self,
+        path: &Path,
+        position: Option<Position>,
+    ) -> Result<Option<Position>, JournalError> {
+        let mut reader = Reader::open(path)?;
+        let Some(theirs) = reader.settings.clone() else { return Ok(None) };
+        let ours = Settings { shard: theirs.shard, games: theirs.games, ..self.tally.settings().clone() };
+        if let Some(difference) = theirs.difference(&ours) {
+            return Err(JournalError::Mismatch { path: path.into(), difference });
+        }
+        // Extending a journal rewrites its first line, and so moves the others.
+        if let Some(position) = position.filter(|position| position.games == theirs.games) {
+            reader.skip_to(position.valid_end)?;
+        }
+        while let Some((game, line)) = reader.game()? {
+            if game
+                .number
+                .is_none_or(|number| number > self.tally.settings().games || !self.tally.has(number))
+            {
+                self.tally.add(&game).map_err(|problem| reader.damaged(problem))?;
+                self.writer.append(&writer::terminated(line))?;
+            }
+        }
+        Ok(Some(Position { valid_end: reader.valid_end, games: theirs.games }))
+    }
+
+    /// Removes the shards' files, now that the journal has every game and no process uses them.
+    pub(crate) fn finish(mut self) -> Result<Standings, JournalError> {
+        self.writer.sync()?;
+        for file in self.folder.files(&["jsonl", "log", "id"])? {
+            fs::remove_file(&file).map_err(JournalError::io(&file))?;
+        }
+        // The folder stays if somebody has put anything else there.
+        let _ = fs::remove_dir(&self.folder.path);
+        Ok(self.tally.standings())
+    }
+}
+
+impl Config<'_> {
+    /// Plays one shard of [`Shards`].
+    pub(crate) fn run_shard(self, folder: &ShardFolder, shard: u64) -> Result<Standings, TournamentError> {
+        let journal = folder.journal(shard);
+        let seed = Reader::open(&journal)?.settings.map(|settings| settings.seed);
+        // Two processes must not write one log.
+        let logs = self.logs.as_ref().map(|logs| logs.join(format!("shard-{shard}")));
+        Self { seed, shard: [shard, folder.shards], logs, ..self }.run(&journal)
+    }
+}

@@ -1,0 +1,110 @@
+//! `--entrants`: a player for each subfolder, as the folders come out of an archive.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Error, shell};
+use crate::erased::AnyGame;
+use crate::player::PlayerKind;
+use crate::players::{Contender, MAX_NAME_CHARS};
+use crate::{Lines, text};
+
+/// The longest script whose line ends are mended. Linux allows one argument 128 KiB.
+const MAX_SCRIPT_BYTES: u64 = 24 << 10;
+
+pub(super) struct Submission {
+    pub(super) name: String,
+    /// Its player, or why it has none.
+    pub(super) player: Result<Contender<AnyGame>, String>,
+}
+
+/// The submissions in `folder`, by name.
+pub(super) fn read(folder: &Path) -> Result<Vec<Submission>, Error> {
+    let folders = subfolders(folder).map_err(|error| Error::in_file(folder, error))?;
+    if folders.is_empty() {
+        return Err(Error::in_file(folder, "it has no subfolder, and each entrant needs one"));
+    }
+    let submission = |folder: PathBuf| {
+        let name = text::shorten(&folder.file_name().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS);
+        let kind = program(folder).map_err(|error| text::plain(&error.to_string()));
+        let player = kind.map(|kind| Contender { name: name.clone(), spec: "exec:./run".into(), kind });
+        Submission { name, player }
+    };
+    Ok(folders.into_iter().map(submission).collect())
+}
+
+/// Leaves out what archivers and version control add.
+fn subfolders(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
+        if path.is_dir() && name != "__MACOSX" && !name.as_encoded_bytes().starts_with(b".") {
+            folders.push(path);
+        }
+    }
+    folders.sort();
+    Ok(folders)
+}
+
+fn program(folder: PathBuf) -> io::Result<PlayerKind<AnyGame>> {
+    // A link in an archive could lead to any of the teacher's files.
+    if folder.is_symlink() {
+        return Err(io::Error::other("it is a link, and not a folder"));
+    }
+    let Ok(run) = fs::canonicalize(folder.join("run")) else {
+        // An archive of a folder unpacks to a folder in a folder.
+        let inner = <[_; 1]>::try_from(subfolders(&folder)?);
+        return inner
+            .map_or_else(|_| Err(io::Error::other("it has no file named `run`")), |[only]| program(only));
+    };
+    let folder = fs::canonicalize(folder)?;
+    if !run.is_file() || !run.starts_with(&folder) {
+        return Err(io::Error::other("its `run` is not an ordinary file in the folder"));
+    }
+    Ok(PlayerKind::Exec(command(&run)?, Some(folder)))
+}
+
+/// The line of shell that starts `run`, whatever its mode and its line ends.
+fn command(run: &Path) -> io::Result<String> {
+    let mut start = Vec::new();
+    File::open(run)?.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut start)?;
+    let is_utf16 = start.starts_with(b"\xff\xfe") || start.starts_with(b"\xfe\xff");
+    if start.contains(&0) && !is_utf16 && !start.starts_with(b"#!") {
+        return allow_execution(run).map(|()| "exec ./run".into());
+    }
+    let (mut lines, mut script) = (Lines::new(&start[..], usize::MAX >> 1), String::new());
+    while let Some(line) = lines.read()? {
+        script += &(line + "\n");
+    }
+    let named = script.lines().next().and_then(|first| first.strip_prefix("#!"));
+    let interpreter: Vec<_> = named.unwrap_or("sh").split_whitespace().collect();
+    let is_shell = interpreter.iter().any(|word| word.ends_with("sh"));
+    let interpreter = text::joined(interpreter.into_iter().map(shell::quote), " ");
+
+    // Shells, unlike other interpreters, take a CR or a byte-order mark for part of a word.
+    let needs_mending = is_utf16 || start.contains(&b'\r') || start.starts_with("\u{feff}".as_bytes());
+    let can_be_mended = start.len() as u64 <= MAX_SCRIPT_BYTES && !script.contains('\0');
+    Ok(if is_shell && needs_mending && can_be_mended {
+        format!("exec {interpreter} -c {} ./run", shell::quote(&script))
+    } else {
+        format!("exec {interpreter} ./run")
+    })
+}
+
+#[cfg(unix)]
+fn allow_execution(file: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mode = file.metadata()?.permissions().mode();
+    if mode & 0o100 == 0 {
+        fs::set_permissions(file, fs::Permissions::from_mode(mode | 0o100))
+    } else {
+        Ok(())
+    }
+}
+
+#[cfg(not(unix))]
+fn allow_execution(_: &Path) -> io::Result<()> {
+    Ok(())
+}
