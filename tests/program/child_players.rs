@@ -4,18 +4,13 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::{Workdir, eventually, row};
+use crate::{Workdir, eventually, row, skip};
 
 pub(crate) const HELLO: &str = r#"read -r _; echo '{"name":"x"}'"#;
 
 /// Whether the tests that need an interpreter can run. In CI they must.
 pub(crate) fn has(program: &str) -> bool {
-    let found = Command::new(program).arg("--version").output().is_ok();
-    assert!(found || std::env::var_os("CI").is_none(), "{program} is missing");
-    if !found {
-        eprintln!("skipped: {program} is not installed");
-    }
-    found
+    Command::new(program).arg("--version").output().is_ok() || skip(&format!("a test that needs {program}"))
 }
 
 #[test]

@@ -8,15 +8,21 @@ mod circuit;
 mod commands;
 mod course;
 #[cfg(unix)]
+mod entrants;
+#[cfg(unix)]
 mod fair_timing;
 mod hidden;
 mod journal;
 mod outages;
 mod promises;
 mod remote;
+#[cfg(target_os = "linux")]
+mod sandbox;
 #[cfg(unix)]
 mod scores;
 mod search;
+#[cfg(unix)]
+mod slurm;
 #[cfg(unix)]
 mod teaching;
 mod web;
@@ -79,6 +85,7 @@ impl Workdir {
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
     }
 
@@ -161,6 +168,14 @@ impl Output {
         );
         self
     }
+}
+
+/// Says that a test is skipped, where the harness does not capture it, and gives `false`. CI skips nothing.
+#[cfg(unix)]
+fn skip(what: &str) -> bool {
+    assert!(std::env::var_os("CI").is_none(), "CI would skip {what}");
+    let _ = writeln!(std::io::stderr(), "skipped: {what}");
+    false
 }
 
 /// The deadline only keeps a failure from being a hang.

@@ -1,0 +1,101 @@
+//! `--slurm`, on the real Slurm that `.ci/with_slurm` starts.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use crate::fair_timing::Bot;
+use crate::{Running, Workdir, eventually, row, skip};
+
+/// A cluster that happens to be there is not to be used unasked.
+fn has_slurm() -> bool {
+    std::env::var_os("TABLETOP_TEST_SLURM").is_some() || skip("a test of Slurm, which needs .ci/with_slurm")
+}
+
+fn lines(dir: &Workdir, file: &str) -> BTreeSet<String> {
+    std::fs::read_to_string(dir.path(file)).unwrap_or_default().lines().map(String::from).collect()
+}
+
+#[test]
+fn a_whole_run_gives_the_journal_of_a_local_one() {
+    if !has_slurm() {
+        return;
+    }
+    let dir = Bot::default().dir();
+    dir.write("class/Zoë L/run", dir.read("bot"));
+    dir.write("class/broken/run", "exit 1");
+    let cup = r#"tournament pig:goal=20 random 'a "b" $c=exec:test "$(echo "x  y")" = x\ \ y && sh bot' --entrants class --sandbox --games 30 --move-time 20s"#;
+    let standings =
+        dir.json(&format!("{cup} --out j --slurm 3 --sbatch --time=10 --sbatch=--partition=main"));
+    assert_eq!([r#"a "b" $c"#, "Zoë L"].map(|name| row(&standings, name)["fouls"].clone()), [0, 0]);
+
+    let header: serde_json::Value = serde_json::from_str(dir.read("j").lines().next().unwrap()).unwrap();
+    assert_eq!(dir.json(&format!("{cup} --out local --seed {}", header["seed"])), standings);
+    assert_eq!(lines(&dir, "j"), lines(&dir, "local"));
+    assert!(dir.read("j").lines().count() == 31 && !dir.path("j.shards").exists());
+}
+
+#[test]
+fn a_cancelled_task_loses_nothing_and_only_it_is_submitted_again() {
+    if !has_slurm() {
+        return;
+    }
+    // Each task stalls after two games, until the test lets it go on.
+    let each_turn = r#"if [ -n "$SLURM_ARRAY_TASK_ID" ] && [ "${games:-0}" -ge 2 ]; then touch "stalled$SLURM_ARRAY_TASK_ID"; until test -e go; do sleep 0.1; done; fi"#;
+    let dir = Bot { each_turn, after_game: "games=$((games + 1))", ..Bot::default() }.dir();
+    let cup = "tournament pig:goal=20 random 'exec:sh bot' --games 20 --seed 1 --move-time 5min --json";
+    let command = format!("{cup} --out j --slurm 2");
+
+    let mut first = dir.start(&command);
+    let job = first.wait_for("submitted shards 1-2");
+    eventually(|| {
+        dir.path("stalled1").exists() && dir.path("stalled2").exists() && lines(&dir, "j").len() > 4
+    });
+    assert!(dir.json("standings j")["games"].as_u64() >= Some(4), "the journal grows while the shards run");
+    drop(first);
+
+    dir.run(&format!("{cup} --out j --slurm 3")).fails(1, "give --slurm 2");
+    let mut second = dir.start(&command);
+    second.wait_for("2 tasks are still queued or running");
+    assert!(Command::new("scancel").arg(format!("{job}_2")).status().unwrap().success());
+    second.wait_for("1 tasks running");
+    dir.write("go", "");
+    let stopped = second.finish().fails(1, "shards 2 are unfinished");
+    assert!(stopped.err.contains("CANCELLED") && !stopped.err.contains("submitted"), "{stopped:?}");
+
+    let third = dir.run(&command);
+    assert!(third.err.contains("submitted shards 2 as"), "{third:?}");
+    assert_eq!(third.json(), dir.run(&format!("{cup} --out local")).json());
+    assert_eq!((lines(&dir, "j"), dir.read("j").lines().count()), (lines(&dir, "local"), 21));
+}
+
+#[test]
+fn a_local_journal_is_extended_and_a_rejected_job_gets_slurms_words() {
+    if !has_slurm() {
+        return;
+    }
+    let (dir, cup) = (Workdir::new(), "tournament pig random chase --seed 1");
+    dir.run(&format!("{cup} --games 10 --out j")).ok();
+    dir.run(&format!("{cup} --games 40 --out j --slurm 3 --sbatch --partition=none"))
+        .fails(1, "invalid partition");
+    assert_eq!(
+        dir.json(&format!("{cup} --games 40 --out j --slurm 2")),
+        dir.json(&format!("{cup} --games 40 --out local"))
+    );
+    assert_eq!((lines(&dir, "j"), dir.read("j").lines().count()), (lines(&dir, "local"), 41));
+    dir.run("tournament pig random chase --games 1001 --out large --slurm 1001")
+        .fails(1, "Invalid job array");
+}
+
+#[test]
+fn without_slurm_it_says_so_and_stale_shards_are_refused() {
+    let dir = Workdir::new();
+    let run = || {
+        let mut command = Command::new(crate::PROGRAM);
+        command.args(crate::words("tournament pig random chase --games 4 --out j --slurm 2"));
+        command.current_dir(dir.path("")).env("PATH", dir.path("none"));
+        Running::spawn(command).finish()
+    };
+    run().fails(1, "--slurm needs `squeue`");
+    std::fs::remove_file(dir.path("j")).unwrap();
+    run().fails(1, "left from an earlier tournament");
+}
