@@ -1,4 +1,4 @@
-//! What a tournament costs its host: `cargo bench --bench arena`.
+//! What a tournament costs its host: `cargo bench --bench arena`. With `-- sandbox` it times that instead.
 
 mod common;
 
@@ -84,7 +84,45 @@ fn bare_round_trip(size: usize, trips: usize) -> f64 {
     timed(|| (0..trips).for_each(trip)).0 / trips as f64
 }
 
+/// Seconds for a move of a child that plays at random, with the cost of starting it taken out.
+fn child_move(options: &str) -> f64 {
+    let run = |games: u32| {
+        let journal = scratch("children.jsonl");
+        let _ = std::fs::remove_file(&journal);
+        let mut host = tabletop(&format!(
+            "tournament pig random --games {games} --seed 1 --move-time 10s {options}--out"
+        ));
+        host.arg(&journal).arg("child=exec:./tabletop join pig random --seed 1");
+        host.current_dir(std::path::Path::new(env!("CARGO_BIN_EXE_tabletop")).parent().unwrap());
+        let seconds = timed(|| assert!(host.stdout(Stdio::null()).status().unwrap().success())).0;
+        let moves = tabletop::arena::read_games(&journal).unwrap().map(|game| {
+            let game: serde_json::Value = serde_json::from_str(&game.unwrap().to_json()).unwrap();
+            assert!(game["fouls"].is_null());
+            let seat = usize::from(game["players"][1] == "child");
+            game["steps"].as_array().unwrap().iter().filter(|step| step["seat"] == seat).count()
+        });
+        (seconds, moves.sum::<usize>() as f64)
+    };
+    let (few, many) = (run(1), run(300));
+    (many.0 - few.0) / (many.1 - few.1)
+}
+
+fn sandbox() {
+    let pairs = (0..7).map(|_| (child_move(""), child_move("--sandbox ")));
+    let (plain, confined) =
+        pairs.fold((f64::MAX, f64::MAX), |best, pair| (best.0.min(pair.0), best.1.min(pair.1)));
+    println!(
+        "A child's move takes {:.1} µs, and in the sandbox {:.1} µs: {:.2} times as long.\n",
+        1e6 * plain,
+        1e6 * confined,
+        confined / plain
+    );
+}
+
 fn main() {
+    if std::env::args().any(|argument| argument == "sandbox") {
+        return sandbox();
+    }
     // Four players fill one table, so every move waits for the one before, as a bare trip does.
     let pairs = (0..5).map(|_| {
         let run = tournament(4, 3000);
