@@ -2,6 +2,7 @@
 
 mod entrant;
 pub(crate) mod player_check;
+mod players;
 mod queue;
 mod referee;
 mod resume;

@@ -6,20 +6,19 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::TournamentError;
-use super::entrant::{Cores, Entrant, Remote};
+use super::entrant::{Cores, Entrant};
+use super::players::{all_at_once, is_submission};
 use super::runner::Runner;
 use crate::analysis::Workers;
-use crate::arena::host::launcher::Launcher;
-use crate::arena::host::lobby::{Listener, Lobby, RemotePlayers};
-use crate::arena::host::logs::Logs;
+use crate::arena::host::lobby::{Listener, RemotePlayers};
 use crate::arena::host::news::News;
-use crate::arena::host::program::{DEFAULT_REJOIN_TIME, Program, StartFailure};
+use crate::arena::host::program::DEFAULT_REJOIN_TIME;
 use crate::arena::host::slot::Slot;
 use crate::arena::host::timer::TimeLimits;
 use crate::arena::journal::writer::Writer;
 use crate::arena::journal::{self, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Scoring, Settings};
 use crate::arena::standings::tally::Tally;
-use crate::arena::{JournalError, OnDrop, Sandbox, Standings, Tokens, lock};
+use crate::arena::{JournalError, OnDrop, Sandbox, Standings, Tokens};
 use crate::erased::AnyGame;
 use crate::player::PlayerKind;
 use crate::players::Contender;
@@ -178,12 +177,6 @@ impl Config<'_> {
         Ok(Opened { writer, reader, seed, remotes, tally: Some(tally) })
     }
 
-    fn launcher(&self, journal: &Path) -> Result<Launcher, TournamentError> {
-        let sandbox =
-            self.sandbox.clone().map(|sandbox| self.logs.iter().fold(sandbox.hide(journal), Sandbox::hide));
-        Ok(Launcher { limits: self.limits, logs: self.logs.as_deref().map(Logs::open).transpose()?, sandbox })
-    }
-
     /// Checks the settings. Before the remote players have come, it takes it that all will.
     fn check(&self, remotes: Option<&Remotes>) -> Result<(), SpecError> {
         let ([shard, shards], seats) = (self.shard, self.game.seats());
@@ -268,81 +261,4 @@ impl Config<'_> {
         }
         extended.difference(&asked).map_or(Ok(extended), Err)
     }
-
-    /// Starts every child, and reports those that fail, before anything is journalled or anybody is waited for.
-    /// A new tournament goes on without the submissions among those. It gives each remaining entrant's program.
-    fn start_children(
-        &mut self,
-        launcher: &Launcher,
-        cores: &Cores,
-        is_new: bool,
-    ) -> Result<Vec<Option<Program>>, TournamentError> {
-        let programs = self.entrants.iter().map(|contender| launcher.program(&self.game, contender));
-        let mut programs = programs.collect::<Result<Vec<_>, _>>()?;
-        let start = |program: &mut Option<Program>| {
-            program.as_mut().map_or(Ok(None), |program| cores.for_children().run(|| program.prepare()))
-        };
-        let failures = all_at_once(programs.iter_mut(), start);
-
-        let (mut kept, mut unrunnable) = (Vec::new(), Vec::new());
-        for ((contender, program), failure) in
-            std::mem::take(&mut self.entrants).into_iter().zip(programs).zip(failures)
-        {
-            if let Some(StartFailure { error, is_unrunnable }) = failure? {
-                if is_new && is_submission(&contender) {
-                    self.news.tell(&format!("warning: {} is left out: {error}", contender.name));
-                    continue;
-                }
-                self.news.tell(&format!("warning: {} does not start: {error}", contender.name));
-                unrunnable.extend(is_unrunnable.then(|| contender.name.clone()));
-            }
-            self.entrants.push(contender);
-            kept.push(program);
-        }
-        if unrunnable.is_empty() {
-            Ok(kept)
-        } else {
-            Err(TournamentError::Unrunnable { players: unrunnable })
-        }
-    }
-
-    fn remote_entrant(&self, name: String, slot: Arc<Slot>) -> Entrant<'_> {
-        let (mut program, news) =
-            (Program::remote(Arc::clone(&slot), self.limits, self.rejoin_time), self.news.clone());
-        program.on_outage = Box::new(move |error| {
-            news.tell_some(&format!("outages of {name}"), &format!("{name}'s game waits for it: {error}"));
-        });
-        Entrant::Remote(Remote::new(program, slot))
-    }
-
-    fn lobby(&self, players: RemotePlayers, logs: Option<Arc<Logs>>) -> Arc<Lobby> {
-        match (players.free_places, players.slots.len()) {
-            (0, 0) => {}
-            (0, _) => self
-                .news
-                .tell(&format!("waiting for {}", text::plain(&text::joined(players.slots.keys(), ", ")))),
-            (places, _) => self.news.tell(&format!("waiting for {places} remote players")),
-        }
-        Arc::new(Lobby {
-            tokens: self.tokens.clone(),
-            taken: self.entrants.iter().map(|entrant| entrant.name.clone()).collect(),
-            news: self.news.clone(),
-            logs,
-            ..Lobby::new(self.game.name(), self.limits.hello_time(), players)
-        })
-    }
-}
-
-/// Whether it comes from a folder of entrants, and was not named by the host.
-fn is_submission(contender: &Contender<AnyGame>) -> bool {
-    matches!(contender.kind, PlayerKind::Exec(_, Some(_)))
-}
-
-/// Does `work` for each item on a thread of its own, and gives the results in the items' order.
-fn all_at_once<T: Send, R: Send>(items: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let items: Vec<_> = items.map(|item| Mutex::new(Some(item))).collect();
-    let take = |(index, _)| Some((index, work(lock(&items[index as usize]).take()?)));
-    let done = Workers::new(items.len())
-        .run(items.len() as u64, 1, |batches| Vec::from_iter(batches.filter_map(take)));
-    BTreeMap::from_iter(done.into_iter().flatten()).into_values().collect()
 }
