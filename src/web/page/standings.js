@@ -57,7 +57,19 @@ function ranking(players, file) {
     "Fouls",
   ];
   const rows = players.map(
-    ({ rank, name, games, share, ci95: [low, high], score, score_ci95, rating, rating_ci95, fouls, fouls_by_kind }) => {
+    ({
+      rank,
+      name,
+      games,
+      share,
+      ci95: [low, high],
+      score,
+      score_ci95,
+      rating,
+      rating_ci95,
+      fouls,
+      fouls_by_kind,
+    }) => {
       const kinds = Object.entries(fouls_by_kind)
         .map(([kind, count]) => `${count} ${kind}`)
         .join(", ");
