@@ -222,3 +222,22 @@ fn without_a_sandbox_no_player_is_started() {
     }
     dir.run("check pig 'exec:sh bot' --sandbox --memory 512").fails(2, "such as 512M");
 }
+
+#[test]
+fn the_hosts_own_output_gives_no_seed_away() {
+    if !has("bwrap") {
+        return;
+    }
+    let dir = Workdir::new();
+    dir.write("bot", format!("cat output >&2\n{}", bot()));
+    for command in [
+        "check pig 'exec:sh bot' 2>output",
+        "tournament pig random 'exec:sh bot' --games 1 --out j 2>&1 | cat >output",
+    ] {
+        let (command, redirection) = command.split_once(" 2>").unwrap();
+        let line = format!("\"$0\" {command} --sandbox --logs logs 2>{redirection}");
+        Command::new("sh").args(["-c", &line, crate::PROGRAM]).current_dir(dir.path("")).output().unwrap();
+        assert!(dir.read("logs/exec_sh_bot.messages.log").contains("\"end\""));
+        assert!(!dir.read("logs/exec_sh_bot.stderr.log").contains("seed"), "{command}");
+    }
+}

@@ -93,7 +93,8 @@ impl Config<'_> {
             }
             self.news.tell(&format!("resuming after {} games", tally.games()));
         }
-        if self.seed.is_none() {
+        // A player could read the seed wherever these lines are kept, and the journal has it.
+        if self.seed.is_none() && self.sandbox.is_none() {
             self.news.tell(&format!("seed {seed}"));
         }
 

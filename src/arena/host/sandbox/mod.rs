@@ -91,7 +91,10 @@ impl Sandbox {
             bwrap.ok_or_else(|| io::Error::other("there is no `bwrap` on the PATH; install bubblewrap"))?;
 
         let folder = fs::canonicalize(folder)?;
-        let mounts = Mounts::new(&folder, &self.readable, &self.hidden)?;
+        // The host's own output may show a seed or a hand.
+        let outputs = ["/proc/self/fd/1", "/proc/self/fd/2"].into_iter().flat_map(fs::canonicalize);
+        let hidden: Vec<_> = outputs.filter(|output| output.is_file()).chain(self.hidden.clone()).collect();
+        let mounts = Mounts::new(&folder, &self.readable, &hidden)?;
         let visible = path.into_iter().filter(|folder| mounts.shows(folder));
         let path = env::join_paths(visible.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from)));
         Ok(Confinement { bwrap, folder, mounts, path: path.map_err(io::Error::other)?, limits: self.limits })
@@ -118,7 +121,7 @@ impl Confinement {
         command
             .env_clear()
             .env("PATH", &self.path)
-            .envs([("HOME", "/tmp"), ("TMPDIR", "/tmp"), ("LANG", "C.UTF-8")])
+            .envs([("HOME", "/tmp"), ("TMPDIR", "/tmp"), ("USER", "player"), ("LANG", "C.UTF-8")])
             .env("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m"))
             .env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
         command.args(ISOLATION.split_whitespace()).args(["--proc", "/proc", "--dev", "/dev"]);
