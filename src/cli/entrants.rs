@@ -1,5 +1,6 @@
 //! `--entrants`: a player for each subfolder, as the folders come out of an archive.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -19,14 +20,18 @@ pub(super) struct Submission {
     pub(super) player: Result<Contender<AnyGame>, String>,
 }
 
-/// The submissions in `folder`, by name.
-pub(super) fn read(folder: &Path) -> Result<Vec<Submission>, Error> {
+/// The submissions in `folder`, in order. A name that one of the `others` or an earlier one has gets a number.
+pub(super) fn read(folder: &Path, others: &[Contender<AnyGame>]) -> Result<Vec<Submission>, Error> {
     let folders = subfolders(folder).map_err(|error| Error::in_file(folder, error))?;
     if folders.is_empty() {
         return Err(Error::in_file(folder, "it has no subfolder, and each entrant needs one"));
     }
+    let mut taken: HashSet<_> = others.iter().map(|other| other.name.clone()).collect();
     let submission = |folder: PathBuf| {
-        let name = text::shorten(&folder.file_name().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS);
+        let base =
+            text::shorten(&folder.file_name().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS - 5);
+        let mut names = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}#{number}")));
+        let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
         let kind = program(folder).map_err(|error| text::plain(&error.to_string()));
         let player = kind.map(|kind| Contender { name: name.clone(), spec: "exec:./run".into(), kind });
         Submission { name, player }
@@ -54,9 +59,13 @@ fn program(folder: PathBuf) -> io::Result<PlayerKind<AnyGame>> {
     }
     let Ok(run) = fs::canonicalize(folder.join("run")) else {
         // An archive of a folder unpacks to a folder in a folder.
-        let inner = <[_; 1]>::try_from(subfolders(&folder)?);
-        return inner
-            .map_or_else(|_| Err(io::Error::other("it has no file named `run`")), |[only]| program(only));
+        return match &subfolders(&folder)?[..] {
+            [only] => program(only.clone()),
+            several if several.iter().any(|inner| inner.join("run").exists()) => Err(io::Error::other(
+                "it has no file named `run`, but its subfolders do; is it the folder for --entrants?",
+            )),
+            _ => Err(io::Error::other("it has no file named `run`, without an extension")),
+        };
     };
     let folder = fs::canonicalize(folder)?;
     if !run.is_file() || !run.starts_with(&folder) {

@@ -72,7 +72,7 @@ fn a_tournament_lists_the_folders_that_cannot_start_and_goes_on_without_them() {
 fn check_prints_a_row_for_each_folder() {
     let dir = class();
     let command = "check pig:goal=6 --entrants class --games 3 --move-time 20s";
-    let table = dir.run(command).fails(1, "5 of the 10 entrants failed").out;
+    let table = dir.run(command).fails(1, "failed: 5 of 10").out;
     for (name, verdict) in BAD.into_iter().chain(GOOD.map(|name| (name, "played 3 games without a foul"))) {
         assert!(
             table.lines().any(|line| line.starts_with(name) && line.contains(verdict)),
@@ -95,4 +95,14 @@ fn a_compiled_player_gets_its_execute_bit_back() {
     let table = dir.run("check pig --entrants class").out;
     assert!(table.contains(r#"it sent `{"type":"hello""#), "{table}");
     assert_ne!(dir.path("class/cat/run").metadata().unwrap().permissions().mode() & 0o100, 0);
+}
+
+#[test]
+fn no_one_folder_stops_the_class() {
+    let (dir, bot) = (Workdir::new(), Bot::default().dir().read("bot"));
+    dir.write("class/random/run", &bot);
+    let command = "tournament pig:goal=6 random --entrants class --out j --move-time 20s --games";
+    assert_eq!(row(&dir.json(&format!("{command} 2")), "random#2")["fouls"], 0);
+    dir.write("class/random/run", "exec no-such-interpreter");
+    assert_eq!(row(&dir.json(&format!("{command} 4")), "random#2")["fouls"], 2);
 }

@@ -50,7 +50,9 @@ impl Config<'_> {
                     continue;
                 }
                 self.news.tell(&format!("warning: {} does not start: {error}", contender.name));
-                unrunnable.extend(is_unrunnable.then(|| contender.name.clone()));
+                // One student's folder must not keep the class's tournament from going on.
+                unrunnable
+                    .extend((is_unrunnable && !is_submission(&contender)).then(|| contender.name.clone()));
             }
             self.entrants.push(contender);
             kept.push(program);

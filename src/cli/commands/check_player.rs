@@ -65,7 +65,7 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
 /// Tries each submission in `folder`, and prints a row for it.
 pub(super) fn run_all(game: &AnyGame, folder: &PathBuf, args: &Args, context: &Context) -> Result<(), Error> {
     let (submissions, launcher) =
-        (entrants::read(folder)?, args.launch.launcher(args.times.limits(), &[Some(folder)])?);
+        (entrants::read(folder, &[])?, args.launch.launcher(args.times.limits(), &[Some(folder)])?);
     let (games, seed) = (u64::from(args.games.unwrap_or(DEFAULT_GAMES)), context.seed()?);
     let width = submissions.iter().map(|submission| text::width(&submission.name)).fold(0, usize::max);
     let (mut rows, mut failed) = (Vec::new(), 0);
@@ -88,7 +88,7 @@ pub(super) fn run_all(game: &AnyGame, folder: &PathBuf, args: &Args, context: &C
         failed += usize::from(problem.is_some() || foul.is_some());
         rows.push(json!({ "name": name, "games": played, "foul": foul, "problem": problem }));
     }
-    let problem = (failed > 0).then(|| format!("{failed} of the {} entrants failed", rows.len()));
+    let problem = (failed > 0).then(|| format!("entrants that failed: {failed} of {}", rows.len()));
     conclude(context, &json!({ "game": game.to_string(), "entrants": rows }), String::new(), problem)
 }
 

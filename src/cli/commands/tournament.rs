@@ -80,13 +80,18 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         return Err(Error::usage("--shard needs --seed, the same for every shard"));
     }
     let mut entrants = game.lineup(&args.players)?;
-    for entrants::Submission { name, player } in
-        args.entrants.as_deref().map(entrants::read).transpose()?.into_iter().flatten()
-    {
+    let submissions = args.entrants.as_deref().map(|folder| entrants::read(folder, &entrants)).transpose()?;
+    for entrants::Submission { name, player } in submissions.into_iter().flatten() {
         entrants
             .extend(player.inspect_err(|problem| note(&format!("warning: {name} is left out: {problem}"))));
     }
     let shard_folder = ShardFolder::beside(&args.out, shards).path;
+    if args.slurm.is_none() && shard_folder.exists() {
+        note(&format!(
+            "warning: only --slurm gathers the games in {}, and tasks may still be adding to them",
+            shard_folder.display()
+        ));
+    }
     let secrets = [Some(&args.out), Some(&shard_folder), args.tokens.as_ref(), args.entrants.as_ref()];
     let config = TournamentConfig {
         seed,
