@@ -53,11 +53,12 @@ fn a_cancelled_task_loses_nothing_and_only_it_is_submitted_again() {
     assert!(dir.json("standings j")["games"].as_u64() >= Some(4), "the journal grows while the shards run");
     drop(first);
 
-    dir.run(&format!("{cup} --out j --slurm 3")).fails(1, "give --slurm 2");
+    dir.run(&format!("{cup} --out j --slurm 3")).fails(1, "give --slurm 2 --games 20");
+    dir.run(&command.replace("--games 20", "--games 30")).fails(1, "give --slurm 2 --games 20");
     let mut second = dir.start(&command);
-    second.wait_for("2 tasks are still queued or running");
+    second.wait_for("still queued or running: 2");
     assert!(Command::new("scancel").arg(format!("{job}_2")).status().unwrap().success());
-    second.wait_for("1 tasks running");
+    second.wait_for("1 running");
     dir.write("go", "");
     let stopped = second.finish().fails(1, "shards 2 are unfinished");
     assert!(stopped.err.contains("CANCELLED") && !stopped.err.contains("submitted"), "{stopped:?}");
@@ -96,6 +97,6 @@ fn without_slurm_it_says_so_and_stale_shards_are_refused() {
         Running::spawn(command).finish()
     };
     run().fails(1, "--slurm needs `squeue`");
-    std::fs::remove_file(dir.path("j")).unwrap();
+    ["j", "j.shards/job.id"].into_iter().for_each(|file| std::fs::remove_file(dir.path(file)).unwrap());
     run().fails(1, "left from an earlier tournament");
 }

@@ -74,6 +74,6 @@ fn call(command: &mut Command, input: &str) -> Result<String, Error> {
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
-    let words = text::joined(String::from_utf8_lossy(&output.stderr).lines().map(text::plain), "\n");
-    Err(Error::failed(format!("`{name}` ended with {}:\n{words}", output.status)))
+    let words = text::joined(String::from_utf8_lossy(&output.stderr).lines().map(text::plain), "; ");
+    Err(Error::failed(format!("`{name}` failed: {words}")))
 }

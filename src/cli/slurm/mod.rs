@@ -13,9 +13,9 @@ use super::context::note;
 use super::{Error, shell};
 use crate::arena::{ShardFolder, Shards, Standings, TournamentConfig};
 use crate::{dice, text};
-use commands::Task;
 
 const SHARD_VARIABLE: &str = "TABLETOP_SLURM_SHARD";
+const PREFIX_FILE: &str = "job.id";
 const GATHER_INTERVAL: Duration = Duration::from_secs(1);
 /// The pause between calls of `squeue` grows to this, since each one loads the cluster's controller.
 const MAX_QUEUE_INTERVAL: Duration = Duration::from_secs(30);
@@ -38,18 +38,39 @@ pub(super) fn run(
             TournamentConfig { workers, ..config }.run_shard(&ShardFolder::beside(journal, shards), shard)?
         );
     }
-    let workers = config.workers;
+    let (workers, games) = (config.workers, config.games);
+    refuse_to_change_a_running_job(&ShardFolder::beside(journal, shards), games)?;
     let shards = Shards::open(config, journal, shards)?;
-    let mut job = Job { prefix: job_name_prefix(&shards.folder)?, shards };
+    let prefix = job_name_prefix(&shards.folder)?;
+    let mut job = Job { name: job_name(&prefix, &shards.folder, games), prefix, games, shards };
     job.submit(sbatch)?;
     job.wait(&|games| workers.report(games))?;
     if job.shards.is_finished() { Ok(job.shards.finish()?) } else { Err(job.unfinished()) }
 }
 
+fn job_name(prefix: &str, folder: &ShardFolder, games: u64) -> String {
+    format!("{prefix}{}-{games}", folder.shards)
+}
+
+/// Tasks that are queued or running keep the shards and the games of the command that submitted them.
+fn refuse_to_change_a_running_job(folder: &ShardFolder, games: u64) -> Result<(), Error> {
+    let Some(prefix) = earlier_prefix(folder) else { return Ok(()) };
+    let mut names = commands::tasks(&prefix)?.into_iter().map(|task| task.job_name);
+    let Some(other) = names.find(|name| *name != job_name(&prefix, folder, games)) else { return Ok(()) };
+    let options = other[prefix.len()..].replace('-', " --games ");
+    Err(Error::failed(format!(
+        "this tournament has tasks queued or running; give --slurm {options}, or first run `scancel --name {other}`"
+    )))
+}
+
+fn earlier_prefix(folder: &ShardFolder) -> Option<String> {
+    fs::read_to_string(folder.path.join(PREFIX_FILE)).ok().filter(|prefix| !prefix.is_empty())
+}
+
 /// The start of the name of every job of this tournament. Everybody can see that, so it does not come from the seed.
 fn job_name_prefix(folder: &ShardFolder) -> Result<String, Error> {
-    let file = folder.path.join("job.id");
-    if let Some(prefix) = fs::read_to_string(&file).ok().filter(|prefix| !prefix.is_empty()) {
+    let file = folder.path.join(PREFIX_FILE);
+    if let Some(prefix) = earlier_prefix(folder) {
         return Ok(prefix);
     }
     let prefix = format!("tabletop-{:014x}-", dice::fresh_seed()?);
@@ -75,27 +96,19 @@ fn script() -> Result<String, Error> {
 struct Job {
     shards: Shards,
     prefix: String,
+    name: String,
+    games: u64,
 }
 
 impl Job {
-    fn name(&self) -> String {
-        format!("{}{}", self.prefix, self.shards.folder.shards)
-    }
-
     /// Submits the shards that are unfinished, and neither queued nor running.
     fn submit(&mut self, options: &[String]) -> Result<(), Error> {
-        let (tasks, name) = (commands::tasks(&self.prefix)?, self.name());
-        if let Some(Task { job_name, .. }) = tasks.iter().find(|task| task.job_name != name) {
-            let shards = &job_name[self.prefix.len()..];
-            return Err(Error::failed(format!(
-                "its tasks are still queued or running; give --slurm {shards}, or first run `scancel --name {job_name}`"
-            )));
-        }
+        let (tasks, name) = (commands::tasks(&self.prefix)?, &self.name);
         self.shards.gather()?;
         let mut wanted = self.shards.unfinished();
         wanted.retain(|&shard| tasks.iter().all(|task| task.index != shard));
         if !tasks.is_empty() {
-            note(&format!("{} tasks are still queued or running", tasks.len()));
+            note(&format!("tasks still queued or running: {}", tasks.len()));
         }
         if !wanted.is_empty() {
             wanted.iter().try_for_each(|&shard| self.shards.prepare(shard))?;
@@ -110,6 +123,9 @@ impl Job {
                 format!("--output={}", folder.name("%a", "log")),
                 "--open-mode=append".into(),
             ]);
+            if folder.shards > 1000 {
+                note("warning: more than 1,000 shards need a MaxArraySize above Slurm's default");
+            }
             note(&format!("submitted shards {array} as job {}", commands::submit(&arguments, &script()?)?));
         }
         if !self.shards.is_finished() {
@@ -140,9 +156,12 @@ impl Job {
             report(self.shards.games() - std::mem::replace(&mut reported, self.shards.games()));
             match counts {
                 Some([0, 0]) => return Ok(()),
-                Some([running, pending]) if counts != told => {
-                    note(&format!("{reported} games played; {running} tasks running, {pending} pending"));
-                    told = counts;
+                Some([running, pending]) if told != Some((counts, 20 * reported / self.games)) => {
+                    note(&format!(
+                        "{reported} of {} games; tasks: {running} running, {pending} pending",
+                        self.games
+                    ));
+                    told = Some((counts, 20 * reported / self.games));
                 }
                 _ => {}
             }
@@ -155,7 +174,7 @@ impl Job {
         let log = folder.path.join(folder.name(shards[0], "log"));
         let content = fs::read(&log).unwrap_or_default();
         let last = String::from_utf8_lossy(&content).lines().last().map(|line| text::shorten(line, 600));
-        let last = last.map(|line| format!("\n{} ends: {line}", log.display())).unwrap_or_default();
+        let last = last.map(|line| format!(". {} ends: {line}", log.display())).unwrap_or_default();
         Error::failed(format!(
             "shards {} are unfinished, and their tasks have ended; repeat the command to submit those again{last}",
             commands::ranges(&shards)
