@@ -69,7 +69,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     if let Some(path) = &args.record {
         // Fail now if the file cannot be written, and not after the game.
         Context::check_output(path)?;
+        let is_new = path.symlink_metadata().is_err();
         File::options().append(true).create(true).open(path).map_err(|error| Error::in_file(path, error))?;
+        // If the game cannot be recorded, no empty file must be left for a record.
+        if is_new {
+            std::fs::remove_file(path).map_err(|error| Error::in_file(path, error))?;
+        }
     }
     let record = |table: &Table<AnyGame, &mut dyn Dice>| table.record(&names).map_err(Error::failed);
     let save = |table: &Table<AnyGame, &mut dyn Dice>| match &args.record {
