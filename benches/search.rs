@@ -6,6 +6,7 @@
 mod common;
 #[expect(dead_code, reason = "its `main` is not called")]
 #[path = "../examples/connect_four.rs"]
+#[rustfmt::skip] // It has the examples' own layout.
 mod connect_four;
 
 use std::hash::BuildHasher;

@@ -43,18 +43,30 @@ impl State {
     /// Whether the last disc made four in a line.
     fn is_won(&self) -> bool {
         let discs = self.discs[usize::from(self.mover == 0)];
-        DIRECTIONS.iter().fold(0, |any, &step| any | lines(discs, step)) != 0
+        DIRECTIONS
+            .iter()
+            .fold(0, |any, &step| any | lines(discs, step))
+            != 0
     }
 }
 
 impl ConnectFour {
     pub(crate) fn new(columns: Column, rows: u8) -> Self {
-        let board = (1..=columns).map(|column| cell(column, rows) - cell(column, 0)).sum();
-        Self { columns, rows, board }
+        let board = (1..=columns)
+            .map(|column| cell(column, rows) - cell(column, 0))
+            .sum();
+        Self {
+            columns,
+            rows,
+            board,
+        }
     }
 
     fn owner(&self, state: &State, column: Column, row: u8) -> Option<Seat> {
-        state.discs.iter().position(|discs| discs & cell(column, row) != 0)
+        state
+            .discs
+            .iter()
+            .position(|discs| discs & cell(column, row) != 0)
     }
 }
 
@@ -135,7 +147,8 @@ impl Playable for ConnectFour {
 impl Picture for ConnectFour {
     fn picture(&self, state: &State, _: &[String]) -> String {
         let (width, height) = (10 * self.columns, 10 * self.rows);
-        let mut shapes = format!("<rect width='{width}' height='{height}' rx='2' fill='royalblue'/>");
+        let mut shapes =
+            format!("<rect width='{width}' height='{height}' rx='2' fill='royalblue'/>");
         for column in 1..=self.columns {
             let x = 10 * column - 5;
             for row in 0..self.rows {
@@ -155,9 +168,12 @@ impl Picture for ConnectFour {
 fn position(game: &ConnectFour, typed: &str) -> Result<State, SpecError> {
     let mut table = tabletop::Table::new(*game, 0);
     for digit in typed.trim().chars() {
-        let played = digit.to_digit(10).and_then(|column| table.act(column as Column).ok());
-        let problem =
-            format!("a position is the columns played, as in 4453, but {digit:?} is not legal there");
+        let played = digit
+            .to_digit(10)
+            .and_then(|column| table.act(column as Column).ok());
+        let problem = format!(
+            "a position is the columns played, as in 4453, but {digit:?} is not legal there"
+        );
         played.ok_or(SpecError::Invalid(problem))?;
     }
     Ok(*table.state())

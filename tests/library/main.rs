@@ -3,6 +3,7 @@
 mod circuit;
 #[expect(dead_code, reason = "its `main` is not called")]
 #[path = "../../examples/connect_four.rs"]
+#[rustfmt::skip] // It has the examples' own layout.
 mod connect_four;
 mod dice;
 mod generated;
