@@ -30,7 +30,7 @@ pub(crate) struct Program {
     /// Whether that time also covers an outage during a game.
     covers_games: bool,
     /// Called when a table begins to wait out an outage.
-    pub(crate) on_outage: Box<dyn Fn(&PlayerError) + Send>,
+    pub(crate) on_outage: Box<dyn Fn(&PlayerError) + Send + Sync>,
     /// Whether it has failed to finish a late reply, and made no move since. It is then not waited for again.
     is_stuck: bool,
     /// Whether its game can go on over a new connection, which a dialect's cannot.
