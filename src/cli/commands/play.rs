@@ -94,7 +94,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         narrator.observe(table);
         // Save before each person's move, since a person may press Ctrl-C or close the window.
         if table.mover().is_some_and(|seat| humans.contains(&seat))
-            && args.record.as_ref().is_some_and(|path| path.is_file())
+            && args.record.as_ref().is_some_and(|path| path.is_file() || !path.exists())
         {
             let _ = save(table);
         }
