@@ -188,13 +188,14 @@ fn standings_rank_by_what_the_seats_play_for_and_a_foul_gains_nothing() {
     assert_eq!(names(&for_chips), ["large", "small", "illegal"]);
     assert_eq!(names(&for_wins), ["small", "large", "illegal"]);
 
-    // The large bettor wins 4 chips a game from the small one, and 2 from the random player that a foul seats.
+    // The large bettor wins 4 chips a game from the small one. After a foul it gets the higher of the two scores
+    // against a random stand-in, which is 10.52 on average over the 36 results of their bets.
     let ([large, _, illegal], json) = (&for_chips.players[..], serde_json::to_value(&for_chips).unwrap())
     else {
         panic!()
     };
     let [low, high] = large.score_ci95.unwrap();
-    assert!(low < 3.0 && 3.0 < high, "{large:?}");
+    assert!((low..high).contains(&f64::midpoint(4.0, 10.52)), "{large:?}");
     assert!(illegal.head_to_head.iter().all(|meeting| meeting.wins == 0));
     assert!(for_wins.players[2].score > illegal.score, "a score that is only reported has no penalty");
     assert_eq!(json["players"][0]["score_ci95"][0], low);
