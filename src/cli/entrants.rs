@@ -30,7 +30,7 @@ pub(super) fn read(folder: &Path, others: &[Contender<AnyGame>]) -> Result<Vec<S
     let submission = |folder: PathBuf| {
         let base =
             text::shorten(&folder.file_name().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS - 5);
-        let mut names = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}#{number}")));
+        let mut names = text::numbered(&base, '#');
         let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
         let kind = program(folder).map_err(|error| text::plain(&error.to_string()));
         let player = kind.map(|kind| Contender { name: name.clone(), spec: "exec:./run".into(), kind });

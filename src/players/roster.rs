@@ -251,8 +251,7 @@ fn unique_name(spec: &str, taken: &[String], all: &[&str]) -> Result<String, Spe
         None => {
             let labels: Vec<_> = all.iter().filter_map(|spec| label_of(spec)).collect();
             let base = abridge(text::trim(spec), all);
-            let mut names =
-                std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}#{number}")));
+            let mut names = text::numbered(&base, '#');
             Ok(names.find(|name| !taken.contains(name) && !labels.contains(name)).unwrap_or_default())
         }
     }

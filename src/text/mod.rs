@@ -118,6 +118,11 @@ pub(crate) fn shorten(text: &str, max_chars: usize) -> String {
     }
 }
 
+/// The names to try until one is free: `Ann`, `Ann#2`, `Ann#3` and so on, with `mark` before the number.
+pub(crate) fn numbered(name: &str, mark: char) -> impl Iterator<Item = String> {
+    std::iter::once(name.to_owned()).chain((2..).map(move |number| format!("{name}{mark}{number}")))
+}
+
 /// Trims spaces and byte-order marks.
 pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')

@@ -37,7 +37,7 @@ impl Logs {
         }
         let safe = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' });
         let base: String = safe.take(MAX_STEM_CHARS).collect();
-        let mut stems = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}-{number}")));
+        let mut stems = text::numbered(&base, '-');
         // Some file systems ignore letter case.
         let stem = stems
             .find(|stem| players.values().all(|(taken, _)| *taken != stem.to_lowercase()))
