@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::entrant::{Cores, Entrant, Remote};
 use super::queue::{GameQueue, ScheduledGame};
-use super::schedule::{self, Schedule, Seating};
+use super::schedule::schedule;
 use super::{TournamentError, referee};
 use crate::analysis::Workers;
 use crate::arena::host::news::News;
@@ -17,7 +17,6 @@ use crate::arena::journal::writer::{self, Writer};
 use crate::arena::standings::tally::Tally;
 use crate::arena::{OnDrop, Standings, lock};
 use crate::erased::AnyGame;
-use crate::teams::Teams;
 use crate::{Foul, Game, text};
 
 pub(super) struct Runner<'a> {
@@ -54,19 +53,16 @@ impl Runner<'_> {
         &self.settings.players[entrant].name
     }
 
-    fn schedule(&self) -> Box<dyn Iterator<Item = Seating> + Send> {
-        let (entrants, seats, games) = (self.entrants.len(), self.game.seats(), self.settings.games);
-        let teams = &Teams::of(self.game);
-        match (0..entrants).find(|&entrant| Some(self.name(entrant)) == self.settings.gauntlet.as_deref()) {
-            Some(challenger) => Box::new(schedule::gauntlet(challenger, entrants, seats, games, teams)),
-            None => Box::new(Schedule::new(entrants, seats, games).with_teams(teams)),
-        }
+    fn schedule(&self) -> impl Iterator<Item = ScheduledGame> + Send {
+        let Settings { games, seed, gauntlet, players, .. } = &self.settings;
+        let challenger = players.iter().position(|player| Some(&player.name) == gauntlet.as_ref());
+        (1..=*games).zip(schedule(players.len(), self.game.seats(), challenger, *seed))
     }
 
     /// Each table is a thread. A thread that waits for a program uses no core, so there is one
     /// thread for each program, and one more for each core.
     fn pass(&self) -> Result<(), TournamentError> {
-        let to_play = (1..).zip(self.schedule()).filter(|&(number, _)| {
+        let to_play = self.schedule().filter(|&(number, _)| {
             self.settings.includes(number) && !lock(&self.journal_and_tally).1.has(number)
         });
         let queue = GameQueue::new(to_play, self.entrants.iter().map(Entrant::is_program).collect());
