@@ -3,29 +3,12 @@
 //! It plays the games that a [`Table`](crate::Table) would, with the same checks. But nobody can stop it between two
 //! actions, so the position stays in local variables, and the history is kept only for players who read it.
 
+use super::tally::Tally;
 use crate::dice::Seeded;
 use crate::history::History;
 use crate::player::{Internal, Past};
 use crate::table::{INVALID_OUTCOME, NO_ACTION, NO_SUCH_SEAT, STEP_LIMIT, illegal, is_among};
-use crate::{Dice, Game, Outcome, PlayError, Player, Seat, Status, Turn};
-
-/// The mover, its legal actions, and the one that it chose.
-pub(super) type Choice<'a, G> = (Seat, &'a [<G as Game>::Action], &'a <G as Game>::Action);
-
-/// What a simulation keeps of its games.
-pub(super) trait Tally<G: Game> {
-    /// Called before a game in which every player has moved `shift` seats on.
-    fn begin(&mut self, shift: usize);
-
-    #[inline(always)]
-    fn before_step(&mut self, _: &G, _: &G::State, _: Choice<'_, G>) {}
-
-    /// Work that is done here does not delay the rules' branches, and so costs less than before the step.
-    #[inline(always)]
-    fn after_step(&mut self, _: &G, _: &G::State, _: Choice<'_, G>) {}
-
-    fn end(&mut self, game: &G, state: &G::State, outcome: &Outcome, steps: usize) -> Result<(), PlayError>;
-}
+use crate::{Dice, Game, PlayError, Player, Seat, Status, Turn};
 
 pub(super) struct Runner<'a, G: Game, D> {
     game: &'a G,

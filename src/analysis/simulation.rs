@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::runner::{Runner, Tally};
+use super::rotation::Rotation;
+use super::runner::Runner;
 use super::stats::Collector;
+use super::tally::{Shares, Tally};
 use super::{Share, Stats, Workers};
 use crate::dice::Seeded;
-use crate::{Dice, Entry, Game, Outcome, PlayError, Playable, Player};
+use crate::teams::Teams;
+use crate::{Dice, Entry, Game, PlayError, Playable, Player};
 
 /// How many games share a stream of dice. Seeded results depend on this, so it must never change.
 const BATCH: u64 = 32;
@@ -39,6 +42,8 @@ pub struct SimulationError {
     pub number: u64,
     /// What stopped it.
     pub error: PlayError,
+    /// The index of the player in each seat of that game.
+    pub(crate) seating: Vec<usize>,
 }
 
 impl<'a, G: Game> Simulation<'a, G> {
@@ -47,7 +52,9 @@ impl<'a, G: Game> Simulation<'a, G> {
         Self { game, games, rotate: false, workers: Workers::default() }
     }
 
-    /// Whether everybody moves one seat on after each game.
+    /// Whether the players change seats after each game, so that every order round the table comes equally often.
+    ///
+    /// Partners stay together, if all the [teams](Game::team) are of one size.
     #[must_use]
     pub fn rotate(self, rotate: bool) -> Self {
         Self { rotate, ..self }
@@ -134,11 +141,12 @@ impl<'a, G: Game> Simulation<'a, G> {
         players: &(dyn Fn() -> Vec<P> + Sync),
         new_tally: &(dyn Fn() -> T + Sync),
     ) -> Result<Vec<T>, SimulationError> {
+        let rotation = self.rotation(seed);
         first_error(self.workers.run(self.games, BATCH, |batches| {
             let (mut players, mut tally) = (players(), new_tally());
             for (number, games) in batches {
                 let mut runner = Runner::new(&self.game, Seeded::stream(seed, number), (seed, number));
-                self.play(&mut runner, games, &mut players, &mut tally)?;
+                play(&mut runner, games, rotation.as_ref(), &mut players, &mut tally)?;
             }
             Ok(tally)
         }))
@@ -151,31 +159,50 @@ impl<'a, G: Game> Simulation<'a, G> {
         players: &mut [impl Player<G>],
         mut tally: T,
     ) -> Result<T, SimulationError> {
-        let mut runner = Runner::new(&self.game, dice, (seed, 0));
+        let (mut runner, rotation) = (Runner::new(&self.game, dice, (seed, 0)), self.rotation(seed));
         for start in (0..self.games).step_by(BATCH as usize) {
             let games = start..self.games.min(start + BATCH);
-            self.play(&mut runner, games.clone(), players, &mut tally)?;
+            play(&mut runner, games.clone(), rotation.as_ref(), players, &mut tally)?;
             self.workers.report(games.end - start);
         }
         Ok(tally)
     }
 
-    fn play<D: Dice>(
-        &self,
-        runner: &mut Runner<'_, G, D>,
-        games: Range<u64>,
-        players: &mut [impl Player<G>],
-        tally: &mut impl Tally<G>,
-    ) -> Result<(), SimulationError> {
-        for game in games {
-            let shift = if self.rotate { (game % players.len().max(1) as u64) as usize } else { 0 };
-            tally.begin(shift);
-            players.rotate_right(shift);
-            let played = runner.play(players, tally);
-            players.rotate_left(shift);
-            played.map_err(|error| SimulationError { number: game + 1, error })?;
+    fn rotation(&self, seed: u64) -> Option<Rotation> {
+        self.rotate.then(|| Rotation::new(self.game.seats(), &Teams::of(&self.game), seed))
+    }
+}
+
+/// Plays some games, and leaves the players in the order in which they came.
+fn play<G: Game, D: Dice>(
+    runner: &mut Runner<'_, G, D>,
+    mut games: Range<u64>,
+    rotation: Option<&Rotation>,
+    players: &mut [impl Player<G>],
+    tally: &mut impl Tally<G>,
+) -> Result<(), SimulationError> {
+    let mut places: Vec<_> = (0..players.len()).collect();
+    // The runner refuses a wrong number of players.
+    let rotation = rotation.filter(|_| players.len() == tally.players().seating.len());
+    let played = games.try_for_each(|game| {
+        if let Some(rotation) = rotation {
+            let seating = &mut tally.players().seating;
+            rotation.seat(game, seating);
+            arrange(&mut places, seating.iter().copied(), &mut |a, b| players.swap(a, b));
         }
-        Ok(())
+        let failed = |error| SimulationError { number: game + 1, error, seating: places.clone() };
+        runner.play(players, tally).map_err(failed)
+    });
+    arrange(&mut places, 0..players.len(), &mut |a, b| players.swap(a, b));
+    played
+}
+
+/// Puts `places` in the `wanted` order, and tells `swap` of each exchange.
+fn arrange(places: &mut [usize], wanted: impl Iterator<Item = usize>, swap: &mut dyn FnMut(usize, usize)) {
+    for (seat, player) in wanted.enumerate() {
+        let from = (seat..places.len()).find(|&from| places[from] == player).unwrap_or(seat);
+        places.swap(seat, from);
+        swap(seat, from);
     }
 }
 
@@ -183,39 +210,4 @@ impl<'a, G: Game> Simulation<'a, G> {
 pub(super) fn first_error<T>(parts: Vec<Result<T, SimulationError>>) -> Result<Vec<T>, SimulationError> {
     let first = parts.iter().filter_map(|part| part.as_ref().err()).min_by_key(|error| error.number).cloned();
     first.map_or_else(|| parts.into_iter().collect(), Err)
-}
-
-/// The tally of a plain simulation.
-pub(super) struct Shares {
-    pub(super) by_player: Vec<Share>,
-    /// How many seats every player has moved on for the current game.
-    pub(super) shift: usize,
-}
-
-impl Shares {
-    pub(super) fn new(players: usize) -> Self {
-        Self { by_player: vec![Share::default(); players], shift: 0 }
-    }
-
-    #[inline]
-    pub(super) fn add(&mut self, outcome: &Outcome) {
-        let seats = (self.shift..self.by_player.len()).chain(0..self.shift);
-        self.by_player.iter_mut().zip(seats).for_each(|(sum, seat)| sum.add(outcome, seat));
-    }
-
-    pub(super) fn merge(mut self, other: Self) -> Self {
-        self.by_player.iter_mut().zip(other.by_player).for_each(|(sum, share)| *sum += share);
-        self
-    }
-}
-
-impl<G: Game> Tally<G> for Shares {
-    fn begin(&mut self, shift: usize) {
-        self.shift = shift;
-    }
-
-    fn end(&mut self, _: &G, _: &G::State, outcome: &Outcome, _: usize) -> Result<(), PlayError> {
-        self.add(outcome);
-        Ok(())
-    }
 }

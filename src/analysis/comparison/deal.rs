@@ -52,8 +52,11 @@ pub(super) fn play<G: Game>(
         let seated = seating.iter().filter_map(|&player| unseated[player].take());
         let mut refereed: Vec<_> =
             seated.map(|player| Refereed::new(player, &|_| {}, |action| format!("{action:?}"))).collect();
-        let outcome = play_game(game, (seed, deal), &mut refereed)
-            .map_err(|error| SimulationError { number, error })?;
+        let outcome = play_game(game, (seed, deal), &mut refereed).map_err(|error| SimulationError {
+            number,
+            error,
+            seating: seating.clone(),
+        })?;
         let fouls: Vec<_> = refereed.into_iter().filter_map(|player| player.foul).collect();
         Ok(Played { seating, outcome: Scoring::Redistribute.apply(&outcome, &fouls, teams), fouls })
     };

@@ -4,8 +4,7 @@ use super::actions::Counts;
 use super::hash::hash;
 use super::{Lengths, Measure, Stats};
 use crate::analysis::Share;
-use crate::analysis::runner::{Choice, Tally};
-use crate::analysis::simulation::Shares;
+use crate::analysis::tally::{Choice, Shares, Tally};
 use crate::entry::{ActionKind, Counter};
 use crate::{Entry, Game, Outcome, PlayError, Playable};
 
@@ -26,8 +25,6 @@ pub(in crate::analysis) struct Collector<'a, G: Game> {
     /// The state before the step under way, if there are counters.
     before: Option<G::State>,
     action_kind: Option<ActionKind<G>>,
-    /// The player in each seat of the current game.
-    player_in: Vec<usize>,
 }
 
 /// The name of a kind of action. Equal names are usually at one address, which is quick to compare.
@@ -70,7 +67,6 @@ impl<'a, G: Playable> Collector<'a, G> {
             counters: entry.counters.iter().map(|&(_, counter)| (counter, 0)).collect(),
             before: None,
             action_kind: entry.action_kind,
-            player_in: (0..seats).collect(),
         }
     }
 
@@ -124,22 +120,15 @@ impl<'a, G: Playable> Collector<'a, G> {
 }
 
 impl<G: Playable> Tally<G> for Collector<'_, G> {
-    fn begin(&mut self, shift: usize) {
-        if shift != self.players.shift {
-            let seats = self.player_in.len();
-            self.player_in
-                .iter_mut()
-                .zip((seats.saturating_sub(shift)..seats).chain(0..))
-                .for_each(|(place, player)| *place = player);
-            self.players.shift = shift;
-        }
+    fn players(&mut self) -> &mut Shares {
+        &mut self.players
     }
 
     #[inline(always)]
     fn before_step(&mut self, game: &G, state: &G::State, (seat, legal, chosen): Choice<'_, G>) {
         if let Some(kind_of) = self.action_kind {
             self.count_kinds(
-                self.player_in[seat],
+                self.players.seating[seat],
                 |action| Kind(kind_of(game, state, action)),
                 legal,
                 chosen,
@@ -153,7 +142,7 @@ impl<G: Playable> Tally<G> for Collector<'_, G> {
     #[inline(always)]
     fn after_step(&mut self, game: &G, state: &G::State, (seat, legal, chosen): Choice<'_, G>) {
         if self.action_kind.is_none() && !self.actions.has_overflowed() {
-            self.actions.count(self.player_in[seat], legal, chosen, hash);
+            self.actions.count(self.players.seating[seat], legal, chosen, hash);
         }
         if let Some(before) = &self.before {
             for (counter, count) in &mut self.counters {

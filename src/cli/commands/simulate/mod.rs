@@ -28,7 +28,7 @@ pub(crate) struct Args {
     /// How many games
     #[arg(long, value_name = "N", default_value = "10000", value_parser = Context::count::<u64>(1, 1_000_000_000_000))]
     games: u64,
-    /// Move everybody one seat on after each game
+    /// Change the seats after each game, so that every order round the table comes equally often
     #[arg(long)]
     rotate: bool,
     /// Also report the games' lengths, each seat's share, ties, the use of each action and the game's own measures
@@ -136,7 +136,7 @@ fn simulate(
             game.hot_paths().simulate(lineup, &plan).map(|shares| (shares, None))
         }
     });
-    let (shares, stats) = results.map_err(|failure| explain(failure, &names, plan.rotate))?;
+    let (shares, stats) = results.map_err(|failure| explain(failure, &names))?;
 
     let player = |(name, share)| {
         let mut player = report::share_json(share);
@@ -150,13 +150,10 @@ fn simulate(
 }
 
 /// Names the player, if one has failed.
-fn explain(failure: SimulationError, names: &[&str], rotate: bool) -> Error {
+fn explain(failure: SimulationError, names: &[&str]) -> Error {
     let PlayError::Player { seat, error } = &failure.error else { return Error::failed(failure) };
-    let seats = names.len();
-    let shift = if rotate { (failure.number - 1) as usize % seats } else { 0 };
     Error::failed(format!(
         "in game {}, {} could not move: {error}",
-        failure.number,
-        names[(seat + seats - shift) % seats]
+        failure.number, names[failure.seating[*seat]]
     ))
 }
