@@ -7,6 +7,7 @@ mod comparison;
 mod fingerprint;
 mod graph;
 mod hidden;
+mod interval;
 mod limit;
 mod perft;
 mod positions;

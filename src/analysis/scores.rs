@@ -2,16 +2,28 @@
 
 use std::ops::AddAssign;
 
+use super::interval::reach;
+
 /// Scores are summed in whole units of this size, so the order of the games cannot change a digit.
 const UNIT: f64 = 1e9;
+/// How many standard deviations from the mean a score must be for Student's interval to be too short on its side.
+const OUTLIER: f64 = 5.0;
 
 /// One player's scores over many games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Scores {
     games: u64,
     sum: i128,
     /// The high and low 64 bits of each square, summed apart so that neither overflows.
     squares: [u128; 2],
+    /// The lowest and the highest.
+    range: [i64; 2],
+}
+
+impl Default for Scores {
+    fn default() -> Self {
+        Self { games: 0, sum: 0, squares: [0; 2], range: [i64::MAX, i64::MIN] }
+    }
 }
 
 impl Scores {
@@ -20,13 +32,13 @@ impl Scores {
         self.add_many(score, 1);
     }
 
-    /// Counts this number of games with one score.
+    /// Counts this number of games, which is not 0, with one score.
     #[inline]
     pub(super) fn add_many(&mut self, score: f64, games: u64) {
         let units = round(score * UNIT);
         let square = u128::from(units.unsigned_abs()).pow(2);
         let squares = [square >> 64, u128::from(square as u64)].map(|half| half * u128::from(games));
-        *self += Self { games, sum: i128::from(units) * i128::from(games), squares };
+        *self += Self { games, sum: i128::from(units) * i128::from(games), squares, range: [units; 2] };
     }
 
     pub(super) fn games(&self) -> u64 {
@@ -37,11 +49,17 @@ impl Scores {
         (self.games > 0).then(|| self.sum as f64 / self.games as f64 / UNIT)
     }
 
-    /// Student's t interval at 95%, which needs two games.
+    /// Student's t interval at 95%, widened towards an outlier.
+    ///
+    /// Games that all had one score say nothing of how large a rare one could be, and so give no interval.
     pub(super) fn interval(&self) -> Option<[f64; 2]> {
         let (games, mean, variance) = (self.games as f64, self.mean()?, self.variance()?);
-        let half_width = t_quantile(games - 1.0) * (variance / games).sqrt();
-        Some([mean - half_width, mean + half_width])
+        let student = t_quantile(games - 1.0) * (variance / games).sqrt();
+        let [below, above] = self.range.map(|end| match (end as f64 / UNIT - mean).abs() {
+            room if room > OUTLIER * variance.sqrt() => student.max(reach(games, variance, room)),
+            _ => student,
+        });
+        (self.range[0] < self.range[1]).then_some([mean - below, mean + above])
     }
 
     /// The sample variance, which needs two games.
@@ -83,6 +101,7 @@ impl AddAssign for Scores {
         self.games += other.games;
         self.sum += other.sum;
         self.squares = [0, 1].map(|half| self.squares[half] + other.squares[half]);
+        self.range = [self.range[0].min(other.range[0]), self.range[1].max(other.range[1])];
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::AddAssign;
 
+use super::interval::reach;
 use super::scores::Scores;
 use crate::{Outcome, Seat};
 
@@ -24,6 +25,8 @@ pub struct Share {
     games: u64,
     sum: u128,
     squares: u128,
+    /// How far the lowest share was below 1, and the highest above 0.
+    extremes: [u32; 2],
     scores: Scores,
 }
 
@@ -39,7 +42,9 @@ impl Share {
 
     #[inline]
     pub(super) fn add_share(&mut self, share: f64) {
-        let units = u64::from((share * UNIT + 0.5) as u32);
+        let units = (share * UNIT + 0.5) as u32;
+        self.extremes = [self.extremes[0].max(UNIT as u32 - units), self.extremes[1].max(units)];
+        let units = u64::from(units);
         self.games += 1;
         self.sum += u128::from(units);
         self.squares += u128::from(units * units);
@@ -57,24 +62,18 @@ impl Share {
 
     /// A 95% interval for the true share, low end first.
     ///
-    /// A Wilson score interval. Ties and partial shares lower the variance, and the interval narrows to match.
+    /// It is Wilson's score interval. Ties and partial shares lower the variance, and the interval narrows to match,
+    /// but it always allows for a few outright wins or losses that have not been seen yet.
     pub fn interval(&self) -> [f64; 2] {
-        const Z: f64 = 1.959_963_984_540_054;
         if self.games == 0 {
             return [0.0, 1.0];
         }
         let (games, mean) = (self.games as f64, self.mean());
-        let (variance, max_variance) =
-            ((self.squares as f64 / (UNIT * UNIT) / games - mean * mean).max(0.0), mean * (1.0 - mean));
-        // `spread` is the variance as a part of its maximum. One extra game at the maximum keeps a short
-        // run of equal shares from giving an interval of width 0.
-        let spread =
-            if max_variance > 0.0 { (games * variance / max_variance + 1.0) / (games + 1.0) } else { 1.0 };
-        let correction = Z * Z * spread / games;
-        let centre = (mean + correction / 2.0) / (1.0 + correction);
-        let half_width =
-            (correction * max_variance + correction * correction / 4.0).sqrt() / (1.0 + correction);
-        [(centre - half_width).clamp(0.0, mean), (centre + half_width).clamp(mean, 1.0)]
+        let variance = (self.squares as f64 / (UNIT * UNIT) / games - mean * mean).max(0.0);
+        let [lowest, highest] =
+            [1.0 - f64::from(self.extremes[0]) / UNIT, f64::from(self.extremes[1]) / UNIT];
+        let reach = |seen, possible| reach(games, variance, seen).max(reach(games, 0.0, possible));
+        [(mean - reach(mean - lowest, mean)).max(0.0), (mean + reach(highest - mean, 1.0 - mean)).min(1.0)]
     }
 
     /// The mean score, if the game has scores.
@@ -82,7 +81,9 @@ impl Share {
         self.scores.mean()
     }
 
-    /// A 95% interval for the true mean score, low end first. It is Student's t interval, and needs two games.
+    /// A 95% interval for the true mean score, low end first. It needs two games whose scores differ.
+    ///
+    /// It is Student's t interval, widened towards a score that is rare and far from the rest.
     pub fn score_interval(&self) -> Option<[f64; 2]> {
         self.scores.interval()
     }
@@ -94,6 +95,7 @@ impl AddAssign for Share {
         self.games += other.games;
         self.sum += other.sum;
         self.squares += other.squares;
+        self.extremes = [0, 1].map(|end| self.extremes[end].max(other.extremes[end]));
         self.scores += other.scores;
     }
 }

@@ -26,7 +26,11 @@ impl Lengths {
 
     fn sums(&self) -> Scores {
         let mut sums = Scores::default();
-        self.games.iter().enumerate().for_each(|(length, &games)| sums.add_many(length as f64, games));
+        self.games
+            .iter()
+            .enumerate()
+            .filter(|(_, games)| **games > 0)
+            .for_each(|(length, &games)| sums.add_many(length as f64, games));
         sums
     }
 
@@ -35,7 +39,7 @@ impl Lengths {
         self.sums().mean().unwrap_or(0.0)
     }
 
-    /// A 95% interval for the true mean, low end first. It is Student's t interval, and needs two games.
+    /// A 95% interval for the true mean, low end first. It is made as [a score's](crate::analysis::Share::score_interval) is.
     pub fn interval(&self) -> Option<[f64; 2]> {
         self.sums().interval()
     }

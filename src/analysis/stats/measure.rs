@@ -55,7 +55,7 @@ impl Measure {
         self.sums.mean()
     }
 
-    /// A 95% interval for the true mean, low end first. It is Student's t interval, and needs two games.
+    /// A 95% interval for the true mean, low end first. It is made as [a score's](crate::analysis::Share::score_interval) is.
     pub fn interval(&self) -> Option<[f64; 2]> {
         self.sums.interval()
     }

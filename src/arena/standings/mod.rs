@@ -68,7 +68,7 @@ pub struct Row {
     /// The mean score, if the game has scores. Where it is played for them, a foul scores 0, or the lowest at the table if that is less.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
-    /// A 95% interval for that score, once there are two games.
+    /// A 95% interval for that score, once there are two games whose scores differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score_ci95: Option<[f64; 2]>,
     /// Strength on the Elo scale, around a mean of 1500.
