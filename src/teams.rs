@@ -11,8 +11,9 @@ pub(crate) struct Teams(Vec<usize>);
 
 impl Teams {
     pub(crate) fn of(game: &impl Game) -> Self {
-        let teams = Self((0..game.seats()).map(|seat| game.team(seat)).collect());
-        if teams.largest() > 1 { teams } else { Self::default() }
+        let teams: Vec<_> = (0..game.seats()).map(|seat| game.team(seat)).collect();
+        let has_partners = (1..teams.len()).any(|seat| teams[..seat].contains(&teams[seat]));
+        if has_partners { Self(teams) } else { Self::default() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -28,12 +29,5 @@ impl Teams {
     #[inline]
     pub(crate) fn are_together(&self, a: Seat, b: Seat) -> bool {
         a == b || self.0.get(a).is_some_and(|team| self.0.get(b) == Some(team))
-    }
-
-    /// The number of seats in the largest team.
-    pub(crate) fn largest(&self) -> usize {
-        let mut sorted = self.0.clone();
-        sorted.sort_unstable();
-        sorted.chunk_by(usize::eq).map(<[_]>::len).max().unwrap_or(1)
     }
 }

@@ -35,6 +35,8 @@ pub(crate) use fingerprint::Fingerprint;
 #[cfg(feature = "cli")]
 pub(crate) use hidden::{HiddenPolicy, TOLERANCE};
 pub use hidden::{HiddenSolution, HiddenSolver, InformationSet};
+#[cfg(feature = "arena")]
+pub(crate) use interval::Z;
 pub use limit::{Limit, MAX_STATES};
 pub use perft::perft;
 pub use share::Share;

@@ -59,6 +59,9 @@ pub enum JournalError {
         /// The first setting that differs, in words.
         difference: String,
     },
+    /// Some journals cannot be rated together, for this reason.
+    #[error("these journals cannot be pooled: {0}")]
+    Pool(String),
     /// Another program wrote into the journal while a tournament was adding to it.
     #[error("{} was changed by another program during the tournament; run it again to play the games that it lacks", .path.display())]
     #[non_exhaustive]
@@ -215,6 +218,10 @@ impl Reader {
             reader.accept();
         }
         Ok(reader)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Continues from the `valid_end` of an earlier reader of the same file.

@@ -1,11 +1,14 @@
 //! A tournament's results, for people, programs and spreadsheets.
 
+mod pool;
+mod progress;
 mod rating;
+mod report;
 mod results;
-mod table;
+mod tables;
 pub(crate) mod tally;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -13,11 +16,8 @@ use serde::Serialize;
 use crate::arena::JournalError;
 use crate::arena::journal::{Reader, Settings};
 use crate::{Fault, text};
-use results::{Order, Results};
+use pool::Pool;
 use tally::Tally;
-
-/// The most players in pooled journals.
-const MAX_POOLED_PLAYERS: usize = 1000;
 
 /// The results of a tournament so far. It displays as a table, and serializes as `--json` prints it.
 ///
@@ -71,7 +71,8 @@ pub struct Row {
     /// A 95% interval for that score, once there are two games whose scores differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score_ci95: Option<[f64; 2]>,
-    /// Strength on the Elo scale, around a mean of 1500.
+    /// Strength around a mean of 1500, which allows for whom the player has met. A lead of 400 points is odds of ten to one
+    /// or, in a game for scores or without rivals, one standard deviation of the payoffs.
     pub rating: f64,
     /// A 95% interval for that rating.
     pub rating_ci95: [f64; 2],
@@ -102,27 +103,29 @@ impl Standings {
     ///
     /// If a journal is unreadable or damaged, or they are of different tournaments.
     pub fn read(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, JournalError> {
-        Ok(read_tallies(&mut paths.into_iter().map(|path| path.as_ref().into()), false)?[0].standings())
+        let mut tally = None::<Tally>;
+        read_each(&mut paths.into_iter().map(|path| path.as_ref().into()), &mut |reader, settings| {
+            let mismatch = |difference| JournalError::Mismatch { path: reader.path().into(), difference };
+            tally.as_mut().map_or(Ok(()), |tally| tally.add_shard(settings)).map_err(mismatch)?;
+            tally.get_or_insert_with(|| Tally::new(settings)).read(reader)
+        })?;
+        Ok(tally.expect("a journal has been read").standings())
     }
 
-    /// Rates the journals of several tournaments together, whatever their seeds and players. A name is one player.
+    /// Rates the journals of several tournaments together, whatever their seeds and players.
+    ///
+    /// A name is one player, and a game that is in several of the journals counts once.
     ///
     /// # Errors
     ///
-    /// If a journal is unreadable or damaged, or they differ in the game or its options.
+    /// If a journal is unreadable or damaged, they differ in the game or its options, one name stands for two different
+    /// players, or the players fall into groups that no game links.
     pub fn pool(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, JournalError> {
-        let tallies = read_tallies(&mut paths.into_iter().map(|path| path.as_ref().into()), true)?;
-        let names: BTreeSet<_> = tallies.iter().flat_map(|tally| &tally.results.names).cloned().collect();
-        let (mut results, mut pooled) = (Results::new(names.into_iter().collect()), tallies[0].counts());
-        tallies.iter().for_each(|tally| results.merge(&tally.results));
-        for counts in tallies[1..].iter().map(Tally::counts) {
-            pooled.games += counts.games;
-            pooled.scheduled += counts.scheduled;
-            pooled.repeated_games += counts.repeated_games;
-            pooled.missing_shards.extend(counts.missing_shards);
-            pooled.repeated_shards.extend(counts.repeated_shards);
-        }
-        Ok(Self { players: results.rows(Order::Rating), ..pooled })
+        let mut pool = Pool::default();
+        read_each(&mut paths.into_iter().map(|path| path.as_ref().into()), &mut |reader, settings| {
+            pool.read(reader, settings)
+        })?;
+        pool.standings()
     }
 
     /// What is missing or repeated, in sentences.
@@ -141,38 +144,19 @@ impl Standings {
     }
 }
 
-/// Counts journals into a tally for each tournament, and gives at least one. Without `pools`, they must be of one.
-fn read_tallies(paths: &mut dyn Iterator<Item = PathBuf>, pools: bool) -> Result<Vec<Tally>, JournalError> {
-    let (mut tallies, mut last, mut players) = (Vec::<Tally>::new(), PathBuf::new(), BTreeSet::new());
+type Read<'a> = &'a mut dyn FnMut(&mut Reader, &Settings) -> Result<(), JournalError>;
+
+/// Calls `read` for each journal that has begun, and fails if none has. A shard with an empty journal counts as missing.
+fn read_each(paths: &mut dyn Iterator<Item = PathBuf>, read: Read<'_>) -> Result<(), JournalError> {
+    let (mut last, mut has_begun) = (PathBuf::new(), false);
     for path in paths {
+        let mut reader = Reader::open(&path)?;
+        if let Some(settings) = reader.settings.clone() {
+            read(&mut reader, &settings)?;
+            has_begun = true;
+        }
         last = path;
-        let mut reader = Reader::open(&last)?;
-        // A shard with an empty journal counts as missing.
-        let Some(settings) = reader.settings.clone() else { continue };
-        let mismatch = |difference| JournalError::Mismatch { path: last.clone(), difference };
-        // The shards of one tournament need not all have been extended yet.
-        let difference = |tally: &Tally| {
-            let shard = [settings.shard[0], tally.settings().shard[1]];
-            settings.difference(&Settings { shard, games: settings.games, ..tally.settings().clone() })
-        };
-        let index = tallies.iter().position(|tally| difference(tally).is_none());
-        if let Some(first) = tallies.first().filter(|_| index.is_none()) {
-            let Settings { game, rules, options, .. } = first.settings().clone();
-            let in_game = || settings.difference(&Settings { game, rules, options, ..settings.clone() });
-            if pools { in_game() } else { difference(first) }.map_or(Ok(()), |found| Err(mismatch(found)))?;
-        }
-        players.extend(settings.players.iter().map(|player| player.name.clone()));
-        if players.len() > MAX_POOLED_PLAYERS {
-            return Err(mismatch(format!("with it there would be more than {MAX_POOLED_PLAYERS} players")));
-        }
-        match index {
-            Some(index) => tallies[index].shards.push(settings.shard[0]),
-            None => tallies.push(Tally::new(&settings)),
-        }
-        let index = index.unwrap_or(tallies.len() - 1);
-        tallies[index].extend(settings.games);
-        tallies[index].read(&mut reader)?;
     }
     let problem = "the journal is empty; its tournament has not begun".into();
-    if tallies.is_empty() { Err(JournalError::Damaged { path: last, line: 1, problem }) } else { Ok(tallies) }
+    if has_begun { Ok(()) } else { Err(JournalError::Damaged { path: last, line: 1, problem }) }
 }

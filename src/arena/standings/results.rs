@@ -1,12 +1,13 @@
-//! The sums of some games' results for each player, from which standings are made.
+//! The results of some games for each player, from which standings are made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::rating;
+use super::tables::Tables;
 use crate::analysis::Share;
 use crate::arena::{Meeting, Row};
-use crate::teams::Teams;
-use crate::{Fault, Foul, Outcome, text};
+use crate::record::Body;
+use crate::{Fault, Outcome, text};
 
 /// What the players are put in order by.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,106 +18,105 @@ pub(super) enum Order {
     Rating,
 }
 
+#[derive(Default)]
 pub(super) struct Results {
-    pub(super) names: Vec<String>,
-    shares: Vec<Share>,
-    fouls: Vec<BTreeMap<Fault, u64>>,
-    /// How often each player has finished ahead of each other, and level with it.
-    ahead: Vec<Vec<u64>>,
-    level: Vec<Vec<u64>>,
-    /// The seats at a table, if the game is played for scores.
-    seats_for_scores: Option<usize>,
-    largest_team: usize,
+    players: Vec<Player>,
+    indices: HashMap<String, usize>,
+    tables: Tables,
+    plays_for_scores: bool,
+}
+
+struct Player {
+    /// Made safe for a terminal.
+    name: String,
+    results: Share,
+    fouls: BTreeMap<Fault, u64>,
 }
 
 impl Results {
-    pub(super) fn new(names: Vec<String>) -> Self {
-        let count = names.len();
-        Self {
-            names,
-            shares: vec![Share::default(); count],
-            fouls: vec![BTreeMap::new(); count],
-            ahead: vec![vec![0; count]; count],
-            level: vec![vec![0; count]; count],
-            seats_for_scores: None,
-            largest_team: 1,
-        }
+    /// The index of the player of this name, who is added if it is new.
+    pub(super) fn enter(&mut self, name: &str) -> usize {
+        self.indices.get(name).copied().unwrap_or_else(|| {
+            self.indices.insert(name.into(), self.players.len());
+            self.players.push(Player {
+                name: text::shorten(name, 80),
+                results: Share::default(),
+                fouls: BTreeMap::new(),
+            });
+            self.players.len() - 1
+        })
     }
 
-    /// Counts a game, in which `seating` has the player of each seat. Partners do not meet head to head.
-    pub(super) fn add(&mut self, seating: &[usize], outcome: &Outcome, fouls: &[Foul], teams: &Teams) {
-        for foul in fouls {
-            *self.fouls[seating[foul.seat]].entry(foul.kind).or_default() += 1;
+    /// Counts a game, with its outcome as the tournament counts it.
+    pub(super) fn add<S>(&mut self, game: &Body<S>, outcome: &Outcome) {
+        let seating: Vec<_> = game.players.iter().map(|name| self.enter(name)).collect();
+        for foul in &game.fouls {
+            *self.players[seating[foul.seat]].fouls.entry(foul.kind).or_default() += 1;
         }
-        self.seats_for_scores = self.seats_for_scores.or(outcome.plays_for_scores().then_some(seating.len()));
-        self.largest_team = self.largest_team.max(teams.largest());
-        let payoffs = outcome.payoffs();
-        for (seat, &player) in seating.iter().enumerate() {
-            self.shares[player].add(outcome, seat);
-            let rivals =
-                (0..).zip(seating.iter().zip(payoffs)).filter(|&(other, _)| !teams.are_together(seat, other));
-            for (_, (&other, &theirs)) in rivals {
-                self.ahead[player][other] += u64::from(payoffs[seat] > theirs);
-                self.level[player][other] += u64::from(payoffs[seat] == theirs);
+        seating
+            .iter()
+            .enumerate()
+            .for_each(|(seat, &player)| self.players[player].results.add(outcome, seat));
+        self.plays_for_scores |= outcome.plays_for_scores();
+        self.tables.add(&seating, outcome.payoffs(), &game.teams);
+    }
+
+    /// The names in each group of players whose results can be compared.
+    pub(super) fn groups(&self) -> Vec<Vec<&str>> {
+        let names = |group: Vec<usize>| group.into_iter().map(|player| &*self.players[player].name).collect();
+        self.tables.groups(self.players.len()).into_iter().map(names).collect()
+    }
+
+    /// Each player's results against each other. Partners do not meet.
+    fn meetings(&self) -> Vec<Vec<Meeting>> {
+        let mut meetings =
+            vec![vec![Meeting { wins: 0, ties: 0, losses: 0 }; self.players.len()]; self.players.len()];
+        for (table, games) in self.tables.iter() {
+            for (&own, &other) in table.iter().flat_map(|own| table.iter().map(move |other| (own, other))) {
+                let Meeting { wins, ties, losses } = &mut meetings[own.player()][other.player()];
+                match own.payoff() - other.payoff() {
+                    _ if own.is_with(other) => {}
+                    0.0 => *ties += games,
+                    0.0.. => *wins += games,
+                    _ => *losses += games,
+                }
             }
         }
+        meetings
     }
 
-    /// Adds the results of other games, all of whose players are among these.
-    pub(super) fn merge(&mut self, other: &Self) {
-        let place = |name| self.names.iter().position(|ours| ours == name).expect("every player has a place");
-        let places: Vec<_> = other.names.iter().map(place).collect();
-        self.seats_for_scores = self.seats_for_scores.or(other.seats_for_scores);
-        self.largest_team = self.largest_team.max(other.largest_team);
-        for (theirs, &ours) in places.iter().enumerate() {
-            self.shares[ours] += other.shares[theirs];
-            other.fouls[theirs]
-                .iter()
-                .for_each(|(&kind, count)| *self.fouls[ours].entry(kind).or_default() += count);
-            for (their_rival, &our_rival) in places.iter().enumerate() {
-                self.ahead[ours][our_rival] += other.ahead[theirs][their_rival];
-                self.level[ours][our_rival] += other.level[theirs][their_rival];
-            }
-        }
-    }
-
-    /// A row for each player, the best first.
+    /// A row for each player, the best first, and those without games last.
     pub(super) fn rows(&self, by: Order) -> Vec<Row> {
-        // One game ranks all the seats by their scores at once, so its pairs are far from independent. And a result
-        // against a team is counted once for each of its seats.
-        let team = self.largest_team as f64;
-        let variance_factor = self.seats_for_scores.map_or(team, |seats| (seats as f64 + team) / 3.0);
-        let ratings = rating::rate(&self.ahead, &self.level, variance_factor);
-        let name = |player: usize| text::shorten(&self.names[player], 80);
-        let merit = |player: usize| match &self.shares[player] {
-            _ if by == Order::Rating => ratings[player].elo,
-            results if self.seats_for_scores.is_some() => results.score().unwrap_or(f64::MIN),
+        let (ratings, meetings) =
+            (rating::rate(&self.tables, self.players.len(), self.plays_for_scores), self.meetings());
+        let merit = |player: usize| match &self.players[player].results {
+            results if results.games() == 0 => f64::MIN,
+            _ if by == Order::Rating => ratings[player].points,
+            results if self.plays_for_scores => results.score().unwrap_or(f64::MIN),
             results => results.mean(),
         };
-        let mut order: Vec<_> = (0..self.names.len()).collect();
-        order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)).then_with(|| name(a).cmp(&name(b))));
+        let mut order: Vec<_> = (0..self.players.len()).collect();
+        order.sort_by(|&a, &b| {
+            merit(b).total_cmp(&merit(a)).then_with(|| self.players[a].name.cmp(&self.players[b].name))
+        });
 
         let row = |&player: &usize| {
-            let meeting = |&other: &usize| Meeting {
-                wins: self.ahead[player][other],
-                ties: self.level[player][other],
-                losses: self.ahead[other][player],
-            };
+            let Player { name, results, fouls } = &self.players[player];
             // Equal means of different numbers of games can differ by rounding.
             let is_better = |&other: &usize| merit(other) - merit(player) > 1e-12 * merit(other).abs();
             Row {
                 rank: 1 + order.partition_point(is_better),
-                name: name(player),
-                games: self.shares[player].games(),
-                share: self.shares[player].mean(),
-                ci95: self.shares[player].interval(),
-                score: self.shares[player].score(),
-                score_ci95: self.shares[player].score_interval(),
-                rating: ratings[player].elo,
+                name: name.clone(),
+                games: results.games(),
+                share: results.mean(),
+                ci95: results.interval(),
+                score: results.score(),
+                score_ci95: results.score_interval(),
+                rating: ratings[player].points,
                 rating_ci95: ratings[player].ci95,
-                fouls: self.fouls[player].values().sum(),
-                fouls_by_kind: self.fouls[player].clone(),
-                head_to_head: order.iter().map(meeting).collect(),
+                fouls: fouls.values().sum(),
+                fouls_by_kind: fouls.clone(),
+                head_to_head: order.iter().map(|&other| meetings[player][other]).collect(),
             }
         };
         order.iter().map(row).collect()

@@ -1,0 +1,134 @@
+//! Counting the games of several tournaments together.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use super::progress::Progress;
+use super::results::{Order, Results};
+use crate::arena::journal::{Reader, Settings};
+use crate::arena::{JournalError, Standings};
+use crate::options::split_spec;
+use crate::text;
+
+const MAX_PLAYERS: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct Pool {
+    tournaments: Vec<Progress>,
+    results: Results,
+    /// By name, the player's description and the first journal that has it. A program has no description here.
+    players: HashMap<String, (Option<String>, PathBuf)>,
+    /// A hash of the seed, the number and the players of each game. Tournaments of one seed can have a game in common.
+    games: HashSet<u64>,
+    hasher: RandomState,
+    games_in_common: u64,
+}
+
+impl Pool {
+    pub(super) fn read(&mut self, reader: &mut Reader, settings: &Settings) -> Result<(), JournalError> {
+        self.admit(reader, settings)?;
+        // A rerun has the same dice and the same seats, whatever its clocks and shards.
+        let is_same = |tournament: &Progress| {
+            let ours = tournament.settings();
+            let names = |settings: &Settings| {
+                Vec::from_iter(settings.players.iter().map(|player| player.name.clone()))
+            };
+            (ours.seed, &ours.gauntlet, names(ours)) == (settings.seed, &settings.gauntlet, names(settings))
+        };
+        let index = self.tournaments.iter().position(is_same);
+        match index {
+            Some(index) => self.tournaments[index].add_journal(settings),
+            None => self.tournaments.push(Progress::new(settings)),
+        }
+        let index = index.unwrap_or(self.tournaments.len() - 1);
+        while let Some((game, _)) = reader.game()? {
+            let counted = self.tournaments[index].count(&game).map_err(|problem| reader.damaged(problem))?;
+            let Some(outcome) = counted else { continue };
+            if self.games.insert(self.hasher.hash_one((settings.seed, game.number, &game.players))) {
+                self.results.add(&game, &outcome);
+            } else {
+                self.games_in_common += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that a journal is of the pool's game, and that each of its names stands for the player that it did before.
+    fn admit(&mut self, reader: &Reader, settings: &Settings) -> Result<(), JournalError> {
+        let Settings { game, rules, options, .. } =
+            self.tournaments.first().map_or(settings, Progress::settings).clone();
+        if let Some(difference) = settings.difference(&Settings { game, rules, options, ..settings.clone() })
+        {
+            return Err(JournalError::Mismatch { path: reader.path().into(), difference });
+        }
+        for player in &settings.players {
+            let built_in = player.spec.clone().filter(|spec| split_spec(spec).0 != "exec");
+            let (known, path) =
+                self.players.entry(player.name.clone()).or_insert((built_in.clone(), reader.path().into()));
+            if !known
+                .as_ref()
+                .zip(built_in.as_ref())
+                .map_or(*known == built_in, |(a, b)| is_same_player(a, b))
+            {
+                let describe = |spec: &Option<String>| {
+                    spec.as_ref().map_or("a program".into(), |spec| format!("`{}`", text::excerpt(spec)))
+                };
+                let (name, known, new) = (text::excerpt(&player.name), describe(known), describe(&built_in));
+                return Err(JournalError::Pool(format!(
+                    "{name} is {known} in {}, but {new} in {}",
+                    path.display(),
+                    reader.path().display()
+                )));
+            }
+            if self.results.enter(&player.name) >= MAX_PLAYERS {
+                return Err(JournalError::Pool(format!("they have more than {MAX_PLAYERS} players")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The standings, once a journal has been read.
+    pub(super) fn standings(&self) -> Result<Standings, JournalError> {
+        let (first, others) = self.tournaments.split_first().expect("a journal has been read");
+        let groups = self.results.groups();
+        if !others.is_empty() && groups.len() > 1 {
+            let groups =
+                groups.iter().map(|names| format!("({})", text::shorten(&text::joined(names, ", "), 200)));
+            let groups = text::shorten(&text::joined(groups, " and "), 1000);
+            return Err(JournalError::Pool(format!(
+                "no game links the groups {groups}, so their ratings cannot be compared"
+            )));
+        }
+        let mut pooled = first.counts();
+        for counts in others.iter().map(Progress::counts) {
+            pooled.games += counts.games;
+            pooled.scheduled += counts.scheduled;
+            pooled.repeated_games += counts.repeated_games;
+            pooled.missing_shards.extend(counts.missing_shards);
+            pooled.repeated_shards.extend(counts.repeated_shards);
+        }
+        Ok(Standings {
+            games: pooled.games - self.games_in_common,
+            scheduled: pooled.scheduled - self.games_in_common,
+            repeated_games: pooled.repeated_games + self.games_in_common,
+            players: self.results.rows(if others.is_empty() { first.order() } else { Order::Rating }),
+            ..pooled
+        })
+    }
+}
+
+/// Whether two descriptions differ only in case, spaces, the order of the options, and a key that the first may omit.
+fn is_same_player(a: &str, b: &str) -> bool {
+    let ((a_kind, a), (b_kind, b)) = (split_spec(a), split_spec(b));
+    let [a, b] = [a, b].map(|list| {
+        Vec::from_iter(
+            list.split(',').map(|item| text::fold(item).replace(' ', "")).filter(|item| !item.is_empty()),
+        )
+    });
+    let is_spelt_out = |bare: &str, full: &str| full.split_once('=').is_some_and(|(_, value)| value == bare);
+    let has = |item: &String| {
+        b.iter().any(|other| item == other || is_spelt_out(item, other) || is_spelt_out(other, item))
+    };
+    a_kind == b_kind && a.len() == b.len() && a.iter().all(has)
+}

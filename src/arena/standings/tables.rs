@@ -1,0 +1,90 @@
+//! Who played at each table, and what each got.
+
+use rustc_hash::FxHashMap;
+
+use crate::teams::Teams;
+
+/// One player's part in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Place {
+    /// The first player of its team.
+    team: u16,
+    player: u16,
+    payoff_bits: u64,
+}
+
+impl Place {
+    /// The place of a player without partners.
+    pub(super) fn alone(player: usize, payoff: f64) -> Self {
+        Self { team: player as u16, player: player as u16, payoff_bits: payoff.to_bits() }
+    }
+
+    pub(super) fn player(self) -> usize {
+        self.player.into()
+    }
+
+    pub(super) fn payoff(self) -> f64 {
+        f64::from_bits(self.payoff_bits)
+    }
+
+    pub(super) fn is_with(self, other: Self) -> bool {
+        self.team == other.team
+    }
+}
+
+/// The teams of a table that [`Tables`] gave.
+pub(super) fn teams(table: &[Place]) -> impl Iterator<Item = &[Place]> {
+    table.chunk_by(|a, b| a.is_with(*b))
+}
+
+/// The number of games that had each result. Seats are forgotten, so that few results differ.
+#[derive(Default)]
+pub(super) struct Tables(FxHashMap<Box<[Place]>, u64>);
+
+impl Tables {
+    pub(super) fn add(&mut self, seating: &[usize], payoffs: &[f64], teams: &Teams) {
+        let place = |seat: usize| {
+            let partners = (0..seating.len()).filter(|&other| teams.are_together(seat, other));
+            let team = partners.map(|other| seating[other]).min().unwrap_or(0) as u16;
+            Place { team, ..Place::alone(seating[seat], payoffs[seat]) }
+        };
+        let mut table: Box<[Place]> = (0..seating.len()).map(place).collect();
+        table.sort_unstable();
+        *self.0.entry(table).or_default() += 1;
+    }
+
+    /// Each different result, with its number of games.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&[Place], u64)> + Clone {
+        self.0.iter().map(|(table, &games)| (&**table, games))
+    }
+
+    /// The most teams in a game.
+    pub(super) fn most_teams(&self) -> usize {
+        self.iter().map(|(table, _)| teams(table).count()).max().unwrap_or(0)
+    }
+
+    /// The players who have played, in groups whose results can be compared because a chain of games links them.
+    ///
+    /// Where nobody has rivals, a result means the same at any table, and there is one group.
+    pub(super) fn groups(&self, players: usize) -> Vec<Vec<usize>> {
+        let (mut group_of, has_rivals) = (vec![None; players], self.most_teams() > 1);
+        for (table, _) in self.iter() {
+            let first = table.first().map_or(0, |place| place.player());
+            let group = group_of[first].unwrap_or(if has_rivals { first } else { 0 });
+            for place in table {
+                if let Some(old) = group_of[place.player()].replace(group).filter(|&old| old != group) {
+                    group_of
+                        .iter_mut()
+                        .filter(|other| **other == Some(old))
+                        .for_each(|other| *other = Some(group));
+                }
+            }
+        }
+        let mut groups = vec![Vec::new(); players];
+        (0..players)
+            .for_each(|player| group_of[player].into_iter().for_each(|group| groups[group].push(player)));
+        groups.retain(|group| !group.is_empty());
+        groups.sort();
+        groups
+    }
+}
