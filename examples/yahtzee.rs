@@ -168,6 +168,7 @@ fn entry() -> Entry<Yahtzee> {
     })
     .about("Throw five dice up to three times, and fill a box with the dice of its face. 63 in all earns 35 more.")
     .solvable()
+    .score_range(|_| 0.0..=140.0)
 }
 
 fn main() -> std::process::ExitCode {

@@ -1,6 +1,7 @@
 //! The registration that tells generic tools what a game can do.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::dice::Seeded;
@@ -71,6 +72,7 @@ pub struct Entry<G: Game> {
     /// One for each of `meta.secrets`.
     pub(crate) secrets: Vec<ChangeSecret<G>>,
     pub(crate) steps_left: Option<StepsLeft<G>>,
+    pub(crate) score_range: Option<fn(&G) -> RangeInclusive<f64>>,
     pub(crate) position: Option<ReadPosition<G>>,
     pub(crate) policy_csv: Option<Chart<G>>,
     pub(crate) policy_svg: Option<Chart<G>>,
@@ -132,6 +134,7 @@ impl<G: Playable> Entry<G> {
             action_kind: None,
             secrets: Vec::new(),
             steps_left: None,
+            score_range: None,
             position: None,
             policy_csv: None,
             policy_svg: None,
@@ -242,6 +245,14 @@ impl<G: Playable> Entry<G> {
         G: Bounded,
     {
         Self { steps_left: Some(G::steps_left), ..self }
+    }
+
+    /// Declares the lowest score and the highest that a game can end with. The laws check it.
+    ///
+    /// `compare` then needs fewer games, and is right however rare an extreme score is.
+    #[must_use]
+    pub fn score_range(self, range: fn(&G) -> RangeInclusive<f64>) -> Self {
+        Self { score_range: Some(range), ..self }
     }
 
     /// States a secret, by a function that changes at random what a seat must not know.

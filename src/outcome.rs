@@ -163,6 +163,11 @@ impl Outcome {
             && self.values.iter().zip(&other.values).all(is_close)
     }
 
+    /// Whether every score, if it has any, lies in this range.
+    pub(crate) fn is_within(&self, [low, high]: [f64; 2]) -> bool {
+        self.scores().unwrap_or_default().iter().all(|score| (low..=high).contains(score))
+    }
+
     /// Whether each of `seats` has a share from 0 to 1 and, if there are scores, a score within the limit.
     #[inline]
     pub(crate) fn suits(&self, seats: usize) -> bool {

@@ -56,10 +56,11 @@ pub(crate) trait Rules: Send + Sync {
     fn read_action(&self, json: &str) -> serde_json::Result<AnyAction>;
     fn read_view(&self, json: &str) -> serde_json::Result<AnyView>;
 
-    // Each of these seven gives `None` if the entry does not declare it.
+    // Each of these gives `None` if the entry does not declare it.
     fn opponent(&self) -> Option<&'static str>;
     fn imagine(&self, view: &AnyView, dice: &mut dyn Dice) -> Option<AnyState>;
     fn steps_left(&self, state: &AnyState) -> Option<u64>;
+    fn score_range(&self) -> Option<[f64; 2]>;
     fn evaluate(&self, state: &AnyState, seat: Seat) -> Option<f64>;
     fn playout_action(&self, state: &AnyState, legal: &[AnyAction], dice: &mut Seeded) -> Option<AnyAction>;
     fn picture(&self, view: &AnyView, names: &[String]) -> Option<String>;
@@ -290,6 +291,10 @@ impl<G: Playable> Rules for Roster<G> {
 
     fn steps_left(&self, state: &AnyState) -> Option<u64> {
         self.setup().entry.steps_left?(self.game(), state.get())
+    }
+
+    fn score_range(&self) -> Option<[f64; 2]> {
+        Some(self.setup().entry.score_range?(self.game()).into_inner().into())
     }
 
     fn evaluate(&self, state: &AnyState, seat: Seat) -> Option<f64> {

@@ -174,6 +174,7 @@ impl<'a> Judge<'a> {
                 )
             })?;
             check_teams(game, outcome)?;
+            check_score_range(game, outcome)?;
         }
 
         let mut seats = vec![position.mover, seed as usize % game.seats().max(1)];
@@ -225,6 +226,16 @@ fn check_teams(game: &AnyGame, outcome: &Outcome) -> Result<(), Breach> {
                 outcome.describe()
             )
         })
+    })
+}
+
+fn check_score_range(game: &AnyGame, outcome: &Outcome) -> Result<(), Breach> {
+    let Some([low, high]) = game.score_range() else { return Ok(()) };
+    require(outcome.is_within([low, high]), "score-range", || {
+        format!(
+            "the entry declares scores from {low} to {high}, but the game ends with {}",
+            outcome.describe()
+        )
     })
 }
 

@@ -35,6 +35,7 @@ fn seatings(seats: usize, teams: &Teams, mut dice: Seeded) -> Vec<Vec<usize>> {
 
 /// A finished game, as it counts after its fouls.
 pub(super) struct Played {
+    pub(super) number: u64,
     pub(super) seating: Vec<usize>,
     pub(super) outcome: Outcome,
     pub(super) fouls: Vec<Foul>,
@@ -58,7 +59,7 @@ pub(super) fn play<G: Game>(
             seating: seating.clone(),
         })?;
         let fouls: Vec<_> = refereed.into_iter().filter_map(|player| player.foul).collect();
-        Ok(Played { seating, outcome: Scoring::Redistribute.apply(&outcome, &fouls, teams), fouls })
+        Ok(Played { number, seating, outcome: Scoring::Redistribute.apply(&outcome, &fouls, teams), fouls })
     };
     // The dice of a seat that the table lacks are used for nothing else.
     let seatings = seatings(seats, teams, Seeded::for_seat(seed, deal, seats));

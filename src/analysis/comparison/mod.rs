@@ -1,17 +1,20 @@
 //! Which of two players is better, from as few games as will show it.
 
 mod deal;
+mod range;
 mod results;
 mod sequence;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
 use super::simulation::first_error;
 use super::{SimulationError, Workers};
 use crate::teams::Teams;
-use crate::{Fault, Game, Player};
+use crate::{Fault, Game, PlayError, Player, panics};
 use deal::{Played, games_in_deal};
 use results::{Deal, Results};
 
@@ -38,6 +41,7 @@ pub struct Comparison<'a, G> {
     game: G,
     margin: f64,
     max_games: u64,
+    score_range: Option<[f64; 2]>,
     workers: Workers<'a>,
 }
 
@@ -62,6 +66,8 @@ pub struct Difference {
     /// The estimate.
     pub mean: f64,
     /// A 95% interval, low end first, which holds although the comparison chose when to stop.
+    ///
+    /// It is infinite if the games ran out too soon to bound [the scores](Comparison::score_range).
     pub interval: [f64; 2],
 }
 
@@ -121,7 +127,7 @@ pub enum ComparisonError {
 impl<'a, G: Game> Comparison<'a, G> {
     /// A comparison with a margin of 0.01 and at most a million games, on every core.
     pub fn new(game: G) -> Self {
-        Self { game, margin: 0.01, max_games: 1_000_000, workers: Workers::default() }
+        Self { game, margin: 0.01, max_games: 1_000_000, score_range: None, workers: Workers::default() }
     }
 
     /// The difference within which the two count as level: in share or, if the game is played for scores, in score.
@@ -136,6 +142,15 @@ impl<'a, G: Game> Comparison<'a, G> {
         Self { max_games, ..self }
     }
 
+    /// The scores that the rules allow, as [`Entry::score_range`](crate::Entry::score_range) declares them.
+    ///
+    /// A verdict on scores needs a bound on those. Without this it is found by listing the game's endings or, if
+    /// the game is too large for that, by playing at least 5,000 deals.
+    #[must_use]
+    pub fn score_range(self, range: RangeInclusive<f64>) -> Self {
+        Self { score_range: Some(range.into_inner().into()), ..self }
+    }
+
     /// Which threads play. Their progress counts games.
     #[must_use]
     pub fn workers(self, workers: Workers<'a>) -> Self {
@@ -144,7 +159,13 @@ impl<'a, G: Game> Comparison<'a, G> {
 
     /// The same settings, for another game.
     pub(crate) fn for_game<H>(&self, game: H) -> Comparison<'a, H> {
-        Comparison { game, margin: self.margin, max_games: self.max_games, workers: self.workers }
+        Comparison {
+            game,
+            margin: self.margin,
+            max_games: self.max_games,
+            score_range: self.score_range,
+            workers: self.workers,
+        }
     }
 
     /// Compares the first of `players` with the second. In a game for one seat, each plays every deal alone.
@@ -166,7 +187,8 @@ impl<'a, G: Game> Comparison<'a, G> {
         }
         let idle = Mutex::new(vec![first]);
         let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
-        self.for_game(()).play_until_decided(games_in_deal(seats, &teams), &|number| {
+        let list_range = || range::listed(&self.game);
+        self.for_game(()).play_until_decided(games_in_deal(seats, &teams), &list_range, &|number| {
             let spare = idle().pop();
             let mut players = spare.unwrap_or_else(&players);
             let played = deal::play(&self.game, &teams, (seed, number), &mut players);
@@ -181,7 +203,12 @@ type PlayDeal<'a> = &'a (dyn Fn(u64) -> Result<Vec<Played>, SimulationError> + S
 
 /// The part that does not depend on the game, and so is compiled once.
 impl Comparison<'_, ()> {
-    fn play_until_decided(&self, in_deal: u64, play: PlayDeal<'_>) -> Result<Decision, ComparisonError> {
+    fn play_until_decided(
+        &self,
+        in_deal: u64,
+        list_range: &dyn Fn() -> Option<[f64; 2]>,
+        play: PlayDeal<'_>,
+    ) -> Result<Decision, ComparisonError> {
         if in_deal == 0 {
             return Err(ComparisonError::OneTeam);
         }
@@ -191,6 +218,8 @@ impl Comparison<'_, ()> {
         if !(0.0..).contains(&self.margin) {
             return Err(ComparisonError::Margin);
         }
+        // A rule that panics where these players never go must not stop their comparison.
+        let range = LazyCell::new(|| self.score_range.or_else(|| panics::catch(list_range).ok()?));
         let mut results = Results::default();
         loop {
             let (done, limit) = (results.games / in_deal, self.max_games / in_deal);
@@ -198,18 +227,31 @@ impl Comparison<'_, ()> {
             let batch = (done / 16).clamp(BATCH_DEALS[0], BATCH_DEALS[1]).min(limit - done);
             let parts = self.workers.run(batch * in_deal, in_deal, |deals| {
                 deals
-                    .map(|(index, _)| Ok((index, Deal::of(&play(done + index)?))))
+                    .map(|(index, _)| Ok((index, Deal::of(&self.check_range(play(done + index)?)?))))
                     .collect::<Result<Vec<_>, _>>()
             });
             // Sums of floating-point numbers depend on their order.
             BTreeMap::from_iter(first_error(parts)?.into_iter().flatten())
                 .into_values()
                 .for_each(|deal| results.add(deal));
-            let decision = results.decide(self.margin);
+            let decision = results.decide(self.margin, &|| *range);
             if decision.verdict != ComparisonVerdict::Undecided || done + batch == limit {
                 return Ok(decision);
             }
         }
+    }
+
+    fn check_range(&self, games: Vec<Played>) -> Result<Vec<Played>, SimulationError> {
+        let is_outside = |game: &&Played| {
+            game.fouls.is_empty() && !self.score_range.is_none_or(|range| game.outcome.is_within(range))
+        };
+        let error = PlayError::Rules("a score is outside the range that was declared");
+        let outside = games.iter().find(is_outside).map(|game| SimulationError {
+            number: game.number,
+            error,
+            seating: game.seating.clone(),
+        });
+        outside.map_or(Ok(games), Err)
     }
 }
 

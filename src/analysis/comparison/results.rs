@@ -3,9 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::deal::Played;
+use super::range::widen;
 use super::sequence::Sequence;
 use super::{ComparisonVerdict, Decision, Difference, FoulCount};
 use crate::Fault;
+
+/// The fewest deals that are judged by their scores, if nothing bounds those. A result with a chance of 1 in 1,000
+/// has been seen by then, 993 times in 1,000.
+const DEALS_WITHOUT_RANGE: u64 = 5000;
 
 /// What one deal showed.
 pub(super) struct Deal {
@@ -48,6 +53,7 @@ impl Deal {
 #[derive(Default)]
 pub(super) struct Results {
     pub(super) games: u64,
+    deals: u64,
     shares: Sequence,
     /// With the lowest score and the highest.
     scores: Option<(Sequence, [f64; 2])>,
@@ -57,10 +63,11 @@ pub(super) struct Results {
 impl Results {
     pub(super) fn add(&mut self, deal: Deal) {
         self.games += deal.games;
+        self.deals += 1;
         self.shares.add(deal.share);
         if let Some(score) = deal.score {
-            let (scores, [low, high]) = self.scores.get_or_insert((Sequence::default(), deal.score_range));
-            (*low, *high) = (low.min(deal.score_range[0]), high.max(deal.score_range[1]));
+            let (scores, range) = self.scores.get_or_insert((Sequence::default(), deal.score_range));
+            *range = widen(*range, deal.score_range);
             scores.add(score);
         }
         for (player, kind, first_reason) in deal.fouls {
@@ -71,15 +78,21 @@ impl Results {
         }
     }
 
-    pub(super) fn decide(&self, margin: f64) -> Decision {
+    /// `range` gives the lowest score that the rules allow and the highest, if those are known.
+    pub(super) fn decide(&self, margin: f64, range: &dyn Fn() -> Option<[f64; 2]>) -> Decision {
         let difference = |values: &Sequence, bound| Difference {
             mean: values.mean(),
             interval: values.interval(bound, margin),
         };
         let share = difference(&self.shares, 1.0);
-        // A game does not state its range of scores, so the range seen so far stands in for it.
-        let score =
-            self.scores.map(|(scores, [low, high])| difference(&scores, (2.0 * (high - low)).max(1.0)));
+        // What a foul scores may lie outside the rules' range.
+        let score = self.scores.map(|(scores, seen)| match range().map(|range| widen(range, seen)) {
+            Some([low, high]) => difference(&scores, (high - low).max(1e-9)),
+            None if self.deals >= DEALS_WITHOUT_RANGE => {
+                difference(&scores, (2.0 * (seen[1] - seen[0])).max(1.0))
+            }
+            None => Difference { mean: scores.mean(), interval: [f64::NEG_INFINITY, f64::INFINITY] },
+        });
         let verdict = match score.unwrap_or(share).interval {
             [low, high] if -margin <= low && high <= margin => ComparisonVerdict::Level,
             [low, _] if low > 0.0 => ComparisonVerdict::Better,

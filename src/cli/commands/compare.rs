@@ -55,6 +55,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         players.seat(&game, workers, |lineup, workers| {
             let plan =
                 Comparison::new(game.clone()).margin(args.margin).max_games(args.games).workers(workers);
+            let plan =
+                game.score_range().into_iter().fold(plan, |plan, [low, high]| plan.score_range(low..=high));
             game.hot_paths().compare(lineup, &plan, seed)
         })
     });
@@ -81,7 +83,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         "players": names.iter().enumerate().map(player).collect::<Vec<_>>(),
     });
     if let Some(score) = decision.score {
-        (json["score_difference"], json["score_ci95"]) = (json!(score.mean), json!(score.interval));
+        (json["score_difference"], json["score_ci95"]) =
+            (json!(score.mean), json!(score.interval[0].is_finite().then_some(score.interval)));
     }
     context.print(
         &json,
@@ -96,14 +99,23 @@ fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {
             format!("{a} is {} than {b}.\n", decision.verdict)
         }
         ComparisonVerdict::Level => format!("{a} is level with {b}: their {unit}s are within {margin}.\n"),
+        ComparisonVerdict::Undecided
+            if decision.score.is_some_and(|score| score.interval[0].is_infinite()) =>
+        {
+            format!(
+                "It is undecided whether {a} is better than {b}, since a rare score could still be large; raise --games, or declare the entry's `score_range`.\n"
+            )
+        }
         ComparisonVerdict::Undecided => {
             format!("It is undecided whether {a} is better than {b}; raise --games, or --margin.\n")
         }
     };
     for (unit, difference) in [("score", decision.score), ("share", Some(decision.share))] {
         if let Some(Difference { mean, interval: [low, high] }) = difference {
+            let interval = format!(", with a 95% interval of {low:+.4} to {high:+.4}");
             text += &format!(
-                "The difference in {unit} is {mean:+.4}, with a 95% interval of {low:+.4} to {high:+.4}.\n"
+                "The difference in {unit} is {mean:+.4}{}.\n",
+                if low.is_finite() { &interval } else { "" }
             );
         }
     }
