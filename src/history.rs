@@ -95,6 +95,16 @@ impl<A: Clone> History<A> {
         self.rolls.len()
     }
 
+    /// Whether some roll could have been another.
+    pub(crate) fn has_chance(&self) -> bool {
+        self.rolls.iter().any(|roll| roll.range[0] < roll.range[1])
+    }
+
+    /// Whether some action was hidden from a seat.
+    pub(crate) fn has_secrets(&self) -> bool {
+        !self.secrets.is_empty()
+    }
+
     /// Each action with its seat and rolls.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (Seat, &A, &[Roll])> {
         (1..).zip(&self.steps).map(|(event, step)| (step.seat, &step.action, self.rolls(event)))

@@ -81,6 +81,7 @@ mod entry;
 mod erased;
 mod game;
 mod history;
+mod opening;
 mod options;
 mod outcome;
 mod panics;

@@ -146,6 +146,8 @@ pub struct Turn<'a, G: Game> {
     /// The choices.
     pub legal: &'a [G::Action],
     /// Randomness of the player's own. Using it changes no roll in the game.
+    ///
+    /// A player that leaves it alone, and repeats its games, is taken to use no chance.
     pub dice: &'a mut Seeded,
     /// When to stop thinking, if somebody is waiting.
     pub deadline: Option<Instant>,

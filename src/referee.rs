@@ -1,10 +1,13 @@
 //! Letting a game go on after a player fails, and noting the failure as a foul.
 
-use crate::{Dice, Fault, Foul, Game, Outcome, Player, PlayerError, Seat, Turn, panics, text};
+use crate::opening::random_action;
+use crate::{Fault, Foul, Game, Outcome, Player, PlayerError, Seat, Turn, panics, text};
 
 /// A player whose first failure is noted as a foul. A random player takes the seat from there on.
 pub(crate) struct Refereed<'a, G: Game> {
     player: &'a mut dyn Player<G>,
+    /// How many of the game's first actions are random, whoever is to move.
+    opening: usize,
     pub(crate) foul: Option<Foul>,
     on_foul: &'a dyn Fn(&Foul),
     /// Writes an illegal action for the foul's reason.
@@ -14,10 +17,11 @@ pub(crate) struct Refereed<'a, G: Game> {
 impl<'a, G: Game> Refereed<'a, G> {
     pub(crate) fn new(
         player: &'a mut dyn Player<G>,
+        opening: usize,
         on_foul: &'a dyn Fn(&Foul),
         describe: fn(&G::Action) -> String,
     ) -> Self {
-        Self { player, foul: None, on_foul, describe }
+        Self { player, opening, foul: None, on_foul, describe }
     }
 
     fn attempt<T>(
@@ -45,14 +49,15 @@ impl<G: Game> Player<G> for Refereed<'_, G> {
     }
 
     fn choose(&mut self, mut turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        let describe = self.describe;
-        let chosen = self.attempt(turn.seat, turn.event_count() - 1, |player| {
-            match player.choose(turn.reborrow())? {
-                action if turn.legal.contains(&action) => Ok(action),
-                action => Err(illegal(&describe(&action))),
-            }
+        let (describe, step) = (self.describe, turn.event_count() - 1);
+        if step < self.opening {
+            return Ok(random_action(turn.legal, turn.dice));
+        }
+        let chosen = self.attempt(turn.seat, step, |player| match player.choose(turn.reborrow())? {
+            action if turn.legal.contains(&action) => Ok(action),
+            action => Err(illegal(&describe(&action))),
         });
-        Ok(chosen.unwrap_or_else(|| turn.legal[turn.dice.draw(turn.legal.len() as u32) as usize].clone()))
+        Ok(chosen.unwrap_or_else(|| random_action(turn.legal, turn.dice)))
     }
 
     fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {

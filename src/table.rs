@@ -1,8 +1,12 @@
 //! The runner: one game in progress, with every action checked.
 
+use std::hash::{BuildHasher, Hash};
 use std::time::Instant;
 
+use rustc_hash::FxBuildHasher;
+
 use crate::dice::Seeded;
+use crate::dice::sealed::Sealed;
 use crate::history::History;
 use crate::player::Past;
 use crate::{Dice, Event, Game, Outcome, Player, PlayerError, Seat, Status, Turn};
@@ -189,6 +193,12 @@ impl<G: Game, D: Dice> Table<G, D> {
         self.history.event(self.steps(), audience)
     }
 
+    /// A hash of the position, unless the rules or a player have used chance to reach it.
+    pub(crate) fn fixed_course(&self) -> Option<u32> {
+        let has_chance = self.history.has_chance() || self.seat_dice.iter().any(Seeded::is_used);
+        (!has_chance).then(|| course(&self.state))
+    }
+
     /// Takes an action for the mover.
     ///
     /// # Errors
@@ -306,6 +316,12 @@ pub(crate) const NO_SUCH_SEAT: PlayError = PlayError::Rules("the mover is not on
 pub(crate) const NO_ACTION: PlayError = PlayError::Rules("a running game has no legal action");
 pub(crate) const INVALID_OUTCOME: PlayError =
     PlayError::Rules("the outcome is not one share from 0 to 1 for each seat, or its scores are invalid");
+
+/// A hash of a game's last state, by which one game can be told from another.
+pub(crate) fn course(state: &impl Hash) -> u32 {
+    let hash = FxBuildHasher.hash_one(state);
+    (hash ^ hash >> 32) as u32
+}
 
 /// Compares with every legal action: an early exit would be a branch that the processor mispredicts.
 #[inline(always)]

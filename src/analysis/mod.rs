@@ -2,6 +2,7 @@
 
 mod all_rolls;
 mod alpha_beta;
+pub(crate) mod certainty;
 mod chart;
 mod comparison;
 mod fingerprint;

@@ -25,6 +25,12 @@ impl Rotation {
         Self { teams, seed }
     }
 
+    /// The number of different orders, or `u64::MAX` if it is more.
+    pub(crate) fn orders(&self) -> u64 {
+        let factors = self.teams.iter().flat_map(|team| 1..=team.len()).chain(1..=self.teams.len());
+        factors.fold(1, |product: u64, factor| product.saturating_mul(factor as u64))
+    }
+
     /// Writes the player of each seat in this game, which counts from 0.
     pub(crate) fn seat(&self, game: u64, seating: &mut [usize]) {
         let (count, size) = (self.teams.len(), self.teams.first().map_or(0, Vec::len));

@@ -28,6 +28,8 @@ pub struct Share {
     /// How far the lowest share was below 1, and the highest above 0.
     extremes: [u32; 2],
     scores: Scores,
+    /// If the results are exact, the number of games that only repeated those above.
+    repeats: Option<u64>,
 }
 
 impl Share {
@@ -52,7 +54,18 @@ impl Share {
 
     /// The number of games.
     pub fn games(&self) -> u64 {
-        self.games
+        self.games + self.repeats.unwrap_or(0)
+    }
+
+    /// Whether neither the rules nor the players used any chance. The results are then those of one game from each
+    /// seating, and both ends of an interval are the result itself.
+    pub fn is_exact(&self) -> bool {
+        self.repeats.is_some()
+    }
+
+    /// Puts the results of one game from each seating in the place of these.
+    pub(crate) fn make_exact(&mut self, once: Self) {
+        *self = Self { repeats: Some(self.games - once.games), ..once };
     }
 
     /// The mean share, or 0 before the first game.
@@ -67,6 +80,9 @@ impl Share {
     pub fn interval(&self) -> [f64; 2] {
         if self.games == 0 {
             return [0.0, 1.0];
+        }
+        if self.is_exact() {
+            return [self.mean(); 2];
         }
         let (games, mean) = (self.games as f64, self.mean());
         let variance = (self.squares as f64 / (UNIT * UNIT) / games - mean * mean).max(0.0);
@@ -85,13 +101,18 @@ impl Share {
     ///
     /// It is Student's t interval, widened towards a score that is rare and far from the rest.
     pub fn score_interval(&self) -> Option<[f64; 2]> {
-        self.scores.interval()
+        if self.is_exact() { self.score().map(|score| [score; 2]) } else { self.scores.interval() }
     }
 }
 
 /// Pools the results of two runs.
 impl AddAssign for Share {
     fn add_assign(&mut self, other: Self) {
+        self.repeats = match (self.games, other.games) {
+            (0, _) => other.repeats,
+            (_, 0) => self.repeats,
+            _ => self.repeats.zip(other.repeats).map(|(ours, theirs)| ours + theirs),
+        };
         self.games += other.games;
         self.sum += other.sum;
         self.squares += other.squares;

@@ -30,6 +30,7 @@ pub struct Simulation<'a, G> {
     game: G,
     games: u64,
     rotate: bool,
+    opening: usize,
     workers: Workers<'a>,
 }
 
@@ -49,7 +50,7 @@ pub struct SimulationError {
 impl<'a, G: Game> Simulation<'a, G> {
     /// A simulation of `games` games, on every core, with the players seated in order.
     pub fn new(game: G, games: u64) -> Self {
-        Self { game, games, rotate: false, workers: Workers::default() }
+        Self { game, games, rotate: false, opening: 0, workers: Workers::default() }
     }
 
     /// Whether the players change seats after each game, so that every order round the table comes equally often.
@@ -58,6 +59,12 @@ impl<'a, G: Game> Simulation<'a, G> {
     #[must_use]
     pub fn rotate(self, rotate: bool) -> Self {
         Self { rotate, ..self }
+    }
+
+    /// Begins each game with this number of random actions, for variety in a game without chance. The default is 0.
+    #[must_use]
+    pub fn opening(self, actions: usize) -> Self {
+        Self { opening: actions, ..self }
     }
 
     /// Which threads play.
@@ -80,7 +87,10 @@ impl<'a, G: Game> Simulation<'a, G> {
         players: impl Fn() -> Vec<P> + Sync,
     ) -> Result<Vec<Share>, SimulationError> {
         let tallies = self.tally(seed, &players, &|| Shares::new(self.game.seats()))?;
-        Ok(tallies.into_iter().reduce(Shares::merge).map_or(Vec::new(), |shares| shares.by_player))
+        Ok(tallies
+            .into_iter()
+            .reduce(Shares::merge)
+            .map_or(Vec::new(), |shares| shares.finish(self.seatings())))
     }
 
     /// As [`run`](Self::run), with the same games, and gives their statistics.
@@ -100,7 +110,7 @@ impl<'a, G: Game> Simulation<'a, G> {
         G: Playable,
     {
         let collectors = self.tally(seed, &players, &|| Collector::new(entry, self.game.seats()))?;
-        Ok(Collector::summarise(collectors))
+        Ok(Collector::summarise(collectors, &self.game, self.seatings()))
     }
 
     /// As [`run`](Self::run), but on this thread and with every roll from one stream of `dice`.
@@ -114,7 +124,7 @@ impl<'a, G: Game> Simulation<'a, G> {
         seed: u64,
         players: &mut [impl Player<G>],
     ) -> Result<Vec<Share>, SimulationError> {
-        Ok(self.tally_with_dice(dice, seed, players, Shares::new(self.game.seats()))?.by_player)
+        Ok(self.tally_with_dice(dice, seed, players, Shares::new(self.game.seats()))?.finish(self.seatings()))
     }
 
     /// As [`stats`](Self::stats), with the games of [`run_with_dice`](Self::run_with_dice).
@@ -131,7 +141,7 @@ impl<'a, G: Game> Simulation<'a, G> {
     {
         let collector =
             self.tally_with_dice(dice, seed, players, Collector::new(entry, self.game.seats()))?;
-        Ok(Collector::summarise(vec![collector]))
+        Ok(Collector::summarise(vec![collector], &self.game, self.seatings()))
     }
 
     /// Plays the games, and gives each thread's tally of them.
@@ -145,7 +155,8 @@ impl<'a, G: Game> Simulation<'a, G> {
         first_error(self.workers.run(self.games, BATCH, |batches| {
             let (mut players, mut tally) = (players(), new_tally());
             for (number, games) in batches {
-                let mut runner = Runner::new(&self.game, Seeded::stream(seed, number), (seed, number));
+                let mut runner =
+                    Runner::new(&self.game, self.opening, Seeded::stream(seed, number), (seed, number));
                 play(&mut runner, games, rotation.as_ref(), &mut players, &mut tally)?;
             }
             Ok(tally)
@@ -159,13 +170,18 @@ impl<'a, G: Game> Simulation<'a, G> {
         players: &mut [impl Player<G>],
         mut tally: T,
     ) -> Result<T, SimulationError> {
-        let (mut runner, rotation) = (Runner::new(&self.game, dice, (seed, 0)), self.rotation(seed));
+        let (mut runner, rotation) =
+            (Runner::new(&self.game, self.opening, dice, (seed, 0)), self.rotation(seed));
         for start in (0..self.games).step_by(BATCH as usize) {
             let games = start..self.games.min(start + BATCH);
             play(&mut runner, games.clone(), rotation.as_ref(), players, &mut tally)?;
             self.workers.report(games.end - start);
         }
         Ok(tally)
+    }
+
+    fn seatings(&self) -> u64 {
+        self.rotation(0).map_or(1, |rotation| rotation.orders())
     }
 
     fn rotation(&self, seed: u64) -> Option<Rotation> {

@@ -1,6 +1,7 @@
 //! What a simulation keeps of its games.
 
 use super::Share;
+use super::certainty::Certainty;
 use crate::{Game, Outcome, PlayError, Seat};
 
 /// The mover, its legal actions, and the one that it chose.
@@ -10,6 +11,9 @@ pub(super) type Choice<'a, G> = (Seat, &'a [<G as Game>::Action], &'a <G as Game
 pub(super) trait Tally<G: Game> {
     /// The players' results, and where they sit.
     fn players(&mut self) -> &mut Shares;
+
+    /// Called with the states around a random action of the opening, which is no player's choice.
+    fn opening_step(&mut self, _: &G, _: &G::State, _: &G::Action, _: &G::State) {}
 
     #[inline(always)]
     fn before_step(&mut self, _: &G, _: &G::State, _: Choice<'_, G>) {}
@@ -26,11 +30,16 @@ pub(super) struct Shares {
     pub(super) by_player: Vec<Share>,
     /// The player in each seat of the current game.
     pub(super) seating: Vec<usize>,
+    pub(super) certainty: Certainty,
 }
 
 impl Shares {
     pub(super) fn new(players: usize) -> Self {
-        Self { by_player: vec![Share::default(); players], seating: (0..players).collect() }
+        Self {
+            by_player: vec![Share::default(); players],
+            seating: (0..players).collect(),
+            certainty: Certainty::default(),
+        }
     }
 
     #[inline]
@@ -40,7 +49,18 @@ impl Shares {
 
     pub(super) fn merge(mut self, other: Self) -> Self {
         self.by_player.iter_mut().zip(other.by_player).for_each(|(sum, share)| *sum += share);
+        self.certainty.merge(other.certainty);
         self
+    }
+
+    /// Each player's results, after games in which the players took this number of different seatings in turn.
+    pub(super) fn finish(mut self, seatings: u64) -> Vec<Share> {
+        let exact = self.certainty.results(seatings, self.by_player.len());
+        self.by_player
+            .iter_mut()
+            .zip(exact.into_iter().flatten())
+            .for_each(|(all, once)| all.make_exact(once));
+        self.by_player
     }
 }
 

@@ -5,10 +5,15 @@ use std::time::Duration;
 
 use super::Context;
 use crate::arena::MAX_SHARDS;
+use crate::opening::MAX_OPENING;
 use crate::text;
 
 pub(super) fn max_states() -> impl Fn(&str) -> Result<usize, String> + Clone {
     Context::count(1, 500_000_000)
+}
+
+pub(super) fn opening() -> impl Fn(&str) -> Result<usize, String> + Clone {
+    Context::count(0, MAX_OPENING as u64)
 }
 
 pub(super) fn positive(typed: &str) -> Result<f64, String> {

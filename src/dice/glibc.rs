@@ -23,6 +23,8 @@ pub struct Glibc {
     /// The last `LAG` words of the block before, and then this block.
     words: Box<[u32; LAG + BLOCK]>,
     next: usize,
+    /// The first word of the first block, which tells that block from the later ones.
+    first_word: u32,
 }
 
 impl Glibc {
@@ -38,10 +40,11 @@ impl Glibc {
         // glibc's first sum is of words 3 and 0, so word 3 counts as the oldest.
         start.rotate_left(3);
 
-        let mut dice = Self { words: Box::new([0; LAG + BLOCK]), next: 0 };
+        let mut dice = Self { words: Box::new([0; LAG + BLOCK]), next: 0, first_word: 0 };
         dice.words[BLOCK..].copy_from_slice(&start);
         dice.refill(|_| {});
         dice.next += 10 * LAG;
+        dice.first_word = dice.words[LAG];
         dice
     }
 
@@ -63,7 +66,11 @@ impl Glibc {
     }
 }
 
-impl Sealed for Glibc {}
+impl Sealed for Glibc {
+    fn is_used(&self) -> bool {
+        self.next != 11 * LAG || self.words[LAG] != self.first_word
+    }
+}
 
 impl Dice for Glibc {
     #[inline]

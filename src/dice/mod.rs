@@ -15,7 +15,12 @@ pub use seeded::Seeded;
 pub(crate) mod sealed {
     /// Keeps the set of dice closed, so that `Dice` can gain methods.
     #[allow(unreachable_pub)]
-    pub trait Sealed {}
+    pub trait Sealed {
+        /// Whether anything has been left to these dice, or may have been.
+        fn is_used(&self) -> bool {
+            true
+        }
+    }
 }
 
 /// Where a game's chance comes from.
@@ -83,7 +88,11 @@ fn throw(dice: &mut impl Dice, count: u32, faces: u32) -> u32 {
     (0..count).map(|_| dice.roll(faces)).sum()
 }
 
-impl<D: Dice + ?Sized> sealed::Sealed for &mut D {}
+impl<D: Dice + ?Sized> sealed::Sealed for &mut D {
+    fn is_used(&self) -> bool {
+        (**self).is_used()
+    }
+}
 
 impl<D: Dice + ?Sized> Dice for &mut D {
     #[inline]

@@ -61,6 +61,12 @@ impl Seeded {
         Self::keyed([seed, stream, seat as u64 + 1, turn])
     }
 
+    /// Counts as a use of the dice, and changes no roll. It is for a player whose choice may depend on a clock or
+    /// on a generator of its own.
+    pub(crate) fn mark_used(&mut self) {
+        self.faces = self.faces.max(1);
+    }
+
     /// The items in a random order. Seeded results depend on which draws this makes.
     pub(crate) fn shuffled(&mut self, items: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let mut order = Vec::new();
@@ -106,7 +112,11 @@ fn next_digit(fraction: &mut u64, faces: u32) -> u32 {
     (product >> 64) as u32
 }
 
-impl Sealed for Seeded {}
+impl Sealed for Seeded {
+    fn is_used(&self) -> bool {
+        self.faces != 0 || self.words.get_word_pos() != 0
+    }
+}
 
 impl Dice for Seeded {
     #[inline(always)]

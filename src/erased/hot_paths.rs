@@ -66,6 +66,7 @@ pub(crate) enum ChartFormat {
 pub(crate) struct SimulationPlan<'a> {
     pub(crate) games: u64,
     pub(crate) rotate: bool,
+    pub(crate) opening: usize,
     pub(crate) seed: u64,
     pub(crate) srand: Option<u32>,
     pub(crate) workers: Workers<'a>,
@@ -73,7 +74,10 @@ pub(crate) struct SimulationPlan<'a> {
 
 impl<'a> SimulationPlan<'a> {
     fn simulation<G: Game>(&self, game: &G) -> Simulation<'a, G> {
-        Simulation::new(game.clone(), self.games).rotate(self.rotate).workers(self.workers)
+        Simulation::new(game.clone(), self.games)
+            .rotate(self.rotate)
+            .opening(self.opening)
+            .workers(self.workers)
     }
 }
 

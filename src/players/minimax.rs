@@ -125,6 +125,9 @@ impl<G: Game> Minimax<G> {
 
 impl<G: Game> Player<G> for Minimax<G> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        if self.time.is_some() {
+            turn.dice.mark_used();
+        }
         Ok(self.pick(turn.game, turn.view, turn.seat, turn.legal, turn.deadline))
     }
 }

@@ -1,7 +1,8 @@
 //! The uniformly random player.
 
+use crate::opening::random_action;
 use crate::player::Internal;
-use crate::{Dice, Game, Player, PlayerError, Turn};
+use crate::{Game, Player, PlayerError, Turn};
 
 /// Picks among the legal actions with equal chances.
 ///
@@ -17,7 +18,7 @@ pub struct Random;
 impl<G: Game> Player<G> for Random {
     #[inline(always)]
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        Ok(turn.legal[turn.dice.draw(turn.legal.len() as u32) as usize].clone())
+        Ok(random_action(turn.legal, turn.dice))
     }
 
     #[inline(always)]

@@ -62,6 +62,9 @@ pub(crate) struct Body<S = Vec<Step>> {
     pub(crate) steps: S,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) fouls: Vec<Foul>,
+    /// In a journal, a hash of the last state, if neither the rules nor the players used any chance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) fixed_course: Option<u32>,
     // Spelt out so that a missing outcome is an error, and only `null` an unfinished game.
     #[serde(deserialize_with = "Option::deserialize")]
     pub(crate) outcome: Option<Outcome>,
@@ -175,6 +178,7 @@ impl Record {
             opening: history.rolls(0).to_vec(),
             steps: history.steps().map(step).collect::<Result<_, RecordError>>()?,
             fouls: Vec::new(),
+            fixed_course: None,
             scores: outcome.as_ref().and_then(Outcome::scores).map(Vec::from),
             plays_for_scores: outcome.as_ref().is_some_and(Outcome::plays_for_scores),
             outcome,

@@ -25,5 +25,13 @@ pub(crate) fn columns(rows: &[(Option<f64>, Option<[f64; 2]>)]) -> Vec<String> {
         [mean.map(|mean| format!("{mean:.4}")), interval].map(Option::unwrap_or_default)
     }));
     let [first, second] = [0, 1].map(|column| cells.iter().map(|row| row[column].len()).fold(0, usize::max));
-    cells.iter().map(|[mean, interval]| format!("{mean:>first$}  {interval:second$}  ")).collect()
+    let has_intervals = rows.iter().any(|(_, interval)| interval.is_some());
+    let line = |[mean, interval]: &[String; 2]| {
+        if has_intervals {
+            format!("{mean:>first$}  {interval:second$}  ")
+        } else {
+            format!("{mean:>first$}  ")
+        }
+    };
+    cells.iter().map(line).collect()
 }

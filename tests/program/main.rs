@@ -13,6 +13,7 @@ mod entrants;
 mod fair_timing;
 mod hidden;
 mod journal;
+mod no_chance;
 mod outages;
 mod promises;
 mod remote;

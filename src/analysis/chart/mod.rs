@@ -29,7 +29,10 @@ impl Estimate {
     }
 
     pub(super) fn score(results: &Share) -> Option<Self> {
-        Some(Self { value: results.score()?, interval: results.score_interval() })
+        Some(Self {
+            value: results.score()?,
+            interval: results.score_interval().filter(|_| !results.is_exact()),
+        })
     }
 
     pub(super) fn of_measure(measure: &Measure) -> Option<Self> {
@@ -55,7 +58,7 @@ impl Estimate {
 
 impl From<&Share> for Estimate {
     fn from(results: &Share) -> Self {
-        Self { value: results.mean(), interval: Some(results.interval()) }
+        Self { value: results.mean(), interval: (!results.is_exact()).then(|| results.interval()) }
     }
 }
 

@@ -39,11 +39,14 @@ pub(super) struct Played {
     pub(super) seating: Vec<usize>,
     pub(super) outcome: Outcome,
     pub(super) fouls: Vec<Foul>,
+    /// As [`Table::fixed_course`] gives it.
+    pub(super) course: Option<u32>,
 }
 
 pub(super) fn play<G: Game>(
     game: &G,
     teams: &Teams,
+    opening: usize,
     (seed, deal): (u64, u64),
     players: &mut [impl Player<G>],
 ) -> Result<Vec<Played>, SimulationError> {
@@ -51,15 +54,19 @@ pub(super) fn play<G: Game>(
     let play = |(number, seating): (u64, Vec<usize>)| {
         let mut unseated: Vec<_> = players.iter_mut().map(Some).collect();
         let seated = seating.iter().filter_map(|&player| unseated[player].take());
-        let mut refereed: Vec<_> =
-            seated.map(|player| Refereed::new(player, &|_| {}, |action| format!("{action:?}"))).collect();
-        let outcome = play_game(game, (seed, deal), &mut refereed).map_err(|error| SimulationError {
-            number,
-            error,
-            seating: seating.clone(),
-        })?;
+        let mut refereed: Vec<_> = seated
+            .map(|player| Refereed::new(player, opening, &|_| {}, |action| format!("{action:?}")))
+            .collect();
+        let (outcome, course) = play_game(game, (seed, deal), &mut refereed)
+            .map_err(|error| SimulationError { number, error, seating: seating.clone() })?;
         let fouls: Vec<_> = refereed.into_iter().filter_map(|player| player.foul).collect();
-        Ok(Played { number, seating, outcome: Scoring::Redistribute.apply(&outcome, &fouls, teams), fouls })
+        Ok(Played {
+            number,
+            seating,
+            outcome: Scoring::Redistribute.apply(&outcome, &fouls, teams),
+            fouls,
+            course,
+        })
     };
     // The dice of a seat that the table lacks are used for nothing else.
     let seatings = seatings(seats, teams, Seeded::for_seat(seed, deal, seats));
@@ -71,16 +78,18 @@ fn play_game<G: Game>(
     game: &G,
     (seed, deal): (u64, u64),
     players: &mut [Refereed<'_, G>],
-) -> Result<Outcome, PlayError> {
+) -> Result<(Outcome, Option<u32>), PlayError> {
     let (mut turns, mut last_mover) = (vec![0; game.seats()], None::<Seat>);
-    Table::on_stream(game.clone(), seed, deal).play_with(players, |table| {
+    let mut table = Table::on_stream(game.clone(), seed, deal);
+    let outcome = table.play_with(players, |table| {
         if let Some(seat) = table.mover().filter(|&seat| last_mover.replace(seat) != Some(seat))
             && let Some(turn) = turns.get_mut(seat)
         {
             *turn += 1;
             table.dice = Seeded::for_turn(seed, deal, seat, *turn);
         }
-    })
+    })?;
+    Ok((outcome, table.fixed_course()))
 }
 
 #[cfg(test)]

@@ -14,9 +14,9 @@ use std::sync::{Mutex, PoisonError};
 use super::simulation::first_error;
 use super::{SimulationError, Workers};
 use crate::teams::Teams;
-use crate::{Fault, Game, PlayError, Player, panics};
+use crate::{Fault, Game, PlayError, Player, SpecError, opening, panics};
 use deal::{Played, games_in_deal};
-use results::{Deal, Results};
+use results::{Range, Results};
 
 /// The fewest deals between two looks at the results, and the most. Seeded results depend on these.
 const BATCH_DEALS: [u64; 2] = [8, 2048];
@@ -41,6 +41,7 @@ pub struct Comparison<'a, G> {
     game: G,
     margin: f64,
     max_games: u64,
+    opening: Option<usize>,
     score_range: Option<[f64; 2]>,
     workers: Workers<'a>,
 }
@@ -83,6 +84,10 @@ pub struct Decision {
     pub score: Option<Difference>,
     /// The number of games played.
     pub games: u64,
+    /// The number of random actions with which each began.
+    pub opening: usize,
+    /// Whether neither the rules nor the players used any chance. Both ends of an interval are then the difference itself.
+    pub is_exact: bool,
     /// The fouls, by player and then by kind.
     pub fouls: Vec<FoulCount>,
 }
@@ -119,6 +124,9 @@ pub enum ComparisonError {
     /// The margin is negative, or no number.
     #[error("the margin must be 0 or more")]
     Margin,
+    /// The opening is too long for the game.
+    #[error(transparent)]
+    Opening(SpecError),
     /// A game could not be finished.
     #[error(transparent)]
     Game(#[from] SimulationError),
@@ -127,7 +135,14 @@ pub enum ComparisonError {
 impl<'a, G: Game> Comparison<'a, G> {
     /// A comparison with a margin of 0.01 and at most a million games, on every core.
     pub fn new(game: G) -> Self {
-        Self { game, margin: 0.01, max_games: 1_000_000, score_range: None, workers: Workers::default() }
+        Self {
+            game,
+            margin: 0.01,
+            max_games: 1_000_000,
+            opening: None,
+            score_range: None,
+            workers: Workers::default(),
+        }
     }
 
     /// The difference within which the two count as level: in share or, if the game is played for scores, in score.
@@ -140,6 +155,14 @@ impl<'a, G: Game> Comparison<'a, G> {
     #[must_use]
     pub fn max_games(self, max_games: u64) -> Self {
         Self { max_games, ..self }
+    }
+
+    /// Begins each deal with this number of random actions, which are the same from every seating.
+    ///
+    /// The default is enough for variety in a game with neither chance nor secrets, and otherwise 0.
+    #[must_use]
+    pub fn opening(self, actions: usize) -> Self {
+        Self { opening: Some(actions), ..self }
     }
 
     /// The scores that the rules allow, as [`Entry::score_range`](crate::Entry::score_range) declares them.
@@ -163,6 +186,7 @@ impl<'a, G: Game> Comparison<'a, G> {
             game,
             margin: self.margin,
             max_games: self.max_games,
+            opening: self.opening,
             score_range: self.score_range,
             workers: self.workers,
         }
@@ -187,14 +211,19 @@ impl<'a, G: Game> Comparison<'a, G> {
         }
         let idle = Mutex::new(vec![first]);
         let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
         let list_range = || range::listed(&self.game);
-        self.for_game(()).play_until_decided(games_in_deal(seats, &teams), &list_range, &|number| {
-            let spare = idle().pop();
-            let mut players = spare.unwrap_or_else(&players);
-            let played = deal::play(&self.game, &teams, (seed, number), &mut players);
-            idle().push(players);
-            played
-        })
+        Comparison { opening: Some(opening), ..self.for_game(()) }.play_until_decided(
+            (seats.max(2), games_in_deal(seats, &teams)),
+            &list_range,
+            &|number| {
+                let spare = idle().pop();
+                let mut players = spare.unwrap_or_else(&players);
+                let played = deal::play(&self.game, &teams, opening, (seed, number), &mut players);
+                idle().push(players);
+                played
+            },
+        )
     }
 }
 
@@ -205,8 +234,8 @@ type PlayDeal<'a> = &'a (dyn Fn(u64) -> Result<Vec<Played>, SimulationError> + S
 impl Comparison<'_, ()> {
     fn play_until_decided(
         &self,
-        in_deal: u64,
-        list_range: &dyn Fn() -> Option<[f64; 2]>,
+        (players, in_deal): (usize, u64),
+        list_range: Range<'_>,
         play: PlayDeal<'_>,
     ) -> Result<Decision, ComparisonError> {
         if in_deal == 0 {
@@ -227,16 +256,16 @@ impl Comparison<'_, ()> {
             let batch = (done / 16).clamp(BATCH_DEALS[0], BATCH_DEALS[1]).min(limit - done);
             let parts = self.workers.run(batch * in_deal, in_deal, |deals| {
                 deals
-                    .map(|(index, _)| Ok((index, Deal::of(&self.check_range(play(done + index)?)?))))
+                    .map(|(index, _)| Ok((index, self.check_range(play(done + index)?)?)))
                     .collect::<Result<Vec<_>, _>>()
             });
             // Sums of floating-point numbers depend on their order.
             BTreeMap::from_iter(first_error(parts)?.into_iter().flatten())
                 .into_values()
                 .for_each(|deal| results.add(deal));
-            let decision = results.decide(self.margin, &|| *range);
+            let decision = results.decide(players, self.margin, &|| *range);
             if decision.verdict != ComparisonVerdict::Undecided || done + batch == limit {
-                return Ok(decision);
+                return Ok(Decision { opening: self.opening.unwrap_or(0), ..decision });
             }
         }
     }

@@ -6,54 +6,21 @@ use super::deal::Played;
 use super::range::widen;
 use super::sequence::Sequence;
 use super::{ComparisonVerdict, Decision, Difference, FoulCount};
-use crate::Fault;
+use crate::analysis::certainty::{Certainty, seatings};
+use crate::{Fault, Foul};
 
 /// The fewest deals that are judged by their scores, if nothing bounds those. A result with a chance of 1 in 1,000
 /// has been seen by then, 993 times in 1,000.
 const DEALS_WITHOUT_RANGE: u64 = 5000;
 
-/// What one deal showed.
-pub(super) struct Deal {
-    games: u64,
-    /// The differences between the two players' mean shares, and between their mean scores.
-    share: f64,
-    score: Option<f64>,
-    /// The two players' lowest score and their highest.
-    score_range: [f64; 2],
-    /// Each foul's player, kind and reason.
-    fouls: Vec<(usize, Fault, String)>,
-}
-
-impl Deal {
-    pub(super) fn of(games: &[Played]) -> Self {
-        let results = |player: usize| {
-            games.iter().filter_map(move |game| {
-                Some((&game.outcome, game.seating.iter().position(|&other| other == player)?))
-            })
-        };
-        let shares = |player| results(player).map(|(outcome, seat)| outcome.shares()[seat]);
-        let payoffs = |player| results(player).map(|(outcome, seat)| outcome.payoffs()[seat]);
-        let (each, both) = (results(0).count() as f64, || payoffs(0).chain(payoffs(1)));
-        let fouls = games.iter().flat_map(|game| {
-            game.fouls.iter().map(|foul| (game.seating[foul.seat], foul.kind, foul.reason.clone()))
-        });
-        Self {
-            games: games.len() as u64,
-            share: (shares(0).sum::<f64>() - shares(1).sum::<f64>()) / each,
-            score: games[0]
-                .outcome
-                .plays_for_scores()
-                .then(|| (payoffs(0).sum::<f64>() - payoffs(1).sum::<f64>()) / each),
-            score_range: [both().fold(f64::MAX, f64::min), both().fold(f64::MIN, f64::max)],
-            fouls: fouls.collect(),
-        }
-    }
-}
+/// Gives the lowest score that the rules allow and the highest, if those are known.
+pub(super) type Range<'a> = &'a dyn Fn() -> Option<[f64; 2]>;
 
 #[derive(Default)]
 pub(super) struct Results {
     pub(super) games: u64,
     deals: u64,
+    certainty: Certainty,
     shares: Sequence,
     /// With the lowest score and the highest.
     scores: Option<(Sequence, [f64; 2])>,
@@ -61,25 +28,50 @@ pub(super) struct Results {
 }
 
 impl Results {
-    pub(super) fn add(&mut self, deal: Deal) {
-        self.games += deal.games;
+    pub(super) fn add(&mut self, deal: Vec<Played>) {
+        let results = |player: usize| {
+            deal.iter().filter_map(move |game| {
+                Some((&game.outcome, game.seating.iter().position(|&other| other == player)?))
+            })
+        };
+        let shares = |player| results(player).map(|(outcome, seat)| outcome.shares()[seat]);
+        let payoffs = |player| results(player).map(|(outcome, seat)| outcome.payoffs()[seat]);
+        let each = results(0).count() as f64;
+        self.games += deal.len() as u64;
         self.deals += 1;
-        self.shares.add(deal.share);
-        if let Some(score) = deal.score {
-            let (scores, range) = self.scores.get_or_insert((Sequence::default(), deal.score_range));
-            *range = widen(*range, deal.score_range);
-            scores.add(score);
+        self.shares.add((shares(0).sum::<f64>() - shares(1).sum::<f64>()) / each);
+        if deal[0].outcome.plays_for_scores() {
+            let (scores, range) = self.scores.get_or_insert((Sequence::default(), [f64::MAX, f64::MIN]));
+            *range = payoffs(0).chain(payoffs(1)).fold(*range, |range, score| widen(range, [score; 2]));
+            scores.add((payoffs(0).sum::<f64>() - payoffs(1).sum::<f64>()) / each);
         }
-        for (player, kind, first_reason) in deal.fouls {
-            self.fouls
-                .entry((player, kind))
-                .or_insert(FoulCount { player, kind, games: 0, first_reason })
-                .games += 1;
+        for Played { seating, outcome, fouls, course, .. } in deal {
+            self.certainty.add(&seating, course, &outcome);
+            for Foul { seat, kind, reason: first_reason, .. } in fouls {
+                let player = seating[seat];
+                self.fouls
+                    .entry((player, kind))
+                    .or_insert(FoulCount { player, kind, games: 0, first_reason })
+                    .games += 1;
+            }
         }
     }
 
-    /// `range` gives the lowest score that the rules allow and the highest, if those are known.
-    pub(super) fn decide(&self, margin: f64, range: &dyn Fn() -> Option<[f64; 2]>) -> Decision {
+    /// The differences in share and in score, if no game had any chance and every seating of the `players` has been played.
+    fn exact(&self, players: usize) -> Option<(Difference, Option<Difference>)> {
+        // A deal has one order of the other players.
+        let orders = seatings(players - 2, players - 2).saturating_mul(self.games / self.deals);
+        let results = self.certainty.results(orders, players)?;
+        let exactly = |mean: f64| Difference { mean, interval: [mean; 2] };
+        let scores = self.scores.and(results[0].score().zip(results[1].score()));
+        Some((
+            exactly(results[0].mean() - results[1].mean()),
+            scores.map(|(first, second)| exactly(first - second)),
+        ))
+    }
+
+    /// The differences in share and in score, with their intervals.
+    fn estimate(&self, margin: f64, range: Range<'_>) -> (Difference, Option<Difference>) {
         let difference = |values: &Sequence, bound| Difference {
             mean: values.mean(),
             interval: values.interval(bound, margin),
@@ -93,12 +85,26 @@ impl Results {
             }
             None => Difference { mean: scores.mean(), interval: [f64::NEG_INFINITY, f64::INFINITY] },
         });
+        (share, score)
+    }
+
+    pub(super) fn decide(&self, players: usize, margin: f64, range: Range<'_>) -> Decision {
+        let exact = self.exact(players);
+        let (share, score) = exact.unwrap_or_else(|| self.estimate(margin, range));
         let verdict = match score.unwrap_or(share).interval {
             [low, high] if -margin <= low && high <= margin => ComparisonVerdict::Level,
             [low, _] if low > 0.0 => ComparisonVerdict::Better,
             [_, high] if high < 0.0 => ComparisonVerdict::Worse,
             _ => ComparisonVerdict::Undecided,
         };
-        Decision { verdict, share, score, games: self.games, fouls: self.fouls.values().cloned().collect() }
+        Decision {
+            verdict,
+            share,
+            score,
+            games: self.games,
+            opening: 0,
+            is_exact: exact.is_some(),
+            fouls: self.fouls.values().cloned().collect(),
+        }
     }
 }

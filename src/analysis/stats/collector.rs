@@ -108,20 +108,35 @@ impl<'a, G: Playable> Collector<'a, G> {
     }
 
     /// The statistics of every thread's games together.
-    pub(in crate::analysis) fn summarise(collectors: Vec<Self>) -> Stats {
+    pub(in crate::analysis) fn summarise(collectors: Vec<Self>, game: &G, seatings: u64) -> Stats {
         let all = collectors.into_iter().reduce(Self::merge).expect("a simulation has at least one thread");
         let actions = match all.entry.action_kind {
             Some(_) => all.kinds.by_name(|kind| kind.0.into()),
             None => all.actions.by_name(ToString::to_string),
         };
-        let Self { players, seats, length, ties, measures, .. } = all;
-        Stats { players: players.by_player, seats: seats.by_player, length, ties, actions, measures }
+        let Self { players, mut seats, length, mut ties, measures, .. } = all;
+        if let Some(games) = players.certainty.games(seatings) {
+            let (mut seats_once, mut ties_once) = (Shares::new(game.seats()), Share::default());
+            for (_, outcome) in games {
+                seats_once.add(outcome);
+                ties_once.add_share(f64::from(is_tie(game, outcome.shares())));
+            }
+            seats.by_player.iter_mut().zip(seats_once.by_player).for_each(|(all, once)| all.make_exact(once));
+            ties.make_exact(ties_once);
+        }
+        Stats { players: players.finish(seatings), seats: seats.by_player, length, ties, actions, measures }
     }
 }
 
 impl<G: Playable> Tally<G> for Collector<'_, G> {
     fn players(&mut self) -> &mut Shares {
         &mut self.players
+    }
+
+    fn opening_step(&mut self, game: &G, before: &G::State, action: &G::Action, after: &G::State) {
+        self.counters
+            .iter_mut()
+            .for_each(|(counter, count)| *count += u32::from(counter(game, before, action, after)));
     }
 
     #[inline(always)]

@@ -243,6 +243,7 @@ impl Player<AnyGame> for Program {
     }
 
     fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
+        turn.dice.mark_used();
         let bank = self.bank;
         let wait = |this: &mut Self, error, timer: &mut Timer| {
             this.bank = bank;

@@ -14,7 +14,7 @@ pub(crate) use crate::scoring::Scoring;
 use crate::{Lines, Outcome, Record, options, text};
 
 pub(crate) const FORMAT: &str = "tabletop-journal";
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 pub(crate) const MAX_GAMES: u64 = 100_000_000;
 pub(crate) const MAX_ENTRANTS: usize = 500;
 pub(crate) const MAX_SHARDS: u64 = 100_000;
@@ -105,11 +105,18 @@ pub(crate) struct Settings {
     /// The player who is in every game, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) gauntlet: Option<String>,
+    /// How many random actions begin each game. There are none before format 3.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) opening: usize,
     /// How many remote players were asked for.
     pub(crate) remote: usize,
     pub(crate) players: Vec<Entrant>,
     /// Which shard of how many, from 1.
     pub(crate) shard: [u64; 2],
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

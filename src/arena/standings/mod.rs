@@ -41,12 +41,17 @@ pub struct Standings {
     pub games: u64,
     /// How many the whole tournament has, in all of its shards.
     pub scheduled: u64,
+    /// How many random actions began each game, unless that differs among pooled tournaments.
+    pub opening: Option<usize>,
     /// The shards, from 1, for which no journal was read.
     pub missing_shards: Vec<u64>,
     /// The shards for which several were.
     pub repeated_shards: Vec<u64>,
     /// How many games were read again, and not counted again.
     pub repeated_games: u64,
+    /// Whether neither the rules nor the players used any chance, and every seating has been played. The shares and scores
+    /// are then those of one game from each, and both ends of every interval are the figure itself.
+    pub exact: bool,
     /// Every entrant, best share first, or best score if the game is played for scores. In a pool or a gauntlet the rating decides.
     pub players: Vec<Row>,
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use super::progress::Progress;
-use super::results::{Order, Results};
+use super::results::{Design, Results};
 use crate::arena::journal::{Reader, Settings};
 use crate::arena::{JournalError, Standings};
 use crate::options::split_spec;
@@ -19,7 +19,7 @@ pub(super) struct Pool {
     results: Results,
     /// By name, the player's description and the first journal that has it. A program has no description here.
     players: HashMap<String, (Option<String>, PathBuf)>,
-    /// A hash of the seed, the number and the players of each game. Tournaments of one seed can have a game in common.
+    /// A hash of the seed, the opening, the number and the players of each game. Tournaments of one seed can have a game in common.
     games: HashSet<u64>,
     hasher: RandomState,
     games_in_common: u64,
@@ -34,7 +34,8 @@ impl Pool {
             let names = |settings: &Settings| {
                 Vec::from_iter(settings.players.iter().map(|player| player.name.clone()))
             };
-            (ours.seed, &ours.gauntlet, names(ours)) == (settings.seed, &settings.gauntlet, names(settings))
+            (ours.seed, ours.opening, &ours.gauntlet, names(ours))
+                == (settings.seed, settings.opening, &settings.gauntlet, names(settings))
         };
         let index = self.tournaments.iter().position(is_same);
         match index {
@@ -45,7 +46,12 @@ impl Pool {
         while let Some((game, _)) = reader.game()? {
             let counted = self.tournaments[index].count(&game).map_err(|problem| reader.damaged(problem))?;
             let Some(outcome) = counted else { continue };
-            if self.games.insert(self.hasher.hash_one((settings.seed, game.number, &game.players))) {
+            if self.games.insert(self.hasher.hash_one((
+                settings.seed,
+                settings.opening,
+                game.number,
+                &game.players,
+            ))) {
                 self.results.add(&game, &outcome);
             } else {
                 self.games_in_common += 1;
@@ -102,19 +108,17 @@ impl Pool {
         }
         let mut pooled = first.counts();
         for counts in others.iter().map(Progress::counts) {
+            pooled.opening = pooled.opening.filter(|&opening| Some(opening) == counts.opening);
             pooled.games += counts.games;
             pooled.scheduled += counts.scheduled;
             pooled.repeated_games += counts.repeated_games;
             pooled.missing_shards.extend(counts.missing_shards);
             pooled.repeated_shards.extend(counts.repeated_shards);
         }
-        Ok(Standings {
-            games: pooled.games - self.games_in_common,
-            scheduled: pooled.scheduled - self.games_in_common,
-            repeated_games: pooled.repeated_games + self.games_in_common,
-            players: self.results.rows(if others.is_empty() { first.order() } else { Order::Rating }),
-            ..pooled
-        })
+        pooled.games -= self.games_in_common;
+        pooled.scheduled -= self.games_in_common;
+        pooled.repeated_games += self.games_in_common;
+        Ok(self.results.standings(if others.is_empty() { first.design() } else { Design::Pool }, pooled))
     }
 }
 

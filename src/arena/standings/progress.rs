@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::results::Order;
+use super::results::Design;
 use crate::arena::Standings;
 use crate::arena::journal::Settings;
 use crate::record::Body;
@@ -83,9 +83,8 @@ impl Progress {
         Ok(Some(outcome))
     }
 
-    /// In a gauntlet the others meet only the challenger, so their payoffs do not compare with its own.
-    pub(super) fn order(&self) -> Order {
-        if self.settings.gauntlet.is_some() { Order::Rating } else { Order::Payoff }
+    pub(super) fn design(&self) -> Design {
+        if self.settings.gauntlet.is_some() { Design::Gauntlet } else { Design::Tournament }
     }
 
     /// The standings without their players.
@@ -102,9 +101,11 @@ impl Progress {
             game: text::excerpt(&self.settings.game),
             games: self.games,
             scheduled: self.settings.games,
+            opening: Some(self.settings.opening),
             missing_shards: (1..=count).filter(is_missing).collect(),
             repeated_shards: (1..=count).filter(|&shard| times_read[shard as usize] > 1).collect(),
             repeated_games: self.repeated_games,
+            exact: false,
             players: Vec::new(),
         }
     }

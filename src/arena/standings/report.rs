@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::{Meeting, Row, Standings};
+use crate::analysis::certainty::EXACT;
 use crate::text::score;
-use crate::{Fault, text};
+use crate::{Fault, opening, text};
 
 impl Standings {
     /// The table as CSV. No name in it can become a formula.
@@ -41,24 +42,34 @@ impl Standings {
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.players.iter().map(|row| text::width(&row.name)).fold(6, usize::max);
-        writeln!(f, "{}: {} of {} games\n", self.game, self.games, self.scheduled)?;
-        let scores: Vec<_> = self.players.iter().map(|row| (row.score, row.score_ci95)).collect();
-        let scores = score::columns(&scores);
         writeln!(
             f,
-            "  #  {:width$}    games  {}share  95% interval        rating  fouls",
-            "player", scores[0]
+            "{}: {} of {} games{}\n",
+            self.game,
+            self.games,
+            self.scheduled,
+            opening::describe(self.opening.unwrap_or(0))
         )?;
+        let unless_exact = |interval: String| if self.exact { String::new() } else { interval };
+        let scores: Vec<_> =
+            self.players.iter().map(|row| (row.score, row.score_ci95.filter(|_| !self.exact))).collect();
+        let (scores, gap) = (score::columns(&scores), unless_exact("  95% interval       ".into()));
+        writeln!(f, "  #  {:width$}    games  {}share{gap} rating  fouls", "player", scores[0])?;
         for (row, score) in self.players.iter().zip(&scores[1..]) {
             let Row { rank, games, share, ci95: [low, high], rating, .. } = row;
-            let (name, margin) = (text::pad(&row.name, width), row.rating_ci95[1] - rating);
+            let (name, interval) =
+                (text::pad(&row.name, width), unless_exact(format!("  {low:.3} to {high:.3}")));
+            let margin = unless_exact(format!(" ±{:<4.0}", row.rating_ci95[1] - rating));
             let fouls =
                 text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
             let fouls = if fouls.is_empty() { "0" } else { &fouls };
             writeln!(
                 f,
-                "{rank:3}  {name} {games:8}  {score}{share:.3}  {low:.3} to {high:.3} {rating:6.0} ±{margin:<4.0}  {fouls}"
+                "{rank:3}  {name} {games:8}  {score}{share:.3}{interval} {rating:6.0}{margin}  {fouls}"
             )?;
+        }
+        if self.exact {
+            f.write_str(EXACT)?;
         }
 
         writeln!(

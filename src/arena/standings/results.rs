@@ -5,17 +5,19 @@ use std::collections::{BTreeMap, HashMap};
 use super::rating;
 use super::tables::Tables;
 use crate::analysis::Share;
-use crate::arena::{Meeting, Row};
+use crate::analysis::certainty::{Certainty, seatings};
+use crate::arena::{Meeting, Row, Standings};
 use crate::record::Body;
 use crate::{Fault, Outcome, text};
 
-/// What the players are put in order by.
+/// Who has met whom.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Order {
-    /// The share, or the score if the game is played for scores.
-    Payoff,
-    /// For players who have not met the same rivals.
-    Rating,
+pub(super) enum Design {
+    /// Everybody has had the same rivals, so their payoffs can be compared.
+    Tournament,
+    /// One player is in every game.
+    Gauntlet,
+    Pool,
 }
 
 #[derive(Default)]
@@ -24,6 +26,8 @@ pub(super) struct Results {
     indices: HashMap<String, usize>,
     tables: Tables,
     plays_for_scores: bool,
+    certainty: Certainty,
+    seats: usize,
 }
 
 struct Player {
@@ -58,6 +62,8 @@ impl Results {
             .enumerate()
             .for_each(|(seat, &player)| self.players[player].results.add(outcome, seat));
         self.plays_for_scores |= outcome.plays_for_scores();
+        self.seats = seating.len();
+        self.certainty.add(&seating, game.fixed_course, outcome);
         self.tables.add(&seating, outcome.payoffs(), &game.teams);
     }
 
@@ -85,13 +91,29 @@ impl Results {
         meetings
     }
 
-    /// A row for each player, the best first, and those without games last.
-    pub(super) fn rows(&self, by: Order) -> Vec<Row> {
+    /// Each player's results over one game of each seating, if no game had any chance and all have been played.
+    fn exact(&self, design: Design) -> Option<Vec<Share>> {
+        let (players, seats) = (self.players.len(), self.seats);
+        let seatings = match design {
+            Design::Tournament => seatings(players, seats),
+            Design::Gauntlet => {
+                seatings(players.checked_sub(1)?, seats.checked_sub(1)?).saturating_mul(seats as u64)
+            }
+            Design::Pool => return None,
+        };
+        self.certainty.results(seatings, players)
+    }
+
+    /// Completes `counts` with a row for each player: the best first, and those without games last.
+    pub(super) fn standings(&self, design: Design, counts: Standings) -> Standings {
+        let (mut results, exact): (Vec<_>, _) =
+            (self.players.iter().map(|player| player.results).collect(), self.exact(design));
+        results.iter_mut().zip(exact.iter().flatten()).for_each(|(all, &once)| all.make_exact(once));
         let (ratings, meetings) =
             (rating::rate(&self.tables, self.players.len(), self.plays_for_scores), self.meetings());
-        let merit = |player: usize| match &self.players[player].results {
+        let merit = |player: usize| match &results[player] {
             results if results.games() == 0 => f64::MIN,
-            _ if by == Order::Rating => ratings[player].points,
+            _ if design != Design::Tournament => ratings[player].points,
             results if self.plays_for_scores => results.score().unwrap_or(f64::MIN),
             results => results.mean(),
         };
@@ -101,7 +123,7 @@ impl Results {
         });
 
         let row = |&player: &usize| {
-            let Player { name, results, fouls } = &self.players[player];
+            let (Player { name, fouls, .. }, results) = (&self.players[player], results[player]);
             // Equal means of different numbers of games can differ by rounding.
             let is_better = |&other: &usize| merit(other) - merit(player) > 1e-12 * merit(other).abs();
             Row {
@@ -113,12 +135,12 @@ impl Results {
                 score: results.score(),
                 score_ci95: results.score_interval(),
                 rating: ratings[player].points,
-                rating_ci95: ratings[player].ci95,
+                rating_ci95: if exact.is_some() { [ratings[player].points; 2] } else { ratings[player].ci95 },
                 fouls: fouls.values().sum(),
                 fouls_by_kind: fouls.clone(),
                 head_to_head: order.iter().map(|&other| meetings[player][other]).collect(),
             }
         };
-        order.iter().map(row).collect()
+        Standings { players: order.iter().map(row).collect(), exact: exact.is_some(), ..counts }
     }
 }

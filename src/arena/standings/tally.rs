@@ -50,7 +50,7 @@ impl Tally {
     }
 
     pub(crate) fn standings(&self) -> Standings {
-        Standings { players: self.results.rows(self.order()), ..self.counts() }
+        self.results.standings(self.design(), self.counts())
     }
 }
 

@@ -127,6 +127,14 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
+    /// Begins each game with this number of random actions. The default is the journal's, or else enough for variety
+    /// in a game with neither chance nor secrets, or else 0.
+    #[must_use]
+    pub fn opening(mut self, actions: usize) -> Self {
+        self.0.opening = Some(actions);
+        self
+    }
+
     /// Keeps each outside player's standard error, and a transcript of its messages, in this folder.
     #[must_use]
     pub fn logs(mut self, folder: impl Into<PathBuf>) -> Self {

@@ -7,7 +7,7 @@ use crate::arena::host::launcher::Launcher;
 use crate::arena::host::timer::TimeLimits;
 use crate::erased::AnyGame;
 use crate::players::{Contender, Random};
-use crate::{Game, Playable, Player, Record, Setup};
+use crate::{Game, Playable, Player, Record, Setup, opening};
 
 /// A check that a player commits no foul, in some games against random players.
 ///
@@ -74,12 +74,12 @@ pub(crate) fn first_foul(
     games: u64,
     seed: u64,
 ) -> Result<Option<Record>, TournamentError> {
-    let mut others = vec![Random; game.seats() - 1];
+    let (mut others, opening) = (vec![Random; game.seats() - 1], opening::length(game, None)?);
     for number in 1..=games {
         let mut seats: Vec<_> =
             others.iter_mut().map(|other| ("random", other as &mut dyn Player<AnyGame>)).collect();
         seats.insert((number - 1) as usize % game.seats(), (name, &mut *player));
-        let record = referee::play(game, (seed, number), seats, &|_| {})?;
+        let record = referee::play(game, (seed, number), opening, seats, &|_| {})?;
         if !record.fouls().is_empty() {
             return Ok(Some(record));
         }

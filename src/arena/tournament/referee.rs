@@ -5,16 +5,19 @@ use crate::erased::{AnyAction, AnyGame};
 use crate::referee::Refereed;
 use crate::{Foul, Player, Record, Table, panics};
 
-/// Plays game `number` of the tournament with this `seed`.
+/// Plays game `number` of the tournament with this `seed`. It begins with `opening` random actions.
 pub(crate) fn play(
     game: &AnyGame,
     (seed, number): (u64, u64),
+    opening: usize,
     seats: Vec<(&str, &mut dyn Player<AnyGame>)>,
     on_foul: &dyn Fn(&Foul),
 ) -> Result<Record, TournamentError> {
     let (names, mut players): (Vec<_>, Vec<_>) = seats
         .into_iter()
-        .map(|(name, player)| (name.to_owned(), Refereed::new(&mut *player, on_foul, AnyAction::to_string)))
+        .map(|(name, player)| {
+            (name.to_owned(), Refereed::new(&mut *player, opening, on_foul, AnyAction::to_string))
+        })
         .unzip();
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
@@ -23,7 +26,7 @@ pub(crate) fn play(
     });
     let table = played.map_err(failed)?.map_err(|error| failed(error.to_string()))?;
     let mut record = table.record(&names).map_err(|error| failed(error.to_string()))?;
-    record.body.number = Some(number);
+    (record.body.number, record.body.fixed_course) = (Some(number), table.fixed_course());
     record.body.fouls = players.into_iter().filter_map(|player| player.foul).collect();
     record.body.fouls.sort_by_key(|foul| foul.step);
     Ok(record)

@@ -17,12 +17,13 @@ use crate::arena::host::slot::Slot;
 use crate::arena::host::timer::TimeLimits;
 use crate::arena::journal::writer::Writer;
 use crate::arena::journal::{self, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Scoring, Settings};
+use crate::arena::protocol::Protocol;
 use crate::arena::standings::tally::Tally;
 use crate::arena::{JournalError, OnDrop, Sandbox, Standings, Tokens};
 use crate::erased::AnyGame;
 use crate::player::PlayerKind;
 use crate::players::Contender;
-use crate::{Game, SpecError, dice, text};
+use crate::{Game, SpecError, dice, opening, text};
 
 type Remotes = BTreeMap<String, Arc<Slot>>;
 
@@ -34,6 +35,7 @@ pub(crate) struct Config<'a> {
     pub(crate) seed: Option<u64>,
     pub(crate) shard: [u64; 2],
     pub(crate) gauntlet: Option<String>,
+    pub(crate) opening: Option<usize>,
     pub(crate) limits: TimeLimits,
     pub(crate) listeners: Vec<Listener>,
     pub(crate) remote: usize,
@@ -67,6 +69,7 @@ impl Config<'_> {
             seed: None,
             shard: [1, 1],
             gauntlet: None,
+            opening: None,
             limits: TimeLimits::default(),
             listeners: Vec::new(),
             remote: 0,
@@ -151,8 +154,10 @@ impl Config<'_> {
     /// Locks the journal and counts its games. It changes nothing in it.
     fn open(&mut self, journal: &Path) -> Result<Opened, TournamentError> {
         self.check(None)?;
+        let opening = self.opening_length()?;
         let (writer, mut reader) = Writer::lock(journal, &self.news)?;
         let Some(earlier) = reader.settings.clone() else {
+            self.opening = Some(opening);
             let seed = self.seed.map_or_else(dice::fresh_seed, Ok)?;
             return Ok(Opened { writer, reader, seed, remotes: Remotes::new(), tally: None });
         };
@@ -176,6 +181,18 @@ impl Config<'_> {
         );
         tally.read(&mut reader)?;
         Ok(Opened { writer, reader, seed, remotes, tally: Some(tally) })
+    }
+
+    /// The opening of a new tournament.
+    fn opening_length(&self) -> Result<usize, SpecError> {
+        let has_dialect = self.listeners.iter().any(|(_, protocol)| !matches!(protocol, Protocol::Json));
+        match self.opening {
+            Some(1..) if has_dialect => {
+                Err(SpecError::Invalid("only the JSON protocol can tell a player of a random opening".into()))
+            }
+            _ if has_dialect => Ok(0),
+            asked => opening::length(&self.game, asked),
+        }
     }
 
     /// Checks the settings. Before the remote players have come, it takes it that all will.
@@ -228,6 +245,7 @@ impl Config<'_> {
             bank_ms: Some(self.limits.bank().as_millis() as u64),
             scoring: Some(Scoring::Redistribute),
             gauntlet: self.gauntlet.clone(),
+            opening: self.opening.unwrap_or(0),
             remote: self.remote,
             players: local
                 .chain(remotes.keys().map(|name| journal::Entrant { name: name.clone(), spec: None }))
@@ -243,6 +261,7 @@ impl Config<'_> {
         remotes: &Remotes,
         seed: u64,
     ) -> Result<Settings, String> {
+        self.opening.get_or_insert(earlier.opening);
         self.limits.bank.get_or_insert(Duration::from_millis(earlier.bank_ms.unwrap_or(0)));
         // In format 1, two long commands were named by their starts alone.
         for (entrant, old) in self.entrants.iter_mut().zip(&earlier.players) {

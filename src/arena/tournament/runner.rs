@@ -167,7 +167,13 @@ impl Runner<'_> {
                 &format!("game {number}: foul by {name} ({kind}): {reason}"),
             );
         };
-        let record = referee::play(self.game, (self.settings.seed, number), seats.collect(), &announce)?;
+        let record = referee::play(
+            self.game,
+            (self.settings.seed, number),
+            self.settings.opening,
+            seats.collect(),
+            &announce,
+        )?;
 
         let line = writer::line(&record.body);
         let (writer, tally) = &mut *lock(&self.journal_and_tally);

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use crate::analysis::certainty::EXACT;
 use crate::analysis::{Comparison, ComparisonError, ComparisonVerdict, Decision, Difference};
 use crate::cli::lineup::Players;
 use crate::cli::outside::{LaunchArgs, TimeArgs};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
-use crate::{Game, text};
+use crate::{Game, opening, text};
 
 /// Say whether one player is better than another, and stop as soon as that is known
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub(crate) struct Args {
     /// The most games to play
     #[arg(long, value_name = "N", default_value = "1000000", value_parser = Context::count::<u64>(1, 1_000_000_000_000))]
     games: u64,
+    /// Begin each game with N random actions [default: enough for variety in a game with neither chance nor secrets, or else 0]
+    #[arg(long, value_name = "N", value_parser = parse::opening())]
+    opening: Option<usize>,
     #[command(flatten)]
     times: TimeArgs,
     #[command(flatten)]
@@ -57,6 +61,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
                 Comparison::new(game.clone()).margin(args.margin).max_games(args.games).workers(workers);
             let plan =
                 game.score_range().into_iter().fold(plan, |plan, [low, high]| plan.score_range(low..=high));
+            let plan = args.opening.into_iter().fold(plan, Comparison::opening);
             game.hot_paths().compare(lineup, &plan, seed)
         })
     });
@@ -80,6 +85,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         "difference": decision.share.mean,
         "ci95": decision.share.interval,
         "games": decision.games,
+        "opening": decision.opening,
+        "exact": decision.is_exact,
         "players": names.iter().enumerate().map(player).collect::<Vec<_>>(),
     });
     if let Some(score) = decision.score {
@@ -88,7 +95,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     }
     context.print(
         &json,
-        format!("{game}: {} games\n\n{}", decision.games, describe(&decision, &names, args.margin)),
+        format!(
+            "{game}: {} games{}\n\n{}",
+            decision.games,
+            opening::describe(decision.opening),
+            describe(&decision, &names, args.margin)
+        ),
     )
 }
 
@@ -115,9 +127,12 @@ fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {
             let interval = format!(", with a 95% interval of {low:+.4} to {high:+.4}");
             text += &format!(
                 "The difference in {unit} is {mean:+.4}{}.\n",
-                if low.is_finite() { &interval } else { "" }
+                if low.is_finite() && !decision.is_exact { &interval } else { "" }
             );
         }
+    }
+    if decision.is_exact {
+        text += EXACT;
     }
     for fouls in &decision.fouls {
         let (name, reason) = (names[fouls.player], text::shorten(&fouls.first_reason, 300));

@@ -38,6 +38,9 @@ pub(crate) struct Args {
     /// Have this player in every game, as for a late entrant; see `standings --pool`
     #[arg(long, value_name = "NAME")]
     gauntlet: Option<String>,
+    /// Begin each game with N random actions [default: enough for variety in a game with neither chance nor secrets, or else 0]
+    #[arg(long, value_name = "N", value_parser = parse::opening())]
+    opening: Option<usize>,
     #[command(flatten)]
     times: TimeArgs,
     #[command(flatten)]
@@ -99,6 +102,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         seed,
         shard: [shard, shards],
         gauntlet: args.gauntlet.clone(),
+        opening: args.opening,
         limits: args.times.limits(),
         remote: args.remote.unwrap_or(0),
         wait: args.wait,

@@ -20,7 +20,16 @@ import { clickFinished } from "./input.js";
  * @property {{wins: number, ties: number, losses: number}[]} head_to_head Empty in a large tournament.
  */
 
-/** @typedef {{game: string, games: number, scheduled: number, missing_shards: number[], players: Row[]}} Standings */
+/**
+ * @typedef {object} Standings
+ * @property {string} game
+ * @property {number} games
+ * @property {number} scheduled
+ * @property {number | null} opening
+ * @property {boolean} exact
+ * @property {number[]} missing_shards
+ * @property {Row[]} players
+ */
 
 const POLL_MS = 1000;
 /** The type's least size and its greatest, in pixels. */
@@ -46,10 +55,10 @@ const meetings = ({ name, head_to_head }, players) =>
   });
 
 /**
- * @param {Row[]} players
+ * @param {Standings} standings
  * @param {string} file
  */
-function ranking(players, file) {
+function ranking({ players, exact }, file) {
   const widest = Math.max(...players.map((row) => row.ci95[1]));
   const hasScores = players.some((row) => row.score !== undefined);
   const rows = players.map((row) => {
@@ -66,7 +75,7 @@ function ranking(players, file) {
       { href: `#/standings/${file}/${encodeURIComponent(name)}`, "data-key": name },
       name,
     );
-    const scoreInterval = score_ci95 && aside(score_ci95.map((end) => fixed(end, 4)).join(" to "));
+    const scoreInterval = !exact && score_ci95 && aside(score_ci95.map((end) => fixed(end, 4)).join(" to "));
     return html(
       "tr",
       {},
@@ -74,12 +83,18 @@ function ranking(players, file) {
       html("th", { scope: "row" }, link),
       hasScores && html("td", { class: "score" }, score !== undefined && fixed(score, 4), scoreInterval),
       html("td", { class: "share" }, percent(share)),
+      !exact &&
+        html(
+          "td",
+          { class: "spread" },
+          html("div", {}, bar, aside(ci95.map(percent).join("–").replace("%", ""))),
+        ),
       html(
         "td",
-        { class: "spread" },
-        html("div", {}, bar, aside(ci95.map(percent).join("–").replace("%", ""))),
+        { class: "rating" },
+        fixed(rating, 0),
+        !exact && aside(`±${fixed(rating_ci95[1] - rating, 0)}`),
       ),
-      html("td", { class: "rating" }, fixed(rating, 0), aside(`±${fixed(rating_ci95[1] - rating, 0)}`)),
       html("td", { class: "played" }, games),
       html("td", { class: `fouls ${fouls.length > 0 ? "foul" : "quiet"}` }, fouls.join(", ") || "0"),
       ...meetings(row, players),
@@ -90,7 +105,7 @@ function ranking(players, file) {
     "Player",
     ...(hasScores ? ["Score"] : []),
     "Share",
-    "95% interval",
+    ...(exact ? [] : ["95% interval"]),
     "Rating",
     "Games",
     "Fouls",
@@ -111,7 +126,7 @@ function ranking(players, file) {
 }
 
 /** @param {Standings} standings */
-function notes({ missing_shards, players }) {
+function notes({ missing_shards, players, opening, exact }) {
   const shard =
     missing_shards.findIndex((missing, index) => missing !== index + 1) + 1 || missing_shards.length + 1;
   return [
@@ -121,6 +136,8 @@ function notes({ missing_shards, players }) {
         {},
         `This file is shard ${shard} of ${missing_shards.length + 1}, so it will only have that part of the games. The standings command reads all the shards together. `,
       ),
+    opening ? `Each game has a random opening of ${opening} ${opening === 1 ? "action" : "actions"}. ` : "",
+    exact && "Neither the rules nor the players use any chance, so these results are exact. ",
     players[0].head_to_head.length > 0
       ? "Under v1, v2 and so on: how often, in percent, the player finished ahead of the one in that row. A tie counts half."
       : "For the results head to head, use the standings command.",
@@ -169,10 +186,10 @@ export async function showStandings(screen, file, left) {
       setHeader("Waiting for the tournament to begin");
       continue;
     }
-    const { game, games, scheduled, players } = standings;
+    const { game, games, scheduled } = standings;
     setHeader(`${capital(game)}: ${count(games)} of ${count(scheduled)} games`);
     Object.assign(progress, { max: scheduled, value: games });
-    keepingFocus(table, () => fill(table, ranking(players, file)));
+    keepingFocus(table, () => fill(table, ranking(standings, file)));
     fill(note, ...notes(standings));
     refit();
   }

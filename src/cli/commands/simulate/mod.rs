@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::analysis::certainty::EXACT;
 use crate::analysis::{Share, SimulationError, Stats, Sweep, Workers};
 use crate::arena::{Launcher, TimeLimits};
 use crate::cli::lineup::Players;
@@ -16,7 +17,7 @@ use crate::cli::vary::{Call, OutputFiles, Vary};
 use crate::cli::{Context, Error, parse};
 use crate::erased::{AnyGame, SimulationPlan};
 use crate::player::PlayerKind;
-use crate::{Game, PlayError, players, text};
+use crate::{Game, PlayError, opening, players, text};
 
 /// Play many games at one table, and count the wins
 #[derive(clap::Args)]
@@ -31,6 +32,9 @@ pub(crate) struct Args {
     /// Change the seats after each game, so that every order round the table comes equally often
     #[arg(long)]
     rotate: bool,
+    /// Begin each game with N random actions, for variety in a game without chance
+    #[arg(long, value_name = "N", default_value = "0", value_parser = parse::opening())]
+    opening: usize,
     /// Also report the games' lengths, each seat's share, ties, the use of each action and the game's own measures
     #[arg(long)]
     stats: bool,
@@ -52,7 +56,14 @@ pub(crate) struct Args {
 
 impl Args {
     fn plan<'a>(&self, seed: u64, context: &Context, workers: Workers<'a>) -> SimulationPlan<'a> {
-        SimulationPlan { games: self.games, rotate: self.rotate, seed, srand: context.srand(), workers }
+        SimulationPlan {
+            games: self.games,
+            rotate: self.rotate,
+            opening: self.opening,
+            seed,
+            srand: context.srand(),
+            workers,
+        }
     }
 }
 
@@ -61,8 +72,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[])?;
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let games = if args.games == 1 { "game" } else { "games" };
-    let summary =
-        format!("{} {games}, seats {}", args.games, if args.rotate { "rotated" } else { "as named" });
+    let summary = format!(
+        "{} {games}{}, seats {}",
+        args.games,
+        opening::describe(args.opening),
+        if args.rotate { "rotated" } else { "as named" }
+    );
 
     let Some(vary) = &args.vary else {
         let ((game, players), seed) = (set_up(registry, &call, &launcher)?, context.seed()?);
@@ -78,7 +93,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             .as_ref()
             .map(|stats| report::stats_text(stats, &names, args.rotate))
             .unwrap_or_default();
-        let text = format!("{title}\n\n{}{details}", report::shares_text("player", &names, &run.shares));
+        let exact = if run.shares.iter().all(Share::is_exact) { EXACT } else { "" };
+        let text =
+            format!("{title}\n\n{}{exact}{details}", report::shares_text("player", &names, &run.shares));
         return written.and(context.print(&run.json, text));
     };
 
@@ -127,6 +144,7 @@ fn simulate(
     plan: &SimulationPlan<'_>,
     has_stats: bool,
 ) -> Result<Run, Error> {
+    opening::length(game, Some(plan.opening))?;
     let names = players.names();
     let results = players.seat(game, plan.workers, |lineup, workers| {
         let plan = SimulationPlan { workers, ..*plan };
@@ -144,7 +162,8 @@ fn simulate(
         player
     };
     let players: Vec<_> = names.iter().zip(&shares).map(player).collect();
-    let mut json = json!({ "game": game.to_string(), "games": plan.games, "seed": plan.seed, "rotate": plan.rotate, "players": players });
+    let is_exact = shares.iter().all(Share::is_exact);
+    let mut json = json!({ "game": game.to_string(), "games": plan.games, "seed": plan.seed, "rotate": plan.rotate, "opening": plan.opening, "exact": is_exact, "players": players });
     stats.iter().for_each(|stats| report::add_stats_json(&mut json, stats, &names));
     Ok(Run { shares, stats, json })
 }

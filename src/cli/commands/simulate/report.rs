@@ -47,19 +47,21 @@ pub(super) fn add_stats_json(json: &mut Value, stats: &Stats, names: &[&str]) {
 }
 
 pub(super) fn shares_text(heading: &str, names: &[impl AsRef<str>], shares: &[Share]) -> String {
-    let width = names.iter().map(|name| text::width(name.as_ref())).fold(6, usize::max);
-    let scores: Vec<_> = shares.iter().map(|share| (share.score(), share.score_interval())).collect();
+    let is_exact = shares.iter().all(Share::is_exact);
+    let scores: Vec<_> =
+        shares.iter().map(|share| (share.score(), share.score_interval().filter(|_| !is_exact))).collect();
     let scores = score::columns(&scores);
-    let mut text = format!("{heading:width$}  {}share   95% interval\n", scores[0]);
+    let mut rows = vec![vec![format!("{heading:6}"), format!("{}share", scores[0]), "95% interval".into()]];
     for ((name, share), score) in names.iter().zip(shares).zip(&scores[1..]) {
         let [low, high] = share.interval();
-        text += &format!(
-            "{}  {score}{:.4}  {low:.4} to {high:.4}\n",
-            text::pad(name.as_ref(), width),
-            share.mean()
-        );
+        rows.push(vec![
+            name.as_ref().into(),
+            format!("{score}{:.4}", share.mean()),
+            format!("{low:.4} to {high:.4}"),
+        ]);
     }
-    text
+    rows.iter_mut().for_each(|row| row.truncate(if is_exact { 2 } else { 3 }));
+    text::table(&rows)
 }
 
 pub(super) fn stats_text(stats: &Stats, names: &[&str], rotate: bool) -> String {
