@@ -9,6 +9,8 @@ use crate::teams::Teams;
 pub(crate) struct Rotation {
     /// The seats of each team, which stays together. A seat without partners is a team of one.
     teams: Vec<Vec<usize>>,
+    /// For each player, the one who takes its seat after a game. They form a ring that goes from team to team.
+    next: Vec<usize>,
     seed: u64,
 }
 
@@ -22,7 +24,10 @@ impl Rotation {
         if teams.iter().any(|team| team.len() != teams[0].len()) {
             teams = (0..seats).map(|seat| vec![seat]).collect();
         }
-        Self { teams, seed }
+        let (mut next, ring) =
+            (vec![0; seats], |place: usize| teams[place % teams.len()][place % seats / teams.len()]);
+        (0..seats).for_each(|place| next[ring(place)] = ring(place + 1));
+        Self { teams, next, seed }
     }
 
     /// The number of different orders, or `u64::MAX` if it is more.
@@ -33,26 +38,29 @@ impl Rotation {
 
     /// Writes the player of each seat in this game, which counts from 0.
     pub(crate) fn seat(&self, game: u64, seating: &mut [usize]) {
-        let (count, size) = (self.teams.len(), self.teams.first().map_or(0, Vec::len));
-        let seats = seating.len() as u64;
-        // Two players take turns, and the first one named starts.
-        if seats <= 2 {
-            return seating
-                .iter_mut()
-                .zip(game..)
-                .for_each(|(player, turn)| *player = (turn % seats) as usize);
-        }
+        let (count, seats) = (self.teams.len(), seating.len().max(1) as u64);
         let mut lots = Lots { digits: game / seats, key: self.seed };
-        let (places, turn) =
-            (lots.order(count, 1), ((game % seats + mix(self.seed) % seats) % seats) as usize);
-        for (index, seats) in self.teams.iter().enumerate() {
-            // The turn moves the first team's players round it, so the first of those needs no lot.
-            let (team, members) =
-                (&self.teams[(places[index] + turn) % count], lots.order(size, usize::from(index == 0)));
-            for (&seat, member) in seats.iter().zip(members) {
-                seating[seat] = team[(member + turn / count) % size];
-            }
+        // The round takes every player through the first seat, so that seat needs no lot.
+        for (index, (seats, place)) in self.teams.iter().zip(lots.order(count, 1)).enumerate() {
+            let members = lots.order(seats.len(), usize::from(index == 0));
+            seats.iter().zip(members).for_each(|(&seat, member)| seating[seat] = self.teams[place][member]);
         }
+        // Of two players the first one named starts, and of more any may.
+        let start = if seats > 2 { mix(self.seed) % seats } else { 0 };
+        (0..(start + game) % seats).for_each(|_| self.move_on(seating));
+    }
+
+    /// As [`seat`](Self::seat), but faster, if `seating` is that of the game before.
+    pub(crate) fn seat_next(&self, game: u64, seating: &mut [usize]) {
+        if seating.len() > 2 && game.is_multiple_of(seating.len() as u64) {
+            self.seat(game, seating)
+        } else {
+            self.move_on(seating)
+        }
+    }
+
+    fn move_on(&self, seating: &mut [usize]) {
+        seating.iter_mut().for_each(|player| *player = self.next[*player]);
     }
 }
 

@@ -40,9 +40,12 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         if players.len() != seats {
             return Err(PlayError::Seats { seats, players: players.len() });
         }
-        let is_logged = self.opening > 0 || players.iter().any(Player::reads_events);
-        let (mut state, mut steps) =
-            if is_logged { self.open(tally) } else { (game.initial_state(&mut self.dice), 0) };
+        let is_logged = players.iter().any(Player::reads_events);
+        let (mut state, mut steps) = if is_logged || self.opening > 0 {
+            self.open(tally)
+        } else {
+            (game.initial_state(&mut self.dice), 0)
+        };
         let Self { dice, seat_dice, legal, history, .. } = self;
         for (seat, player) in players.iter_mut().enumerate() {
             player.begin(game, seat).map_err(|error| PlayError::Player { seat, error })?;

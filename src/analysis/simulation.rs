@@ -197,13 +197,17 @@ fn play<G: Game, D: Dice>(
     players: &mut [impl Player<G>],
     tally: &mut impl Tally<G>,
 ) -> Result<(), SimulationError> {
-    let mut places: Vec<_> = (0..players.len()).collect();
+    let (mut places, first) = (Vec::from_iter(0..players.len()), games.start);
     // The runner refuses a wrong number of players.
     let rotation = rotation.filter(|_| players.len() == tally.players().seating.len());
     let played = games.try_for_each(|game| {
         if let Some(rotation) = rotation {
             let seating = &mut tally.players().seating;
-            rotation.seat(game, seating);
+            if game == first {
+                rotation.seat(game, seating)
+            } else {
+                rotation.seat_next(game, seating)
+            }
             arrange(&mut places, seating.iter().copied(), &mut |a, b| players.swap(a, b));
         }
         let failed = |error| SimulationError { number: game + 1, error, seating: places.clone() };
