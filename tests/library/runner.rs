@@ -125,14 +125,37 @@ fn threads_never_change_a_simulation() {
 
 #[test]
 fn rotation_credits_players_and_not_seats() {
-    // Seat 0 picks a winner: the player numbered `n` picks seat `n`, counted from itself.
+    // Seat 0 picks the winning seat. The first player picks its own, and each of the others finds it half of the time.
     let mut nodes = vec![Node::Choice(0, (1..=3).map(|node| vec![(1, node)]).collect())];
     nodes.extend((0..3).map(|winner| Node::End((0..3).map(|seat| f64::from(seat == winner)).collect())));
     let players = || [0, 2, 1].map(|pick| move |_: Turn<GraphGame>| pick).to_vec();
     let shares = Simulation::new(GraphGame { seats: 3, nodes }, 99).rotate(true).run(1, players).unwrap();
-    assert_eq!(shares.iter().map(|share| share.mean()).collect::<Vec<_>>(), [1.0, 0.0, 0.0]);
-    // Wilson's interval for 99 of 99.
-    crate::assert_near(shares[0].interval()[0], 0.962_647, 1e-6);
+    assert_eq!(
+        shares.iter().map(|share| share.mean()).collect::<Vec<_>>(),
+        [4.0 / 6.0, 1.0 / 6.0, 1.0 / 6.0]
+    );
+    assert!(shares.iter().all(|share| share.is_exact() && share.games() == 99));
+}
+
+#[test]
+fn a_player_that_wins_every_game_of_chance_has_wilsons_interval() {
+    let nodes = vec![Node::Choice(0, vec![vec![(1, 1), (1, 2)]]), Node::End(vec![1.0]), Node::End(vec![1.0])];
+    let share = Simulation::new(GraphGame { seats: 1, nodes }, 99).run(1, || vec![Random]).unwrap()[0];
+    crate::assert_near(share.interval()[0], 0.962_647, 1e-6);
+}
+
+#[test]
+fn a_player_with_chance_of_its_own_is_not_taken_to_be_exact() {
+    let nodes =
+        vec![Node::Choice(0, vec![vec![(1, 1)], vec![(1, 2)]]), Node::End(vec![1.0]), Node::End(vec![1.0])];
+    let players = || {
+        let mut games = 0;
+        vec![move |_: Turn<GraphGame>| {
+            games += 1;
+            usize::from(games == 7)
+        }]
+    };
+    assert!(!Simulation::new(GraphGame { seats: 1, nodes }, 10).run(1, players).unwrap()[0].is_exact());
 }
 
 /// Take one stone or two; whoever takes the last wins. It has the six required methods and `show`.

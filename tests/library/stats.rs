@@ -1,14 +1,29 @@
 //! A simulation's statistics, and sweeps.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
 
 use tabletop::analysis::{Simulation, Sweep, Workers};
 use tabletop::games::{Pig, Tsuro, liars_dice, pig, tsuro, twenty_one};
 use tabletop::players::Random;
-use tabletop::{Dice, Entry, Game, Outcome, Playable, Seat, Status, Table};
+use tabletop::{Dice, Entry, Game, Outcome, Playable, Player, PlayerError, Seat, Status, Table, Turn};
 
 use crate::assert_near;
 use crate::goofspiel::Goofspiel;
+
+/// A random player that adds its index to a list at the start of each game.
+struct Seated<'a>(usize, &'a Mutex<Vec<usize>>);
+
+impl<G: Game> Player<G> for Seated<'_> {
+    fn begin(&mut self, _: &G, _: Seat) -> Result<(), PlayerError> {
+        self.1.lock().unwrap().push(self.0);
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        Random.choose(turn)
+    }
+}
 
 /// Plays the 32 games that share a seed's first stream of dice, and counts everything in the plainest way.
 /// `measures` gives the entry's figures from the states of one game.
@@ -19,12 +34,19 @@ pub(crate) fn check_against_a_plain_count<G: Playable>(
     measures: impl Fn(&[G::State]) -> Vec<f64>,
 ) {
     let seats = game.seats();
+    let seatings = Mutex::new(Vec::new());
+    let players = || Vec::from_iter((0..seats).map(|index| Seated(index, &seatings)));
+    let simulation = Simulation::new(game.clone(), 32).rotate(true);
+    let stats = simulation.stats(entry, seed, players).unwrap();
+    assert_eq!(stats.players, simulation.run(seed, || vec![Random; seats]).unwrap());
+
     let (mut table, mut lengths, mut ties) = (Table::new(game.clone(), seed), Vec::new(), 0.0);
     let (mut by_seat, mut counts, mut figures) = (vec![0.0; seats], BTreeMap::new(), Vec::new());
     for number in 0..32 {
         let mut states = vec![table.state().clone()];
         while let Some(seat) = table.mover() {
-            let (player, legal) = ((seat + seats - number % seats) % seats, table.legal_actions().to_vec());
+            let (player, legal) =
+                (seatings.lock().unwrap()[number * seats + seat], table.legal_actions().to_vec());
             table.ask(&mut Random).unwrap();
             for action in legal {
                 let (legal, chosen) = counts.entry((action.to_string(), player)).or_insert((0, 0));
@@ -42,9 +64,6 @@ pub(crate) fn check_against_a_plain_count<G: Playable>(
         table.restart();
     }
 
-    let simulation = Simulation::new(game.clone(), 32).rotate(true);
-    let stats = simulation.stats(entry, seed, || vec![Random; seats]).unwrap();
-    assert_eq!(stats.players, simulation.run(seed, || vec![Random; seats]).unwrap());
     stats.seats.iter().zip(by_seat).for_each(|(found, wanted)| assert_near(found.mean(), wanted, 1e-9));
     assert_near(stats.ties.mean(), ties, 1e-9);
 

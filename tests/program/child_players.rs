@@ -75,11 +75,12 @@ fn a_player_learns_neither_the_seed_nor_another_hand() {
     assert!(!seen.contains("8675309123"));
 
     let record = tabletop::arena::read_game(dir.path("j"), 1).unwrap();
+    let spy = usize::from(record.players()[1] == "spy");
     let mut turns = seen.lines().filter(|line| line.starts_with(r#"{"type":"turn""#));
     let table = record.replay(&tabletop::games::tsuro::entry(), |table| {
-        if table.mover() == Some(0) {
+        if table.mover() == Some(spy) {
             let turn = turns.next().unwrap();
-            for tile in table.state().hand(1).iter().flat_map(|tile| tile.rotations()) {
+            for tile in table.state().hand(1 - spy).iter().flat_map(|tile| tile.rotations()) {
                 assert!(
                     !turn.contains(&json!(tile).to_string()) && !turn.contains(r#""rolls":[0"#),
                     "{turn}"

@@ -98,7 +98,7 @@ fn another_file_is_refused_and_left_untouched() {
         (cut.to_owned(), CUP.replace("b=random", "b=simple"), "it has players"),
         (cut.to_owned(), format!("{CUP} --move-time 1s"), "it has move_time_ms 500, not 1000"),
         (cut.to_owned(), format!("{CUP} --bank 1s"), "it has bank_ms 2000, not 1000"),
-        (cut.replacen("\"version\":2", "\"version\":3", 1), CUP.into(), "format 3, newer"),
+        (cut.replacen("\"version\":3", "\"version\":4", 1), CUP.into(), "format 4, newer"),
         (cut.replacen("\"steps\"", "\"st", 1), CUP.into(), "other, line 2: "),
         ("my thesis".into(), CUP.into(), "not a tournament's journal"),
     ] {

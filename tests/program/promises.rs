@@ -24,15 +24,17 @@ fn a_journal_of_format_1_is_read_replayed_and_resumed() {
     insta::assert_snapshot!(dir.run("standings j --json").ok());
     (1..=6).for_each(|game| assert_eq!(dir.json(&format!("replay j --game {game}"))["number"], game));
 
-    dir.write("j", journal.split_inclusive('\n').take(2).collect::<String>());
-    dir.run(
-        "tournament tsuro random b=random c=random gone=exec:false --table 3 --games 6 --out j --at-once 1",
-    )
-    .ok();
-    let without_reasons = |journal: &str| {
-        journal.lines().map(|line| line.split("\"reason\"").next().unwrap().to_owned()).collect::<Vec<_>>()
-    };
-    assert_eq!(without_reasons(&dir.read("j")), without_reasons(&journal));
+    assert_can_be_finished(&journal, "tsuro random b=random c=random gone=exec:false --table 3");
+}
+
+/// Resumes the start of a journal of six games, which must keep its first line and its games.
+#[cfg(unix)]
+fn assert_can_be_finished(journal: &str, call: &str) {
+    let (dir, start) = (Workdir::new(), journal.split_inclusive('\n').take(4).collect::<String>());
+    dir.write("j", &start);
+    let standings = dir.json(&format!("tournament {call} --games 6 --out j"));
+    assert!(standings["games"] == 6 && standings == dir.json("standings j"), "{standings}");
+    assert!(dir.read("j").starts_with(&start) && dir.read("j").lines().count() == 7);
 }
 
 /// In a transcript, `S> ` marks the host's lines and `C> ` the player's.
@@ -95,10 +97,9 @@ fn the_json_of_every_command() {
 fn a_journal_of_format_2_is_read_and_resumed() {
     let (dir, journal) = (Workdir::new(), std::fs::read_to_string("tests/format-2/journal.jsonl").unwrap());
     dir.write("j", &journal);
-    let standings = dir.json("standings j");
     insta::assert_snapshot!(dir.run("standings j --csv").ok());
-
-    dir.write("j", journal.split_inclusive('\n').take(2).collect::<String>());
-    let command = "tournament pig:goal=10 a=random b=random c=random gone=exec:false --table 3 --gauntlet a --games 6 --out j";
-    assert_eq!(dir.json(command), standings);
+    assert_can_be_finished(
+        &journal,
+        "pig:goal=10 a=random b=random c=random gone=exec:false --table 3 --gauntlet a",
+    );
 }

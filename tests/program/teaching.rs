@@ -75,6 +75,11 @@ fn a_late_entrant_costs_only_its_own_games() {
     let ([twin, same], worst) = (["late", "hold:20"].map(interval), interval("random"));
     assert!(twin[0] < same[1] && same[0] < twin[1] && worst[1] < twin[0], "{pool}");
 
+    dir.run("tournament pig late=HOLD:n=20 random --games 2 --out same").ok();
+    dir.run("standings --pool late same").ok();
+    dir.run("tournament pig late=hold:25 random --games 2 --out namesake").ok();
+    dir.run("standings --pool late namesake")
+        .fails(1, "late is `hold:20` in late, but `hold:25` in namesake");
     dir.run("tournament pig:goal=50 random chase --games 2 --out other").ok();
     dir.run("standings --pool class other").fails(1, "it has options");
 }
