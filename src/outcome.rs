@@ -12,7 +12,7 @@ pub(crate) const MAX_SCORE: f64 = 1e9;
 
 /// How a game ended: each seat's share of the win, from 0 to 1, and perhaps its score.
 ///
-/// Its JSON is the list of shares. Tables of up to eight need no allocation, or four with scores.
+/// Its JSON is the list of shares or, with scores, an object of `shares`, `scores` and `plays_for_scores`. Tables of up to eight need no allocation, or four with scores.
 ///
 /// ```
 /// use tabletop::Outcome;
@@ -185,14 +185,43 @@ impl fmt::Debug for Outcome {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+struct Parts {
+    shares: Vec<f64>,
+    scores: Option<Vec<f64>>,
+    plays_for_scores: bool,
+}
+
+/// The two forms in a format that says what kind of value comes next. Any other format always has the parts.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "an outcome must be a list of shares, or an object with `shares` and `scores`")]
+enum Readable {
+    Shares(Vec<f64>),
+    Parts(Parts),
+}
+
 impl Serialize for Outcome {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.shares().serialize(serializer)
+        if self.scores().is_none() && serializer.is_human_readable() {
+            return self.shares().serialize(serializer);
+        }
+        let (shares, scores) = (self.shares().into(), self.scores().map(Vec::from));
+        Parts { shares, scores, plays_for_scores: self.plays_for_scores }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Outcome {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        SmallVec::deserialize(deserializer).map(Self::of_shares)
+        let form = if deserializer.is_human_readable() {
+            Readable::deserialize(deserializer)?
+        } else {
+            Readable::Parts(Parts::deserialize(deserializer)?)
+        };
+        Ok(match form {
+            Readable::Shares(shares) => Self::from_shares(shares),
+            Readable::Parts(parts) => {
+                Self::from_parts(&parts.shares, parts.scores.as_deref(), parts.plays_for_scores)
+            }
+        })
     }
 }

@@ -66,13 +66,17 @@ pub(crate) struct Body<S = Vec<Step>> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fixed_course: Option<u32>,
     // Spelt out so that a missing outcome is an error, and only `null` an unfinished game.
-    #[serde(deserialize_with = "Option::deserialize")]
+    #[serde(deserialize_with = "Option::deserialize", serialize_with = "write_shares")]
     pub(crate) outcome: Option<Outcome>,
-    // An outcome's JSON is only its shares, so these two keys repeat the rest of it.
+    // A record's `outcome` is only the shares, so these two keys repeat the rest of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scores: Option<Vec<f64>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     plays_for_scores: bool,
+}
+
+fn write_shares<S: serde::Serializer>(outcome: &Option<Outcome>, serializer: S) -> Result<S::Ok, S::Error> {
+    outcome.as_ref().map(Outcome::shares).serialize(serializer)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

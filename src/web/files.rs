@@ -181,7 +181,7 @@ impl GameList {
                     game.fouls.iter().map(|foul| json!({ "seat": foul.seat, "kind": foul.kind })).collect();
                 let outcome = reader.settings.as_ref().and_then(|settings| settings.outcome(game));
                 let mut row =
-                    json!({ "number": game.number, "names": names, "shares": outcome, "fouls": fouls });
+                    json!({ "number": game.number, "names": names, "shares": outcome.as_ref().map(Outcome::shares), "fouls": fouls });
                 if let Some(scores) = outcome.as_ref().and_then(Outcome::scores) {
                     row["scores"] = json!(scores);
                 }

@@ -91,3 +91,18 @@ fn an_unfinished_game_replays_to_where_it_stopped() {
     assert_eq!(record.replay(&tsuro::entry(), |_| {}).unwrap().state(), table.state());
     assert!(record.replay(&pig::entry(), |_| {}).is_err());
 }
+
+#[test]
+fn an_outcome_comes_back_from_json_whole() {
+    use tabletop::Outcome;
+
+    for outcome in
+        [Outcome::draw(2), Outcome::from_scores([-2, 2]), Outcome::winners(2, [0]).with_scores([1, 5])]
+    {
+        assert_eq!(
+            serde_json::from_str::<Outcome>(&serde_json::to_string(&outcome).unwrap()).unwrap(),
+            outcome
+        );
+    }
+    assert_eq!(serde_json::to_string(&Outcome::draw(2)).unwrap(), "[0.5,0.5]");
+}
