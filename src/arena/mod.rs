@@ -32,7 +32,7 @@ pub(crate) use {
         launcher::Launcher, logs::Logs, news::News, program::Program, timer::TimeLimits,
         transport::tune_socket,
     },
-    journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, check_output},
+    journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, refuse_journal},
     protocol::{Protocol, dialect::erase as erase_dialect},
     tournament::{
         Config as TournamentConfig,

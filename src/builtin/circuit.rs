@@ -63,6 +63,7 @@ struct Simulated<'a> {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Error> {
+    args.svg.iter().try_for_each(|path| Context::check_output(path))?;
     let console = if context.is_json() { Console::stdin(io::stderr()) } else { Console::stdin(io::stdout()) };
     let mut dialogue = Dialogue::new(console);
     let answers = fill_in(&mut dialogue, &args);
@@ -75,12 +76,6 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Error> {
         (args.exact || args.svg.is_some()).then(|| board.chances()).transpose()?.filter(|_| args.exact);
     let seed = laps.map(|_| context.seed()).transpose()?;
     let landings = laps.zip(seed).map(|(laps, seed)| simulate(board, laps, seed, context));
-    // The results are printed even if the file cannot be written.
-    let drawn = args
-        .svg
-        .as_ref()
-        .map_or(Ok(()), |path| Context::write_file(path, &circuit::svg(&board, landings.as_ref())?));
-
     let printed = if context.is_json() {
         let simulated = landings.as_ref().zip(seed).map(|(all, seed)| Simulated {
             laps: all.laps(),
@@ -95,7 +90,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Error> {
     } else {
         report(&board, landings.as_ref(), chances.as_deref(), args.board)
     };
-    drawn.and(printed)
+    let draw = |path: &PathBuf| Context::write_file(path, &circuit::svg(&board, landings.as_ref())?);
+    args.svg.iter().try_for_each(draw).and(printed)
 }
 
 fn simulate(board: BoardCircuit, laps: u64, seed: u64, context: &Context) -> Landings {

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::Error;
 use super::progress::DelayedBar;
+use super::{Error, output};
 use crate::analysis::Workers;
-use crate::{arena, dice, text};
+use crate::{dice, text};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -101,19 +101,22 @@ impl Context {
         Ok(out.flush()?)
     }
 
-    /// Checks, before any long work, that [`write_file`](Self::write_file) will not refuse this path.
-    pub(super) fn check_output(path: &Path) -> Result<(), Error> {
-        arena::check_output(path).map_err(|error| Error::in_file(path, error))
+    /// Checks, before any long work, that [`write_file`](Self::write_file) can write to this path.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot.
+    pub fn check_output(path: &Path) -> Result<(), Error> {
+        output::check([path])
     }
 
-    /// Writes a result to a file.
+    /// Writes a result to a file. If that fails, an earlier file stays as it was.
     ///
     /// # Errors
     ///
     /// If it is a tournament's journal, which no output may overwrite, or if writing fails.
     pub fn write_file(path: &Path, contents: &str) -> Result<(), Error> {
-        Self::check_output(path)?;
-        std::fs::write(path, contents).map_err(|error| Error::in_file(path, error))
+        output::write(path, contents)
     }
 
     /// Runs `work` with the threads that `--threads` allows. On a terminal, a run that turns out

@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
 
 use super::context::note;
 use crate::arena::{GuestError, JournalError, TournamentError};
@@ -32,16 +31,22 @@ impl Error {
         Self::failed(format!("{}: {problem}", path.display()))
     }
 
+    /// The first failure among the results of steps that have all been tried. A closed pipe hides no later one.
+    pub(super) fn first<const N: usize>(results: [Result<(), Self>; N]) -> Result<(), Self> {
+        results.into_iter().filter_map(Result::err).min_by_key(|error| error.code == 0).map_or(Ok(()), Err)
+    }
+
     /// The same error, with words before its message.
     pub(super) fn context(self, words: impl Display) -> Self {
         Self { message: format!("{words}, {}", self.message), ..self }
     }
 
-    pub(super) fn report(self) -> ExitCode {
+    /// Prints it, and gives the exit code.
+    pub(super) fn report(self) -> u8 {
         if self.code != 0 {
             note(&format!("error: {}", text::plain(&self.message)));
         }
-        self.code.into()
+        self.code
     }
 }
 

@@ -13,8 +13,10 @@ mod commands;
 mod context;
 mod entrants;
 mod error;
+mod interrupt;
 mod lineup;
 mod narrator;
+mod output;
 mod outside;
 mod parse;
 mod progress;
@@ -146,7 +148,7 @@ impl Cli {
     pub fn run(self) -> ExitCode {
         let mut root = self.parser();
         let matches = root.try_get_matches_from_mut(std::env::args_os()).unwrap_or_else(|error| error.exit());
-        self.dispatch(&matches, &mut root).map_or_else(Error::report, |()| ExitCode::SUCCESS)
+        self.dispatch(&matches, &mut root).map_or_else(Error::report, |()| 0).into()
     }
 
     fn parser(&self) -> clap::Command {

@@ -1,13 +1,16 @@
 //! `--vary NAME=VALUES`: repeating a command with each value in place of a name.
 
-use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
+use super::output::Files;
 use super::registry::Registry;
-use super::{Context, Error};
+use super::{Context, Error, interrupt};
 use crate::analysis::Sweep;
+use crate::arena::lock;
+use crate::erased::ChartFormat;
 use crate::options::split_spec;
 use crate::players::split_label;
 use crate::text;
@@ -151,68 +154,46 @@ impl Vary {
         error.context(format_args!("with {}={}", self.name, text::excerpt(value)))
     }
 
-    /// Makes each of the [`calls`](Self::calls), up to the first that fails. `run` is also given its value, and gives its JSON.
-    pub(super) fn run(
+    /// Makes each of the [`calls`](Self::calls), up to the first that fails or Ctrl-C, and reports those that finished.
+    ///
+    /// `run` gives a call's JSON, and what adds its figures to the sweep's row. `conclude` gives any text that follows the table.
+    pub(super) fn run<Row: FnOnce(&mut Sweep)>(
         &self,
-        calls: Vec<Call>,
-        mut run: impl FnMut(Call, &str) -> Result<Value, Error>,
-    ) -> Runs {
-        let mut finished = Vec::new();
-        let result = self.values.iter().zip(calls).try_for_each(|(value, call)| {
-            let mut json = run(call, value).map_err(|error| self.blame(value, error))?;
-            json["value"] = value.parse().map_or_else(|_| json!(value), Value::Number);
-            finished.push(json);
-            Ok(())
-        });
-        Runs { name: self.name.clone(), finished, result }
-    }
-}
-
-pub(super) struct Runs {
-    name: String,
-    pub(super) finished: Vec<Value>,
-    result: Result<(), Error>,
-}
-
-impl Runs {
-    /// Prints and writes the runs that finished, even if a later one failed.
-    pub(super) fn report(
-        self,
-        sweep: &Sweep,
-        text: String,
-        files: &OutputFiles<'_>,
-        context: &Context,
+        (calls, title): (Vec<Call>, &str),
+        (files, context): (&Files<'_>, &Context),
+        mut run: impl FnMut(Call) -> Result<(Value, Row), Error>,
+        conclude: impl Fn(&[Value]) -> String + Sync,
     ) -> Result<(), Error> {
-        if self.finished.is_empty() {
-            return self.result;
-        }
-        let written = files.write_csv(|| sweep.to_csv()).and(files.write_svg(|| sweep.to_svg()));
-        let printed = context.print(&json!({ "vary": self.name, "runs": self.finished }), text);
-        self.result.and(written).and(printed)
-    }
-}
-
-/// The files of `--csv` and `--svg`.
-pub(super) struct OutputFiles<'a> {
-    csv: &'a Option<PathBuf>,
-    svg: &'a Option<PathBuf>,
-}
-
-impl<'a> OutputFiles<'a> {
-    pub(super) fn check(csv: &'a Option<PathBuf>, svg: &'a Option<PathBuf>) -> Result<Self, Error> {
-        let [csv_path, svg_path] = [csv, svg].map(|path| std::path::absolute(path.as_ref()?).ok());
-        if csv_path.is_some() && csv_path == svg_path {
-            return Err(Error::usage("--csv and --svg name the same file"));
-        }
-        csv.iter().chain(svg).try_for_each(|path| Context::check_output(path))?;
-        Ok(Self { csv, svg })
-    }
-
-    fn write_csv(&self, contents: impl Fn() -> String) -> Result<(), Error> {
-        self.csv.iter().try_for_each(|path| Context::write_file(path, &contents()))
-    }
-
-    pub(super) fn write_svg(&self, contents: impl Fn() -> String) -> Result<(), Error> {
-        self.svg.iter().try_for_each(|path| Context::write_file(path, &contents()))
+        let finished = Mutex::new((Sweep::new(title, &self.name), Vec::new()));
+        let report = |result: Result<(), Error>| {
+            let (sweep, runs) = &*lock(&finished);
+            if runs.is_empty() {
+                return result;
+            }
+            let printed = context
+                .print(&json!({ "vary": self.name, "runs": runs }), format!("{sweep}{}", conclude(runs)));
+            let written = files
+                .write(|format| Ok(if format == ChartFormat::Csv { sweep.to_csv() } else { sweep.to_svg() }));
+            Error::first([printed, written, result])
+        };
+        let run_all = || {
+            self.values.iter().zip(calls).try_for_each(|(value, call)| {
+                let (mut json, fill_row) = run(call).map_err(|error| self.blame(value, error))?;
+                json["value"] = value.parse().map_or_else(|_| json!(value), Value::Number);
+                let (sweep, runs) = &mut *lock(&finished);
+                fill_row(sweep.row(value));
+                runs.push(json);
+                Ok(())
+            })
+        };
+        let rescue = || {
+            let stopped = Error::failed(format!(
+                "interrupted after {} of the {} runs",
+                lock(&finished).1.len(),
+                self.len()
+            ));
+            report(Err(stopped)).expect_err("it was given an error")
+        };
+        report(interrupt::guard(run_all, rescue)?)
     }
 }

@@ -57,7 +57,7 @@ pub(crate) trait AnySolution {
     fn chart(&self, format: ChartFormat) -> Option<Result<String, SpecError>>;
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ChartFormat {
     Csv,
     Svg,
@@ -191,7 +191,7 @@ impl<G: Playable> HotPaths for Roster<G> {
             };
             solver = solver.policy(seat, policy);
         }
-        Ok(solver.solve()?.map(AnyView::new, AnyAction::new))
+        Ok(solver.best_effort()?.map(AnyView::new, AnyAction::new))
     }
 
     fn prove(&self) -> Result<Proof<AnyGame>, SolveError> {

@@ -15,6 +15,8 @@ mod hidden;
 mod journal;
 mod no_chance;
 mod outages;
+#[cfg(unix)]
+mod outputs;
 mod promises;
 mod remote;
 #[cfg(target_os = "linux")]

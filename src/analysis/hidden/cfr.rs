@@ -30,13 +30,22 @@ impl<'a> Limits<'a> {
     }
 }
 
-/// The two seats' strategies and the number of iterations. Any other seat follows its plan.
+/// How far a search has come.
+#[derive(Default)]
+pub(super) struct Effort {
+    pub(super) iterations: u64,
+    /// The least exploitability that it found, if that is above the tolerance.
+    pub(super) shortfall: Option<f64>,
+}
+
+/// The least exploitable strategies that are found for two seats. Any other seat follows its plan.
 pub(super) fn solve(
     form: &SequenceForm,
     seats: [Seat; 2],
     plans: &[Plan],
     limits: &Limits<'_>,
-) -> Result<([Strategy; 2], u64), SolveError> {
+    effort: &mut Effort,
+) -> Result<[Strategy; 2], SolveError> {
     let entries = zero_sum_entries(form, seats, plans)?;
     let decisions = seats.map(|seat| &form.seats[seat]);
     let mut learners = [0, 1].map(|side| {
@@ -47,7 +56,9 @@ pub(super) fn solve(
 
     // A tiny game's iteration still costs about as much as a hundred visits.
     let (last, mut next_check) = ((limits.work / (size as u64 + 100)).max(1), 1);
+    let (mut best, mut least) = (decisions.map(Decisions::uniform), f64::INFINITY);
     for iteration in 1..=last {
+        effort.iterations += 1;
         let [first, second] = &mut learners;
         first.update(&second.plan, iteration);
         second.update(&first.plan, iteration);
@@ -58,13 +69,17 @@ pub(super) fn solve(
             let exploitability = gain(0).midpoint(gain(1));
             (limits.progress)(Progress::Converging { iterations: iteration, exploitability });
             if exploitability <= limits.tolerance {
-                return Ok((strategies, iteration));
+                return Ok(strategies);
+            }
+            if exploitability < least {
+                (best, least) = (strategies, exploitability);
             }
             // A check costs about two iterations.
             next_check += 4 + iteration / 16;
         }
     }
-    Err(SolveError::Tolerance)
+    effort.shortfall = Some(least);
+    Ok(best)
 }
 
 /// A sequence of each side, and what the first side wins by them, weighted by the chance of the rest.

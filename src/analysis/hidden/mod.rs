@@ -135,6 +135,18 @@ impl<G: Game> HiddenSolver<G> {
     /// If positions can repeat, the game is too large, or the seats that play their best have no equilibrium
     /// that can be found: they are more than two, or their payoffs have no constant sum.
     pub fn solve(&self) -> Result<HiddenSolution<G>, SolveError> {
+        Some(self.best_effort()?)
+            .filter(|solution| solution.shortfall().is_none())
+            .ok_or(SolveError::Tolerance)
+    }
+
+    /// As [`solve`](Self::solve), but if the work runs out before the [tolerance](Self::tolerance) is reached, it gives
+    /// the least exploitable strategies that it has found.
+    ///
+    /// # Errors
+    ///
+    /// As [`solve`](Self::solve).
+    pub fn best_effort(&self) -> Result<HiddenSolution<G>, SolveError> {
         let game = &self.game;
         let mut policies = vec![&HiddenPolicy::Best; game.seats()];
         for (seat, policy) in &self.policies {

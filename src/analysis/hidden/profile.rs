@@ -1,6 +1,6 @@
 //! A strategy for every seat, and what each is worth.
 
-use super::cfr::{self, Limits};
+use super::cfr::{self, Effort, Limits};
 use super::sequence_form::{SequenceForm, Strategy};
 use crate::analysis::SolveError;
 use crate::{Outcome, Seat};
@@ -21,6 +21,8 @@ pub(super) struct Profile {
     pub(super) exploitability: f64,
     pub(super) error_bound: f64,
     pub(super) iterations: u64,
+    /// The exploitability at which the search for an equilibrium ran out of work, if it did.
+    pub(super) shortfall: Option<f64>,
 }
 
 impl Profile {
@@ -32,16 +34,16 @@ impl Profile {
         let all_seats: Vec<Seat> = (0..plays.len()).collect();
         let best_seats: Vec<_> = (0..plays.len()).filter(|&seat| matches!(plays[seat], Play::Best)).collect();
         let mut strategies: Vec<_> = form.seats.iter().map(|seat| seat.uniform()).collect();
-        let mut iterations = 0;
+        let mut effort = Effort::default();
         if plays.iter().any(|play| matches!(play, Play::Optimal)) {
-            iterations += play_best(form, &all_seats, &mut strategies, limits)?;
+            play_best(form, &all_seats, &mut strategies, limits, &mut effort)?;
         }
         for (strategy, play) in strategies.iter_mut().zip(plays) {
             if let Play::Fixed(fixed) = play {
                 *strategy = fixed;
             }
         }
-        iterations += play_best(form, &best_seats, &mut strategies, limits)?;
+        play_best(form, &best_seats, &mut strategies, limits, &mut effort)?;
 
         let plans = form.plans(&strategies);
         let outcome = form.expected_outcome(&plans);
@@ -53,28 +55,27 @@ impl Profile {
         let exploitability = gains.clone().sum::<f64>() / judged.len() as f64;
         // The true value lies between what the two seats can each be held to.
         let error_bound = if is_equilibrium { gains.fold(0.0, f64::max) } else { 0.0 };
-        Ok(Self { strategies, outcome, best_responses, exploitability, error_bound, iterations })
+        let Effort { iterations, shortfall } = effort;
+        Ok(Self { strategies, outcome, best_responses, exploitability, error_bound, iterations, shortfall })
     }
 }
 
-/// Has `seats` play their best against the other strategies, and returns the number of iterations that it took.
+/// Has `seats` play their best against the other strategies.
 fn play_best(
     form: &SequenceForm,
     seats: &[Seat],
     strategies: &mut [Strategy],
     limits: &Limits<'_>,
-) -> Result<u64, SolveError> {
+    effort: &mut Effort,
+) -> Result<(), SolveError> {
     match *seats {
-        [] => Ok(0),
-        [seat] => {
-            strategies[seat] = form.best_response(seat, &form.plans(strategies)).1;
-            Ok(0)
-        }
+        [] => {}
+        [seat] => strategies[seat] = form.best_response(seat, &form.plans(strategies)).1,
         [first, second] => {
-            let (found, iterations) = cfr::solve(form, [first, second], &form.plans(strategies), limits)?;
-            [strategies[first], strategies[second]] = found;
-            Ok(iterations)
+            [strategies[first], strategies[second]] =
+                cfr::solve(form, [first, second], &form.plans(strategies), limits, effort)?;
         }
-        _ => Err(SolveError::TooManyBest),
+        _ => return Err(SolveError::TooManyBest),
     }
+    Ok(())
 }

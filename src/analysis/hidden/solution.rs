@@ -155,6 +155,11 @@ impl<G: Game> HiddenSolution<G> {
         HiddenSolution { solved: Arc::clone(&self.solved), labels: Arc::new(labels) }
     }
 
+    /// The exploitability that was reached, if that is above the tolerance.
+    pub(crate) fn shortfall(&self) -> Option<f64> {
+        self.solved.profile.shortfall
+    }
+
     /// A player that follows the strategy of whichever seat it is given, with its own dice.
     pub fn player(&self) -> impl Player<G> + Clone + Send + Sync + use<G> {
         SolutionPlayer { solution: self.clone(), known: InformationSet::default() }

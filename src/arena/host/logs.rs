@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use crate::arena::journal::check_output;
+use crate::arena::journal::refuse_journal;
 use crate::arena::lock;
 use crate::text;
 
@@ -89,7 +89,7 @@ struct CappedFile {
 
 impl CappedFile {
     fn open(path: PathBuf) -> io::Result<Self> {
-        let checked = check_output(&path).and_then(|()| check_output(&path.with_extension("old")));
+        let checked = refuse_journal(&path).and_then(|()| refuse_journal(&path.with_extension("old")));
         let length = checked.and_then(|()| File::options().append(true).create(true).open(&path)?.metadata());
         Ok(Self { bytes: Mutex::new(length.map_err(|error| in_file(&path, &error))?.len()), path })
     }

@@ -307,7 +307,7 @@ pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
 }
 
 /// Fails if writing to this path would destroy a journal.
-pub(crate) fn check_output(path: &Path) -> io::Result<()> {
+pub(crate) fn refuse_journal(path: &Path) -> io::Result<()> {
     // An empty file is a journal only if a tournament has locked it, as while it waits for its players.
     let is_locked =
         || File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)));

@@ -1,6 +1,5 @@
 //! The `play` command.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use crate::cli::context::note;
 use crate::cli::narrator::Narrator;
 use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING};
 use crate::cli::registry::Registry;
-use crate::cli::{Context, Error, parse};
+use crate::cli::{Context, Error, output, parse};
 use crate::dice::{Glibc, Seeded};
 use crate::erased::{AnyAction, AnyGame, describe_outcome};
 use crate::player::PlayerKind;
@@ -67,20 +66,15 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         });
     }
 
-    if let Some(path) = &args.record {
-        // Fail now if the file cannot be written, and not after the game.
-        Context::check_output(path)?;
-        let is_new = path.symlink_metadata().is_err();
-        File::options().append(true).create(true).open(path).map_err(|error| Error::in_file(path, error))?;
-        // If the game cannot be recorded, no empty file must be left for a record.
-        if is_new {
-            std::fs::remove_file(path).map_err(|error| Error::in_file(path, error))?;
-        }
-    }
+    args.record.iter().try_for_each(|path| Context::check_output(path))?;
     let record = |table: &Table<AnyGame, &mut dyn Dice>| table.record(&names).map_err(Error::failed);
-    let save = |table: &Table<AnyGame, &mut dyn Dice>| match &args.record {
-        Some(path) => Context::write_file(path, &record(table)?.to_json()),
-        None => Ok(()),
+    // A game that nobody has moved in is not worth an earlier record.
+    let has_earlier = args.record.as_ref().is_some_and(|path| path.is_file());
+    let record_path = |table: &Table<AnyGame, &mut dyn Dice>| {
+        args.record.as_ref().filter(|_| !has_earlier || table.steps() > 0 || table.outcome().is_some())
+    };
+    let save = |table: &Table<AnyGame, &mut dyn Dice>| {
+        record_path(table).map_or(Ok(()), |path| Context::write_file(path, &record(table)?.to_json()))
     };
 
     let seed = context.seed()?;
@@ -95,31 +89,38 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         narrator.observe(table);
         // Save before each person's move, since a person may press Ctrl-C or close the window.
         if table.mover().is_some_and(|seat| humans.contains(&seat))
-            && args.record.as_ref().is_some_and(|path| path.is_file() || !path.exists())
+            && args.record.as_deref().is_some_and(output::is_replaceable)
         {
             let _ = save(table);
         }
     });
-    save(&table)?;
+    let saved = save(&table);
 
-    match ended {
-        Ok(_) => narrator.conclude(&table, humans.first().copied().unwrap_or(0), |outcome| {
-            describe_outcome(outcome, &names, &Teams::of(&game))
-        }),
+    let played = match ended {
+        Ok(_) => {
+            let verdict = |outcome: &_| describe_outcome(outcome, &names, &Teams::of(&game));
+            narrator.conclude(&table, humans.first().copied().unwrap_or(0), verdict);
+            Ok(())
+        }
         Err(PlayError::Player { seat, error }) if error.fault == Fault::Quit => {
-            narrator.say(&format!("{} has quit.", names[seat]))
+            narrator.say(&format!("{} has quit.", names[seat]));
+            Ok(())
         }
         Err(PlayError::Player { seat, error }) => {
-            narrator.finish()?;
-            return Err(Error::failed(format!("{} could not move: {error}", names[seat])));
+            Err(Error::failed(format!("{} could not move: {error}", names[seat])))
         }
-        Err(error) => return Err(Error::failed(error)),
-    }
-    if let Some(path) = args.record.as_ref().filter(|_| !humans.is_empty()) {
+        Err(error) => Err(Error::failed(error)),
+    };
+    if let Some(path) = record_path(&table).filter(|_| !humans.is_empty() && saved.is_ok()) {
         note(&format!("The record is in {}.", path.display()));
     }
-    narrator.finish()?;
-    if context.is_json() { context.print(&record(&table)?.body, "") } else { Ok(()) }
+    let narrated = narrator.finish().map_err(Error::from);
+    let printed = if context.is_json() && played.is_ok() {
+        record(&table).and_then(|record| context.print(&record.body, ""))
+    } else {
+        Ok(())
+    };
+    Error::first([saved, played, narrated, printed])
 }
 
 /// [`Human`](crate::players::Human), for a game of any type.

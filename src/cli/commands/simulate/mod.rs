@@ -11,9 +11,10 @@ use crate::analysis::certainty::EXACT;
 use crate::analysis::{Share, SimulationError, Stats, Sweep, Workers};
 use crate::arena::{Launcher, TimeLimits};
 use crate::cli::lineup::Players;
+use crate::cli::output::Files;
 use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING};
 use crate::cli::registry::Registry;
-use crate::cli::vary::{Call, OutputFiles, Vary};
+use crate::cli::vary::{Call, Vary};
 use crate::cli::{Context, Error, parse};
 use crate::erased::{AnyGame, SimulationPlan};
 use crate::player::PlayerKind;
@@ -68,7 +69,7 @@ impl Args {
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
-    let files = OutputFiles::check(&args.csv, &args.svg)?;
+    let files = Files::check(&args.csv, &args.svg)?;
     let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[])?;
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let games = if args.games == 1 { "game" } else { "games" };
@@ -86,8 +87,6 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             simulate(&game, &players, &args.plan(seed, context, workers), has_stats)
         })?;
         let (title, names) = (format!("{game}: {summary}"), players.names());
-        let written =
-            run.stats.as_ref().map_or(Ok(()), |stats| files.write_svg(|| stats.to_svg(&title, &names)));
         let details = run
             .stats
             .as_ref()
@@ -96,24 +95,25 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         let exact = if run.shares.iter().all(Share::is_exact) { EXACT } else { "" };
         let text =
             format!("{title}\n\n{}{exact}{details}", report::shares_text("player", &names, &run.shares));
-        return written.and(context.print(&run.json, text));
+        let printed = context.print(&run.json, text);
+        let written = run.stats.map_or(Ok(()), |stats| files.write(|_| Ok(stats.to_svg(&title, &names))));
+        return Error::first([printed, written]);
     };
 
     let (calls, seed) = (vary.calls(registry, &call, |_| false)?, context.seed()?);
-    let mut sweep = Sweep::new(&format!("{}: {summary}", text::trim(&args.game)), vary.name());
-    let runs = context.with_workers(args.games * vary.len(), |workers| {
-        vary.run(calls, |call, value| {
-            let (game, players) = set_up(registry, &call, &launcher)?;
-            let run = simulate(&game, &players, &args.plan(seed, context, workers), args.stats)?;
-            let names = names_as_typed(&args.players, game.seats())?;
-            match &run.stats {
-                Some(stats) => sweep.row(value).stats(&names, stats),
-                None => sweep.row(value).shares(&names, &run.shares),
-            };
-            Ok(run.json)
-        })
-    });
-    runs.report(&sweep, sweep.to_string(), &files, context)
+    let title = format!("{}: {summary}", text::trim(&args.game));
+    let run = |call: Call| {
+        let (game, players) = set_up(registry, &call, &launcher)?;
+        let run = context.with_workers(args.games, |workers| {
+            simulate(&game, &players, &args.plan(seed, context, workers), args.stats)
+        })?;
+        let names = names_as_typed(&args.players, game.seats())?;
+        Ok((run.json, move |row: &mut Sweep| match &run.stats {
+            Some(stats) => _ = row.stats(&names, stats),
+            None => _ = row.shares(&names, &run.shares),
+        }))
+    };
+    vary.run((calls, &title), (&files, context), run, |_| String::new())
 }
 
 fn or_random(players: &[String], seats: usize) -> Vec<&str> {

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::{Answer, Args, Report, explain, fixed_players, lacks, strategy_csv};
 use crate::analysis::{Limit, SolveError};
+use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
-use crate::cli::{Context, Error};
 use crate::erased::AnyGame;
 use crate::text;
 
@@ -29,12 +29,9 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         }
         _ => explain(&error, last_progress),
     })?;
-    if let Some(path) = &args.csv {
-        Context::write_file(path, &strategy_csv::write(&game, &solution)?)?;
-    }
 
     let (shares, scores, error_bound) = (solution.shares(), solution.scores(), solution.error_bound());
-    let Report { mut json, mut text } =
+    let Report { mut json, mut text, .. } =
         Report::new(&game, args, &Answer { shares, scores, states: solution.states(), error_bound });
     let (exploitability, sets, iterations) =
         (solution.exploitability(), solution.information_sets(), solution.iterations());
@@ -65,5 +62,16 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         ),
     };
     text += &format!("There are {sets} information sets.\n");
-    Ok(Report { json, text })
+    let shortfall = solution.shortfall().map(|reached| {
+        Error::failed(format!(
+            "{}, and is {reached:.1e}; raise --tolerance, or --max-states, which allows more work",
+            SolveError::Tolerance
+        ))
+    });
+    Ok(Report {
+        json,
+        text,
+        policy: Some(Box::new(move |_| strategy_csv::write(&game, &solution))),
+        shortfall,
+    })
 }

@@ -11,10 +11,11 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::analysis::{Limit, MAX_STATES, Progress, SolveError, TOLERANCE};
+use crate::cli::output::Files;
 use crate::cli::registry::Registry;
-use crate::cli::vary::{OutputFiles, Vary};
+use crate::cli::vary::Vary;
 use crate::cli::{Context, Error, parse};
-use crate::erased::{AnyGame, AnyState};
+use crate::erased::{AnyGame, AnyState, ChartFormat};
 use crate::player::PlayerKind;
 use crate::players::split_label;
 use crate::{Game, text};
@@ -50,12 +51,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
-    let files = OutputFiles::check(&args.csv, &args.svg)?;
+    let files = Files::check(&args.csv, &args.svg)?;
     if let Some(vary) = &args.vary {
         return sweep::run(registry, args, vary, &files, context);
     }
-    let Report { json, text } = solve(registry, args)?;
-    context.print(&json, text)
+    let Report { json, text, policy, shortfall } = solve(registry, args)?;
+    Error::first([
+        context.print(&json, text),
+        policy.map_or(Ok(()), |policy| files.write(policy)),
+        shortfall.map_or(Ok(()), Err),
+    ])
 }
 
 fn solve(registry: &Registry, args: &Args) -> Result<Report, Error> {
@@ -104,9 +109,15 @@ fn fixed_players<'a>(game: &AnyGame, args: &'a Args) -> Result<Vec<Option<&'a st
     Ok(fixed)
 }
 
+type Policy = Box<dyn Fn(ChartFormat) -> Result<String, Error>>;
+
 struct Report {
     json: Value,
     text: String,
+    /// Makes the contents of `--csv` and `--svg`.
+    policy: Option<Policy>,
+    /// How the answer falls short of what was asked for.
+    shortfall: Option<Error>,
 }
 
 /// Each seat's label, or else its description.
@@ -149,7 +160,7 @@ impl Report {
         for (seat, name) in names.iter().enumerate() {
             text += &format!("{:4}  {}{name}\n", seat + 1, columns(shares, scores, seat));
         }
-        Self { json, text }
+        Self { json, text, policy: None, shortfall: None }
     }
 }
 
@@ -182,9 +193,6 @@ fn explain(error: &SolveError, last_progress: Option<Progress>) -> Error {
             )
         }
         (SolveError::Unsettled, _) => format!("{error}; make the rare ways out of it likelier"),
-        (SolveError::Tolerance, Some(progress @ Progress::Converging { .. })) => {
-            format!("{error} ({progress}); raise --tolerance, or --max-states, which allows more work")
-        }
         (SolveError::Repeats, _) => {
             format!("{error}; simulate it or, if it has no secrets, call `.solvable()` on its entry")
         }

@@ -4,24 +4,22 @@ use serde_json::json;
 
 use super::{Answer, Args, Report, columns, explain, fixed_players, is_best, lacks, start};
 use crate::analysis::{Limit, SolveError};
+use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
-use crate::cli::{Context, Error};
 use crate::erased::{AnyGame, ChartFormat};
 use crate::{Game, Status};
 
 pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
     let at = start(game, args)?;
-    let mut charts = Vec::new();
     for (option, path, format) in
         [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)]
     {
-        match path {
-            Some(path) if game.hot_paths().has_chart(format) => charts.push((path, format)),
-            Some(_) => return Err(lacks(game, option)),
-            None => {}
+        if path.is_some() && !game.hot_paths().has_chart(format) {
+            return Err(lacks(game, option));
         }
     }
-    if !charts.is_empty() && args.players.first().is_some_and(|first| !is_best(first)) {
+    if (args.csv.is_some() || args.svg.is_some()) && args.players.first().is_some_and(|first| !is_best(first))
+    {
         return Err(Error::usage(
             "the policy written is the first seat's best play, so that seat must be `best`",
         ));
@@ -41,15 +39,10 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         }
         (refusal, _) => refusal,
     })?;
-    for (path, format) in charts {
-        if let Some(chart) = solution.chart(format) {
-            Context::write_file(path, &chart?)?;
-        }
-    }
 
     let (shares, scores) = (solution.shares(), solution.scores());
     let answer = Answer { shares, scores, states: solution.states(), error_bound: solution.error_bound() };
-    let Report { mut json, mut text } = Report::new(&game, args, &answer);
+    let Report { mut json, mut text, .. } = Report::new(&game, args, &answer);
     if shares.iter().any(|share| share.is_nan()) {
         text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
     }
@@ -74,5 +67,6 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         }
         (json["actions"], json["best"]) = (actions.into(), json!(best));
     }
-    Ok(Report { json, text })
+    let policy = move |format| Ok(solution.chart(format).expect("the game has this chart")?);
+    Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall: None })
 }

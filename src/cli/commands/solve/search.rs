@@ -30,10 +30,10 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         states: states as usize,
         error_bound: 0.0,
     };
-    let Report { mut json, mut text } = Report::new(game, args, &answer);
+    let Report { mut json, mut text, .. } = Report::new(game, args, &answer);
     (json["best"], json["line"]) = (json!(line.first()), json!(line));
     if !line.is_empty() {
         text += &format!("\nOne game of best play: {}\n", text::joined(&line, ", "));
     }
-    Ok(Report { json, text })
+    Ok(Report { json, text, policy: None, shortfall: None })
 }

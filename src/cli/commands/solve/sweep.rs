@@ -1,9 +1,10 @@
 //! `solve --vary`.
 
-use super::{Args, is_best, names, solve};
+use super::{Args, Report, is_best, names, solve};
 use crate::analysis::Sweep;
+use crate::cli::output::Files;
 use crate::cli::registry::Registry;
-use crate::cli::vary::{Call, OutputFiles, Vary};
+use crate::cli::vary::{Call, Vary};
 use crate::cli::{Context, Error};
 use crate::text;
 
@@ -11,34 +12,32 @@ pub(super) fn run(
     registry: &Registry,
     args: &Args,
     vary: &Vary,
-    files: &OutputFiles<'_>,
+    files: &Files<'_>,
     context: &Context,
 ) -> Result<(), Error> {
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let calls = vary.calls(registry, &call, is_best)?;
-    let mut sweep = Sweep::new(&format!("{}: solved", text::trim(&args.game)), vary.name());
-    let runs = vary.run(calls, |Call { game, players }, value| {
-        let json = solve(registry, &Args { game, players, csv: None, svg: None, ..args.clone() })?.json;
-        let row = sweep.row(value);
-        for (key, quantity) in [("values", "share"), ("scores", "score")] {
-            let figures = json[key].as_array().map_or(&[][..], Vec::as_slice);
-            for (seat, (name, figure)) in (1..).zip(names(&args.players, figures.len()).iter().zip(figures)) {
-                row.figure(
-                    quantity,
-                    &format!("seat {seat}: {name}"),
-                    figure.as_f64().unwrap_or(f64::NAN),
-                    None,
-                );
-            }
+    let run = |Call { game, players }| {
+        let Report { json, shortfall, .. } =
+            solve(registry, &Args { game, players, csv: None, svg: None, ..args.clone() })?;
+        shortfall.map_or(Ok(()), Err)?;
+        Ok((json.clone(), move |row: &mut Sweep| fill_row(row, &json, args)))
+    };
+    let title = format!("{}: solved", text::trim(&args.game));
+    vary.run((calls, &title), (files, context), run, |runs| peaks(args, vary, runs))
+}
+
+fn fill_row(row: &mut Sweep, json: &serde_json::Value, args: &Args) {
+    for (key, quantity) in [("values", "share"), ("scores", "score")] {
+        let figures = json[key].as_array().map_or(&[][..], Vec::as_slice);
+        for (seat, (name, figure)) in (1..).zip(names(&args.players, figures.len()).iter().zip(figures)) {
+            row.figure(quantity, &format!("seat {seat}: {name}"), figure.as_f64().unwrap_or(f64::NAN), None);
         }
-        // An equilibrium is only approached, so its last digits mean less.
-        if let Some(bound) = json["error_bound"].as_f64().filter(|_| json["iterations"].as_u64() > Some(0)) {
-            row.figure("error bound", "", bound, None);
-        }
-        Ok(json)
-    });
-    let text = format!("{sweep}{}", peaks(args, vary, &runs.finished));
-    runs.report(&sweep, text, files, context)
+    }
+    // An equilibrium is only approached, so its last digits mean less.
+    if let Some(bound) = json["error_bound"].as_f64().filter(|_| json["iterations"].as_u64() > Some(0)) {
+        row.figure("error bound", "", bound, None);
+    }
 }
 
 /// A sentence for each player whose option varies, on the value that serves it best.
