@@ -97,6 +97,95 @@ fn without_slurm_it_says_so_and_stale_shards_are_refused() {
         Running::spawn(command).finish()
     };
     run().fails(1, "--slurm needs `squeue`");
-    ["j", "j.shards/job.id"].into_iter().for_each(|file| std::fs::remove_file(dir.path(file)).unwrap());
+    std::fs::rename(dir.path("j"), dir.path("j.shards/1-of-2.jsonl")).unwrap();
     run().fails(1, "left from an earlier tournament");
+}
+
+#[test]
+fn a_percent_sign_or_a_backslash_in_the_folder_is_no_pattern() {
+    if !has_slurm() {
+        return;
+    }
+    let dir = Workdir::new();
+    for folder in ["100%a %j", r"a\b%a"] {
+        std::fs::create_dir(dir.path(folder)).unwrap();
+        let standings =
+            dir.json(&format!("tournament pig random chase --games 4 --out '{folder}/j' --slurm 2"));
+        assert_eq!(standings["games"], 4);
+    }
+}
+
+#[test]
+fn a_job_that_cannot_start_ends_the_wait_with_slurms_reason() {
+    if !has_slurm() {
+        return;
+    }
+    let dir = Workdir::new();
+    let partition = ["create", "PartitionName=brief", "Nodes=ALL", "MaxTime=1"];
+    assert!(Command::new("scontrol").args(partition).status().unwrap().success());
+    let cup = "tournament pig random chase --games 4 --out j --slurm 2 --sbatch --partition=brief";
+    let stopped = dir.run(&format!("{cup} --sbatch --time=10")).fails(1, "(PartitionTimeLimit)");
+    let scancel = stopped.err.split('`').nth(1).unwrap();
+    assert!(Command::new("sh").args(["-c", scancel]).status().unwrap().success());
+    assert_eq!(dir.json(&format!("{cup} --sbatch --time=1"))["games"], 4);
+}
+
+#[test]
+fn a_player_that_starts_only_on_the_login_node_loses_no_game() {
+    if !has_slurm() {
+        return;
+    }
+    let dir = Bot::default().dir();
+    dir.write(
+        "here",
+        r#"test -n "$SLURM_JOB_ID" && test ! -e mended && { echo no module >&2; exit 1; }; exec sh bot"#,
+    );
+    let cup =
+        "tournament pig:goal=20 random chase 'Ann=exec:sh here' --games 12 --move-time 20s --out j --slurm 2";
+    let stopped = dir.run(cup).fails(1, "Ann");
+    assert!(stopped.err.contains("no module"), "{stopped:?}");
+    let standings = dir.json("standings j");
+    assert_eq!((&standings["games"], &row(&standings, "Ann")["games"]), (&4.into(), &0.into()));
+
+    dir.write("mended", "");
+    let ann = row(&dir.json(cup), "Ann").clone();
+    assert_eq!((&ann["games"], &ann["fouls"]), (&8.into(), &0.into()));
+}
+
+#[test]
+fn the_logs_stay_if_there_were_fouls() {
+    if !has_slurm() {
+        return;
+    }
+    let dir = Bot { each_turn: "exit 1", ..Bot::default() }.dir();
+    let run = dir.run("tournament pig random 'exec:sh bot' --games 4 --move-time 20s --out j --slurm 2");
+    assert!(run.err.contains("logs stay in j.shards"), "{run:?}");
+    run.ok();
+    assert!(dir.path("j.shards/2-of-2.log").exists() && !dir.path("j.shards/2-of-2.jsonl").exists());
+}
+
+/// Two clusters need an accounting database, so scripts stand in for Slurm here.
+#[test]
+fn a_job_on_another_cluster_is_found_there_and_keeps_its_throttle() {
+    use std::os::unix::fs::PermissionsExt;
+    let dir = Workdir::new();
+    let sbatch = r#"for a; do case $a in --job-name=*) echo "${a#*=}" > name;; --array=*) array=$a;; esac; done
+        echo "$array" >> submitted; echo '7;far'"#;
+    let squeue = r#"case "$*" in *--clusters=far*)
+        echo 'CLUSTER: far'; test ! -e name || for i in 1 2; do echo "$i PENDING $(cat name) Nodes are down"; done; esac"#;
+    for (name, script) in [("bin/sbatch", sbatch), ("bin/squeue", squeue)] {
+        dir.write(name, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(dir.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    for options in ["--sbatch --clusters=far --sbatch --array=1-4%1", ""] {
+        let mut command = Command::new(crate::PROGRAM);
+        command.args(crate::words(&format!(
+            "tournament pig random chase --games 4 --out j --slurm 2 {options}"
+        )));
+        command.current_dir(dir.path("")).env("PATH", format!("{}:/usr/bin:/bin", dir.path("bin").display()));
+        let mut running = Running::spawn(command);
+        running.wait_for("--clusters");
+        running.wait_for("2 pending (Nodes are down)");
+    }
+    assert_eq!(dir.read("submitted"), "--array=1-2%1\n");
 }

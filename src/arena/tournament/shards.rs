@@ -62,7 +62,8 @@ impl Shards {
     /// Opens the journal, which fixes the seed and the players, and gathers what earlier runs have left.
     pub(crate) fn open(config: Config<'_>, journal: &Path, shards: u64) -> Result<Self, TournamentError> {
         let folder = ShardFolder::beside(journal, shards);
-        if folder.path.exists() && journal.metadata().map_or(true, |file| file.len() == 0) {
+        let has_shards = folder.files(&["jsonl"]).is_ok_and(|files| !files.is_empty());
+        if has_shards && journal.metadata().map_or(true, |file| file.len() == 0) {
             let problem = "this is left from an earlier tournament; remove it, or name another journal";
             return Err(JournalError::io(&folder.path)(io::Error::other(problem)).into());
         }
@@ -153,14 +154,17 @@ impl Shards {
     }
 
     /// Removes the shards' files, now that the journal has every game and no process uses them.
+    /// The logs stay if there were fouls, for which a node may be to blame.
     pub(crate) fn finish(mut self) -> Result<Standings, JournalError> {
         self.writer.sync()?;
-        for file in self.folder.files(&["jsonl", "log", "id"])? {
+        let standings = self.tally.standings();
+        let had_fouls = standings.players.iter().any(|row| row.fouls > 0);
+        for file in self.folder.files(if had_fouls { &["jsonl", "id"] } else { &["jsonl", "id", "log"] })? {
             fs::remove_file(&file).map_err(JournalError::io(&file))?;
         }
-        // The folder stays if somebody has put anything else there.
+        // The folder stays if anything is left in it.
         let _ = fs::remove_dir(&self.folder.path);
-        Ok(self.tally.standings())
+        Ok(standings)
     }
 }
 

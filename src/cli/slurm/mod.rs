@@ -3,19 +3,22 @@
 //! A task repeats the user's own command line, and learns its shard from the environment.
 
 mod commands;
+mod queue;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use self::commands::Task;
+use self::queue::Queue;
 use super::context::note;
 use super::{Error, shell};
 use crate::arena::{ShardFolder, Shards, Standings, TournamentConfig};
-use crate::{dice, text};
+use crate::text;
 
 const SHARD_VARIABLE: &str = "TABLETOP_SLURM_SHARD";
-const PREFIX_FILE: &str = "job.id";
 const GATHER_INTERVAL: Duration = Duration::from_secs(1);
 /// The pause between calls of `squeue` grows to this, since each one loads the cluster's controller.
 const MAX_QUEUE_INTERVAL: Duration = Duration::from_secs(30);
@@ -39,47 +42,38 @@ pub(super) fn run(
         );
     }
     let (workers, games) = (config.workers, config.games);
-    refuse_to_change_a_running_job(&ShardFolder::beside(journal, shards), games)?;
-    let shards = Shards::open(config, journal, shards)?;
-    let prefix = job_name_prefix(&shards.folder)?;
-    let mut job = Job { name: job_name(&prefix, &shards.folder, games), prefix, games, shards };
+    let folder = ShardFolder::beside(journal, shards);
+    let queue = Queue::open(&folder, sbatch)?;
+    let name = format!("{}{shards}-{games}", queue.prefix);
+    refuse_to_change_a_running_job(&queue, &name)?;
+    let mut job = Job { shards: Shards::open(config, journal, shards)?, queue, name, games };
     job.submit(sbatch)?;
     job.wait(&|games| workers.report(games))?;
-    if job.shards.is_finished() { Ok(job.shards.finish()?) } else { Err(job.unfinished()) }
-}
-
-fn job_name(prefix: &str, folder: &ShardFolder, games: u64) -> String {
-    format!("{prefix}{}-{games}", folder.shards)
+    if !job.shards.is_finished() {
+        return Err(job.unfinished());
+    }
+    let standings = job.shards.finish()?;
+    if folder.path.exists() {
+        note(&format!("there were fouls, so the tasks' logs stay in {}", folder.path.display()));
+    }
+    Ok(standings)
 }
 
 /// Tasks that are queued or running keep the shards and the games of the command that submitted them.
-fn refuse_to_change_a_running_job(folder: &ShardFolder, games: u64) -> Result<(), Error> {
-    let Some(prefix) = earlier_prefix(folder) else { return Ok(()) };
-    let mut names = commands::tasks(&prefix)?.into_iter().map(|task| task.job_name);
-    let Some(other) = names.find(|name| *name != job_name(&prefix, folder, games)) else { return Ok(()) };
-    let options = other[prefix.len()..].replace('-', " --games ");
+fn refuse_to_change_a_running_job(queue: &Queue, name: &str) -> Result<(), Error> {
+    let tasks = if queue.has_been_used() { queue.tasks()? } else { Vec::new() };
+    let Some(other) = tasks.iter().map(|task| &task.job_name).find(|other| *other != name) else {
+        return Ok(());
+    };
+    let options = other[queue.prefix.len()..].replace('-', " --games ");
     Err(Error::failed(format!(
-        "this tournament has tasks queued or running; give --slurm {options}, or first run `scancel --name {other}`"
+        "this tournament has tasks queued or running; give --slurm {options}, or first run `{}`",
+        queue.scancel(other)
     )))
 }
 
-fn earlier_prefix(folder: &ShardFolder) -> Option<String> {
-    fs::read_to_string(folder.path.join(PREFIX_FILE)).ok().filter(|prefix| !prefix.is_empty())
-}
-
-/// The start of the name of every job of this tournament. Everybody can see that, so it does not come from the seed.
-fn job_name_prefix(folder: &ShardFolder) -> Result<String, Error> {
-    let file = folder.path.join(PREFIX_FILE);
-    if let Some(prefix) = earlier_prefix(folder) {
-        return Ok(prefix);
-    }
-    let prefix = format!("tabletop-{:014x}-", dice::fresh_seed()?);
-    fs::write(&file, &prefix).map_err(|error| Error::in_file(&file, error))?;
-    Ok(prefix)
-}
-
 /// The script of a task.
-fn script() -> Result<String, Error> {
+fn script(shards: &ShardFolder) -> Result<String, Error> {
     let quote = |word: OsString| {
         let not_utf8 =
             || Error::usage(format!("--slurm needs paths and arguments in UTF-8, and {word:?} is not"));
@@ -88,14 +82,22 @@ fn script() -> Result<String, Error> {
     let words = std::iter::once(env::current_exe()?.into()).chain(env::args_os().skip(1));
     let command = words.map(quote).collect::<Result<Vec<_>, _>>()?.join(" ");
     let folder = quote(env::current_dir()?.into())?;
+    let log = shards.name("$SLURM_ARRAY_TASK_ID", "log");
+    let log = format!("{}/\"{log}\"", quote(shards.path.clone().into())?);
     Ok(format!(
-        "#!/bin/sh\ncd {folder} || exit\nexport {SHARD_VARIABLE}=\"$SLURM_ARRAY_TASK_ID\"\nexec {command} >/dev/null\n"
+        "#!/bin/sh\ncd {folder} || exit\nexport {SHARD_VARIABLE}=\"$SLURM_ARRAY_TASK_ID\"\nexec {command} >/dev/null 2>>{log}\n"
     ))
+}
+
+/// Why tasks are pending, in Slurm's words.
+fn reasons(tasks: &[Task]) -> String {
+    let reasons: BTreeSet<_> = tasks.iter().filter_map(|task| task.pending.as_deref()).collect();
+    text::joined(reasons.into_iter().filter(|&reason| reason != "None"), ", ")
 }
 
 struct Job {
     shards: Shards,
-    prefix: String,
+    queue: Queue,
     name: String,
     games: u64,
 }
@@ -103,7 +105,7 @@ struct Job {
 impl Job {
     /// Submits the shards that are unfinished, and neither queued nor running.
     fn submit(&mut self, options: &[String]) -> Result<(), Error> {
-        let (tasks, name) = (commands::tasks(&self.prefix)?, &self.name);
+        let (tasks, name) = (self.queue.tasks()?, &self.name);
         self.shards.gather()?;
         let mut wanted = self.shards.unfinished();
         wanted.retain(|&shard| tasks.iter().all(|task| task.index != shard));
@@ -113,23 +115,28 @@ impl Job {
         if !wanted.is_empty() {
             wanted.iter().try_for_each(|&shard| self.shards.prepare(shard))?;
             let (folder, array) = (&self.shards.folder, commands::ranges(&wanted));
+            let path = std::path::absolute(&folder.path)?.display().to_string();
+            let asked_for =
+                commands::option(options, ["--array", "-a", "SBATCH_ARRAY_INX"]).unwrap_or_default();
+            let throttle = asked_for.find('%').map_or("", |start| &asked_for[start..]);
             // Of two options, `sbatch` takes the later.
             let mut arguments = vec!["--requeue".to_owned()];
             arguments.extend_from_slice(options);
             arguments.extend([
                 format!("--job-name={name}"),
-                format!("--array={array}"),
-                format!("--chdir={}", std::path::absolute(&folder.path)?.display()),
-                format!("--output={}", folder.name("%a", "log")),
+                format!("--array={array}{throttle}"),
+                format!("--chdir={path}"),
+                format!("--output={}", commands::output(&path, &folder.name("%a", "log"))),
                 "--open-mode=append".into(),
             ]);
             if folder.shards > 1000 {
                 note("warning: more than 1,000 shards need a MaxArraySize above Slurm's default");
             }
-            note(&format!("submitted shards {array} as job {}", commands::submit(&arguments, &script()?)?));
+            let job = self.queue.submit(&arguments, &script(folder)?)?;
+            note(&format!("submitted shards {array} as job {job}"));
         }
         if !self.shards.is_finished() {
-            note(&format!("Ctrl-C leaves the tasks running; to end them: scancel --name {name}"));
+            note(&format!("Ctrl-C leaves the tasks running; to end them: {}", self.queue.scancel(name)));
         }
         Ok(())
     }
@@ -140,30 +147,36 @@ impl Job {
         let (mut reported, mut failures, mut told) = (0, 0, None);
         loop {
             // The queue is read before the files, so that no task's last games are missed.
-            let mut counts = None;
+            let mut tasks = None;
             if Instant::now() >= next_look {
                 next_look = Instant::now() + (began.elapsed() / 10).min(MAX_QUEUE_INTERVAL);
-                match commands::tasks(&self.prefix) {
-                    Ok(tasks) => {
-                        let pending = tasks.iter().filter(|task| task.is_pending).count();
-                        (counts, failures) = (Some([tasks.len() - pending, pending]), 0);
-                    }
+                match self.queue.tasks() {
+                    Ok(found) => (tasks, failures) = (Some(found), 0),
                     Err(error) if failures == MAX_QUEUE_FAILURES => return Err(error),
                     Err(_) => failures += 1,
                 }
             }
             self.shards.gather()?;
             report(self.shards.games() - std::mem::replace(&mut reported, self.shards.games()));
-            match counts {
-                Some([0, 0]) => return Ok(()),
-                Some([running, pending]) if told != Some((counts, 20 * reported / self.games)) => {
-                    note(&format!(
-                        "{reported} of {} games; tasks: {running} running, {pending} pending",
-                        self.games
-                    ));
-                    told = Some((counts, 20 * reported / self.games));
+            if let Some(tasks) = tasks {
+                if tasks.is_empty() {
+                    return Ok(());
                 }
-                _ => {}
+                let reasons = reasons(&tasks);
+                if tasks.iter().all(Task::is_pending_for_good) {
+                    return Err(Error::failed(format!(
+                        "Slurm cannot start the tasks as they were submitted ({reasons}); run `{}`, and repeat the command with other --sbatch arguments",
+                        self.queue.scancel(&self.name)
+                    )));
+                }
+                let pending = tasks.iter().filter(|task| task.pending.is_some()).count();
+                let why = if reasons.is_empty() { reasons } else { format!(" ({reasons})") };
+                let state = format!("{} running, {pending} pending{why}", tasks.len() - pending);
+                let news = Some((state.clone(), 20 * reported / self.games));
+                if told != news {
+                    note(&format!("{reported} of {} games; tasks: {state}", self.games));
+                    told = news;
+                }
             }
             thread::sleep(GATHER_INTERVAL);
         }
