@@ -132,10 +132,15 @@ impl Record {
         format!("For fouling, {} {verb} nothing{partners}.{result}", text::joined(offenders, " and "))
     }
 
-    /// A line for each foul that came after `steps` actions.
-    pub(crate) fn describe_fouls(&self, steps: usize, names: &[String]) -> Vec<String> {
+    /// A line for each foul that came after `steps` actions, with what `reason` says of it.
+    pub(crate) fn describe_fouls(
+        &self,
+        steps: usize,
+        names: &[String],
+        reason: fn(&Foul) -> &str,
+    ) -> Vec<String> {
         let tell = |foul: &Foul| {
-            let reason = text::shorten(&foul.reason, 1000);
+            let reason = text::shorten(reason(foul), 1000);
             format!("Foul by {} ({}): {reason}. A random player takes the seat.", names[foul.seat], foul.kind)
         };
         self.fouls().iter().filter(|foul| foul.step == steps).map(tell).collect()

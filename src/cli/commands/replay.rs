@@ -68,7 +68,7 @@ fn narrate(
         Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
     let table = entry.replay(record, &mut |table| {
         narrator.observe(table);
-        for foul in record.describe_fouls(table.steps(), &names) {
+        for foul in record.describe_fouls(table.steps(), &names, |foul| &foul.reason) {
             narrator.say(&foul);
         }
     });
