@@ -57,7 +57,7 @@ pub(super) struct TimeArgs {
     /// How long an outside player has for a move [default: 500ms]
     #[arg(long, value_name = "TIME", value_parser = parse::duration, help_heading = OUTSIDE_HEADING)]
     move_time: Option<Duration>,
-    /// Extra time in each game, on which any move can draw [default: 2s, or 0 if --move-time is given]
+    /// Extra time in each game, on which any move can draw [default: 2s]
     #[arg(long, value_name = "TIME", value_parser = parse::duration_or_zero, help_heading = OUTSIDE_HEADING)]
     bank: Option<Duration>,
     /// How long an outside player has to start and give its name [default: 10s]

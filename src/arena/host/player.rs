@@ -60,8 +60,7 @@ impl<G: Playable> Outsider<G> {
         self
     }
 
-    /// Extra time for each game, on which any move can draw. The default is two seconds, or none if
-    /// [`move_time`](Self::move_time) is set.
+    /// Extra time for each game, on which any move can draw. The default is two seconds.
     #[must_use]
     pub fn bank(mut self, time: Duration) -> Self {
         self.0.player.limits.bank = Some(time);

@@ -18,17 +18,18 @@ pub(crate) struct TimeLimits {
 }
 
 impl TimeLimits {
+    /// A clock without a bank.
     pub(crate) fn per_move(time: Duration) -> Self {
-        Self { move_time: Some(time), ..Self::default() }
+        Self { move_time: Some(time), bank: Some(Duration::ZERO), hello_time: None }
     }
 
     pub(crate) fn move_time(&self) -> Duration {
         at_most_a_day(self.move_time.unwrap_or(Duration::from_millis(500)))
     }
 
-    /// The extra time for each game. Whoever sets only the time for a move means it strictly.
+    /// The extra time for each game.
     pub(crate) fn bank(&self) -> Duration {
-        at_most_a_day(self.bank.unwrap_or(Duration::from_secs(if self.move_time.is_none() { 2 } else { 0 })))
+        at_most_a_day(self.bank.unwrap_or(Duration::from_secs(2)))
     }
 
     /// How long a player has to start and answer `hello`, or to finish a reply that is late.

@@ -113,7 +113,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
     }
 
     /// Extra time for an outside player in each game, on which any move can draw. The default is the journal's,
-    /// or else two seconds, or none if [`move_time`](Self::move_time) is set.
+    /// or else two seconds.
     #[must_use]
     pub fn bank(mut self, time: Duration) -> Self {
         self.0.limits.bank = Some(time);

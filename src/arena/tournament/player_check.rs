@@ -49,10 +49,18 @@ impl<G: Playable> Audition<G> {
         Self { seed, ..self }
     }
 
-    /// How long a program has for each move. It then has no bank.
+    /// How long a program has for each move.
     #[must_use]
-    pub fn move_time(self, move_time: Duration) -> Self {
-        Self { limits: TimeLimits::per_move(move_time), ..self }
+    pub fn move_time(mut self, time: Duration) -> Self {
+        self.limits.move_time = Some(time);
+        self
+    }
+
+    /// Extra time for each game, on which any move can draw.
+    #[must_use]
+    pub fn bank(mut self, time: Duration) -> Self {
+        self.limits.bank = Some(time);
+        self
     }
 
     /// The first game in which the player fouls, if it does.
