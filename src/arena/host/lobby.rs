@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::net::{TcpListener, TcpStream};
+use std::net::{IpAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -13,7 +13,7 @@ use super::logs::Logs;
 use super::news::News;
 use super::slot::Slot;
 use super::timer::Timer;
-use super::transport::Transport;
+use super::transport::{Transport, limit_outages};
 use crate::arena::protocol::Protocol;
 use crate::arena::protocol::json::{Greeting, Message};
 use crate::arena::{Tokens, lock};
@@ -23,12 +23,16 @@ use crate::{Fault, text};
 /// The most connections that may be waiting to say hello. Later ones queue behind them.
 const MAX_UNNAMED_CONNECTIONS: usize = 128;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// After this long without its network, a JSON player counts as gone and not as slow. It is less than the time in which
+/// a late player may catch up, so that the next game does not begin.
+pub(crate) const LONGEST_OUTAGE: Duration = Duration::from_secs(8);
 
 pub(crate) type Listener = (TcpListener, Protocol);
 
 pub(crate) struct Lobby {
     pub(crate) game: &'static str,
     pub(crate) hello_time: Duration,
+    pub(crate) longest_outage: Duration,
     pub(crate) tokens: Option<Tokens>,
     /// The names of the players who are not remote.
     pub(crate) taken: Vec<String>,
@@ -52,6 +56,7 @@ impl Lobby {
         Self {
             game,
             hello_time,
+            longest_outage: LONGEST_OUTAGE,
             tokens: None,
             taken: Vec::new(),
             news: News::default(),
@@ -77,7 +82,7 @@ impl Lobby {
                 let (shared, protocol) = (Arc::clone(&lobby), protocol.clone());
                 lobby.unnamed_connections.fetch_add(1, Relaxed);
                 let greeter = thread::Builder::new().spawn(move || {
-                    match shared.greet(stream, protocol) {
+                    match shared.greet(stream, address.ip(), protocol) {
                         Ok(name) => shared.news.tell_some(
                             &format!("arrivals of {name}"),
                             &format!("{name} has joined from {address}"),
@@ -138,9 +143,25 @@ impl Lobby {
         lock(&self.players).slots.clear();
     }
 
-    fn greet(&self, stream: TcpStream, protocol: Protocol) -> Result<String, String> {
-        let mut connection =
-            Connection::new(Transport::socket(stream).map_err(|error| error.to_string())?, protocol);
+    /// The token holders who have no place.
+    pub(crate) fn absent_holders<'a>(
+        &'a self,
+        slots: &'a BTreeMap<String, Arc<Slot>>,
+    ) -> impl Iterator<Item = &'a str> {
+        self.tokens.iter().flat_map(Tokens::names).filter(|&name| !slots.contains_key(name))
+    }
+
+    fn connect(&self, stream: TcpStream, protocol: Protocol) -> io::Result<Connection> {
+        let transport = Transport::socket(stream)?;
+        // A dialect's player could not connect again.
+        if let (Protocol::Json, Some(stream)) = (&protocol, transport.socket_handle().upgrade()) {
+            limit_outages(&stream, self.longest_outage)?;
+        }
+        Ok(Connection::new(transport, protocol))
+    }
+
+    fn greet(&self, stream: TcpStream, address: IpAddr, protocol: Protocol) -> Result<String, String> {
+        let mut connection = self.connect(stream, protocol).map_err(|error| error.to_string())?;
         let greeting = connection.greet(self.game, &mut Timer::new(self.hello_time)).map_err(|error| match error.fault {
             // Such a reason quotes the line, which may hold a token.
             Fault::Unreadable | Fault::Timeout if self.tokens.is_some() && connection.speaks_json() => {
@@ -155,14 +176,21 @@ impl Lobby {
         let copies = if connection.speaks_json() { 1 } else { 1000 };
         let mut waiting = Some(connection);
         let assigned = name.and_then(|(name, greeting)| {
-            for name in
-                (1..=copies).map(|copy| if copy == 1 { name.clone() } else { format!("{name}#{copy}") })
-            {
-                if self.assign_name(&name, &greeting, &mut waiting)? {
+            let mut names: Vec<_> = text::numbered(&name, '#').take(copies).collect();
+            // Only their addresses tell namesakes apart.
+            let slots = lock(&self.players).slots.clone();
+            names.sort_by_cached_key(|name| slots.get(name).and_then(|slot| slot.address()) != Some(address));
+            for name in names {
+                if self.assign_name(&name, &greeting, address, &mut waiting)? {
                     return Ok(name);
                 }
             }
-            Err(format!("a player named {name} is already here"))
+            Err(match slots.get(&name) {
+                Some(slot) if self.tokens.is_none() && slot.address() != Some(address) => {
+                    format!("a player named {name} is already here, or has been here from another address")
+                }
+                _ => format!("a player named {name} is already here"),
+            })
         });
         if let (Err(reason), Some(mut connection)) = (&assigned, waiting) {
             connection.notify(&Message::Refused { reason });
@@ -186,21 +214,30 @@ impl Lobby {
         &self,
         name: &str,
         greeting: &Greeting,
+        address: IpAddr,
         connection: &mut Option<Connection>,
     ) -> Result<bool, String> {
-        let is_trusted = connection.as_ref().is_some_and(Connection::speaks_json);
-        let is_reserved = !is_trusted && self.tokens.as_ref().is_some_and(|tokens| tokens.reserves(name));
+        let has_token = self.tokens.is_some() && connection.as_ref().is_some_and(Connection::speaks_json);
+        let is_reserved = !has_token && self.tokens.as_ref().is_some_and(|tokens| tokens.reserves(name));
         if is_reserved || self.taken.iter().any(|taken| taken == name) {
             return Ok(false);
         }
         let mut players = lock(&self.players);
         if !players.slots.contains_key(name) {
-            let no_place = || format!("there is no place for {name}: the list of players is closed");
-            players.free_places = players.free_places.checked_sub(1).ok_or_else(no_place)?;
+            if players.free_places == 0 {
+                return Err(format!("there is no place for {name}: the list of players is closed"));
+            }
+            if !has_token && players.free_places <= self.absent_holders(&players.slots).count() {
+                return Err(format!("there is no place for {name}: those left are kept for token holders"));
+            }
+            players.free_places -= 1;
         }
         let slot = Arc::clone(players.slots.entry(name.into()).or_default());
         // The slot may be locked for as long as a move, and others must be able to come meanwhile.
         drop(players);
+        if !has_token && !slot.admits(address) {
+            return Ok(false);
+        }
 
         if let Some((logs, connection)) = self.logs.as_ref().zip(connection.as_mut()) {
             let log = logs
@@ -209,7 +246,7 @@ impl Lobby {
             connection.transport.log = log.ok();
         }
         // A token proves who has come, so the old connection is dead or unwanted.
-        if is_trusted && self.tokens.is_some() {
+        if has_token {
             slot.close();
         }
         slot.fill(connection, greeting);

@@ -127,8 +127,8 @@ impl Program {
 
     /// Whether a remote player can begin a game, once it has had its time to finish the last.
     pub(crate) fn becomes_ready(&mut self) -> bool {
-        // A JSON player is waited for when its game begins.
-        (self.can_resume || self.catch_up().is_ok()) && self.slot.is_ready()
+        // A JSON player that is silent but still connected must play, or it could escape its games by hanging.
+        (self.catch_up().is_ok() || self.can_resume) && self.slot.is_ready()
     }
 
     fn with_connection<T>(

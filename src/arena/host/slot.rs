@@ -1,8 +1,8 @@
 //! Where the lobby leaves a player's connection, for the tables to use.
 
-use std::net::{Shutdown, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, Weak};
+use std::net::{IpAddr, Shutdown, TcpStream};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, OnceLock, Weak};
 use std::time::Duration;
 
 use super::connection::Connection;
@@ -16,12 +16,28 @@ pub(crate) struct Slot {
     connection: Mutex<Option<Connection>>,
     /// The connection's socket, by which it can be closed meanwhile.
     socket: Mutex<Weak<TcpStream>>,
-    has_connected: AtomicBool,
+    /// Where the player has connected from in this run.
+    address: OnceLock<IpAddr>,
+    /// Where it was when the tournament began, if that tells it from a namesake.
+    first_address: Option<IpAddr>,
     /// Whether a table is waiting out an outage of this player's.
     pub(crate) is_awaited: AtomicBool,
 }
 
 impl Slot {
+    pub(crate) fn first_at(first_address: Option<IpAddr>) -> Self {
+        Self { first_address, ..Self::default() }
+    }
+
+    pub(crate) fn address(&self) -> Option<IpAddr> {
+        self.address.get().copied().or(self.first_address)
+    }
+
+    /// Binds the slot to the first address that asks for it, and says whether this is that one.
+    pub(super) fn admits(&self, address: IpAddr) -> bool {
+        *self.address.get_or_init(|| address) == address
+    }
+
     pub(super) fn lock(&self) -> MutexGuard<'_, Option<Connection>> {
         lock(&self.connection)
     }
@@ -35,7 +51,6 @@ impl Slot {
             *lock(&self.socket) = new.transport.socket_handle();
             new.log_greeting(greeting);
             *current = Some(new);
-            self.has_connected.store(true, Relaxed);
         }
     }
 
@@ -59,10 +74,5 @@ impl Slot {
             connection.speaks_json() || connection.catch_up(&mut Timer::new(Duration::ZERO)).is_ok()
         };
         self.is_connected() && self.lock().as_mut().is_some_and(is_ready)
-    }
-
-    /// Whether it has had a connection in this run.
-    pub(crate) fn has_connected(&self) -> bool {
-        self.has_connected.load(Relaxed)
     }
 }

@@ -41,6 +41,17 @@ pub(crate) fn tune_socket(stream: &TcpStream) -> io::Result<()> {
     SockRef::from(stream).set_tcp_keepalive(&keepalive)
 }
 
+/// Has the system close a socket whose other end has acknowledged nothing for this long, where it can.
+pub(super) fn limit_outages(stream: &TcpStream, longest: Duration) -> io::Result<()> {
+    let socket = SockRef::from(stream);
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(longest))?;
+    // Several probes must fit into that time, or one lost packet would end an idle connection.
+    socket.set_tcp_keepalive(
+        &TcpKeepalive::new().with_time(Duration::from_secs(4)).with_interval(Duration::from_secs(1)),
+    )
+}
+
 impl Transport {
     pub(crate) fn socket(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(false)?;

@@ -56,7 +56,7 @@ pub enum TournamentError {
         /// Their names.
         players: Vec<String>,
     },
-    /// Some remote players of a resumed tournament never came back. See [`Tournament::forfeit_absent`].
+    /// Some remote players have left, and not come back. See [`Tournament::forfeit_absent`].
     #[error("{unplayed} games are unplayed, since these players have not come back: {}", text::joined(.players, ", "))]
     #[non_exhaustive]
     Absent {
@@ -184,7 +184,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
-    /// How long, in all, one remote player is waited for before its games are forfeited.
+    /// How long, in all, one remote player is waited for.
     ///
     /// The default is five seconds, between games. A time that is set covers an outage during a game too.
     #[must_use]
@@ -193,7 +193,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
-    /// On resuming, also forfeits the games of remote players who never come back. By default they stay unplayed.
+    /// Forfeits the games of remote players who stay away, and of programs that no longer start. By default they stay unplayed.
     #[must_use]
     pub fn forfeit_absent(mut self) -> Self {
         self.0.forfeits_absent = true;

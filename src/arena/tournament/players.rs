@@ -8,10 +8,11 @@ use super::entrant::{Cores, Entrant, Remote};
 use super::{Config, TournamentError};
 use crate::analysis::Workers;
 use crate::arena::host::launcher::Launcher;
-use crate::arena::host::lobby::{Lobby, RemotePlayers};
+use crate::arena::host::lobby::{LONGEST_OUTAGE, Lobby, RemotePlayers};
 use crate::arena::host::logs::Logs;
 use crate::arena::host::program::{Program, StartFailure};
 use crate::arena::host::slot::Slot;
+use crate::arena::host::timer::at_most_a_day;
 use crate::arena::{Sandbox, lock};
 use crate::erased::AnyGame;
 use crate::player::PlayerKind;
@@ -82,6 +83,7 @@ impl Config<'_> {
             (places, _) => self.news.tell(&format!("waiting for {places} remote players")),
         }
         Arc::new(Lobby {
+            longest_outage: LONGEST_OUTAGE + at_most_a_day(self.rejoin_time.unwrap_or_default()),
             tokens: self.tokens.clone(),
             taken: self.entrants.iter().map(|entrant| entrant.name.clone()).collect(),
             news: self.news.clone(),

@@ -162,7 +162,8 @@ impl Config<'_> {
             return Ok(Opened { writer, reader, seed, remotes: Remotes::new(), tally: None });
         };
         let known = earlier.players.iter().filter(|player| player.spec.is_none());
-        let remotes: Remotes = known.map(|player| (player.name.clone(), Arc::default())).collect();
+        let remotes: Remotes =
+            known.map(|player| (player.name.clone(), Arc::new(Slot::first_at(None)))).collect();
         self.entrants.retain(|entrant| {
             let is_kept =
                 !is_submission(entrant) || earlier.players.iter().any(|player| player.name == entrant.name);

@@ -27,7 +27,7 @@ pub(super) struct Runner<'a> {
     pub(super) cores: &'a Cores,
     pub(super) workers: Workers<'a>,
     pub(super) max_tables: usize,
-    /// Whether a remote player who never connects in this run forfeits its games.
+    /// Whether the games of a player who stays away are forfeited, and not left unplayed.
     pub(super) forfeits_absent: bool,
     pub(super) news: &'a News,
     pub(super) journal_and_tally: Mutex<(Writer, Tally)>,
@@ -102,7 +102,7 @@ impl Runner<'_> {
         forfeits.fetch_and(!is_here, Relaxed) || is_here
     }
 
-    /// Waits until an absent player is back, or all have used up their rejoin time. Those then forfeit their games.
+    /// Waits until an absent player is back, or all have used up their rejoin time.
     fn wait_for_absent(&self, unplayed: u64) -> Result<(), TournamentError> {
         let remotes = (0..self.entrants.len())
             .filter_map(|entrant| Some((self.name(entrant), self.entrants[entrant].remote()?)));
@@ -139,18 +139,18 @@ impl Runner<'_> {
         if is_back {
             return Ok(());
         }
-        // A player who was never here in this run may not even know that it has begun.
-        let forfeiting: Vec<_> =
-            absent.iter().filter(|(_, remote)| self.forfeits_absent || remote.slot.has_connected()).collect();
-        for (name, remote) in &forfeiting {
+        if !self.forfeits_absent {
+            let players = absent.iter().map(|(name, _)| text::plain(name)).collect();
+            return Err(TournamentError::Absent { players, unplayed });
+        }
+        for (name, remote) in &absent {
             remote.forfeits.store(true, Relaxed);
             self.news.tell_some(
                 &format!("forfeits by {name}"),
                 &format!("{name} has not come back, and forfeits its games"),
             );
         }
-        let players = absent.iter().map(|(name, _)| text::plain(name)).collect();
-        if forfeiting.is_empty() { Err(TournamentError::Absent { players, unplayed }) } else { Ok(()) }
+        Ok(())
     }
 
     fn play(&self, &(number, ref seating): &ScheduledGame) -> Result<(), TournamentError> {

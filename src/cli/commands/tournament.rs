@@ -56,8 +56,8 @@ pub(crate) struct Args {
     /// How long, in all, one remote player is waited for, even in mid-game [default: 5s, and only between games]
     #[arg(long, value_name = "TIME", value_parser = parse::duration, help_heading = REMOTE_HEADING)]
     rejoin_time: Option<Duration>,
-    /// On resuming, forfeit the games of remote players who do not come back, and do not leave them unplayed
-    #[arg(long, requires = "remote", help_heading = REMOTE_HEADING)]
+    /// Forfeit the games of players who stay away or no longer start [default: they stay unplayed]
+    #[arg(long, help_heading = OUTSIDE_HEADING)]
     forfeit_absent: bool,
     /// Require a token of JSON players; FILE is a table with the columns `name` and `token`
     #[arg(long, value_name = "FILE", requires = "listen", help_heading = REMOTE_HEADING)]
