@@ -7,6 +7,7 @@
 mod client;
 mod host;
 mod journal;
+mod private;
 mod protocol;
 mod standings;
 mod tournament;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::context::note;
 use super::registry::Registry;
 use super::{Error, parse};
-use crate::arena::{Launcher, Listener, Logs, Protocol, Sandbox, TimeLimits};
+use crate::arena::{Launcher, Listener, Logs, News, Protocol, Sandbox, TimeLimits};
 
 pub(super) const OUTSIDE_HEADING: &str = "Options for outside players";
 pub(super) const REMOTE_HEADING: &str = "Options for remote players";
@@ -45,7 +45,7 @@ impl LaunchArgs {
     ) -> Result<Launcher, Error> {
         Ok(Launcher {
             limits,
-            logs: self.logs.as_deref().map(Logs::open).transpose()?,
+            logs: self.logs.as_deref().map(|folder| Logs::open(folder, &News::new(note))).transpose()?,
             sandbox: self.sandbox(secrets),
         })
     }

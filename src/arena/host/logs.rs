@@ -1,14 +1,15 @@
 //! The folder of `--logs`: each outside player's standard error, and a transcript of its messages.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Instant;
 
+use super::news::News;
 use crate::arena::journal::refuse_journal;
-use crate::arena::lock;
+use crate::arena::{lock, private};
 use crate::text;
 
 /// The most bytes in one file. When it is full it becomes the `.old` file, so the latest output is always there.
@@ -18,38 +19,53 @@ const MAX_STEM_CHARS: usize = 48;
 pub(crate) struct Logs {
     folder: PathBuf,
     began: Instant,
-    /// By the player's name, with the stem of its files in lower case.
-    players: Mutex<HashMap<String, (String, Arc<PlayerLog>)>>,
+    news: News,
+    players: Mutex<HashMap<String, Arc<PlayerLog>>>,
 }
 
 impl Logs {
     /// Makes the folder if need be.
-    pub(crate) fn open(folder: &Path) -> io::Result<Arc<Self>> {
-        fs::create_dir_all(folder).map_err(|error| in_file(folder, &error))?;
-        Ok(Arc::new(Self { folder: folder.into(), began: Instant::now(), players: Mutex::default() }))
+    pub(crate) fn open(folder: &Path, news: &News) -> io::Result<Arc<Self>> {
+        private::create_folder(folder).map_err(|error| in_file(folder, &error))?;
+        let (began, players) = (Instant::now(), Mutex::default());
+        Ok(Arc::new(Self { folder: folder.into(), began, news: news.clone(), players }))
     }
 
-    /// A player's log, whose files are named after it as far as a file's name allows.
     pub(crate) fn of(&self, name: &str) -> io::Result<Arc<PlayerLog>> {
         let mut players = lock(&self.players);
-        if let Some((_, log)) = players.get(name) {
+        if let Some(log) = players.get(name) {
             return Ok(Arc::clone(log));
         }
-        let safe = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' });
-        let base: String = safe.take(MAX_STEM_CHARS).collect();
-        let mut stems = text::numbered(&base, '-');
-        // Some file systems ignore letter case.
-        let stem = stems
-            .find(|stem| players.values().all(|(taken, _)| *taken != stem.to_lowercase()))
-            .unwrap_or(base.clone());
-        let file = |kind| CappedFile::open(self.folder.join(format!("{stem}.{kind}.log")));
+        let stem = self.stem(name).map_err(|error| in_file(&self.folder, &error))?;
+        let file = |kind| CappedFile::open(self.folder.join(format!("{stem}.{kind}.log")), &self.news);
         let log = PlayerLog {
             messages: file("messages")?,
             stderr: file("stderr")?,
             began: self.began,
             token: Mutex::default(),
         };
-        Ok(Arc::clone(&players.entry(name.into()).or_insert((stem.to_lowercase(), Arc::new(log))).1))
+        Ok(Arc::clone(players.entry(name.into()).or_insert(Arc::new(log))))
+    }
+
+    /// How a player's files are named: after it, as far as a file's name allows. A hidden file says whose they are.
+    fn stem(&self, name: &str) -> io::Result<String> {
+        let safe = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' });
+        for stem in text::numbered(&safe.take(MAX_STEM_CHARS).collect::<String>(), '-') {
+            // Some file systems ignore letter case.
+            let owner = self.folder.join(format!(".{}.owner", stem.to_lowercase()));
+            // Logs without an owner could be those of any name with this stem.
+            if stem != name && !owner.exists() && self.folder.join(format!("{stem}.messages.log")).exists() {
+                continue;
+            }
+            match private::file().write(true).create_new(true).open(&owner) {
+                Ok(mut file) => file.write_all(name.as_bytes())?,
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+                Err(_) if fs::read(&owner)? != name.as_bytes() => continue,
+                Err(_) => {}
+            }
+            return Ok(stem);
+        }
+        unreachable!("the stems never end")
     }
 }
 
@@ -85,30 +101,35 @@ impl PlayerLog {
 struct CappedFile {
     path: PathBuf,
     bytes: Mutex<u64>,
+    news: News,
+    warning: Once,
 }
 
 impl CappedFile {
-    fn open(path: PathBuf) -> io::Result<Self> {
+    fn open(path: PathBuf, news: &News) -> io::Result<Self> {
         let checked = refuse_journal(&path).and_then(|()| refuse_journal(&path.with_extension("old")));
-        let length = checked.and_then(|()| File::options().append(true).create(true).open(&path)?.metadata());
-        Ok(Self { bytes: Mutex::new(length.map_err(|error| in_file(&path, &error))?.len()), path })
+        let length = checked.and_then(|()| private::file().append(true).open(&path)?.metadata());
+        let bytes = Mutex::new(length.map_err(|error| in_file(&path, &error))?.len());
+        Ok(Self { path, bytes, news: news.clone(), warning: Once::new() })
     }
 
-    /// A failure is ignored, since a log must not cost a game.
+    /// A failure is only reported, since a log must not cost a game.
     fn append(&self, text: &str) {
+        if let Err(error) = self.try_append(text) {
+            let warning = format!("warning: a log cannot be written: {}", in_file(&self.path, &error));
+            self.warning.call_once(|| self.news.tell(&warning));
+        }
+    }
+
+    fn try_append(&self, text: &str) -> io::Result<()> {
         let mut bytes = lock(&self.bytes);
         if *bytes + text.len() as u64 > MAX_BYTES {
-            if fs::rename(&self.path, self.path.with_extension("old")).is_err() {
-                return;
-            }
+            fs::rename(&self.path, self.path.with_extension("old"))?;
             *bytes = 0;
         }
+        private::file().append(true).open(&self.path)?.write_all(text.as_bytes())?;
         *bytes += text.len() as u64;
-        let _ = File::options()
-            .append(true)
-            .create(true)
-            .open(&self.path)
-            .and_then(|mut file| file.write_all(text.as_bytes()));
+        Ok(())
     }
 }
 

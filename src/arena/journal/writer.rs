@@ -1,17 +1,18 @@
 //! Appending to a journal, so that a stop at any point loses no finished game.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
 use serde::Serialize;
+use tempfile::NamedTempFile;
 
 use super::{Reader, Settings};
-use crate::arena::JournalError;
 use crate::arena::host::news::News;
+use crate::arena::{JournalError, private};
 
 /// The one process that may append to a journal.
 pub(crate) struct Writer {
@@ -27,8 +28,7 @@ impl Writer {
     /// Locks the journal, creating it if need be, and changes nothing in it.
     pub(crate) fn lock(path: &Path, news: &News) -> Result<(Self, Reader), JournalError> {
         let failed = JournalError::io(path);
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
+        let file = private::file().read(true).write(true).open(path).map_err(failed)?;
         if !file.metadata().map_err(failed)?.is_file() {
             return Err(failed(io::Error::other("a journal must be an ordinary file")));
         }
@@ -80,25 +80,16 @@ impl Writer {
         let games_start = self.read_from_start()?.valid_end.0;
         let replace = || {
             let target = fs::canonicalize(&self.path)?;
-            let copy = target.with_file_name(format!(
-                ".{}.{}.new",
-                target.file_name().unwrap_or_default().display(),
-                std::process::id()
-            ));
-            let (mut old, new) =
-                (self.file.as_file(), File::options().read(true).write(true).create_new(true).open(&copy)?);
+            let (mut old, copy) = (self.file.as_file(), NamedTempFile::new_in(target.with_file_name(""))?);
             // Whether this file system has locks is known by now.
-            let _ = new.try_lock();
-            let mut fill = || {
-                new.set_permissions(old.metadata()?.permissions())?;
-                let mut out = BufWriter::new(&new);
-                out.write_all(&line(settings))?;
-                old.seek(SeekFrom::Start(games_start))?;
-                io::copy(&mut old, &mut out)?;
-                out.into_inner()?.sync_data()?;
-                fs::rename(&copy, &target)
-            };
-            fill().inspect_err(|_| drop(fs::remove_file(&copy)))?;
+            let _ = copy.as_file().try_lock();
+            copy.as_file().set_permissions(old.metadata()?.permissions())?;
+            let mut out = BufWriter::new(copy.as_file());
+            out.write_all(&line(settings))?;
+            old.seek(SeekFrom::Start(games_start))?;
+            io::copy(&mut old, &mut out)?;
+            out.into_inner()?.sync_data()?;
+            let new = copy.persist(target)?;
             Ok((Some(new.metadata()?.len()), Handle::from_file(new)?))
         };
         (self.length, self.file) = replace().map_err(JournalError::io(&self.path))?;

@@ -23,7 +23,11 @@ impl Config<'_> {
     pub(super) fn launcher(&self, journal: &Path) -> Result<Launcher, TournamentError> {
         let sandbox =
             self.sandbox.clone().map(|sandbox| self.logs.iter().fold(sandbox.hide(journal), Sandbox::hide));
-        Ok(Launcher { limits: self.limits, logs: self.logs.as_deref().map(Logs::open).transpose()?, sandbox })
+        Ok(Launcher {
+            limits: self.limits,
+            logs: self.logs.as_deref().map(|folder| Logs::open(folder, &self.news)).transpose()?,
+            sandbox,
+        })
     }
 
     /// Starts every child, and reports those that fail, before anything is journalled or anybody is waited for.

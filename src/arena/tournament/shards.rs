@@ -7,7 +7,7 @@ use super::{Config, TournamentError};
 use crate::arena::journal::writer::{self, Writer};
 use crate::arena::journal::{Reader, Settings};
 use crate::arena::standings::tally::Tally;
-use crate::arena::{JournalError, Standings};
+use crate::arena::{JournalError, Standings, private};
 
 /// The folder beside a journal that holds its shards until they are all played.
 #[derive(Clone)]
@@ -68,7 +68,7 @@ impl Shards {
             return Err(JournalError::io(&folder.path)(io::Error::other(problem)).into());
         }
         let (writer, tally) = config.open_journal(journal)?;
-        fs::create_dir_all(&folder.path).map_err(JournalError::io(&folder.path))?;
+        private::create_folder(&folder.path).map_err(JournalError::io(&folder.path))?;
         let mut this =
             Self { folder, journal: journal.into(), writer, tally, read: vec![None; shards as usize] };
         // An earlier run may have had another number of shards.
