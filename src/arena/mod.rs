@@ -30,7 +30,11 @@ pub(crate) use journal::{Reader, is_journal};
 pub(crate) use {
     host::lobby::{Listener, Lobby, RemotePlayers},
     host::{
-        launcher::Launcher, logs::Logs, news::News, program::Program, timer::TimeLimits,
+        launcher::{Launcher, Sandboxed},
+        logs::Logs,
+        news::News,
+        program::Program,
+        timer::TimeLimits,
         transport::tune_socket,
     },
     journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, refuse_journal},

@@ -7,35 +7,46 @@ use std::time::Duration;
 use super::context::note;
 use super::registry::Registry;
 use super::{Error, parse};
-use crate::arena::{Launcher, Listener, Logs, News, Protocol, Sandbox, TimeLimits};
+use crate::arena::{Launcher, Listener, Logs, News, Protocol, Sandbox, Sandboxed, TimeLimits};
 
 pub(super) const OUTSIDE_HEADING: &str = "Options for outside players";
 pub(super) const REMOTE_HEADING: &str = "Options for remote players";
 const SANDBOX_HEADING: &str = "Options for the sandbox";
+/// The group of the options that put some player in the sandbox.
+pub(super) const SANDBOXED: &str = "sandboxed";
 
 /// How `exec:` players are started.
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new(SANDBOXED).multiple(true)))]
 pub(super) struct LaunchArgs {
     /// Keep each outside player's standard error and messages in this folder
     #[arg(long, value_name = "DIR", help_heading = OUTSIDE_HEADING)]
     pub(super) logs: Option<PathBuf>,
-    /// Run each exec: player under bubblewrap, without the network or your files
-    #[arg(long, help_heading = SANDBOX_HEADING)]
+    /// Run every exec: player under bubblewrap, without the network or your files [default: only those of --entrants]
+    #[arg(long, group = SANDBOXED, help_heading = SANDBOX_HEADING)]
     sandbox: bool,
+    /// Run even the players of --entrants with all your rights
+    #[arg(long, conflicts_with_all = ["sandbox", "sandbox_read", "memory"], help_heading = SANDBOX_HEADING)]
+    no_sandbox: bool,
     /// Let sandboxed players read this too, as for an interpreter; it can be repeated
-    #[arg(long, value_name = "PATH", requires = "sandbox", help_heading = SANDBOX_HEADING)]
+    #[arg(long, value_name = "PATH", requires = SANDBOXED, help_heading = SANDBOX_HEADING)]
     sandbox_read: Vec<PathBuf>,
     /// The most memory for one sandboxed player [default: 1G]
-    #[arg(long, value_name = "SIZE", requires = "sandbox", value_parser = parse::memory, help_heading = SANDBOX_HEADING)]
+    #[arg(long, value_name = "SIZE", requires = SANDBOXED, value_parser = parse::memory, help_heading = SANDBOX_HEADING)]
     memory: Option<u64>,
 }
 
 impl LaunchArgs {
-    /// The sandbox, if one is asked for. It hides the logs and the `secrets`.
-    pub(super) fn sandbox(&self, secrets: &[Option<&PathBuf>]) -> Option<Sandbox> {
-        let sandbox = self.memory.into_iter().fold(self.sandbox.then(Sandbox::new)?, Sandbox::memory);
+    /// Who is sandboxed, if the user has said.
+    pub(super) fn sandboxed(&self) -> Option<Sandboxed> {
+        self.sandbox.then_some(Sandboxed::All).or(self.no_sandbox.then_some(Sandboxed::None))
+    }
+
+    /// A sandbox that hides the logs and the `secrets`.
+    pub(super) fn sandbox(&self, secrets: &[Option<&PathBuf>]) -> Sandbox {
+        let sandbox = self.memory.into_iter().fold(Sandbox::new(), Sandbox::memory);
         let sandbox = self.sandbox_read.iter().fold(sandbox, Sandbox::allow_read);
-        Some(secrets.iter().copied().flatten().chain(&self.logs).fold(sandbox, Sandbox::hide))
+        secrets.iter().copied().flatten().chain(&self.logs).fold(sandbox, Sandbox::hide)
     }
 
     pub(super) fn launcher(
@@ -43,10 +54,14 @@ impl LaunchArgs {
         limits: TimeLimits,
         secrets: &[Option<&PathBuf>],
     ) -> Result<Launcher, Error> {
+        let news = News::new(note);
         Ok(Launcher {
             limits,
-            logs: self.logs.as_deref().map(|folder| Logs::open(folder, &News::new(note))).transpose()?,
+            logs: self.logs.as_deref().map(|folder| Logs::open(folder, &news)).transpose()?,
+            sandboxed: self.sandboxed().unwrap_or_default(),
             sandbox: self.sandbox(secrets),
+            news,
+            ..Launcher::default()
         })
     }
 }

@@ -2,14 +2,14 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{self, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender, TrySendError};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use super::launcher::Recipe;
 use super::logs::PlayerLog;
-use super::sandbox::monitor::Limits;
+use super::sandbox::Watch;
 use super::timer::Timer;
 use crate::arena::lock;
 use crate::text;
@@ -25,36 +25,26 @@ pub(crate) struct Child {
     /// The end of what the child wrote to standard error.
     stderr_tail: Arc<Mutex<Vec<u8>>>,
     watchdog: Option<process::Child>,
-    /// The limit of its sandbox for which it was stopped.
-    excess: Arc<OnceLock<String>>,
-    /// Dropping this ends the thread that watches its sandbox.
-    _monitor: Sender<()>,
+    sandbox: Option<Watch>,
 }
 
 impl Child {
     pub(super) fn spawn(recipe: &Recipe) -> io::Result<Self> {
         let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(16);
         let (read, output) = mpsc::sync_channel(2);
-        let (line, confinement, log) = (&recipe.command, recipe.confinement.as_ref(), recipe.log.clone());
-        let mut command = confinement.map_or_else(|| shell(line), |confinement| confinement.command(line));
-        if let Some(folder) = &recipe.folder {
-            command.current_dir(folder);
-        }
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let ((_monitor, stop), excess) = (mpsc::channel(), Arc::default());
-        let (process, watchdog) = match confinement {
-            Some(confinement) => spawn_monitored(command, confinement.limits, stop, Arc::clone(&excess))?,
-            None => spawn_watched(command)?,
+        let (process, watchdog, sandbox) = match &recipe.confinement {
+            Some(confinement) => {
+                confinement.spawn(&recipe.command).map(|(bwrap, watch)| (bwrap, None, Some(watch)))?
+            }
+            None => {
+                let mut command = shell(&recipe.command);
+                recipe.folder.iter().for_each(|folder| _ = command.current_dir(folder));
+                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+                spawn_watched(command).map(|(process, watchdog)| (process, watchdog, None))?
+            }
         };
-        let mut child = Self {
-            process,
-            input: Some(input),
-            output,
-            stderr_tail: Arc::default(),
-            watchdog,
-            excess,
-            _monitor,
-        };
+        let mut child =
+            Self { process, input: Some(input), output, stderr_tail: Arc::default(), watchdog, sandbox };
 
         let process = &mut child.process;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
@@ -62,7 +52,7 @@ impl Child {
         else {
             return Err(io::Error::other("the child has no pipes"));
         };
-        let stderr_tail = Arc::clone(&child.stderr_tail);
+        let (stderr_tail, log) = (Arc::clone(&child.stderr_tail), recipe.log.clone());
         thread::Builder::new()
             .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
         thread::Builder::new().spawn(move || chunks(stdout).try_for_each(|chunk| read.send(chunk)))?;
@@ -109,7 +99,7 @@ impl Child {
     /// How the child ended, if it has. A child that has closed a pipe cannot play, and counts as ended.
     pub(crate) fn exit_report(&mut self, pipe_closed: bool) -> Option<String> {
         let status = self.wait(if pipe_closed { EXIT_TIME } else { Duration::ZERO });
-        let end = (self.excess.get().cloned())
+        let end = (self.sandbox.as_ref().and_then(Watch::excess))
             .or(status.map(|status| format!("it ended with {status}")))
             .or(pipe_closed.then(|| "it closed its input or output".into()))?;
         self.wait_for_stderr();
@@ -184,24 +174,6 @@ fn shell(line: &str) -> Command {
     let mut command = Command::new("cmd");
     command.raw_arg(format!("/S /C \"{line}\""));
     command
-}
-
-/// Starts a sandbox from a thread of its own, which then watches it. The kernel kills the sandbox when that thread
-/// ends, whether at a limit, because `stop` is closed, or with the host.
-fn spawn_monitored(
-    command: Command,
-    limits: Limits,
-    stop: Receiver<()>,
-    excess: Arc<OnceLock<String>>,
-) -> io::Result<(process::Child, Option<process::Child>)> {
-    let (send, spawned) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
-        let spawned = spawn_watched(command);
-        let bwrap = spawned.as_ref().ok().map(|(bwrap, _)| bwrap.id());
-        send.send(spawned).ok()?;
-        excess.set(limits.watch(bwrap?, &stop)?).ok()
-    })?;
-    spawned.recv().map_err(io::Error::other)?
 }
 
 /// Starts a child in a process group of its own, and a shell that kills that group when its own

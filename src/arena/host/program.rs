@@ -103,7 +103,10 @@ impl Program {
         let timer = &mut Timer::new(time.max(self.limits.move_time().min(self.limits.hello_time())));
         let greeted = connection.greet(launch.game, timer);
         launch.hello_time = greeted.is_err().then(|| timer.left());
-        if let Err(error) = greeted {
+        if let Err(mut error) = greeted {
+            if let Some(warning) = launch.recipe.warning() {
+                error.reason += &format!("; {warning}");
+            }
             let (fault, is_unrunnable) = (error.fault, connection.transport.is_unrunnable());
             // A silent child keeps running: a restart would make every game wait the whole hello time.
             slot.take_if(|connection| fault != Fault::Timeout || connection.transport.is_broken);

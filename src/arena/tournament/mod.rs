@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
+use super::host::launcher::Sandboxed;
 use super::host::news::News;
 use super::protocol::{Protocol, dialect};
 use super::{Dialect, JournalError, Standings, Tokens};
@@ -143,9 +144,10 @@ impl<'a, G: Playable> Tournament<'a, G> {
     }
 
     /// Runs every `exec:` player in this sandbox, from which the journal and the logs are hidden too.
+    /// A journal remembers its sandbox.
     #[must_use]
     pub fn sandbox(mut self, sandbox: super::Sandbox) -> Self {
-        self.0.sandbox = Some(sandbox);
+        (self.0.sandboxed, self.0.sandbox) = (Some(Sandboxed::All), sandbox);
         self
     }
 

@@ -21,12 +21,13 @@ use crate::text;
 
 impl Config<'_> {
     pub(super) fn launcher(&self, journal: &Path) -> Result<Launcher, TournamentError> {
-        let sandbox =
-            self.sandbox.clone().map(|sandbox| self.logs.iter().fold(sandbox.hide(journal), Sandbox::hide));
         Ok(Launcher {
             limits: self.limits,
             logs: self.logs.as_deref().map(|folder| Logs::open(folder, &self.news)).transpose()?,
-            sandbox,
+            sandboxed: self.sandboxed.unwrap_or_default(),
+            sandbox: self.logs.iter().fold(self.sandbox.clone().hide(journal), Sandbox::hide),
+            news: self.news.clone(),
+            ..Launcher::default()
         })
     }
 

@@ -10,6 +10,7 @@ use super::entrant::{Cores, Entrant};
 use super::players::{all_at_once, is_submission};
 use super::runner::Runner;
 use crate::analysis::Workers;
+use crate::arena::host::launcher::Sandboxed;
 use crate::arena::host::lobby::{Listener, RemotePlayers};
 use crate::arena::host::news::News;
 use crate::arena::host::program::DEFAULT_REJOIN_TIME;
@@ -46,7 +47,9 @@ pub(crate) struct Config<'a> {
     pub(crate) max_tables: Option<usize>,
     pub(crate) workers: Workers<'a>,
     pub(crate) logs: Option<PathBuf>,
-    pub(crate) sandbox: Option<Sandbox>,
+    /// By default as in the journal, or else the entrants.
+    pub(crate) sandboxed: Option<Sandboxed>,
+    pub(crate) sandbox: Sandbox,
     pub(crate) news: News,
 }
 
@@ -80,7 +83,8 @@ impl Config<'_> {
             max_tables: None,
             workers: Workers::default(),
             logs: None,
-            sandbox: None,
+            sandboxed: None,
+            sandbox: Sandbox::new(),
             news: News::default(),
         }
     }
@@ -97,7 +101,9 @@ impl Config<'_> {
             self.news.tell(&format!("resuming after {} games", tally.games()));
         }
         // A player could read the seed wherever these lines are kept, and the journal has it.
-        if self.seed.is_none() && self.sandbox.is_none() {
+        if self.seed.is_none()
+            && !self.entrants.iter().any(|entrant| self.sandboxed.unwrap_or_default().covers(entrant))
+        {
             self.news.tell(&format!("seed {seed}"));
         }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::check_player;
 use crate::analysis::{Limit, MAX_STATES, Method, Verdict, perft};
-use crate::cli::outside::{LaunchArgs, ListenArgs, OUTSIDE_HEADING, TimeArgs};
+use crate::cli::outside::{LaunchArgs, ListenArgs, OUTSIDE_HEADING, SANDBOXED, TimeArgs};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::erased::AnyGame;
@@ -23,8 +23,8 @@ pub(crate) struct Args {
     /// How many games to play [default: 256 for the laws, 20 for a player]
     #[arg(long, value_name = "N", value_parser = Context::count::<u32>(1, 100_000_000))]
     pub(super) games: Option<u32>,
-    /// Try the player in each subfolder of DIR, which its file `run` starts
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["player", "listeners", "deny_warnings", "perft"], help_heading = OUTSIDE_HEADING)]
+    /// Try the player in each subfolder of DIR, which its file `run` starts in the sandbox
+    #[arg(long, value_name = "DIR", group = SANDBOXED, conflicts_with_all = ["player", "listeners", "deny_warnings", "perft"], help_heading = OUTSIDE_HEADING)]
     pub(super) entrants: Option<std::path::PathBuf>,
     /// List at most N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::standings::Format;
 use crate::arena::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, News, ShardFolder, Tokens, TournamentConfig};
 use crate::cli::context::note;
-use crate::cli::outside::{LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, TimeArgs};
+use crate::cli::outside::{LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, SANDBOXED, TimeArgs};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, entrants, parse, slurm};
 use crate::text;
@@ -32,8 +32,8 @@ pub(crate) struct Args {
     /// How many seats each game has [default: 2, or the nearest that the game allows]
     #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     table: Option<usize>,
-    /// Also enter the player in each subfolder of DIR, which its file `run` starts
-    #[arg(long, value_name = "DIR")]
+    /// Also enter the player in each subfolder of DIR, which its file `run` starts in the sandbox
+    #[arg(long, value_name = "DIR", group = SANDBOXED)]
     entrants: Option<PathBuf>,
     /// Have this player in every game, as for a late entrant; see `standings --pool`
     #[arg(long, value_name = "NAME")]
@@ -110,12 +110,14 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         forfeits_absent: args.forfeit_absent,
         max_tables: args.at_once,
         logs: args.launch.logs.clone(),
+        sandboxed: args.launch.sandboxed(),
         sandbox: args.launch.sandbox(&secrets),
         news: News::new(note),
         tokens: args.tokens.as_deref().map(read_tokens).transpose()?,
         listeners: args.listeners.bind(registry, &args.game)?,
         ..TournamentConfig::new(game, entrants, args.games)
     };
+    allow_many_players();
     let games = (args.games + shards - shard) / shards;
     let standings = context.with_workers(games, |workers| {
         let config = TournamentConfig { workers, ..config };
@@ -125,6 +127,21 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
     })?;
     args.format.print(&standings, context)
+}
+
+/// Each program needs three descriptors, and the usual soft limit of 1,024 is too low for a large class.
+fn allow_many_players() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        let wanted = maximum.unwrap_or(u64::MAX).min(8 * MAX_ENTRANTS as u64);
+        let _ = setrlimit(
+            Resource::Nofile,
+            Rlimit { current: current.map(|current| current.max(wanted)), maximum },
+        );
+    }
 }
 
 fn read_tokens(path: &Path) -> Result<Tokens, Error> {

@@ -1,93 +1,133 @@
-//! Watching a sandbox's memory and processes.
+//! Watching the sandboxes' memory and processes, from one thread.
 //!
 //! A limit on address space would stop Java and Node, which reserve far more than they use, and a user cannot count
-//! on having a control group. So the host adds up what the sandbox's own `/proc` reports.
+//! on having a control group. So the host adds up what each sandbox's own `/proc` reports.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use crate::arena::host::timer::Timer;
+use crate::arena::lock;
 
+/// The folders in which a player can write.
+pub(super) const SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];
+pub(super) const SCRATCH_BYTES: u64 = 64 << 20;
 const MAX_PROCESSES: u64 = 64;
 const MAX_THREADS: u64 = 1024;
 const INTERVAL: Duration = Duration::from_millis(50);
-/// How long bwrap may take to set a sandbox up.
-const SETUP_TIME: Duration = Duration::from_secs(10);
+/// After a look at every sandbox the monitor rests this many times as long, so that its cost does not grow with their number.
+const REST: u32 = 40;
+/// It looks at once if the whole machine has gained this many kibibytes, or this many threads.
+const GROWTH: [u64; 2] = [128 << 10, MAX_PROCESSES];
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
+/// The monitor's thread runs for as long as this is not empty.
+static SANDBOXES: Mutex<Vec<Weak<Watched>>> = Mutex::new(Vec::new());
+
+pub(super) struct Watched {
+    pub(super) root: PathBuf,
     pub(super) memory: u64,
+    /// Whether the scratch folders have no size of their own.
+    pub(super) counts_files: bool,
+    pub(super) excess: OnceLock<String>,
+    pub(super) stop: Sender<()>,
 }
 
-impl Limits {
-    /// Watches the sandbox of this bwrap process until `stop` is closed, or gives the limit that it has passed.
-    pub(crate) fn watch(self, bwrap: u32, stop: &Receiver<()>) -> Option<String> {
-        let (mut processes, mut setup) = (None, Timer::new(SETUP_TIME));
-        loop {
-            let pause =
-                if processes.is_some() { INTERVAL } else { setup.slice().clamp(INTERVAL / 2, INTERVAL) };
-            if stop.recv_timeout(pause) != Err(RecvTimeoutError::Timeout) {
-                return None;
-            }
-            processes = processes.or_else(|| find_processes(bwrap));
-            let excess = match &processes {
-                Some(processes) => self.excess(processes),
-                None => {
-                    (setup.is_up() && is_running(bwrap)).then(|| "its sandbox could not be watched".into())
-                }
-            };
-            if excess.is_some() {
-                return excess;
+/// Watches a sandbox until it is dropped, and stops it if it passes a limit.
+pub(super) fn watch(sandbox: &Arc<Watched>) -> io::Result<()> {
+    if read(&sandbox.root.join("proc/1/status")).is_empty() {
+        return Err(io::Error::other("its processes cannot be watched through /proc"));
+    }
+    let mut sandboxes = lock(&SANDBOXES);
+    if sandboxes.is_empty() {
+        thread::Builder::new().spawn(watch_all)?;
+    }
+    sandboxes.push(Arc::downgrade(sandbox));
+    Ok(())
+}
+
+fn watch_all() {
+    let (mut next_look, mut least_load) = (Instant::now(), machine_load());
+    loop {
+        thread::sleep(INTERVAL);
+        let (began, load) = (Instant::now(), machine_load());
+        least_load = [0, 1].map(|kind| least_load[kind].min(load[kind]));
+        if began < next_look && (0..2).all(|kind| load[kind] < least_load[kind] + GROWTH[kind]) {
+            continue;
+        }
+        let mut sandboxes = lock(&SANDBOXES);
+        sandboxes.retain(|sandbox| sandbox.strong_count() > 0);
+        if sandboxes.is_empty() {
+            return;
+        }
+        let living: Vec<_> = sandboxes.iter().filter_map(Weak::upgrade).collect();
+        drop(sandboxes);
+        for sandbox in &living {
+            if let Some(limit) = sandbox.passed_limit() {
+                sandbox.excess.get_or_init(|| format!("it was stopped for passing the limit of {limit}"));
+                let _ = sandbox.stop.send(());
             }
         }
+        // A look can also be long because the host was suspended, so the rest has a cap.
+        let rest = (REST * began.elapsed()).min(INTERVAL * living.len() as u32 / 8);
+        (next_look, least_load) = (Instant::now() + rest, load);
     }
+}
 
-    fn excess(self, processes: &Path) -> Option<String> {
+/// The kibibytes and the threads that are in use on the whole machine.
+fn machine_load() -> [u64; 2] {
+    let threads =
+        read(Path::new("/proc/loadavg")).split(['/', ' ']).nth(4).and_then(|count| count.parse().ok());
+    [sum(&read(Path::new("/proc/meminfo")), &["AnonPages", "Shmem"]), threads.unwrap_or(0)]
+}
+
+impl Watched {
+    fn passed_limit(&self) -> Option<String> {
         let (mut count, mut threads, mut kibibytes) = (0, 0, 0);
-        for (_, status) in statuses(processes) {
-            let sum = |keys: &[&str]| keys.iter().filter_map(|key| field(&status, key)).sum::<u64>();
-            (count, threads) = (count + 1, threads + sum(&["Threads"]));
-            kibibytes += sum(&["RssAnon", "RssShmem", "VmSwap"]);
-            // One of the processes is bwrap's own.
-            let limit = match () {
-                () if count > MAX_PROCESSES + 1 => format!("{MAX_PROCESSES} processes"),
-                () if threads > MAX_THREADS + 1 => format!("{MAX_THREADS} threads"),
-                () if kibibytes > self.memory >> 10 => format!("{} MiB of memory", self.memory >> 20),
-                () => continue,
-            };
-            return Some(format!("it was stopped for passing the limit of {limit}"));
+        let entries = fs::read_dir(self.root.join("proc")).into_iter().flatten().flatten();
+        // Process 1 is bwrap's own.
+        let is_players = |name: &[u8]| name[0].is_ascii_digit() && name != b"1";
+        for entry in entries.filter(|entry| is_players(entry.file_name().as_encoded_bytes())) {
+            let status = read(&entry.path().join("status"));
+            (count, threads) = (count + 1, threads + sum(&status, &["Threads"]));
+            kibibytes += sum(&status, &["RssAnon", "RssShmem", "VmSwap"]);
+            match () {
+                () if count > MAX_PROCESSES => return Some(format!("{MAX_PROCESSES} processes")),
+                () if threads > MAX_THREADS => return Some(format!("{MAX_THREADS} threads")),
+                () if kibibytes > self.memory >> 10 => {
+                    return Some(format!("{} MiB of memory", self.memory >> 20));
+                }
+                () => {}
+            }
         }
-        None
+        let is_full =
+            |folder: &&str| self.counts_files && bytes_in(&self.root.join(&folder[1..])) > SCRATCH_BYTES;
+        SCRATCH.into_iter().find(is_full).map(|folder| format!("{} MiB in {folder}", SCRATCH_BYTES >> 20))
     }
 }
 
-/// The sandbox's own `/proc`, once bwrap has set it up.
-pub(super) fn find_processes(bwrap: u32) -> Option<PathBuf> {
-    let (init, _) =
-        statuses(Path::new("/proc")).find(|(_, status)| field(status, "PPid") == Some(bwrap.into()))?;
-    let (processes, namespace) =
-        (init.join("root/proc"), |process: &Path| fs::read_link(process.join("ns/pid")).ok());
-    // Until then, that path leads to the host's.
-    (namespace(&init)? == namespace(&processes.join("1"))?).then_some(processes)
+#[cfg(unix)]
+fn bytes_in(file_system: &Path) -> u64 {
+    rustix::fs::statvfs(file_system).map_or(0, |sizes| (sizes.f_blocks - sizes.f_bfree) * sizes.f_frsize)
 }
 
-fn is_running(process: u32) -> bool {
-    fs::read_link(format!("/proc/{process}/exe")).is_ok()
+#[cfg(not(unix))]
+fn bytes_in(_: &Path) -> u64 {
+    0
 }
 
-/// Each process's folder and status.
-fn statuses(processes: &Path) -> impl Iterator<Item = (PathBuf, String)> + use<> {
-    let entries = fs::read_dir(processes).into_iter().flatten().flatten();
-    entries.filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit()).filter_map(|entry| {
-        // A process chooses its own name, which need not be UTF-8.
-        let status = fs::read(entry.path().join("status")).ok()?;
-        Some((entry.path(), String::from_utf8_lossy(&status).into_owned()))
-    })
+/// A file of `/proc`, or nothing if its process has ended.
+fn read(path: &Path) -> String {
+    let mut bytes = Vec::with_capacity(4096);
+    let _ = File::open(path).and_then(|mut file| file.read_to_end(&mut bytes));
+    // A process chooses its own name, which need not be UTF-8.
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn field(status: &str, key: &str) -> Option<u64> {
-    let value = status.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?;
-    value.split_whitespace().next()?.parse().ok()
+fn sum(status: &str, keys: &[&str]) -> u64 {
+    let fields = status.lines().filter_map(|line| line.split_once(':')).filter(|(key, _)| keys.contains(key));
+    fields.filter_map(|(_, value)| value.split_whitespace().next()?.parse::<u64>().ok()).sum()
 }
