@@ -84,9 +84,11 @@ impl From<TournamentError> for Error {
             TournamentError::Journal(error @ JournalError::Mismatch { .. }) => {
                 Self::failed(format!("{error}; repeat the first command to resume it, or name a new file"))
             }
-            error @ TournamentError::Absent { .. } => Self::failed(format!(
-                "{error}; repeat the command when they are ready, or add --forfeit-absent to count their games as fouls"
-            )),
+            error @ (TournamentError::Absent { .. } | TournamentError::NotStarted { .. }) => {
+                Self::failed(format!(
+                    "{error}; repeat the command when they are ready, or add --forfeit-absent to count their games as fouls"
+                ))
+            }
             error => Self::failed(error),
         }
     }

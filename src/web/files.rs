@@ -97,6 +97,9 @@ impl ServedFile {
             {
                 standings.players.iter_mut().for_each(|row| row.head_to_head.clear());
             }
+            // The reason can quote a player's source and the host's paths.
+            let rows = standings.iter_mut().flat_map(|standings| &mut standings.players);
+            rows.flat_map(|row| &mut row.problem).for_each(|problem| *problem = "left out".into());
             let json = serde_json::to_vec(&standings).map_err(HttpError::failed)?;
             Ok(cached[usize::from(is_brief)].insert(json.into()).clone())
         })

@@ -148,7 +148,10 @@ impl Lobby {
         &'a self,
         slots: &'a BTreeMap<String, Arc<Slot>>,
     ) -> impl Iterator<Item = &'a str> {
-        self.tokens.iter().flat_map(Tokens::names).filter(|&name| !slots.contains_key(name))
+        self.tokens
+            .iter()
+            .flat_map(Tokens::names)
+            .filter(|&name| !slots.contains_key(name) && !self.taken.iter().any(|taken| taken == name))
     }
 
     fn connect(&self, stream: TcpStream, protocol: Protocol) -> io::Result<Connection> {

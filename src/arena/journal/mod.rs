@@ -1,5 +1,7 @@
 //! Reading a journal, which is a tournament's file: a line of settings, and then a line for each finished game.
 
+pub(crate) mod digest;
+mod settings;
 pub(crate) mod writer;
 
 use std::fs::{File, TryLockError};
@@ -7,16 +9,17 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 
 use crate::record::{Body, FormatHeader, MAX_RECORD_BYTES};
 pub(crate) use crate::scoring::Scoring;
-use crate::{Lines, Outcome, Record, options, text};
+use crate::{Lines, Record, text};
+pub(crate) use settings::{Entrant, SandboxSettings, Settings};
 
 pub(crate) const FORMAT: &str = "tabletop-journal";
 pub(crate) const VERSION: u32 = 3;
 pub(crate) const MAX_GAMES: u64 = 100_000_000;
 pub(crate) const MAX_ENTRANTS: usize = 500;
+pub(crate) const MAX_LEFT_OUT: usize = 1000;
 pub(crate) const MAX_SHARDS: u64 = 100_000;
 
 /// Why a journal cannot be used. One that is refused is left as it was.
@@ -83,105 +86,6 @@ pub enum JournalError {
 impl JournalError {
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
         |error| Self::Io { path: path.into(), error }
-    }
-}
-
-/// A journal's first line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Settings {
-    pub(crate) format: String,
-    pub(crate) version: u32,
-    pub(crate) game: String,
-    pub(crate) rules: u32,
-    pub(crate) options: options::Values,
-    pub(crate) games: u64,
-    pub(crate) seed: u64,
-    pub(crate) move_time_ms: u64,
-    /// This and `scoring` are missing in format 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) bank_ms: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) scoring: Option<Scoring>,
-    /// The player who is in every game, if there is one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) gauntlet: Option<String>,
-    /// How many random actions begin each game. There are none before format 3.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub(crate) opening: usize,
-    /// How many remote players were asked for.
-    pub(crate) remote: usize,
-    pub(crate) players: Vec<Entrant>,
-    /// Which shard of how many, from 1.
-    pub(crate) shard: [u64; 2],
-}
-
-fn is_zero(number: &usize) -> bool {
-    *number == 0
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entrant {
-    pub(crate) name: String,
-    /// `None` for a remote player.
-    pub(crate) spec: Option<String>,
-}
-
-impl Settings {
-    /// The first setting in which the two differ, in words.
-    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let (ours, theirs) = (serde_json::to_value(self).ok()?, serde_json::to_value(other).ok()?);
-        let key = ours
-            .as_object()?
-            .keys()
-            .chain(theirs.as_object()?.keys())
-            .find(|&key| ours[key] != theirs[key])?;
-        let show = |value: &serde_json::Value| text::shorten(&value.to_string(), 300);
-        Some(format!("it has {key} {}, not {}", show(&ours[key]), show(&theirs[key])))
-    }
-
-    pub(crate) fn scoring(&self) -> Scoring {
-        self.scoring.unwrap_or(Scoring::StandIn)
-    }
-
-    /// A game's outcome as the tournament counts it, if the game was finished.
-    pub(crate) fn outcome<S>(&self, game: &Body<S>) -> Option<Outcome> {
-        Some(self.scoring().apply(game.outcome.as_ref()?, &game.fouls, &game.teams))
-    }
-
-    /// How many games belong to this shard.
-    pub(crate) fn games_in_shard(&self) -> u64 {
-        (self.games + self.shard[1] - self.shard[0]) / self.shard[1]
-    }
-
-    /// Whether a game belongs to this shard.
-    pub(crate) fn includes(&self, number: u64) -> bool {
-        (1..=self.games).contains(&number) && (number - 1) % self.shard[1] + 1 == self.shard[0]
-    }
-
-    fn parse(line: &str) -> Result<Self, String> {
-        match serde_json::from_str::<FormatHeader>(line) {
-            Ok(header) if header.format == FORMAT && header.version <= VERSION.into() => {}
-            Ok(header) if header.format == FORMAT => {
-                return Err(format!(
-                    "this journal is in format {}, newer than this program's {VERSION}; upgrade to open it",
-                    header.version
-                ));
-            }
-            _ => return Err("this is not a tournament's journal".into()),
-        }
-        let settings: Self =
-            serde_json::from_str(line).map_err(|error| text::shorten(&error.to_string(), 300))?;
-        if settings.version > 1 && (settings.bank_ms.is_none() || settings.scoring.is_none()) {
-            return Err("it lacks `bank_ms` or `scoring`".into());
-        }
-        let [shard, shards] = settings.shard;
-        let fits =
-            settings.games <= MAX_GAMES && settings.players.len() <= MAX_ENTRANTS && shards <= MAX_SHARDS;
-        if fits && (1..=shards).contains(&shard) {
-            Ok(settings)
-        } else {
-            Err("its games, players or shard are out of range".into())
-        }
     }
 }
 

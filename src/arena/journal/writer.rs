@@ -76,7 +76,10 @@ impl Writer {
     }
 
     /// Writes a copy with another first line, which takes the journal's place only once it is whole.
-    fn replace_settings(&mut self, settings: &Settings) -> Result<(), JournalError> {
+    pub(crate) fn replace_settings(&mut self, settings: &Settings) -> Result<(), JournalError> {
+        self.sync()?;
+        // Reading moves the position at which the old file would be written.
+        self.length = None;
         let games_start = self.read_from_start()?.valid_end.0;
         let replace = || {
             let target = fs::canonicalize(&self.path)?;

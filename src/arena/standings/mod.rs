@@ -87,6 +87,9 @@ pub struct Row {
     pub fouls_by_kind: BTreeMap<Fault, u64>,
     /// Results against each player, in the order of [`Standings::players`].
     pub head_to_head: Vec<Meeting>,
+    /// Why an entrant was left out, and so has no games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
 }
 
 /// One entrant's head-to-head results against another, in the games that both were in.

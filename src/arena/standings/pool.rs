@@ -68,7 +68,13 @@ impl Pool {
         {
             return Err(JournalError::Mismatch { path: reader.path().into(), difference });
         }
+        self.results.leave_out(settings);
         for player in &settings.players {
+            let mut earlier =
+                self.tournaments.iter().filter_map(|tournament| tournament.settings().player(&player.name));
+            if let Some(conflict) = earlier.find_map(|earlier| player.conflict(earlier)) {
+                return Err(JournalError::Pool(format!("{}: {conflict}", reader.path().display())));
+            }
             let built_in = player.spec.clone().filter(|spec| split_spec(spec).0 != "exec");
             let (known, path) =
                 self.players.entry(player.name.clone()).or_insert((built_in.clone(), reader.path().into()));

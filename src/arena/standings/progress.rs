@@ -36,7 +36,15 @@ impl Progress {
     /// Goes on with another journal of the tournament, which may have been extended further.
     pub(super) fn add_journal(&mut self, settings: &Settings) {
         self.shards.push(settings.shard);
-        self.settings = Settings { games: self.settings.games.max(settings.games), ..settings.clone() };
+        self.replace_settings(Settings {
+            games: self.settings.games.max(settings.games),
+            ..settings.clone()
+        });
+    }
+
+    /// The new settings must have the same players, and room for every game that has been counted.
+    pub(super) fn replace_settings(&mut self, settings: Settings) {
+        self.settings = settings;
         self.counted.resize(self.settings.games as usize / 64 + 1, 0);
     }
 

@@ -13,10 +13,12 @@ impl Standings {
         const KINDS: [Fault; 5] =
             [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
         let has_scores = self.players.iter().any(|row| row.score.is_some());
+        let has_problems = self.players.iter().any(|row| row.problem.is_some());
         let mut csv = format!(
-            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{},rating_ci95_low,rating_ci95_high\n",
+            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{},rating_ci95_low,rating_ci95_high{}\n",
             text::joined(KINDS, ","),
-            if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" }
+            if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" },
+            if has_problems { ",problem" } else { "" }
         );
         for row in &self.players {
             let Row { rank, games, share, ci95: [low, high], rating, fouls, .. } = row;
@@ -33,7 +35,11 @@ impl Standings {
                     csv += &score.map_or(",".into(), |score| format!(",{score:.6}"));
                 }
             }
-            csv += &format!(",{:.1},{:.1}\n", row.rating_ci95[0], row.rating_ci95[1]);
+            csv += &format!(",{:.1},{:.1}", row.rating_ci95[0], row.rating_ci95[1]);
+            if has_problems {
+                csv += &format!(",{}", text::csv_cell(row.problem.as_deref().unwrap_or_default()));
+            }
+            csv += "\n";
         }
         csv
     }
@@ -59,6 +65,10 @@ impl fmt::Display for Standings {
             let Row { rank, games, share, ci95: [low, high], rating, .. } = row;
             let (name, interval) =
                 (text::pad(&row.name, width), unless_exact(format!("  {low:.3} to {high:.3}")));
+            if let Some(problem) = &row.problem {
+                writeln!(f, "{rank:3}  {name} {games:8}  left out: {}", text::shorten(problem, 200))?;
+                continue;
+            }
             let margin = unless_exact(format!(" ±{:<4.0}", row.rating_ci95[1] - rating));
             let fouls =
                 text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
@@ -72,6 +82,7 @@ impl fmt::Display for Standings {
             f.write_str(EXACT)?;
         }
 
+        let entered = self.players.partition_point(|row| row.problem.is_none());
         writeln!(
             f,
             "\nHead to head: how often, in percent, the row finished ahead of the column. A tie counts half."
@@ -80,9 +91,9 @@ impl fmt::Display for Standings {
             f,
             "     {:width$}{}",
             "",
-            (1..=self.players.len()).map(|rank| format!("{rank:4}")).collect::<String>()
+            (1..=entered).map(|rank| format!("{rank:4}")).collect::<String>()
         )?;
-        for (rank, row) in (1..).zip(&self.players) {
+        for (rank, row) in (1..).zip(&self.players[..entered]) {
             let percent = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
                 0 => "   .".to_owned(),
                 games => format!("{:4.0}", (100 * wins + 50 * ties) as f64 / games as f64),
@@ -91,7 +102,7 @@ impl fmt::Display for Standings {
                 f,
                 "{rank:3}  {}{}",
                 text::pad(&row.name, width),
-                row.head_to_head.iter().map(percent).collect::<String>()
+                row.head_to_head.iter().take(entered).map(percent).collect::<String>()
             )?;
         }
         Ok(())

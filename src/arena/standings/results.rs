@@ -6,9 +6,12 @@ use super::rating;
 use super::tables::Tables;
 use crate::analysis::Share;
 use crate::analysis::certainty::{Certainty, seatings};
+use crate::arena::journal::{MAX_LEFT_OUT, Settings};
 use crate::arena::{Meeting, Row, Standings};
 use crate::record::Body;
 use crate::{Fault, Outcome, text};
+
+const NO_MEETING: Meeting = Meeting { wins: 0, ties: 0, losses: 0 };
 
 /// Who has met whom.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +27,7 @@ pub(super) enum Design {
 pub(super) struct Results {
     players: Vec<Player>,
     indices: HashMap<String, usize>,
+    left_out: BTreeMap<String, String>,
     tables: Tables,
     plays_for_scores: bool,
     certainty: Certainty,
@@ -51,6 +55,10 @@ impl Results {
         })
     }
 
+    pub(super) fn leave_out(&mut self, settings: &Settings) {
+        self.left_out.extend(settings.left_out.clone().into_iter().take(MAX_LEFT_OUT - self.left_out.len()));
+    }
+
     /// Counts a game, with its outcome as the tournament counts it.
     pub(super) fn add<S>(&mut self, game: &Body<S>, outcome: &Outcome) {
         let seating: Vec<_> = game.players.iter().map(|name| self.enter(name)).collect();
@@ -75,8 +83,7 @@ impl Results {
 
     /// Each player's results against each other. Partners do not meet.
     fn meetings(&self) -> Vec<Vec<Meeting>> {
-        let mut meetings =
-            vec![vec![Meeting { wins: 0, ties: 0, losses: 0 }; self.players.len()]; self.players.len()];
+        let mut meetings = vec![vec![NO_MEETING; self.players.len()]; self.players.len()];
         for (table, games) in self.tables.iter() {
             for (&own, &other) in table.iter().flat_map(|own| table.iter().map(move |other| (own, other))) {
                 let Meeting { wins, ties, losses } = &mut meetings[own.player()][other.player()];
@@ -139,8 +146,35 @@ impl Results {
                 fouls: fouls.values().sum(),
                 fouls_by_kind: fouls.clone(),
                 head_to_head: order.iter().map(|&other| meetings[player][other]).collect(),
+                problem: None,
             }
         };
-        Standings { players: order.iter().map(row).collect(), exact: exact.is_some(), ..counts }
+        let mut players: Vec<_> = order.iter().map(row).collect();
+        self.add_left_out(&mut players);
+        Standings { players, exact: exact.is_some(), ..counts }
+    }
+
+    fn add_left_out(&self, rows: &mut Vec<Row>) {
+        let (rank, nothing) = (1 + rows.partition_point(|row| row.games > 0), Share::default());
+        let unrated = &rating::rate(&Tables::default(), 1, false)[0];
+        // In a pool it may have played in another tournament.
+        let left_out = self.left_out.iter().filter(|(name, _)| !self.indices.contains_key(*name));
+        rows.extend(left_out.map(|(name, problem)| Row {
+            rank,
+            name: text::shorten(name, 80),
+            games: 0,
+            share: nothing.mean(),
+            ci95: nothing.interval(),
+            score: None,
+            score_ci95: None,
+            rating: unrated.points,
+            rating_ci95: unrated.ci95,
+            fouls: 0,
+            fouls_by_kind: BTreeMap::new(),
+            head_to_head: Vec::new(),
+            problem: Some(text::shorten(problem, 1000)),
+        }));
+        let count = rows.len();
+        rows.iter_mut().for_each(|row| row.head_to_head.resize(count, NO_MEETING));
     }
 }

@@ -17,22 +17,26 @@ impl Tally {
     pub(crate) fn new(settings: &Settings) -> Self {
         let mut results = Results::default();
         settings.players.iter().for_each(|player| _ = results.enter(&player.name));
+        results.leave_out(settings);
         Self { progress: Progress::new(settings), results }
     }
 
     /// Goes on with another shard, or says how its settings differ.
     pub(super) fn add_shard(&mut self, settings: &Settings) -> Result<(), String> {
-        let (games, version) = (settings.games, settings.version);
-        // The shards need not all have been extended yet, nor begun by one release.
-        let ours = Settings {
-            shard: [settings.shard[0], self.settings().shard[1]],
-            games,
-            version,
-            ..self.settings().clone()
-        };
-        settings.difference(&ours).map_or(Ok(()), Err)?;
+        let ours =
+            Settings { shard: [settings.shard[0], self.settings().shard[1]], ..self.settings().clone() };
+        let conflict =
+            || settings.players.iter().zip(&ours.players).find_map(|(theirs, ours)| theirs.conflict(ours));
+        settings.difference(&ours).or_else(conflict).map_or(Ok(()), Err)?;
         self.progress.add_journal(settings);
+        self.results.leave_out(settings);
         Ok(())
+    }
+
+    /// See [`Progress::replace_settings`].
+    pub(crate) fn replace_settings(&mut self, settings: Settings) {
+        self.results.leave_out(&settings);
+        self.progress.replace_settings(settings);
     }
 
     /// Counts all the games that `reader` has left.

@@ -15,6 +15,8 @@ use crate::{Outcome, Player, PlayerError, Seat, Turn};
 pub(super) enum Entrant<'a> {
     BuiltIn(&'a Contender<AnyGame>),
     Child(Mutex<Program>),
+    /// A child that no longer starts, for this reason. Its games are left unplayed.
+    Missing(String),
     Remote(Remote),
 }
 
@@ -35,7 +37,7 @@ impl Remote {
 
 impl Entrant<'_> {
     pub(super) fn is_program(&self) -> bool {
-        !matches!(self, Self::BuiltIn(_))
+        matches!(self, Self::Child(_) | Self::Remote(_))
     }
 
     pub(super) fn remote(&self) -> Option<&Remote> {
@@ -63,6 +65,7 @@ impl Entrant<'_> {
                 cores.for_children().run(|| lock(program).prepare())?;
                 Box::new(Throttled { player: program, cores: cores.for_children() })
             }
+            Self::Missing(_) => unreachable!("a missing child is not seated"),
             Self::Remote(remote) => Box::new(&remote.program),
         })
     }

@@ -1,6 +1,8 @@
 //! The public builder of a tournament.
 
+mod config;
 mod entrant;
+mod ledger;
 pub(crate) mod player_check;
 mod players;
 mod queue;
@@ -10,6 +12,7 @@ mod runner;
 mod schedule;
 #[cfg(feature = "cli")]
 pub(super) mod shards;
+mod submissions;
 
 use std::marker::PhantomData;
 use std::net::TcpListener;
@@ -26,7 +29,7 @@ use crate::analysis::Workers;
 use crate::erased::AnyGame;
 use crate::players::Contender;
 use crate::{Game, Playable, Setup, SpecError, text};
-pub(crate) use resume::Config;
+pub(crate) use config::Config;
 
 /// Why a tournament stopped. Its journal keeps every game that was finished.
 #[derive(Debug, thiserror::Error)]
@@ -56,6 +59,17 @@ pub enum TournamentError {
     Unrunnable {
         /// Their names.
         players: Vec<String>,
+    },
+    /// Some programs that started when the tournament began do not start now. See [`Tournament::forfeit_absent`].
+    #[error("{unplayed} games are unplayed, since {} cannot be started here: {problem}", text::joined(.players, ", "))]
+    #[non_exhaustive]
+    NotStarted {
+        /// Their names.
+        players: Vec<String>,
+        /// Why the first does not start.
+        problem: String,
+        /// How many games are left.
+        unplayed: u64,
     },
     /// Some remote players have left, and not come back. See [`Tournament::forfeit_absent`].
     #[error("{unplayed} games are unplayed, since these players have not come back: {}", text::joined(.players, ", "))]
@@ -234,7 +248,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
     }
 
     /// Plays every game that `journal` does not have yet, and appends each as it ends.
-    /// A journal of fewer games is extended.
+    /// A journal of fewer games is extended, and one of more is shortened if no later game has been played.
     ///
     /// # Errors
     ///

@@ -1,16 +1,19 @@
 //! Getting a tournament's players ready: starting the children, and opening the lobby for the remote ones.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use super::config::Remotes;
 use super::entrant::{Cores, Entrant, Remote};
+use super::resume::Opened;
 use super::{Config, TournamentError};
 use crate::analysis::Workers;
 use crate::arena::host::launcher::Launcher;
 use crate::arena::host::lobby::{LONGEST_OUTAGE, Lobby, RemotePlayers};
 use crate::arena::host::logs::Logs;
-use crate::arena::host::program::{Program, StartFailure};
+use crate::arena::host::program::{DEFAULT_REJOIN_TIME, Program, StartFailure};
 use crate::arena::host::slot::Slot;
 use crate::arena::host::timer::at_most_a_day;
 use crate::arena::{Sandbox, lock};
@@ -32,13 +35,13 @@ impl Config<'_> {
     }
 
     /// Starts every child, and reports those that fail, before anything is journalled or anybody is waited for.
-    /// A new tournament goes on without the submissions among those. It gives each remaining entrant's program.
+    /// A new tournament goes on without the submissions among those. It gives `None` for each built-in player.
     pub(super) fn start_children(
         &mut self,
         launcher: &Launcher,
         cores: &Cores,
-        is_new: bool,
-    ) -> Result<Vec<Option<Program>>, TournamentError> {
+        opened: &mut Opened,
+    ) -> Result<Vec<Option<Entrant<'static>>>, TournamentError> {
         let programs = self.entrants.iter().map(|contender| launcher.program(&self.game, contender));
         let mut programs = programs.collect::<Result<Vec<_>, _>>()?;
         let start = |program: &mut Option<Program>| {
@@ -50,24 +53,46 @@ impl Config<'_> {
         for ((contender, program), failure) in
             std::mem::take(&mut self.entrants).into_iter().zip(programs).zip(failures)
         {
+            let mut child = program.map(|program| Entrant::Child(Mutex::new(program)));
             if let Some(StartFailure { error, is_unrunnable }) = failure? {
-                if is_new && is_submission(&contender) {
-                    self.news.tell(&format!("warning: {} is left out: {error}", contender.name));
+                let known = opened.tally.as_ref().and_then(|tally| tally.settings().player(&contender.name));
+                if known.is_none() && is_submission(&contender) {
+                    self.leave_out(contender.name, &error.to_string());
                     continue;
                 }
                 self.news.tell(&format!("warning: {} does not start: {error}", contender.name));
+                if known.is_some_and(|known| !known.broken) && !self.forfeits_absent {
+                    child = Some(Entrant::Missing(error.to_string()));
+                }
                 // One student's folder must not keep the class's tournament from going on.
                 unrunnable
                     .extend((is_unrunnable && !is_submission(&contender)).then(|| contender.name.clone()));
+                opened.broken.insert(contender.name.clone());
             }
             self.entrants.push(contender);
-            kept.push(program);
+            kept.push(child);
         }
         if unrunnable.is_empty() {
             Ok(kept)
         } else {
             Err(TournamentError::Unrunnable { players: unrunnable })
         }
+    }
+
+    /// Gives somebody who cannot play a row without games.
+    pub(crate) fn leave_out(&mut self, name: String, problem: &str) {
+        self.news.tell(&format!("warning: {name} is left out: {problem}"));
+        self.left_out.insert(name, text::shorten(problem, 1000));
+    }
+
+    /// Opens the lobby, and waits for the remote players.
+    pub(super) fn admit_remotes(&mut self, lobby: &Arc<Lobby>) -> io::Result<Remotes> {
+        self.listeners.drain(..).try_for_each(|listener| lobby.open(listener))?;
+        let remotes = lobby.wait_for_players(self.wait, self.rejoin_time.unwrap_or(DEFAULT_REJOIN_TIME));
+        for name in lobby.absent_holders(&remotes) {
+            self.leave_out(name.into(), "it has a token, but was not here when the tournament began");
+        }
+        Ok(remotes)
     }
 
     pub(super) fn remote_entrant(&self, name: String, slot: Arc<Slot>) -> Entrant<'_> {

@@ -1,245 +1,174 @@
-//! Starting a tournament, or resuming one from its journal: all that comes before the first game.
+//! Opening a tournament's journal: the settings of a new one, or whether an old one can be resumed.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::TournamentError;
-use super::entrant::{Cores, Entrant};
-use super::players::{all_at_once, is_submission};
-use super::runner::Runner;
-use crate::analysis::Workers;
-use crate::arena::host::launcher::Sandboxed;
-use crate::arena::host::lobby::{Listener, RemotePlayers};
-use crate::arena::host::news::News;
-use crate::arena::host::program::DEFAULT_REJOIN_TIME;
+use super::config::Remotes;
+use super::ledger::Ledger;
+use super::players::is_submission;
+use super::submissions::Submissions;
+use super::{Config, TournamentError};
 use crate::arena::host::slot::Slot;
-use crate::arena::host::timer::TimeLimits;
 use crate::arena::journal::writer::Writer;
-use crate::arena::journal::{self, MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Scoring, Settings};
-use crate::arena::protocol::Protocol;
+use crate::arena::journal::{self, Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Scoring, Settings};
 use crate::arena::standings::tally::Tally;
-use crate::arena::{JournalError, OnDrop, Sandbox, Standings, Tokens};
-use crate::erased::AnyGame;
-use crate::player::PlayerKind;
-use crate::players::Contender;
-use crate::{Game, SpecError, dice, opening, text};
-
-type Remotes = BTreeMap<String, Arc<Slot>>;
-
-/// A [`Tournament`](super::Tournament) of any game. Its methods describe these fields.
-pub(crate) struct Config<'a> {
-    pub(crate) game: AnyGame,
-    pub(crate) entrants: Vec<Contender<AnyGame>>,
-    pub(crate) games: u64,
-    pub(crate) seed: Option<u64>,
-    pub(crate) shard: [u64; 2],
-    pub(crate) gauntlet: Option<String>,
-    pub(crate) opening: Option<usize>,
-    pub(crate) limits: TimeLimits,
-    pub(crate) listeners: Vec<Listener>,
-    pub(crate) remote: usize,
-    pub(crate) wait: Option<Duration>,
-    pub(crate) rejoin_time: Option<Duration>,
-    pub(crate) forfeits_absent: bool,
-    pub(crate) tokens: Option<Tokens>,
-    pub(crate) max_tables: Option<usize>,
-    pub(crate) workers: Workers<'a>,
-    pub(crate) logs: Option<PathBuf>,
-    /// By default as in the journal, or else the entrants.
-    pub(crate) sandboxed: Option<Sandboxed>,
-    pub(crate) sandbox: Sandbox,
-    pub(crate) news: News,
-}
+use crate::arena::{JournalError, Standings};
+use crate::teams::Teams;
+use crate::{dice, text};
 
 /// A journal that has been locked and read.
-struct Opened {
+pub(super) struct Opened {
     writer: Writer,
     reader: Reader,
-    seed: u64,
-    remotes: Remotes,
+    submissions: Submissions,
+    pub(super) seed: u64,
+    pub(super) remotes: Remotes,
+    /// The programs of a new tournament that do not start, and are in it all the same.
+    pub(super) broken: HashSet<String>,
     /// `None` if the tournament has not begun.
-    tally: Option<Tally>,
+    pub(super) tally: Option<Tally>,
+}
+
+impl Opened {
+    /// Ends a run that has no game to play.
+    pub(super) fn keep_settings(mut self) -> Result<Standings, JournalError> {
+        let tally = self.tally.expect("the tournament has begun");
+        if self.reader.settings.as_ref() != Some(tally.settings()) {
+            self.writer.prepare_to_append(&self.reader, tally.settings())?;
+        }
+        Ok(tally.standings())
+    }
 }
 
 impl Config<'_> {
-    pub(crate) fn new(game: AnyGame, entrants: Vec<Contender<AnyGame>>, games: u64) -> Self {
-        Self {
-            game,
-            entrants,
-            games,
-            seed: None,
-            shard: [1, 1],
-            gauntlet: None,
-            opening: None,
-            limits: TimeLimits::default(),
-            listeners: Vec::new(),
-            remote: 0,
-            wait: None,
-            rejoin_time: None,
-            forfeits_absent: false,
-            tokens: None,
-            max_tables: None,
-            workers: Workers::default(),
-            logs: None,
-            sandboxed: None,
-            sandbox: Sandbox::new(),
-            news: News::default(),
-        }
-    }
-
-    /// Counts the games that the journal already has, gathers the players, and plays the rest.
-    pub(crate) fn run(mut self, journal: &Path) -> Result<Standings, TournamentError> {
-        let Opened { mut writer, reader, seed, mut remotes, tally } = self.open(journal)?;
-        if let Some(tally) = &tally {
-            self.workers.report(tally.games());
-            let is_extended = reader.settings.as_ref() != Some(tally.settings());
-            if tally.games_in_shard() == tally.settings().games_in_shard() && !is_extended {
-                return Ok(tally.standings());
-            }
-            self.news.tell(&format!("resuming after {} games", tally.games()));
-        }
-        // A player could read the seed wherever these lines are kept, and the journal has it.
-        if self.seed.is_none()
-            && !self.entrants.iter().any(|entrant| self.sandboxed.unwrap_or_default().covers(entrant))
-        {
-            self.news.tell(&format!("seed {seed}"));
-        }
-
-        let (launcher, cores) =
-            (self.launcher(journal)?, Cores::new(self.workers.threads(), self.max_tables));
-        let programs = self.start_children(&launcher, &cores, tally.is_none())?;
-        let free_places = if tally.is_some() { 0 } else { self.remote };
-        let lobby = self.lobby(RemotePlayers { free_places, slots: remotes }, launcher.logs);
-        let _close_lobby = OnDrop(|| lobby.close());
-        self.listeners.drain(..).try_for_each(|listener| lobby.open(listener))?;
-        remotes = lobby.wait_for_players(self.wait, self.rejoin_time.unwrap_or(DEFAULT_REJOIN_TIME));
-        self.check(Some(&remotes))?;
-        let tally = tally.unwrap_or_else(|| Tally::new(&self.settings(seed, &remotes)));
-        writer.prepare_to_append(&reader, tally.settings())?;
-
-        let local = self.entrants.iter().zip(programs).map(|(contender, program)| {
-            program.map_or(Entrant::BuiltIn(contender), |program| Entrant::Child(Mutex::new(program)))
-        });
-        let entrants: Vec<_> =
-            local.chain(remotes.into_iter().map(|(name, slot)| self.remote_entrant(name, slot))).collect();
-        let runner = Runner {
-            game: &self.game,
-            settings: tally.settings().clone(),
-            entrants: &entrants,
-            cores: &cores,
-            workers: self.workers,
-            max_tables: self.max_tables.unwrap_or(usize::MAX),
-            forfeits_absent: self.forfeits_absent,
-            news: &self.news,
-            journal_and_tally: Mutex::new((writer, tally)),
-        };
-        let standings = runner.play_all();
-        drop(runner);
-        // Dropping a program gives it a few seconds to leave.
-        all_at_once(entrants.into_iter().filter(Entrant::is_program), drop);
-        standings
-    }
-
-    /// As [`run`](Self::run), up to the first game, for a tournament that other processes will play.
-    #[cfg(feature = "cli")]
-    pub(super) fn open_journal(mut self, journal: &Path) -> Result<(Writer, Tally), TournamentError> {
-        let Opened { mut writer, reader, seed, remotes, tally } = self.open(journal)?;
-        if tally.is_none() {
-            let cores = Cores::new(self.workers.threads(), None);
-            let programs = self.start_children(&self.launcher(journal)?, &cores, true)?;
-            all_at_once(programs.into_iter().flatten(), drop);
-            self.check(Some(&remotes))?;
-        }
-        let tally = tally.unwrap_or_else(|| Tally::new(&self.settings(seed, &remotes)));
-        writer.prepare_to_append(&reader, tally.settings())?;
-        Ok((writer, tally))
-    }
-
     /// Locks the journal and counts its games. It changes nothing in it.
-    fn open(&mut self, journal: &Path) -> Result<Opened, TournamentError> {
+    pub(super) fn open(&mut self, journal: &Path) -> Result<Opened, TournamentError> {
         self.check(None)?;
         let opening = self.opening_length()?;
-        let (writer, mut reader) = Writer::lock(journal, &self.news)?;
-        let Some(earlier) = reader.settings.clone() else {
-            self.opening = Some(opening);
-            let seed = self.seed.map_or_else(dice::fresh_seed, Ok)?;
-            return Ok(Opened { writer, reader, seed, remotes: Remotes::new(), tally: None });
-        };
-        let known = earlier.players.iter().filter(|player| player.spec.is_none());
-        let remotes: Remotes =
-            known.map(|player| (player.name.clone(), Arc::new(Slot::first_at(None)))).collect();
-        self.entrants.retain(|entrant| {
-            let is_kept =
-                !is_submission(entrant) || earlier.players.iter().any(|player| player.name == entrant.name);
-            if !is_kept {
-                self.news.tell(&format!(
-                    "warning: {} is left out, since the tournament began without it",
-                    entrant.name
-                ));
-            }
-            is_kept
+        let (writer, reader) = Writer::lock(journal, &self.news)?;
+        let earlier = reader.settings.clone();
+        match &earlier {
+            Some(earlier) => self.inherit(earlier),
+            None => self.opening = Some(opening),
+        }
+        let seed =
+            self.seed.or(earlier.as_ref().map(|earlier| earlier.seed)).map_or_else(dice::fresh_seed, Ok)?;
+        let known =
+            earlier.iter().flat_map(|earlier| &earlier.players).filter(|player| player.spec.is_none());
+        let remotes =
+            known.map(|player| (player.name.clone(), Arc::new(Slot::first_at(player.address)))).collect();
+        let submissions = Submissions::read(self);
+        let mut opened =
+            Opened { writer, reader, submissions, seed, remotes, broken: HashSet::new(), tally: None };
+        opened.tally = earlier.map(|earlier| self.resume(earlier, &mut opened)).transpose()?;
+        Ok(opened)
+    }
+
+    /// Writes the settings, now that the players are known.
+    pub(super) fn begin(&self, mut opened: Opened) -> Result<Ledger, TournamentError> {
+        self.check(Some(&opened.remotes))?;
+        let tally = opened.tally.take().unwrap_or_else(|| {
+            let mut settings = self.settings(&opened);
+            opened.submissions.enter(&mut settings, &HashSet::new()).expect("nobody has played");
+            Tally::new(&settings)
         });
-        let seed = self.seed.unwrap_or(earlier.seed);
-        let settings = self.resumed_settings(&earlier, &remotes, seed);
-        let mut tally = Tally::new(
-            &settings.map_err(|difference| JournalError::Mismatch { path: journal.into(), difference })?,
-        );
-        tally.read(&mut reader)?;
-        Ok(Opened { writer, reader, seed, remotes, tally: Some(tally) })
+        let Opened { mut writer, reader, mut submissions, .. } = opened;
+        writer.prepare_to_append(&reader, tally.settings())?;
+        submissions.begin(tally.settings(), &mut writer)?;
+        Ok(Ledger { writer, tally, submissions })
     }
 
-    /// The opening of a new tournament.
-    fn opening_length(&self) -> Result<usize, SpecError> {
-        let has_dialect = self.listeners.iter().any(|(_, protocol)| !matches!(protocol, Protocol::Json));
-        match self.opening {
-            Some(1..) if has_dialect => {
-                Err(SpecError::Invalid("only the JSON protocol can tell a player of a random opening".into()))
+    /// Takes from a journal what has not been asked for anew, and its list of players.
+    fn inherit(&mut self, earlier: &Settings) {
+        self.opening.get_or_insert(earlier.opening);
+        self.limits.bank.get_or_insert(Duration::from_millis(earlier.bank_ms.unwrap_or(0)));
+        if let Some(SandboxSettings { players, memory, read }) = &earlier.sandbox {
+            self.sandboxed.get_or_insert(*players);
+            self.sandbox.memory.get_or_insert(*memory);
+            if self.sandbox.readable.is_empty() {
+                self.sandbox.readable.extend(read.iter().map(Into::into));
             }
-            _ if has_dialect => Ok(0),
-            asked => opening::length(&self.game, asked),
         }
-    }
-
-    /// Checks the settings. Before the remote players have come, it takes it that all will.
-    fn check(&self, remotes: Option<&Remotes>) -> Result<(), SpecError> {
-        let ([shard, shards], seats) = (self.shard, self.game.seats());
-        let entrants = self.entrants.len().saturating_add(remotes.map_or(self.remote, Remotes::len));
-        let mut names: Vec<_> = self.entrants.iter().map(Contender::name).collect();
-        names.extend(remotes.into_iter().flat_map(Remotes::keys).map(String::as_str));
-        names.sort_unstable();
-        if let Some(name) =
-            self.gauntlet.as_deref().filter(|name| names.len() == entrants && !names.contains(name))
-        {
-            return Err(SpecError::unknown("player for the gauntlet", name, names));
+        // In format 1, two long commands were named by their starts alone.
+        for (entrant, old) in self.entrants.iter_mut().zip(&earlier.players) {
+            if entrant.name.contains('…') && old.name.starts_with(&text::excerpt(&entrant.spec)) {
+                entrant.name.clone_from(&old.name);
+            }
         }
-        let problem = match () {
-            () if !(1..=MAX_GAMES).contains(&self.games) => {
-                format!("a tournament has from 1 to {MAX_GAMES} games")
+        let place = |name: &str| earlier.players.iter().position(|player| player.name == name);
+        for entrant in std::mem::take(&mut self.entrants) {
+            if is_submission(&entrant) && place(&entrant.name).is_none() {
+                self.leave_out(entrant.name, "the tournament began without it");
+            } else {
+                self.entrants.push(entrant);
             }
-            () if entrants < seats => {
-                format!("tables of {seats} need at least {seats} players, but there are {entrants}")
-            }
-            () if entrants > MAX_ENTRANTS => format!("a tournament has at most {MAX_ENTRANTS} players"),
-            () if !(1..=shards).contains(&shard) || shards > MAX_SHARDS => {
-                format!("there is no shard {shard}/{shards}; they count from 1, to at most {MAX_SHARDS}")
-            }
-            () if shards > 1 && self.seed.is_none() => "shards need a seed, the same for all".into(),
-            () if names.windows(2).any(|pair| pair[0] == pair[1]) => "two players have the same name".into(),
-            () if self.entrants.iter().any(|entrant| matches!(entrant.kind, PlayerKind::Human)) => {
-                "a human cannot play in a tournament".into()
-            }
-            () => return Ok(()),
-        };
-        Err(SpecError::Invalid(problem))
+        }
+        self.entrants.sort_by_cached_key(|entrant| place(&entrant.name));
     }
 
-    fn settings(&self, seed: u64, remotes: &Remotes) -> Settings {
-        let local = self
-            .entrants
-            .iter()
-            .map(|entrant| journal::Entrant { name: entrant.name.clone(), spec: Some(entrant.spec.clone()) });
+    /// Counts a journal's games, under its own settings as far as those cannot change.
+    fn resume(&self, earlier: Settings, opened: &mut Opened) -> Result<Tally, JournalError> {
+        let path = opened.reader.path().to_owned();
+        let mismatch = |difference| JournalError::Mismatch { path: path.clone(), difference };
+        let asked = Settings { scoring: earlier.scoring, ..self.settings(opened) };
+        if let Some(difference) = earlier.difference(&asked) {
+            return Err(mismatch(difference));
+        }
+        if earlier.tokens && !asked.tokens {
+            return Err(mismatch("its remote players need tokens, and --tokens is not given".into()));
+        }
+
+        let (mut tally, teams) = (Tally::new(&earlier), Teams::of(&self.game));
+        let (mut played, mut last_game) = (HashSet::new(), 0);
+        while let Some((game, _)) = opened.reader.game()? {
+            tally.add(&game).map_err(|problem| opened.reader.damaged(problem))?;
+            if game.teams != teams {
+                return Err(mismatch("its games were played with other teams".into()));
+            }
+            last_game = last_game.max(game.number.unwrap_or(0));
+            played.extend(game.players);
+        }
+        refuse_to_drop_games(last_game, self.games).map_err(mismatch)?;
+
+        // One run without the sandbox does not drop it for the next.
+        let sandbox = asked.sandbox.or(earlier.sandbox.clone());
+        let mut settings = Settings { games: self.games, sandbox, tokens: asked.tokens, ..earlier };
+        for (name, problem) in asked.left_out.into_iter().take(MAX_LEFT_OUT - settings.left_out.len()) {
+            settings.left_out.entry(name).or_insert(problem);
+        }
+        opened.submissions.enter(&mut settings, &played).map_err(mismatch)?;
+        settings.upgrade_if_needed();
+        tally.replace_settings(settings);
+        Ok(tally)
+    }
+
+    /// `None` if nobody is in the sandbox.
+    pub(super) fn sandbox_settings(&self) -> Option<SandboxSettings> {
+        let players = self.sandboxed.unwrap_or_default();
+        let read =
+            self.sandbox.readable.iter().flat_map(std::path::absolute).map(|path| path.display().to_string());
+        let settings = SandboxSettings { players, memory: self.sandbox.memory_limit(), read: read.collect() };
+        self.entrants.iter().any(|entrant| players.covers(entrant)).then_some(settings)
+    }
+
+    fn settings(&self, Opened { seed, remotes, broken, .. }: &Opened) -> Settings {
+        let local = self.entrants.iter().map(|entrant| Entrant {
+            name: entrant.name.clone(),
+            spec: Some(entrant.spec.clone()),
+            broken: broken.contains(&entrant.name),
+            ..Entrant::default()
+        });
+        let remote = remotes.iter().map(|(name, slot)| {
+            let has_namesake = remotes
+                .contains_key(&format!("{}#2", name.rsplit_once('#').map_or(&**name, |(stem, _)| stem)));
+            Entrant {
+                name: name.clone(),
+                address: slot.address().filter(|_| has_namesake),
+                ..Entrant::default()
+            }
+        });
         Settings {
             format: journal::FORMAT.into(),
             version: journal::VERSION,
@@ -247,45 +176,25 @@ impl Config<'_> {
             rules: self.game.entry().meta().rules_version,
             options: self.game.settings().values(),
             games: self.games,
-            seed,
+            seed: *seed,
             move_time_ms: self.limits.move_time().as_millis() as u64,
             bank_ms: Some(self.limits.bank().as_millis() as u64),
             scoring: Some(Scoring::Redistribute),
             gauntlet: self.gauntlet.clone(),
             opening: self.opening.unwrap_or(0),
             remote: self.remote,
-            players: local
-                .chain(remotes.keys().map(|name| journal::Entrant { name: name.clone(), spec: None }))
-                .collect(),
+            players: local.chain(remote).collect(),
             shard: self.shard,
+            sandbox: self.sandbox_settings(),
+            tokens: self.tokens.is_some(),
+            left_out: self.left_out.clone().into_iter().take(MAX_LEFT_OUT).collect(),
         }
     }
+}
 
-    /// A journal's own settings, perhaps with more games, or else how they differ from those asked for.
-    fn resumed_settings(
-        &mut self,
-        earlier: &Settings,
-        remotes: &Remotes,
-        seed: u64,
-    ) -> Result<Settings, String> {
-        self.opening.get_or_insert(earlier.opening);
-        self.limits.bank.get_or_insert(Duration::from_millis(earlier.bank_ms.unwrap_or(0)));
-        // In format 1, two long commands were named by their starts alone.
-        for (entrant, old) in self.entrants.iter_mut().zip(&earlier.players) {
-            if entrant.name.contains('…') && old.name.starts_with(&text::excerpt(&entrant.spec)) {
-                entrant.name.clone_from(&old.name);
-            }
-        }
-        let mut asked =
-            Settings { version: earlier.version, scoring: earlier.scoring, ..self.settings(seed, remotes) };
-        asked.bank_ms = asked.bank_ms.filter(|&bank| bank > 0 || earlier.bank_ms.is_some());
-        let extended = Settings { games: earlier.games.max(self.games), ..earlier.clone() };
-        if self.games < earlier.games {
-            return Err(format!(
-                "it has games {}, not {}, and cannot be shortened",
-                earlier.games, self.games
-            ));
-        }
-        extended.difference(&asked).map_or(Ok(extended), Err)
+pub(super) fn refuse_to_drop_games(last_game: u64, games: u64) -> Result<(), String> {
+    if last_game <= games {
+        return Ok(());
     }
+    Err(format!("its game {last_game} has been played, so --games must be at least that, and not {games}"))
 }

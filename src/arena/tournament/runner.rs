@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::entrant::{Cores, Entrant, Remote};
+use super::ledger::Ledger;
 use super::queue::{GameQueue, ScheduledGame};
 use super::schedule::schedule;
 use super::{TournamentError, referee};
@@ -13,8 +14,7 @@ use crate::analysis::Workers;
 use crate::arena::host::news::News;
 use crate::arena::host::timer::Timer;
 use crate::arena::journal::Settings;
-use crate::arena::journal::writer::{self, Writer};
-use crate::arena::standings::tally::Tally;
+use crate::arena::journal::writer;
 use crate::arena::{OnDrop, Standings, lock};
 use crate::erased::AnyGame;
 use crate::{Foul, Game, text};
@@ -30,7 +30,7 @@ pub(super) struct Runner<'a> {
     /// Whether the games of a player who stays away are forfeited, and not left unplayed.
     pub(super) forfeits_absent: bool,
     pub(super) news: &'a News,
-    pub(super) journal_and_tally: Mutex<(Writer, Tally)>,
+    pub(super) ledger: &'a Mutex<Ledger>,
 }
 
 impl Runner<'_> {
@@ -38,7 +38,7 @@ impl Runner<'_> {
         loop {
             self.pass()?;
             let unplayed = {
-                let (writer, tally) = &mut *lock(&self.journal_and_tally);
+                let Ledger { writer, tally, .. } = &mut *lock(self.ledger);
                 writer.sync()?;
                 match self.settings.games_in_shard().saturating_sub(tally.games_in_shard()) {
                     0 => return Ok(tally.standings()),
@@ -62,9 +62,9 @@ impl Runner<'_> {
     /// Each table is a thread. A thread that waits for a program uses no core, so there is one
     /// thread for each program, and one more for each core.
     fn pass(&self) -> Result<(), TournamentError> {
-        let to_play = self.schedule().filter(|&(number, _)| {
-            self.settings.includes(number) && !lock(&self.journal_and_tally).1.has(number)
-        });
+        let to_play = self
+            .schedule()
+            .filter(|&(number, _)| self.settings.includes(number) && !lock(self.ledger).tally.has(number));
         let queue = GameQueue::new(to_play, self.entrants.iter().map(Entrant::is_program).collect());
         let is_stalled = |table: &[usize]| table.iter().any(|&entrant| self.entrants[entrant].is_awaited());
 
@@ -89,7 +89,7 @@ impl Runner<'_> {
 
     fn can_be_seated(&self, entrant: usize) -> bool {
         let Some(Remote { program, slot, is_away, forfeits }) = self.entrants[entrant].remote() else {
-            return true;
+            return !matches!(self.entrants[entrant], Entrant::Missing(_));
         };
         let is_here = if is_away.load(Relaxed) { slot.is_ready() } else { lock(program).becomes_ready() };
         let name = self.name(entrant);
@@ -110,7 +110,7 @@ impl Runner<'_> {
             .filter(|(_, remote)| remote.is_away.load(Relaxed) && !remote.forfeits.load(Relaxed))
             .collect();
         let Some(longest) = absent.iter().map(|(_, remote)| lock(&remote.program).rejoin_time).max() else {
-            return Ok(());
+            return self.report_missing(unplayed);
         };
         let names = text::plain(&text::joined(absent.iter().map(|(name, _)| name), ", "));
         let is_anybody_back = || {
@@ -153,6 +153,17 @@ impl Runner<'_> {
         Ok(())
     }
 
+    fn report_missing(&self, unplayed: u64) -> Result<(), TournamentError> {
+        let missing = self.entrants.iter().enumerate().filter_map(|(index, entrant)| match entrant {
+            Entrant::Missing(problem) => Some((text::plain(self.name(index)), problem)),
+            _ => None,
+        });
+        let (players, problems): (Vec<_>, Vec<_>) = missing.unzip();
+        problems.first().map_or(Ok(()), |&problem| {
+            Err(TournamentError::NotStarted { players, problem: problem.clone(), unplayed })
+        })
+    }
+
     fn play(&self, &(number, ref seating): &ScheduledGame) -> Result<(), TournamentError> {
         let players = seating.iter().map(|&entrant| self.entrants[entrant].player(self.cores));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
@@ -176,9 +187,12 @@ impl Runner<'_> {
         )?;
 
         let line = writer::line(&record.body);
-        let (writer, tally) = &mut *lock(&self.journal_and_tally);
-        writer.append(&line)?;
+        let mut ledger = lock(self.ledger);
+        ledger.append(&line)?;
         self.workers.report(1);
-        tally.add(&record.body).map_err(|problem| TournamentError::Game { number, problem: problem.into() })
+        ledger
+            .tally
+            .add(&record.body)
+            .map_err(|problem| TournamentError::Game { number, problem: problem.into() })
     }
 }

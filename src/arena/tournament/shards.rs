@@ -1,12 +1,16 @@
 //! A tournament whose shards are played by other processes, and gathered into its journal as they grow.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::entrant::Cores;
+use super::ledger::Ledger;
+use super::players::all_at_once;
+use super::resume::refuse_to_drop_games;
 use super::{Config, TournamentError};
 use crate::arena::journal::writer::{self, Writer};
 use crate::arena::journal::{Reader, Settings};
-use crate::arena::standings::tally::Tally;
 use crate::arena::{JournalError, Standings, private};
 
 /// The folder beside a journal that holds its shards until they are all played.
@@ -46,16 +50,15 @@ impl ShardFolder {
 pub(crate) struct Shards {
     pub(crate) folder: ShardFolder,
     journal: PathBuf,
-    writer: Writer,
-    tally: Tally,
+    ledger: Ledger,
     read: Vec<Option<Position>>,
 }
 
-/// How far a shard's journal has been read, and how many games it was then for.
+/// How far a shard's journal has been read, and where its games then began.
 #[derive(Clone, Copy)]
 struct Position {
     valid_end: (u64, usize),
-    games: u64,
+    start: u64,
 }
 
 impl Shards {
@@ -67,10 +70,12 @@ impl Shards {
             let problem = "this is left from an earlier tournament; remove it, or name another journal";
             return Err(JournalError::io(&folder.path)(io::Error::other(problem)).into());
         }
-        let (writer, tally) = config.open_journal(journal)?;
+        for path in folder.files(&["jsonl"]).unwrap_or_default() {
+            refuse_to_drop_games_of(&path, config.games)?;
+        }
+        let ledger = config.open_for_tasks(journal)?;
         private::create_folder(&folder.path).map_err(JournalError::io(&folder.path))?;
-        let mut this =
-            Self { folder, journal: journal.into(), writer, tally, read: vec![None; shards as usize] };
+        let mut this = Self { folder, journal: journal.into(), ledger, read: vec![None; shards as usize] };
         // An earlier run may have had another number of shards.
         for path in this.folder.files(&["jsonl"])? {
             let position = this.gather_from(&path, None)?;
@@ -82,18 +87,18 @@ impl Shards {
     }
 
     pub(crate) fn games(&self) -> u64 {
-        self.tally.games()
+        self.ledger.tally.games()
     }
 
     pub(crate) fn is_finished(&self) -> bool {
-        self.tally.games() == self.tally.settings().games
+        self.ledger.tally.games() == self.ledger.tally.settings().games
     }
 
     /// The shards that lack a game.
     pub(crate) fn unfinished(&self) -> Vec<u64> {
-        let (games, shards) = (self.tally.settings().games, self.folder.shards);
+        let (games, shards) = (self.ledger.tally.settings().games, self.folder.shards);
         let lacks_game =
-            |&shard: &u64| (shard..=games).step_by(shards as usize).any(|game| !self.tally.has(game));
+            |&shard: &u64| (shard..=games).step_by(shards as usize).any(|game| !self.ledger.tally.has(game));
         (1..=shards).filter(lacks_game).collect()
     }
 
@@ -103,7 +108,8 @@ impl Shards {
         if Reader::open(&path).is_ok_and(|reader| reader.settings.is_some()) {
             return Ok(());
         }
-        let settings = Settings { shard: [shard, self.folder.shards], ..self.tally.settings().clone() };
+        let settings =
+            Settings { shard: [shard, self.folder.shards], ..self.ledger.tally.settings().clone() };
         let (mut writer, reader) = Writer::lock(&path, &Default::default())?;
         writer.prepare_to_append(&reader, &settings)?;
         let mut whole = Reader::open(&self.journal)?;
@@ -123,7 +129,7 @@ impl Shards {
                 self.read[shard] = self.gather_from(&path, self.read[shard])?;
             }
         }
-        self.writer.sync()
+        self.ledger.writer.sync()
     }
 
     fn gather_from(
@@ -133,31 +139,38 @@ impl Shards {
     ) -> Result<Option<Position>, JournalError> {
         let mut reader = Reader::open(path)?;
         let Some(theirs) = reader.settings.clone() else { return Ok(None) };
-        let ours = Settings { shard: theirs.shard, games: theirs.games, ..self.tally.settings().clone() };
-        if let Some(difference) = theirs.difference(&ours) {
-            return Err(JournalError::Mismatch { path: path.into(), difference });
-        }
-        // Extending a journal rewrites its first line, and so moves the others.
-        if let Some(position) = position.filter(|position| position.games == theirs.games) {
+        let ours = Settings { shard: theirs.shard, ..self.ledger.tally.settings().clone() };
+        let mismatch = |difference| JournalError::Mismatch { path: path.into(), difference };
+        theirs.difference(&ours).map_or(Ok(()), |difference| Err(mismatch(difference)))?;
+        // A submission may be replaced for as long as it has no games.
+        let pairs = theirs.players.iter().zip(&ours.players);
+        let replaced: HashMap<_, _> =
+            pairs.filter_map(|(old, new)| Some((&old.name, old.conflict(new)?))).collect();
+        // A new first line moves the others.
+        let start = reader.valid_end.0;
+        if let Some(position) = position.filter(|position| position.start == start) {
             reader.skip_to(position.valid_end)?;
         }
         while let Some((game, line)) = reader.game()? {
-            if game
-                .number
-                .is_none_or(|number| number > self.tally.settings().games || !self.tally.has(number))
-            {
-                self.tally.add(&game).map_err(|problem| reader.damaged(problem))?;
-                self.writer.append(&writer::terminated(line))?;
+            if game.number.is_none_or(|number| {
+                number > self.ledger.tally.settings().games || !self.ledger.tally.has(number)
+            }) {
+                if let Some(difference) = game.players.iter().find_map(|name| replaced.get(name)) {
+                    return Err(mismatch(difference.clone()));
+                }
+                self.ledger.tally.add(&game).map_err(|problem| reader.damaged(problem))?;
+                self.ledger.append(&writer::terminated(line))?;
             }
         }
-        Ok(Some(Position { valid_end: reader.valid_end, games: theirs.games }))
+        Ok(Some(Position { valid_end: reader.valid_end, start }))
     }
 
     /// Removes the shards' files, now that the journal has every game and no process uses them.
     /// The logs stay if there were fouls, for which a node may be to blame.
     pub(crate) fn finish(mut self) -> Result<Standings, JournalError> {
-        self.writer.sync()?;
-        let standings = self.tally.standings();
+        self.ledger.close()?;
+        self.ledger.writer.sync()?;
+        let standings = self.ledger.tally.standings();
         let had_fouls = standings.players.iter().any(|row| row.fouls > 0);
         for file in self.folder.files(if had_fouls { &["jsonl", "id"] } else { &["jsonl", "id", "log"] })? {
             fs::remove_file(&file).map_err(JournalError::io(&file))?;
@@ -168,13 +181,37 @@ impl Shards {
     }
 }
 
+fn refuse_to_drop_games_of(shard: &Path, games: u64) -> Result<(), JournalError> {
+    let mut reader = Reader::open(shard)?;
+    if reader.settings.as_ref().is_none_or(|settings| settings.games <= games) {
+        return Ok(());
+    }
+    let mut last_game = 0;
+    while let Some((game, _)) = reader.game()? {
+        last_game = last_game.max(game.number.unwrap_or(0));
+    }
+    refuse_to_drop_games(last_game, games)
+        .map_err(|difference| JournalError::Mismatch { path: shard.into(), difference })
+}
+
 impl Config<'_> {
+    /// As [`run`](Self::run), up to the first game, for a tournament that other processes will play.
+    fn open_for_tasks(mut self, journal: &Path) -> Result<Ledger, TournamentError> {
+        let mut opened = self.open(journal)?;
+        if opened.tally.is_none() {
+            let cores = Cores::new(self.workers.threads(), None);
+            let children = self.start_children(&self.launcher(journal)?, &cores, &mut opened)?;
+            all_at_once(children.into_iter().flatten(), drop);
+        }
+        self.begin(opened)
+    }
+
     /// Plays one shard of [`Shards`].
     pub(crate) fn run_shard(self, folder: &ShardFolder, shard: u64) -> Result<Standings, TournamentError> {
         let journal = folder.journal(shard);
         let seed = Reader::open(&journal)?.settings.map(|settings| settings.seed);
         // Two processes must not write one log.
         let logs = self.logs.as_ref().map(|logs| logs.join(format!("shard-{shard}")));
-        Self { seed, shard: [shard, folder.shards], logs, ..self }.run(&journal)
+        Self { seed, shard: [shard, folder.shards], is_task: true, logs, ..self }.run(&journal)
     }
 }

@@ -15,7 +15,7 @@ use crate::text;
 
 const CLUSTER_HEADING: &str = "Options for several machines";
 
-/// Hold a tournament; the same command resumes it, and a larger --games extends it
+/// Hold a tournament; the same command resumes it, and another --games extends or shortens it
 #[derive(clap::Args)]
 #[command(mut_group("listeners", |group| group.requires("remote")))]
 pub(crate) struct Args {
@@ -84,12 +84,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     if seed.is_none() && args.shard.is_some() {
         return Err(Error::usage("--shard needs --seed, the same for every shard"));
     }
-    let mut entrants = game.lineup(&args.players)?;
+    let entrants = game.lineup(&args.players)?;
     let submissions = args.entrants.as_deref().map(|folder| entrants::read(folder, &entrants)).transpose()?;
-    for entrants::Submission { name, player } in submissions.into_iter().flatten() {
-        entrants
-            .extend(player.inspect_err(|problem| note(&format!("warning: {name} is left out: {problem}"))));
-    }
     let shard_folder = ShardFolder::beside(&args.out, shards).path;
     if args.slurm.is_none() && shard_folder.exists() {
         note(&format!(
@@ -98,7 +94,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         ));
     }
     let secrets = [Some(&args.out), Some(&shard_folder), args.tokens.as_ref(), args.entrants.as_ref()];
-    let config = TournamentConfig {
+    let mut config = TournamentConfig {
         seed,
         shard: [shard, shards],
         gauntlet: args.gauntlet.clone(),
@@ -117,6 +113,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         listeners: args.listeners.bind(registry, &args.game)?,
         ..TournamentConfig::new(game, entrants, args.games)
     };
+    for entrants::Submission { name, player } in submissions.into_iter().flatten() {
+        match player {
+            Ok(player) => config.entrants.push(player),
+            Err(problem) => config.leave_out(name, &problem),
+        }
+    }
     allow_many_players();
     let games = (args.games + shards - shard) / shards;
     let standings = context.with_workers(games, |workers| {

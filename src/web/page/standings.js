@@ -18,6 +18,7 @@ import { clickFinished } from "./input.js";
  * @property {[number, number]} rating_ci95
  * @property {Record<string, number>} fouls_by_kind
  * @property {{wins: number, ties: number, losses: number}[]} head_to_head Empty in a large tournament.
+ * @property {string} [problem]
  */
 
 /**
@@ -59,10 +60,14 @@ const meetings = ({ name, head_to_head }, players) =>
  * @param {string} file
  */
 function ranking({ players, exact }, file) {
-  const widest = Math.max(...players.map((row) => row.ci95[1]));
+  const widest = Math.max(...players.map((row) => (row.problem ? 0 : row.ci95[1])));
   const hasScores = players.some((row) => row.score !== undefined);
   const rows = players.map((row) => {
     const { rank, name, games, share, ci95, score, score_ci95, rating, rating_ci95, fouls_by_kind } = row;
+    if (row.problem) {
+      const why = html("td", { class: "quiet", colspan: 4 }, row.problem);
+      return html("tr", {}, html("td", {}, rank), html("th", { scope: "row" }, name), why);
+    }
     const fouls = Object.entries(fouls_by_kind).map(([kind, games]) => `${games}\u00a0${kind}`);
     const bar = html("span", {
       class: "interval",
