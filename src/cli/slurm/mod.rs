@@ -22,6 +22,8 @@ const SHARD_VARIABLE: &str = "TABLETOP_SLURM_SHARD";
 const GATHER_INTERVAL: Duration = Duration::from_secs(1);
 /// The pause between calls of `squeue` grows to this, since each one loads the cluster's controller.
 const MAX_QUEUE_INTERVAL: Duration = Duration::from_secs(30);
+/// A new job has a general reason for pending, such as `PartitionConfig`, until the scheduler has looked at it.
+const FIRST_SCHEDULING: Duration = Duration::from_secs(5);
 /// How many calls of `squeue` in a row may fail, as while the controller restarts.
 const MAX_QUEUE_FAILURES: u32 = 5;
 
@@ -163,7 +165,7 @@ impl Job {
                     return Ok(());
                 }
                 let reasons = reasons(&tasks);
-                if tasks.iter().all(Task::is_pending_for_good) {
+                if began.elapsed() > FIRST_SCHEDULING && tasks.iter().all(Task::is_pending_for_good) {
                     return Err(Error::failed(format!(
                         "Slurm cannot start the tasks as they were submitted ({reasons}); run `{}`, and repeat the command with other --sbatch arguments",
                         self.queue.scancel(&self.name)
