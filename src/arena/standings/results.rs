@@ -75,6 +75,12 @@ impl Results {
         self.tables.add(&seating, outcome.payoffs(), &game.teams);
     }
 
+    /// Whether the player has had games, and crashed in all of them.
+    pub(super) fn has_always_crashed(&self, name: &str) -> bool {
+        let player = self.indices.get(name).map(|&index| &self.players[index]);
+        player.is_some_and(|player| player.fouls.get(&Fault::Crash) == Some(&player.results.games()))
+    }
+
     /// The names in each group of players whose results can be compared.
     pub(super) fn groups(&self) -> Vec<Vec<&str>> {
         let names = |group: Vec<usize>| group.into_iter().map(|player| &*self.players[player].name).collect();

@@ -53,6 +53,12 @@ impl Tally {
         Ok(())
     }
 
+    /// Whether the player has never been known to work, so that no machine is to blame if it does not start.
+    pub(crate) fn is_broken(&self, name: &str) -> bool {
+        self.settings().player(name).is_none_or(|player| player.broken)
+            || self.results.has_always_crashed(name)
+    }
+
     pub(crate) fn standings(&self) -> Standings {
         self.results.standings(self.design(), self.counts())
     }

@@ -55,13 +55,13 @@ impl Config<'_> {
         {
             let mut child = program.map(|program| Entrant::Child(Mutex::new(program)));
             if let Some(StartFailure { error, is_unrunnable }) = failure? {
-                let known = opened.tally.as_ref().and_then(|tally| tally.settings().player(&contender.name));
-                if known.is_none() && is_submission(&contender) {
+                if opened.tally.is_none() && is_submission(&contender) {
                     self.leave_out(contender.name, &error.to_string());
                     continue;
                 }
                 self.news.tell(&format!("warning: {} does not start: {error}", contender.name));
-                if known.is_some_and(|known| !known.broken) && !self.forfeits_absent {
+                let has_worked = opened.tally.as_ref().is_some_and(|tally| !tally.is_broken(&contender.name));
+                if has_worked && !self.forfeits_absent {
                     child = Some(Entrant::Missing(error.to_string()));
                 }
                 // One student's folder must not keep the class's tournament from going on.
