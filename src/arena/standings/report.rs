@@ -24,8 +24,11 @@ impl Standings {
             let Row { rank, games, share, ci95: [low, high], rating, fouls, .. } = row;
             let counts = KINDS.map(|kind| row.fouls_by_kind.get(&kind).copied().unwrap_or(0));
             let kinds = text::joined(counts.into_iter().chain([fouls - counts.iter().sum::<u64>()]), ",");
+            // A player without games would otherwise be graded as an average one.
+            let [rating, rating_low, rating_high] = [*rating, row.rating_ci95[0], row.rating_ci95[1]]
+                .map(|rating| if *games > 0 { format!("{rating:.1}") } else { String::new() });
             csv += &format!(
-                "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating:.1},{fouls},{kinds}",
+                "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating},{fouls},{kinds}",
                 text::csv_cell(&row.name)
             );
             if has_scores {
@@ -35,7 +38,7 @@ impl Standings {
                     csv += &score.map_or(",".into(), |score| format!(",{score:.6}"));
                 }
             }
-            csv += &format!(",{:.1},{:.1}", row.rating_ci95[0], row.rating_ci95[1]);
+            csv += &format!(",{rating_low},{rating_high}");
             if has_problems {
                 csv += &format!(",{}", text::csv_cell(row.problem.as_deref().unwrap_or_default()));
             }
