@@ -27,6 +27,23 @@ fn a_journal_of_format_1_is_read_replayed_and_resumed() {
     assert_can_be_finished(&journal, "tsuro random b=random c=random gone=exec:false --table 3");
 }
 
+#[test]
+fn a_journal_of_format_3_is_read_and_keeps_its_guards() {
+    let (dir, journal) = (Workdir::new(), std::fs::read_to_string("tests/format-3/journal.jsonl").unwrap());
+    dir.write("j", &journal);
+    insta::assert_snapshot!(dir.run("standings j --csv").ok());
+    (1..=6).for_each(|game| assert_eq!(dir.json(&format!("replay j --game {game}"))["number"], game));
+
+    let call = "tournament pig:goal=10 random gone=exec:false --entrants class --opening 2 --games 6 --out j --listen 0 --remote 1";
+    dir.write("tokens", "bo,k7Qm2xwp\n");
+    dir.write("class/ann/run", std::fs::read("tests/format-3/run").unwrap());
+    dir.run(call).fails(1, "its remote players need tokens");
+    assert_eq!(dir.json(&format!("{call} --tokens tokens")), dir.json("standings j"));
+    assert_eq!(dir.read("j"), journal);
+    dir.write("class/ann/run", "");
+    dir.run(&format!("{call} --tokens tokens")).fails(1, "another version of ann (./run has changed)");
+}
+
 /// Resumes the start of a journal of six games, which must keep its first line and its games.
 #[cfg(unix)]
 fn assert_can_be_finished(journal: &str, call: &str) {
