@@ -146,7 +146,7 @@ fn a_program_behind_join_starts_early_knows_the_time_and_survives_a_foul() {
         format!("if test -e ran; then exec \"$TABLETOP\" join pig random; fi; {first_run}"),
     );
     let mut host = dir.start(
-        "tournament pig:goal=37 random --games 6 --out j --listen 0 --remote 1 --json --move-time 1500ms",
+        "tournament pig:goal=37 random --games 6 --out j --listen 0 --remote 1 --json --move-time 1500ms --bank 0",
     );
     let client = dir.run(&format!("join pig 'ann=exec:sh player.sh' --host {}", host.wait_for("listening")));
     assert!(

@@ -47,11 +47,9 @@ fn the_board_and_the_chart() {
         dir.run("circuit --sides 2 --cells 4 --laps 100 --srand 1 --exact --board --svg b.svg").ok()
     );
     assert!(dir.read("b.svg").contains("landings in 100 laps"));
-    assert!(
-        dir.run("circuit --sides 1 --cells 2 --exact --svg no/such.svg")
-            .fails(1, "no/such.svg")
-            .out
-            .contains("spot 2")
+    assert_eq!(
+        dir.run("circuit --sides 1 --cells 2 --exact --svg no/such.svg").fails(1, "no/such.svg").out,
+        ""
     );
 }
 

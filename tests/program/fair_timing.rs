@@ -50,6 +50,16 @@ fn fouls(dir: &Workdir, options: &str) -> Value {
 }
 
 #[test]
+fn the_bank_depends_on_its_own_option_alone() {
+    for (options, bank) in [("--move-time 20s", 2000), ("--move-time 20s --bank 0", 0), ("--bank 9s", 9000)] {
+        let dir = Bot { first_turn: r#"echo "$line" >turn"#, ..Bot::default() }.dir();
+        fouls(&dir, &format!("--games 2 --seed 1 {options}"));
+        let turn: Value = serde_json::from_str(&dir.read("turn")).unwrap();
+        assert_eq!(turn["bank_ms"].as_u64().unwrap_or(0), bank, "{options}");
+    }
+}
+
+#[test]
 fn a_slow_first_move_draws_on_the_bank_of_which_the_player_is_told() {
     let dir = Bot { first_turn: "sleep 0.8", each_turn: r#"echo "$line" >>turns"#, ..Bot::default() }.dir();
     assert_eq!(fouls(&dir, "--games 6 --seed 1 --at-once 1"), json!({}));
@@ -64,7 +74,7 @@ fn a_slow_first_move_draws_on_the_bank_of_which_the_player_is_told() {
 #[test]
 fn being_late_once_costs_one_foul_and_no_restart() {
     let dir = Bot { first_turn: "sleep 2", ..Bot::default() }.dir();
-    let run = dir.run(&format!("{CUP} 'bot=exec:sh bot' --games 6 --seed 1 --move-time 1s --json"));
+    let run = dir.run(&format!("{CUP} 'bot=exec:sh bot' --games 6 --seed 1 --move-time 1s --bank 0 --json"));
     assert!(
         run.err.contains("foul by bot (timeout): no reply came in time (at the turn with id 1, after 1"),
         "{run:?}"
@@ -77,7 +87,10 @@ fn being_late_once_costs_one_foul_and_no_restart() {
 #[test]
 fn a_player_that_is_stuck_is_started_again() {
     let dir = Bot { first_turn: "test -e ran || { touch ran; sleep 300; }", ..Bot::default() }.dir();
-    assert_eq!(fouls(&dir, "--games 6 --seed 1 --move-time 1s --hello-time 2s"), json!({ "timeout": 1 }));
+    assert_eq!(
+        fouls(&dir, "--games 6 --seed 1 --move-time 1s --bank 0 --hello-time 2s"),
+        json!({ "timeout": 1 })
+    );
     assert_eq!(dir.read("starts"), "\n\n");
 }
 
@@ -109,7 +122,8 @@ fn no_more_children_think_at_once_than_there_are_threads() {
 fn a_suspended_host_blames_nobody() {
     let dir =
         Bot { first_turn: "touch asked; until test -e stopped; do sleep 0.01; done", ..Bot::default() }.dir();
-    let host = dir.start(&format!("{CUP} 'bot=exec:sh bot' --games 4 --seed 1 --move-time 2s --json"));
+    let host =
+        dir.start(&format!("{CUP} 'bot=exec:sh bot' --games 4 --seed 1 --move-time 2s --bank 0 --json"));
     let signal = |name| Command::new("sh").args(["-c", &format!("kill -s {name} {}", host.0.id())]).status();
     eventually(|| dir.path("asked").exists());
     signal("STOP").unwrap();

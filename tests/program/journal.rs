@@ -93,11 +93,15 @@ fn another_file_is_refused_and_left_untouched() {
     let whole = dir.read("whole");
     let cut = &whole[..whole.len() / 2];
     for (content, call, cause) in [
-        (cut.to_owned(), format!("{CUP} --seed 8"), "it has seed 7, not 8"),
-        (cut.to_owned(), CUP.replace("400", "399"), "it has games 400, not 399"),
-        (cut.to_owned(), CUP.replace("b=random", "b=simple"), "it has players"),
-        (cut.to_owned(), format!("{CUP} --move-time 1s"), "it has move_time_ms 500, not 1000"),
-        (cut.to_owned(), format!("{CUP} --bank 1s"), "it has bank_ms 2000, not 1000"),
+        (cut.to_owned(), format!("{CUP} --seed 8"), "it has another seed"),
+        (
+            cut.to_owned(),
+            CUP.replace("400", "20"),
+            "has been played, so --games must be at least that, and not 20",
+        ),
+        (cut.to_owned(), CUP.replace("b=random", "b=simple"), "its player b is `random`, not `simple`"),
+        (cut.to_owned(), format!("{CUP} --move-time 1s"), "it has --move-time 500ms, not 1s"),
+        (cut.to_owned(), format!("{CUP} --bank 1s"), "it has --bank 2s, not 1s"),
         (cut.replacen("\"version\":3", "\"version\":4", 1), CUP.into(), "format 4, newer"),
         (cut.replacen("\"steps\"", "\"st", 1), CUP.into(), "other, line 2: "),
         ("my thesis".into(), CUP.into(), "not a tournament's journal"),
@@ -106,6 +110,18 @@ fn another_file_is_refused_and_left_untouched() {
         dir.run(&format!("{call} --out other")).fails(1, cause);
         assert_eq!(dir.read("other"), content);
     }
+}
+
+#[test]
+fn a_mistyped_number_of_games_can_be_taken_back() {
+    let (dir, standings) = played();
+    let whole = dir.read("whole");
+    let start: String = whole.split_inclusive('\n').take(101).collect();
+    dir.write("j", start.replacen("\"games\":400", "\"games\":8400000", 1));
+    dir.run(&format!("{} --out j", CUP.replace("400", "99"))).fails(1, "its game 100 has been played");
+    let shortened = dir.run(&format!("{} --out j --json", CUP.replace("400", "100")));
+    assert!(!shortened.err.contains("missing") && dir.run("standings j").err.is_empty(), "{shortened:?}");
+    assert_eq!(dir.json(&format!("{CUP} --out j")), standings);
 }
 
 #[test]

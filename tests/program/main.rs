@@ -21,6 +21,8 @@ mod promises;
 mod remote;
 #[cfg(target_os = "linux")]
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod sandbox_machines;
 #[cfg(unix)]
 mod scores;
 mod search;

@@ -16,7 +16,7 @@ fn games_in_journal(dir: &Workdir) -> usize {
 #[test]
 fn silence_in_mid_game_is_covered_by_the_rejoin_time() {
     let dir = Workdir::new();
-    let mut host = dir.start(&format!("{CUP} --move-time 1s --rejoin-time 2min"));
+    let mut host = dir.start(&format!("{CUP} --move-time 1s --bank 0 --rejoin-time 2min"));
     let mut ann = Client::greet(&host.wait_for("JSON"), json!({ "name": "ann" }));
     for _ in 0..2 {
         let turn = ann.next("turn").unwrap();
@@ -46,10 +46,10 @@ fn a_token_replaces_its_old_connection_and_the_game_goes_on() {
 }
 
 #[test]
-fn an_absent_players_games_come_last_and_are_forfeited_only_if_it_stays_away() {
+fn an_absent_players_games_come_last_and_are_forfeited_only_on_request() {
     for comes_back in [true, false] {
         let dir = Workdir::new();
-        let rejoin_time = if comes_back { "" } else { "--rejoin-time 200ms" };
+        let rejoin_time = if comes_back { "" } else { "--rejoin-time 200ms --forfeit-absent" };
         let mut host = dir.start(&format!("{CUP} --move-time 30s --at-once 1 {rejoin_time}"));
         let address = host.wait_for("JSON");
         Client::greet(&address, json!({ "name": "ann" })).next("turn").unwrap();
@@ -64,6 +64,20 @@ fn an_absent_players_games_come_last_and_are_forfeited_only_if_it_stays_away() {
             7
         );
     }
+}
+
+#[test]
+fn dropping_out_costs_the_game_under_way_and_no_other() {
+    let dir = Workdir::new();
+    let command = format!("{CUP} --move-time 30s");
+    let mut host = dir.start(&command);
+    Client::greet(&host.wait_for("JSON"), json!({ "name": "ann" })).next("turn").unwrap();
+    host.finish().fails(1, "7 games are unplayed, since these players have not come back: ann");
+
+    let mut host = dir.start(&command);
+    Client::greet(&host.wait_for("JSON"), json!({ "name": "ann" })).play_honestly();
+    let standings = host.finish().json();
+    assert_eq!(["games", "fouls"].map(|key| &row(&standings, "ann")[key]), [8, 1]);
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn a_tournament_survives_every_misbehaviour() {
         ("leaves", |client, _| _ = client.0.get_ref().shutdown(std::net::Shutdown::Both), "disconnect"),
     ];
 
-    let mut command = "tournament tsuro random --table 5 --games 8 --out j --listen 0 --listen-xml 0 --remote 11 --json --move-time 1500ms --hello-time 4s".to_owned();
+    let mut command = "tournament tsuro random --table 5 --games 8 --out j --listen 0 --listen-xml 0 --remote 11 --json --move-time 1500ms --bank 0 --hello-time 4s --forfeit-absent".to_owned();
     for (name, script, _) in &children {
         dir.write(name, script);
         command += &format!(" '{name}=exec:sh {name}'");
@@ -141,7 +141,7 @@ fn a_tournament_survives_every_misbehaviour() {
 fn a_late_reply_is_never_taken_for_the_next_answer() {
     let dir = Workdir::new();
     let mut host = dir.start(
-        "tournament tsuro --games 3 --out j --listen 0 --listen-xml 0 --remote 2 --json --move-time 1s --hello-time 3s",
+        "tournament tsuro --games 3 --out j --listen 0 --listen-xml 0 --remote 2 --json --move-time 1s --bank 0 --hello-time 3s",
     );
     let (xml, address) = (host.wait_for("XML"), host.wait_for("JSON"));
 
@@ -205,16 +205,73 @@ fn tokens_decide_who_is_let_in_and_under_which_name() {
     let _clients = [
         format!("--host {address} --token s3cret"),
         format!("--host {xml} --xml"),
-        format!("--host {xml} --xml"),
+        format!("--host {address} --token other"),
     ]
     .map(|how| dir.start(&format!("join tsuro bo=random {how}")));
     let standings = host.finish().json();
-    assert_eq!(["Lee; Ann", "bo#2", "bo#3"].map(|name| &row(&standings, name)["games"]), [&json!(4); 3]);
+    assert_eq!(["Lee; Ann", "bo", "bo#2"].map(|name| &row(&standings, name)["games"]), [&json!(4); 3]);
     assert!(!dir.read("j").contains("s3cret"));
 
     dir.write("tokens.csv", "ann x\nbo x\n");
     dir.run("tournament pig --games 1 --out k --listen 0 --remote 2 --tokens tokens.csv")
         .fails(1, "tokens.csv: line 2 repeats");
+}
+
+#[test]
+fn places_are_kept_for_token_holders_and_the_absent_are_named() {
+    let dir = Workdir::new();
+    dir.write("tokens", "ann,s3cret\n");
+    let command = "tournament tsuro random --games 2 --listen 0 --listen-xml 0 --remote 2 --tokens tokens --json --move-time 30s";
+    let mut host = dir.start(&format!("{command} --out j"));
+    let (xml, address) = (host.wait_for("XML"), host.wait_for("JSON"));
+    let _twice = ["bo has joined", "kept for token holders"].map(|news| {
+        let client = dir.start(&format!("join tsuro bo=random --host {xml} --xml"));
+        host.wait_for(news);
+        client
+    });
+    dir.run(&format!("join tsuro random --host {address} --token s3cret")).ok();
+    assert_ne!(row(&host.finish().json(), "ann")["games"], 0);
+
+    let run = dir.run(&format!("{command} simple --out k --wait 1ms"));
+    assert!(run.err.contains("ann is left out: it has a token, but was not here"), "{run:?}");
+    assert_eq!(row(&run.json(), "ann")["games"], 0);
+}
+
+#[test]
+fn a_journal_that_was_played_with_tokens_is_not_resumed_without() {
+    let dir = Workdir::new();
+    dir.write("tokens", "ann,s3cret\n");
+    let command = "tournament pig random --out j --listen 0 --remote 1 --move-time 30s --games";
+    let mut host = dir.start(&format!("{command} 2 --tokens tokens"));
+    dir.run(&format!("join pig random --host {} --token s3cret", host.wait_for("JSON"))).ok();
+    host.finish().ok();
+    let journal = dir.read("j");
+    dir.run(&format!("{command} 4 --wait 1ms")).fails(1, "its remote players need tokens");
+    assert_eq!(dir.read("j"), journal);
+}
+
+/// Linux alone has a second loopback address without any setting up.
+#[test]
+#[cfg(target_os = "linux")]
+fn without_tokens_a_name_comes_back_only_from_its_address() {
+    use socket2::{Domain, Socket, Type};
+    use std::net::SocketAddr;
+
+    let dir = Workdir::new();
+    let mut host = dir.start("tournament pig random --games 4 --out j --listen 0 --remote 1 --json --move-time 30s --rejoin-time 2min");
+    let (address, greeting) = (host.wait_for("JSON"), json!({ "name": "ann" }));
+    Client::greet(&address, &greeting).next("turn").unwrap();
+    host.wait_for("ann's game waits for it");
+
+    let elsewhere = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    elsewhere.bind(&SocketAddr::from(([127, 0, 0, 2], 0)).into()).unwrap();
+    elsewhere.connect(&address.parse::<SocketAddr>().unwrap().into()).unwrap();
+    let mut other = Client(BufReader::new(elsewhere.into()));
+    assert!(other.line().is_some() && other.say(&greeting));
+    assert!(other.line().unwrap().contains("from another address"));
+
+    Client::greet(&address, &greeting).play_honestly();
+    assert_eq!(row(&host.finish().json(), "ann")["fouls"], 0);
 }
 
 #[test]
@@ -262,8 +319,9 @@ fn a_player_who_leaves_before_the_start_gives_its_place_back() {
 #[test]
 fn a_late_xml_player_is_asked_one_thing_at_a_time_and_places_its_pawn_before_the_end() {
     let dir = Workdir::new();
-    let mut host = dir
-        .start("tournament tsuro random --games 2 --out j --listen-xml 0 --remote 1 --json --move-time 1s");
+    let mut host = dir.start(
+        "tournament tsuro random --games 2 --out j --listen-xml 0 --remote 1 --json --move-time 1s --bank 0",
+    );
     let mut late = Client::greet(&host.wait_for("XML"), "<player-name>xml</player-name>");
     assert!(late.line().unwrap().starts_with("<initialize>"));
     host.wait_for("(at initialize, after 1");
@@ -319,7 +377,7 @@ fn an_xml_players_long_silence_costs_one_foul_or_under_a_rejoin_time_none() {
         [("", "xml is away", 1), ("--rejoin-time 2min", "xml's game waits for it", 0)]
     {
         let dir = Workdir::new();
-        let mut host = dir.start(&format!("tournament tsuro random --games 6 --out j --listen-xml 0 --remote 1 --json --move-time 1s --hello-time 2s {rejoin_time}"));
+        let mut host = dir.start(&format!("tournament tsuro random --games 6 --out j --listen-xml 0 --remote 1 --json --move-time 1s --bank 0 --hello-time 2s {rejoin_time}"));
         let mut slow = Client::greet(&host.wait_for("XML"), "<player-name>xml</player-name>");
         let initialize = slow.line().unwrap();
         host.wait_for(news);

@@ -9,10 +9,10 @@ use crate::child_players::has;
 use crate::fair_timing::Bot;
 use crate::{Running, Workdir, eventually, row};
 
-const CUP: &str =
+pub(crate) const CUP: &str =
     "tournament pig:goal=6 random --games 2 --seed 8675309123 --move-time 20s --hello-time 1min --logs logs";
 
-fn bot() -> String {
+pub(crate) fn bot() -> String {
     Bot::default().dir().read("bot").replace("echo >>starts", "")
 }
 
@@ -24,7 +24,7 @@ fn succeeding(dir: &Workdir, probes: &[(&str, String)], options: &str) -> [Vec<S
     let script = tries.collect::<String>() + &bot();
     ["probe", "class/spy/run"].into_iter().for_each(|file| dir.write(file, &script));
     dir.write("class/rival/run", bot());
-    ["", "--sandbox"].map(|sandbox| {
+    ["--no-sandbox", "--sandbox"].map(|sandbox| {
         let _ = std::fs::remove_dir_all(dir.path("logs"));
         let _ = std::fs::remove_file(dir.path("j"));
         let standings =
@@ -64,6 +64,54 @@ fn a_player_reads_its_own_folder_and_nothing_of_the_hosts() {
     let [open, confined] = succeeding(&dir, &probes, "--listen 0 --remote 1 --wait 1ms --tokens tokens");
     assert_eq!(open, probes.map(|probe| probe.0));
     assert_eq!(confined, ["own", "scratch"]);
+}
+
+#[test]
+fn submissions_are_confined_unless_asked_otherwise_and_a_plain_program_is_not() {
+    if !has("bwrap") {
+        return;
+    }
+    let (dir, elsewhere) = (Workdir::new(), Workdir::new());
+    elsewhere.write("grades", "top secret\n");
+    let script = format!("cat '{}' >&2\n{}", elsewhere.path("grades").display(), bot());
+    ["probe", "class/spy/run"].into_iter().for_each(|file| dir.write(file, &script));
+    let has_read = |name| dir.read(&format!("logs/{name}.stderr.log")).contains("top secret");
+
+    let (check, cup) = (
+        "check pig --entrants class --games 1 --move-time 20s --logs logs",
+        format!("{CUP} 'plain=exec:sh probe' --entrants class --out j"),
+    );
+    dir.run(check).ok();
+    dir.run(&cup).ok();
+    assert_eq!(["spy", "plain"].map(has_read), [false, true]);
+    dir.run(&format!("{check} --no-sandbox")).ok();
+    assert!(has_read("spy"));
+}
+
+#[test]
+fn a_journal_keeps_its_sandbox_and_its_seed_when_the_options_are_left_out() {
+    if !has("bwrap") {
+        return;
+    }
+    let (dir, tools, elsewhere) = (Workdir::new(), Workdir::new(), Workdir::new());
+    elsewhere.write("grades", "top secret\n");
+    tools.write("bot", format!("cat '{}' >&2\n{}", elsewhere.path("grades").display(), bot()));
+    let cup = format!(
+        "tournament pig:goal=6 random 'spy=exec:sh {}' --out j --logs logs --move-time 20s --games",
+        tools.path("bot").display()
+    );
+    let has_read = || dir.read("logs/spy.stderr.log").contains("top secret");
+    dir.run(&format!("{cup} 2 --sandbox --sandbox-read {}", tools.path("").display())).ok();
+    let settings: serde_json::Value = serde_json::from_str(dir.read("j").lines().next().unwrap()).unwrap();
+
+    let extended = dir.run(&format!("{cup} 4 --json"));
+    assert!(!extended.err.contains(&settings["seed"].to_string()) && !has_read(), "{extended:?}");
+    assert_eq!(row(&extended.json(), "spy")["fouls"], 0);
+    dir.run(&format!("{cup} 6 --no-sandbox")).ok();
+    assert!(has_read());
+    std::fs::remove_dir_all(dir.path("logs")).unwrap();
+    dir.run(&format!("{cup} 8")).ok();
+    assert!(!has_read());
 }
 
 #[test]
@@ -156,7 +204,7 @@ fn python_node_and_java_run_under_the_defaults() {
         if has("bwrap") && has(interpreter) {
             let dir = Workdir::new();
             dir.write(file, source);
-            // An interpreter may be installed for one user alone.
+            // Only Python is found by itself if it is installed for one user alone.
             let found = Command::new("sh")
                 .args(["-c", &format!("command -v {interpreter}")])
                 .output()
@@ -166,7 +214,7 @@ fn python_node_and_java_run_under_the_defaults() {
             let is_the_systems = ["/usr/bin", "/usr/local/bin"]
                 .iter()
                 .any(|folder| std::path::Path::new(folder).join(interpreter).exists());
-            let read = if is_the_systems {
+            let read = if is_the_systems || interpreter == "python3" {
                 String::new()
             } else {
                 format!("--sandbox-read {}", found.ancestors().nth(2).unwrap().display())

@@ -22,14 +22,22 @@ fn a_whole_run_gives_the_journal_of_a_local_one() {
     }
     let dir = Bot::default().dir();
     dir.write("class/Zoë L/run", dir.read("bot"));
-    dir.write("class/broken/run", "exit 1");
+    dir.write("class/broken/README", "");
+    dir.write("class/crashes/run", "exit 1");
     let cup = r#"tournament pig:goal=20 random 'a "b" $c=exec:test "$(echo "x  y")" = x\ \ y && sh bot' --entrants class --sandbox --games 30 --move-time 20s"#;
     let standings =
         dir.json(&format!("{cup} --out j --slurm 3 --sbatch --time=10 --sbatch=--partition=main"));
     assert_eq!([r#"a "b" $c"#, "Zoë L"].map(|name| row(&standings, name)["fouls"].clone()), [0, 0]);
 
     let header: serde_json::Value = serde_json::from_str(dir.read("j").lines().next().unwrap()).unwrap();
-    assert_eq!(dir.json(&format!("{cup} --out local --seed {}", header["seed"])), standings);
+    assert_eq!(["broken", "crashes"].map(|name| row(&standings, name)["games"].clone()), [0, 0]);
+    // The reason for which `crashes` is left out has a time in it.
+    std::fs::remove_dir_all(dir.path("class/crashes")).unwrap();
+    dir.write(
+        "j",
+        dir.read("j").replacen(&format!(r#","crashes":{}"#, header["left_out"]["crashes"]), "", 1),
+    );
+    assert_eq!(dir.json(&format!("{cup} --out local --seed {}", header["seed"])), dir.json("standings j"));
     assert_eq!(lines(&dir, "j"), lines(&dir, "local"));
     assert!(dir.read("j").lines().count() == 31 && !dir.path("j.shards").exists());
 }

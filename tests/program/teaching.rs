@@ -1,5 +1,7 @@
 //! What a teacher needs to see and do: logs, news, late entrants and the table.
 
+use std::os::unix::fs::MetadataExt;
+
 use serde_json::{Value, json};
 
 use crate::fair_timing::Bot;
@@ -20,6 +22,37 @@ fn every_command_with_players_keeps_their_logs() {
         for line in [r#"host:   {"type":"hello""#, r#"player: {"id":1,"action":"roll"}"#, r#"{"type":"end""#]
         {
             assert!(messages.contains(line), "{command}: {messages}");
+        }
+    }
+}
+
+#[test]
+fn a_log_is_one_players_for_good() {
+    let dir = Bot { first_turn: "echo $1 >&2", ..Bot::default() }.dir();
+    for (name, words) in [("Li-Wu", "first"), ("Li Wu", "second"), ("Li-Wu", "third")] {
+        dir.run(&format!("check pig '{name}=exec:sh bot {words}' --games 1 --logs logs --move-time 20s"))
+            .ok();
+    }
+    let logs = ["Li_Wu", "Li_Wu-2"].map(|stem| dir.read(&format!("logs/{stem}.stderr.log")));
+    assert_eq!(logs, ["first\nthird\n", "second\n"]);
+}
+
+#[test]
+fn a_log_that_cannot_be_written_is_reported_once_and_costs_no_game() {
+    let dir = Bot { first_turn: "mv logs gone", ..Bot::default() }.dir();
+    let run = dir.run("check pig 'ann=exec:sh bot' --games 3 --logs logs --move-time 20s");
+    assert_eq!(run.err.matches("a log cannot be written: logs/ann.messages.log").count(), 1, "{run:?}");
+    run.ok();
+}
+
+#[test]
+fn journals_and_logs_are_their_owners_alone() {
+    let dir = Bot::default().dir();
+    // Extending a journal replaces its file.
+    for games in [2, 4] {
+        dir.run(&format!("tournament pig random 'ann=exec:sh bot' --games {games} --out j --logs logs")).ok();
+        for file in ["j", "logs", "logs/ann.messages.log", "logs/ann.stderr.log"] {
+            assert_eq!(dir.path(file).metadata().unwrap().mode() & 0o077, 0, "{file}");
         }
     }
 }

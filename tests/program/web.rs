@@ -182,6 +182,28 @@ fn a_thinking_player_blocks_no_other_table() {
 }
 
 #[test]
+#[cfg(unix)]
+fn no_viewer_sees_what_a_failing_player_wrote() {
+    let dir = Workdir::new();
+    dir.write("bot", "echo my private source >&2; exit 1");
+    dir.write("class/bo/run", dir.read("bot"));
+    dir.run("tournament pig random 'ann=exec:sh bot' --entrants class --no-sandbox --games 2 --out j").ok();
+    dir.write("record", dir.run("replay j --game 1 --json").ok());
+    assert!(dir.read("record").contains("private") && dir.run("standings j").ok().contains("private"));
+
+    let server = Server::start(&dir, "j record");
+    for (route, foul) in [
+        ("0/standings", "crash"),
+        ("0/games?player=ann", "crash"),
+        ("0/replay?game=1", "Foul by ann (crash)"),
+        ("1/replay", "Foul by ann (crash)"),
+    ] {
+        let answer = server.get(&format!("/api/files/{route}")).to_string();
+        assert!(answer.contains(foul) && !answer.contains("private"), "{route}: {answer}");
+    }
+}
+
+#[test]
 fn standings_follow_a_journal_as_it_grows() {
     let dir = Workdir::new();
     let standings =
