@@ -71,7 +71,7 @@ enum Command {
     Compare(compare::Args),
     Solve(solve::Args),
     Check(check::Args),
-    Tournament(tournament::Args),
+    Tournament(Box<tournament::Args>),
     Standings(standings::Args),
     Join(join::Args),
     #[cfg(feature = "web")]
