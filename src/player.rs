@@ -147,7 +147,7 @@ pub struct Turn<'a, G: Game> {
     pub legal: &'a [G::Action],
     /// Randomness of the player's own. Using it changes no roll in the game.
     ///
-    /// A player that leaves it alone, and repeats its games, is taken to use no chance.
+    /// A player that leaves it alone is taken to use no chance, unless one seating gives two different games.
     pub dice: &'a mut Seeded,
     /// When to stop thinking, if somebody is waiting.
     pub deadline: Option<Instant>,

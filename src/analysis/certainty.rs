@@ -44,10 +44,14 @@ impl Certainty {
         games.iter().for_each(|(seating, (course, outcome))| self.add(seating, Some(*course), outcome));
     }
 
+    /// The game of each seating so far.
+    pub(crate) fn seen(&self) -> impl Iterator<Item = (&[usize], &Outcome)> {
+        self.0.iter().flatten().map(|(seating, (_, outcome))| (&seating[..], outcome))
+    }
+
     /// The game of each seating, if all of this number have been played.
     pub(super) fn games(&self, seatings: u64) -> Option<impl Iterator<Item = (&[usize], &Outcome)>> {
-        let games = self.0.as_ref().filter(|games| games.len() as u64 == seatings)?;
-        Some(games.iter().map(|(seating, (_, outcome))| (&seating[..], outcome)))
+        (self.0.as_ref()?.len() as u64 == seatings).then(|| self.seen())
     }
 
     /// Each player's results over one game of each seating, if all of this number have been played.

@@ -24,8 +24,9 @@ impl Rotation {
         if teams.iter().any(|team| team.len() != teams[0].len()) {
             teams = (0..seats).map(|seat| vec![seat]).collect();
         }
-        let (mut next, ring) =
-            (vec![0; seats], |place: usize| teams[place % teams.len()][place % seats / teams.len()]);
+        // The ring takes the first seat of each team, then the second of each, and so on.
+        let ring = |place: usize| teams[place % teams.len()][place % seats / teams.len()];
+        let mut next = vec![0; seats];
         (0..seats).for_each(|place| next[ring(place)] = ring(place + 1));
         Self { teams, next, seed }
     }

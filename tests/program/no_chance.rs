@@ -66,6 +66,11 @@ fn without_any_chance_the_result_is_exact() {
         (&row(&standings, "deep")["ci95"], &row(&standings, "deep")["games"]),
         (&json!([exact, exact]), &json!(11))
     );
+    let players = "deep=minimax:depth=4 shallow=minimax:depth=3";
+    dir.run(&format!("tournament {GAME} {players} --opening 0 --games 30 --out k")).ok();
+    let pool = dir.json("standings --pool j k");
+    assert_eq!(pool["exact"], true);
+    assert_eq!(row(&pool, "deep")["rating_ci95"], row(&standings, "deep")["rating_ci95"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use super::progress::Progress;
-use super::results::{Design, Results};
+use super::results::Results;
 use crate::arena::journal::{Reader, Settings};
 use crate::arena::{JournalError, Standings};
 use crate::options::split_spec;
@@ -22,7 +22,9 @@ pub(super) struct Pool {
     /// A hash of the seed, the opening, the number and the players of each game. Tournaments of one seed can have a game in common.
     games: HashSet<u64>,
     hasher: RandomState,
-    games_in_common: u64,
+    /// How many more different games there are than the tournaments have counted. Two can share a game, and one that an
+    /// earlier release began can have other games under the same numbers as its rerun.
+    surplus: i64,
 }
 
 impl Pool {
@@ -45,17 +47,10 @@ impl Pool {
         let index = index.unwrap_or(self.tournaments.len() - 1);
         while let Some((game, _)) = reader.game()? {
             let counted = self.tournaments[index].count(&game).map_err(|problem| reader.damaged(problem))?;
-            let Some(outcome) = counted else { continue };
-            if self.games.insert(self.hasher.hash_one((
-                settings.seed,
-                settings.opening,
-                game.number,
-                &game.players,
-            ))) {
-                self.results.add(&game, &outcome);
-            } else {
-                self.games_in_common += 1;
-            }
+            let key = self.hasher.hash_one((settings.seed, settings.opening, game.number, &game.players));
+            let outcome = settings.outcome(&game).filter(|_| self.games.insert(key));
+            outcome.iter().for_each(|outcome| self.results.add(&game, outcome));
+            self.surplus += i64::from(outcome.is_some()) - i64::from(counted.is_some());
         }
         Ok(())
     }
@@ -121,10 +116,10 @@ impl Pool {
             pooled.missing_shards.extend(counts.missing_shards);
             pooled.repeated_shards.extend(counts.repeated_shards);
         }
-        pooled.games -= self.games_in_common;
-        pooled.scheduled -= self.games_in_common;
-        pooled.repeated_games += self.games_in_common;
-        Ok(self.results.standings(if others.is_empty() { first.design() } else { Design::Pool }, pooled))
+        pooled.games = pooled.games.saturating_add_signed(self.surplus);
+        pooled.scheduled = pooled.scheduled.saturating_add_signed(self.surplus);
+        pooled.repeated_games = pooled.repeated_games.saturating_add_signed(-self.surplus);
+        Ok(self.results.standings(&Vec::from_iter(self.tournaments.iter().map(Progress::settings)), pooled))
     }
 }
 

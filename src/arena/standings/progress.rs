@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::results::Design;
 use crate::arena::Standings;
 use crate::arena::journal::Settings;
 use crate::record::Body;
@@ -89,10 +88,6 @@ impl Progress {
         self.games += 1;
         self.games_in_shard += u64::from(self.settings.includes(number));
         Ok(Some(outcome))
-    }
-
-    pub(super) fn design(&self) -> Design {
-        if self.settings.gauntlet.is_some() { Design::Gauntlet } else { Design::Tournament }
     }
 
     /// The standings without their players.

@@ -1,6 +1,6 @@
 //! The results of some games for each player, from which standings are made.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::rating;
 use super::tables::Tables;
@@ -9,19 +9,10 @@ use crate::analysis::certainty::{Certainty, seatings};
 use crate::arena::journal::{MAX_LEFT_OUT, Settings};
 use crate::arena::{Meeting, Row, Standings};
 use crate::record::Body;
+use crate::teams::Teams;
 use crate::{Fault, Outcome, text};
 
 const NO_MEETING: Meeting = Meeting { wins: 0, ties: 0, losses: 0 };
-
-/// Who has met whom.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Design {
-    /// Everybody has had the same rivals, so their payoffs can be compared.
-    Tournament,
-    /// One player is in every game.
-    Gauntlet,
-    Pool,
-}
 
 #[derive(Default)]
 pub(super) struct Results {
@@ -32,6 +23,7 @@ pub(super) struct Results {
     plays_for_scores: bool,
     certainty: Certainty,
     seats: usize,
+    teams: Teams,
 }
 
 struct Player {
@@ -71,6 +63,7 @@ impl Results {
             .for_each(|(seat, &player)| self.players[player].results.add(outcome, seat));
         self.plays_for_scores |= outcome.plays_for_scores();
         self.seats = seating.len();
+        self.teams.clone_from(&game.teams);
         self.certainty.add(&seating, game.fixed_course, outcome);
         self.tables.add(&seating, outcome.payoffs(), &game.teams);
     }
@@ -104,29 +97,46 @@ impl Results {
         meetings
     }
 
-    /// Each player's results over one game of each seating, if no game had any chance and all have been played.
-    fn exact(&self, design: Design) -> Option<Vec<Share>> {
-        let (players, seats) = (self.players.len(), self.seats);
-        let seatings = match design {
-            Design::Tournament => seatings(players, seats),
-            Design::Gauntlet => {
-                seatings(players.checked_sub(1)?, seats.checked_sub(1)?).saturating_mul(seats as u64)
-            }
-            Design::Pool => return None,
+    /// Whether no game had any chance, and every seating of this tournament has been played.
+    fn has_every_seating(&self, tournament: &Settings) -> bool {
+        let players: HashSet<_> =
+            tournament.players.iter().map(|player| self.indices[&player.name]).collect();
+        let challenger = tournament.gauntlet.as_ref().and_then(|name| self.indices.get(name));
+        let played = self.certainty.seen().filter(|(seating, _)| {
+            seating.iter().all(|player| players.contains(player))
+                && challenger.is_none_or(|challenger| seating.contains(challenger))
+        });
+        let all = match challenger {
+            Some(_) => seatings(players.len().saturating_sub(1), self.seats.saturating_sub(1))
+                .saturating_mul(self.seats as u64),
+            None => seatings(players.len(), self.seats),
         };
-        self.certainty.results(seatings, players)
+        self.seats > 0 && played.count() as u64 == all
     }
 
-    /// Completes `counts` with a row for each player: the best first, and those without games last.
-    pub(super) fn standings(&self, design: Design, counts: Standings) -> Standings {
-        let (mut results, exact): (Vec<_>, _) =
-            (self.players.iter().map(|player| player.results).collect(), self.exact(design));
-        results.iter_mut().zip(exact.iter().flatten()).for_each(|(all, &once)| all.make_exact(once));
+    /// Completes `counts` with a row for each player of these tournaments: the best first, and those without games last.
+    pub(super) fn standings(&self, tournaments: &[&Settings], counts: Standings) -> Standings {
+        let mut results: Vec<_> = self.players.iter().map(|player| player.results).collect();
+        let exact = tournaments.iter().all(|tournament| self.has_every_seating(tournament));
+        // Exact results come from one game of each seating, however often that was repeated.
+        let (mut tables_once, mut results_once) = (Tables::default(), vec![Share::default(); results.len()]);
+        if exact {
+            for (seating, outcome) in self.certainty.seen() {
+                tables_once.add(seating, outcome.payoffs(), &self.teams);
+                seating
+                    .iter()
+                    .enumerate()
+                    .for_each(|(seat, &player)| results_once[player].add(outcome, seat));
+            }
+            results.iter_mut().zip(results_once).for_each(|(all, once)| all.make_exact(once));
+        }
+        let rated = if exact { &tables_once } else { &self.tables };
         let (ratings, meetings) =
-            (rating::rate(&self.tables, self.players.len(), self.plays_for_scores), self.meetings());
+            (rating::rate(rated, results.len(), self.plays_for_scores), self.meetings());
+        let have_same_rivals = matches!(tournaments, [only] if only.gauntlet.is_none());
         let merit = |player: usize| match &results[player] {
             results if results.games() == 0 => f64::MIN,
-            _ if design != Design::Tournament => ratings[player].points,
+            _ if !have_same_rivals => ratings[player].points,
             results if self.plays_for_scores => results.score().unwrap_or(f64::MIN),
             results => results.mean(),
         };
@@ -148,7 +158,7 @@ impl Results {
                 score: results.score(),
                 score_ci95: results.score_interval(),
                 rating: ratings[player].points,
-                rating_ci95: if exact.is_some() { [ratings[player].points; 2] } else { ratings[player].ci95 },
+                rating_ci95: if exact { [ratings[player].points; 2] } else { ratings[player].ci95 },
                 fouls: fouls.values().sum(),
                 fouls_by_kind: fouls.clone(),
                 head_to_head: order.iter().map(|&other| meetings[player][other]).collect(),
@@ -157,7 +167,7 @@ impl Results {
         };
         let mut players: Vec<_> = order.iter().map(row).collect();
         self.add_left_out(&mut players);
-        Standings { players, exact: exact.is_some(), ..counts }
+        Standings { players, exact, ..counts }
     }
 
     fn add_left_out(&self, rows: &mut Vec<Row>) {

@@ -60,7 +60,7 @@ impl Tally {
     }
 
     pub(crate) fn standings(&self) -> Standings {
-        self.results.standings(self.design(), self.counts())
+        self.results.standings(&[self.settings()], self.counts())
     }
 }
 

@@ -177,6 +177,25 @@ fn gauntlets() {
 }
 
 #[test]
+fn pools() {
+    let mut journals = Journals::new();
+    for ending in Ending::ALL {
+        let [mut truths, mut ratings] = [(); 2].map(|()| Coverage::default());
+        for (game, seed) in games(ending, 6) {
+            let levels = &FIELD[..if game.seats() < 6 { game.seats() + 3 } else { game.seats() }];
+            let parts = [seed, seed + 50].map(|seed| journals.hold(tournament(&game, levels, 200, seed)).1);
+            let pool = Standings::pool(parts).unwrap();
+            for (player, truth) in game.truth(levels, |_| true).into_iter().enumerate() {
+                truths.add(row(&pool, player).score_ci95.unwrap_or(row(&pool, player).ci95), truth);
+            }
+            ratings.add_copies([0, 1].map(|player| row(&pool, player).rating_ci95));
+        }
+        truths.assert_enough((ending, "payoffs"));
+        ratings.assert_enough((ending, "ratings of copies"));
+    }
+}
+
+#[test]
 fn a_rating_covers_the_true_strength() {
     let mut journals = Journals::new();
     let unequal = [3, 0, 0, 1, 0, 0, 1, 0, 0];

@@ -92,6 +92,16 @@ fn a_game_counts_once_however_many_journals_hold_it() {
     assert_eq!((once.players, often.missing_shards), (often.players, vec![]));
 }
 
+#[test]
+fn different_games_under_one_seed_and_number_both_count() {
+    let journals = Journals::new();
+    let first = write_match(&journals, [0, 1], [3, 1]);
+    let (second, text) = (first.with_extension("rerun"), std::fs::read_to_string(&first).unwrap());
+    std::fs::write(&second, text.replace(r#"["0","1"]"#, r#"["1","0"]"#)).unwrap();
+    let pool = Standings::pool([first, second]).unwrap();
+    assert_eq!((pool.games, pool.scheduled, pool.repeated_games, row(&pool, 0).share), (8, 8, 0, 0.5));
+}
+
 /// Each seat takes some points, or takes some from each rival. The first choice is a gamble.
 #[derive(Clone)]
 struct Spite(usize);
@@ -154,10 +164,17 @@ fn a_game_for_scores_is_rated_by_the_scores() {
         let names = |standings: &Standings| {
             Vec::from_iter(standings.players.iter().map(|row| row.name.clone())).concat()
         };
-        let [class, late] = ["class", "late"].map(|name| folder.path().join(name));
+        let [class, late, once] = ["class", "late", "once"].map(|name| folder.path().join(name));
         among(&[0, 1, 2, 3], 1).run(&class).unwrap();
-        let gauntlet = among(&[0, 1, 2, 5], 2).gauntlet("5").run(&late).unwrap();
-        assert!(seats == 1 || ["0152", "0512"].contains(&&*names(&gauntlet)), "{gauntlet}");
+        let gauntlet = among(&[0, 1, 2, 3, 5], 2).gauntlet("5").run(&late).unwrap();
+        assert!(seats == 1 || names(&gauntlet).replace('5', "") == "0123", "{gauntlet}");
+        if seats == 3 {
+            // One game cannot tell two newcomers apart, and that must not unsettle the others.
+            let trio = [1, 6, 7].map(|name| Contender::new(&name.to_string(), |_: Turn<Spite>| 1));
+            Tournament::new(&setup, trio.into(), 1).seed(3).run(&once).unwrap();
+            let pool = Standings::pool([&class, &once]).unwrap();
+            assert_eq!(names(&pool).replace(['6', '7'], ""), "0123", "{pool}");
+        }
         let pool = Standings::pool([class, late]).unwrap();
         assert!(["01523", "05123"].contains(&&*names(&pool)), "{pool}");
         let mut copies = Coverage::default();

@@ -15,11 +15,6 @@ impl Cholesky {
         factor
     }
 
-    /// Whether some row of the matrix is, but for rounding, a combination of the others.
-    pub(super) fn is_singular(&self) -> bool {
-        self.0.iter().enumerate().any(|(index, row)| row[index] * row[index] < 1e-10 * dot(row, row))
-    }
-
     /// Solves L x = `right`, whose first `zeros` entries are 0.
     fn forward(&self, right: &[f64], zeros: usize) -> Vec<f64> {
         let mut solution = right.to_vec();

@@ -114,12 +114,6 @@ impl Fit {
     }
 }
 
-/// Whether the games alone settle every strength under a model whose loss is quadratic.
-pub(super) fn is_determined(model: Model, tables: &Tables, players: usize) -> bool {
-    let games = tables.iter().map(|(table, games)| (table, games as f64));
-    !Cholesky::new(&second_derivatives(model, games, &vec![0.0; players])).is_singular()
-}
-
 /// A player without games gets a 1, which leaves its strength at 0.
 fn second_derivatives<'a>(
     model: Model,

@@ -12,8 +12,9 @@ use model::{Model, Scale};
 
 const MEAN_RATING: f64 = 1500.0;
 /// The points for odds of ten to one or, where payoffs are rated, for one standard deviation of those.
-/// It is also taken for the spread of the ratings of players who cannot be compared yet.
 const POINTS: f64 = 400.0;
+/// The standard deviation that is assumed of the ratings of players who cannot be compared yet.
+const UNKNOWN_SPREAD: f64 = 400.0;
 
 pub(super) struct Rating {
     pub(super) points: f64,
@@ -25,13 +26,12 @@ pub(super) struct Rating {
 pub(super) fn rate(tables: &Tables, players: usize, plays_for_scores: bool) -> Vec<Rating> {
     let groups = tables.groups(players);
     let fit = |(model, points)| (Fit::new(model, tables, players, &groups), points);
-    let fits: Vec<_> = models(tables, players, plays_for_scores).into_iter().map(fit).collect();
+    let fits: Vec<_> = models(tables, plays_for_scores).into_iter().map(fit).collect();
 
     let (mut ratings, mut variances) = (vec![MEAN_RATING; players], vec![0.0; players]);
-    for (fit, points) in &fits {
-        add_multiple(&mut ratings, *points, &fit.strengths);
-        add_multiple(&mut variances, points * points, &fit.prior_variances());
-    }
+    fits.iter().for_each(|(fit, points)| add_multiple(&mut ratings, *points, &fit.strengths));
+    let (main, points) = &fits[0];
+    add_multiple(&mut variances, points * points, &main.prior_variances());
     let mut moves = vec![0.0; players];
     for (table, games) in tables.iter() {
         moves.fill(0.0);
@@ -44,7 +44,7 @@ pub(super) fn rate(tables: &Tables, players: usize, plays_for_scores: bool) -> V
     for group in &groups {
         group.iter().for_each(|&player| unknown[player] = 1.0 / group.len() as f64 - 1.0 / rated);
     }
-    add_multiple(&mut variances, POINTS * POINTS, &unknown);
+    add_multiple(&mut variances, UNKNOWN_SPREAD * UNKNOWN_SPREAD, &unknown);
 
     let rating = |(points, variance): (f64, f64)| {
         // Tenths of a point: any more digits would differ between platforms, and mean nothing.
@@ -56,7 +56,7 @@ pub(super) fn rate(tables: &Tables, players: usize, plays_for_scores: bool) -> V
 }
 
 /// The models whose strengths add up to a rating, each with the points for a strength of 1.
-fn models(tables: &Tables, players: usize, plays_for_scores: bool) -> Vec<(Model, f64)> {
+fn models(tables: &Tables, plays_for_scores: bool) -> Vec<(Model, f64)> {
     let count = tables.most_teams() as f64;
     if count > 1.0 && !plays_for_scores {
         return vec![(Model::Luce, POINTS / std::f64::consts::LN_10)];
@@ -66,11 +66,10 @@ fn models(tables: &Tables, players: usize, plays_for_scores: bool) -> Vec<(Model
         return vec![(Model::Total(scale), POINTS)];
     }
     // A team's payoff is its margin over the table's mean, plus that mean. A player's effect on the mean is 0 if the
-    // payoffs have a constant sum, and cannot be told if the tables vary too little, as in a gauntlet.
+    // payoffs have a constant sum. Where the games cannot tell it, as for a gauntlet's challenger, the prior makes it average.
     let total = |table: &[Place]| teams(table).map(|team| team[0].payoff()).sum::<f64>();
     let first = tables.iter().next().map(|(table, _)| total(table));
-    let has_total = tables.iter().any(|(table, _)| Some(total(table)) != first)
-        && fit::is_determined(Model::Total(scale), tables, players);
+    let has_total = tables.iter().any(|(table, _)| Some(total(table)) != first);
     let total = has_total.then_some((Model::Total(scale), POINTS / count));
     [(Model::Margin(scale), POINTS * (count - 1.0) / count)].into_iter().chain(total).collect()
 }

@@ -24,7 +24,7 @@ pub(super) struct Scale {
 /// A game's part of the loss that the fit minimises, and of its derivatives.
 pub(super) struct Terms {
     pub(super) loss: f64,
-    /// The sum of the payoffs under Luce's model, and otherwise the number of teams.
+    /// The factor of the second derivatives: the sum of the shares under Luce's model, and otherwise the number of teams.
     size: f64,
     teams: SmallVec<[Team; 8]>,
     model: Model,
