@@ -144,7 +144,7 @@ fn two_versions_of_a_submission_never_share_a_row() {
     };
 
     dir.write(weights, "3 2 1");
-    assert_refused("it has games of another version of Bo (./lib/weights has changed)");
+    assert_refused("j has games of another version of Bo (./lib/weights has changed)");
     fs::remove_file(dir.path(weights)).unwrap();
     assert_refused("another version of Bo (./lib/weights is gone)");
     dir.write(weights, "1 2 3");
@@ -164,8 +164,10 @@ fn two_versions_of_a_submission_never_share_a_row() {
 #[test]
 fn what_a_player_writes_is_not_a_new_version_even_after_a_kill() {
     let dir = class_of_two("echo 4 >>lib/weights; mkdir -p cache; echo >cache/$$; echo >notes.$$");
-    dir.run(&format!("{CUP} 3")).ok();
+    let first = dir.run(&format!("{CUP} 3"));
+    assert!(first.err.contains("Ann seems to write ./lib/weights, which no longer counts"), "{first:?}");
     dir.run(&format!("{CUP} 6")).ok();
+    dir.run(&format!("{CUP} 9").replace("--no-sandbox", "")).fails(1, "have played with --no-sandbox");
 
     let host = dir.start(&format!("{CUP} 1000000"));
     eventually(|| dir.read("j").lines().count() > 12);

@@ -247,6 +247,8 @@ fn a_journal_that_was_played_with_tokens_is_not_resumed_without() {
     host.finish().ok();
     let journal = dir.read("j");
     dir.run(&format!("{command} 4 --wait 1ms")).fails(1, "its remote players need tokens");
+    dir.write("late", "cy,other\n");
+    dir.run(&format!("{command} 4 --wait 1ms --tokens late")).fails(1, "which the token file lacks: ann");
     assert_eq!(dir.read("j"), journal);
 }
 

@@ -115,6 +115,22 @@ fn a_journal_keeps_its_sandbox_and_its_seed_when_the_options_are_left_out() {
 }
 
 #[test]
+fn a_change_to_a_submission_stops_a_run_and_a_new_file_is_a_new_version() {
+    if !has("bwrap") {
+        return;
+    }
+    let dir = Workdir::new();
+    dir.write("class/ann/run", bot());
+    let cup = "tournament pig:goal=6 random --entrants class --move-time 20s";
+    let host = dir.start(&format!("{cup} --games 1e7 --out j"));
+    eventually(|| dir.path("j").exists() && dir.read("j").lines().count() > 2);
+    dir.write("class/ann/mended.py", "");
+    host.finish().fails(1, "j has games of another version of ann (./mended.py is new)");
+    dir.run(&format!("{cup} --games 2 --out k")).ok();
+    dir.run("standings --pool j k").fails(1, "another version of ann, in which ./mended.py differs");
+}
+
+#[test]
 fn a_player_finds_no_other_process_and_no_network() {
     if !has("bwrap") {
         return;

@@ -101,7 +101,7 @@ impl Digest {
         let mut now = self.clone();
         now.add_up(files);
         let is_new = |path: &&String| self.key(path).is_none() && !self.0.contains_key(ANY_OTHER);
-        let (path, change) = match self.conflict(&now) {
+        let (path, change) = match self.differing_key(&now) {
             Some(key) if key.ends_with('/') || files.sum(key).is_some() => (key, "has changed"),
             Some(key) => (key, "is gone"),
             None => (&**files.0.keys().find(is_new)?, "is new"),
@@ -109,8 +109,22 @@ impl Digest {
         Some(format!("{} {change}", text::shorten(path, 200)))
     }
 
-    /// A key for which the two have different sums.
-    pub(crate) fn conflict(&self, other: &Self) -> Option<&str> {
+    /// A file or a folder in which two submissions differ.
+    pub(crate) fn conflict<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        // A file that only one of them has may be the player's own, if that is known to write any.
+        let never_writes = self.0.values().chain(other.0.values()).all(Option::is_some);
+        let only_in = |one: &'a Self, other: &Self| one.0.keys().find(|key| other.key(key).is_none());
+        let extra = only_in(self, other).or(only_in(other, self)).filter(|_| never_writes);
+        self.differing_key(other).or(extra.map(String::as_str))
+    }
+
+    /// The files that had a sum in the `earlier` digest, and that the player has written since.
+    pub(crate) fn excused_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
+        let was_code = |key: &str| earlier.0.get(key).is_some_and(Option::is_some);
+        self.0.iter().filter(move |(key, sum)| sum.is_none() && was_code(key)).map(|(key, _)| &**key)
+    }
+
+    fn differing_key(&self, other: &Self) -> Option<&str> {
         let differs =
             |key, ours| other.0.get(key).and_then(Option::as_ref).is_some_and(|theirs| theirs != ours);
         self.0.iter().find_map(|(key, sum)| differs(key, sum.as_ref()?).then_some(&**key))

@@ -62,6 +62,15 @@ pub enum JournalError {
         /// The first setting that differs, in words.
         difference: String,
     },
+    /// Some submissions are not those whose games the journal has.
+    #[error("{} has games of another version of {changes}; put the old files back. A new version needs a new name, and can play with --gauntlet in a journal of its own", .path.display())]
+    #[non_exhaustive]
+    Resubmitted {
+        /// The journal.
+        path: PathBuf,
+        /// Each entrant, with a file that differs.
+        changes: String,
+    },
     /// Some journals cannot be rated together, for this reason.
     #[error("these journals cannot be pooled: {0}")]
     Pool(String),

@@ -71,6 +71,9 @@ pub(crate) struct Entrant {
     /// Whether it did not start when the tournament began. Not starting is then its own fault, and not a machine's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) broken: bool,
+    /// Whether it is a remote player who has a token.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) token: bool,
     /// Where a remote player was, if only that tells it from a namesake.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) address: Option<IpAddr>,

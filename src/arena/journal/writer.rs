@@ -16,12 +16,12 @@ use crate::arena::{JournalError, private};
 
 /// The one process that may append to a journal.
 pub(crate) struct Writer {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     file: Handle,
     /// The length that the file should have. It is `None` after a failed write, since nothing may follow half a line.
     length: Option<u64>,
     synced: Instant,
-    news: News,
+    pub(crate) news: News,
 }
 
 impl Writer {

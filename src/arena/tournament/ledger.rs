@@ -13,8 +13,8 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub(super) fn append(&mut self, line: &[u8]) -> Result<(), JournalError> {
-        self.writer.append(line)?;
-        self.submissions.count_game(&mut self.writer)
+        self.submissions.watch(&mut self.writer)?;
+        self.writer.append(line)
     }
 
     /// The players must have ended.

@@ -119,6 +119,20 @@ impl Config<'_> {
         if earlier.tokens && !asked.tokens {
             return Err(mismatch("its remote players need tokens, and --tokens is not given".into()));
         }
+        let lost_tokens =
+            earlier.players.iter().zip(&asked.players).filter(|(old, new)| old.token && !new.token);
+        let names = text::shorten(&text::joined(lost_tokens.map(|(old, _)| &old.name), ", "), 300);
+        if !names.is_empty() {
+            return Err(mismatch(format!("these players had tokens, which the token file lacks: {names}")));
+        }
+        // A player that has worked outside the sandbox may fail in it, and lose games for that.
+        let was_open =
+            earlier.sandbox.is_none() && earlier.players.iter().any(|player| player.digest.is_some());
+        if was_open && self.sandboxed.is_none() {
+            return Err(mismatch(
+                "its entrants have played with --no-sandbox; give that again, or --sandbox".into(),
+            ));
+        }
 
         let (mut tally, teams) = (Tally::new(&earlier), Teams::of(&self.game));
         let (mut played, mut last_game) = (HashSet::new(), 0);
@@ -138,7 +152,11 @@ impl Config<'_> {
         for (name, problem) in asked.left_out.into_iter().take(MAX_LEFT_OUT - settings.left_out.len()) {
             settings.left_out.entry(name).or_insert(problem);
         }
-        opened.submissions.enter(&mut settings, &played).map_err(mismatch)?;
+        for (player, asked) in settings.players.iter_mut().zip(&asked.players) {
+            player.token = asked.token;
+        }
+        let resubmitted = |changes| JournalError::Resubmitted { path: path.clone(), changes };
+        opened.submissions.enter(&mut settings, &played).map_err(resubmitted)?;
         settings.upgrade_if_needed();
         tally.replace_settings(settings);
         Ok(tally)
@@ -165,6 +183,7 @@ impl Config<'_> {
                 .contains_key(&format!("{}#2", name.rsplit_once('#').map_or(&**name, |(stem, _)| stem)));
             Entrant {
                 name: name.clone(),
+                token: self.tokens.as_ref().is_some_and(|tokens| tokens.reserves(name)),
                 address: slot.address().filter(|_| has_namesake),
                 ..Entrant::default()
             }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use super::Config;
 use crate::arena::JournalError;
@@ -10,6 +11,10 @@ use crate::arena::journal::digest::{Digest, Files};
 use crate::arena::journal::writer::Writer;
 use crate::player::PlayerKind;
 use crate::text;
+
+/// The least time between two looks at the folders. After a long look the host rests `REST` times as long.
+const INTERVAL: Duration = Duration::from_millis(50);
+const REST: u32 = 40;
 
 struct Submission {
     folder: PathBuf,
@@ -22,7 +27,7 @@ pub(super) struct Submissions {
     by_name: BTreeMap<String, Submission>,
     /// The journal's first line, once it has been written.
     settings: Option<Settings>,
-    games: u64,
+    next_look: Instant,
 }
 
 impl Submissions {
@@ -38,7 +43,7 @@ impl Submissions {
                 by_name.insert(entrant.name.clone(), Submission { folder: folder.clone(), files, can_write });
             }
         }
-        Self { by_name, settings: None, games: 0 }
+        Self { by_name, settings: None, next_look: Instant::now() }
     }
 
     /// Gives each submission its digest, or else names those that have changed since they `played`.
@@ -54,36 +59,56 @@ impl Submissions {
                 _ => player.digest = Some(Digest::of(files)),
             }
         }
-        let changes = text::shorten(&text::joined(changes, ", "), 1000);
-        if changes.is_empty() { Ok(()) } else { Err(format!("it has games of another version of {changes}")) }
+        if changes.is_empty() { Ok(()) } else { Err(text::shorten(&text::joined(changes, ", "), 1000)) }
     }
 
     pub(super) fn begin(&mut self, settings: &Settings, writer: &mut Writer) -> Result<(), JournalError> {
         self.settings = Some(settings.clone());
-        self.excuse(writer, true)
+        self.look(writer, true)
     }
 
-    /// Looks after the 1st game, the 10th and so on, so that a run which is killed has seen what its players write.
-    pub(super) fn count_game(&mut self, writer: &mut Writer) -> Result<(), JournalError> {
-        self.games += 1;
-        if self.games == 10u64.pow(self.games.ilog10()) { self.excuse(writer, true) } else { Ok(()) }
+    /// Looks often, so that a change stops the run at once, and a run that is killed has seen what its players write.
+    pub(super) fn watch(&mut self, writer: &mut Writer) -> Result<(), JournalError> {
+        let began = Instant::now();
+        if began >= self.next_look {
+            self.look(writer, true)?;
+            self.next_look = Instant::now() + INTERVAL.max(REST * began.elapsed());
+        }
+        Ok(())
     }
 
     /// The players must have ended.
     pub(super) fn end(&mut self, writer: &mut Writer) -> Result<(), JournalError> {
-        self.excuse(writer, false)
+        self.look(writer, false)
     }
 
-    fn excuse(&mut self, writer: &mut Writer, is_running: bool) -> Result<(), JournalError> {
+    /// Takes a change in a folder for the player's own writing if it can write there, and otherwise for a new version.
+    fn look(&mut self, writer: &mut Writer, is_running: bool) -> Result<(), JournalError> {
         let Some(settings) = &mut self.settings else { return Ok(()) };
-        let earlier = settings.clone();
+        let mut has_changed = false;
         for player in &mut settings.players {
-            if let (Some(digest), Some(Submission { folder, files, can_write: true })) =
+            let (Some(digest), Some(Submission { folder, files, can_write })) =
                 (&mut player.digest, self.by_name.get(&player.name))
-            {
-                digest.excuse(files, &Files::read(folder, files), is_running);
+            else {
+                continue;
+            };
+            let (name, now, earlier) =
+                (text::excerpt(&player.name), Files::read(folder, files), digest.clone());
+            if *can_write {
+                digest.excuse(files, &now, is_running);
+            } else if let Some(change) = digest.change(&now) {
+                return Err(JournalError::Resubmitted {
+                    path: writer.path.clone(),
+                    changes: format!("{name} ({change})"),
+                });
             }
+            for file in digest.excused_since(&earlier).map(text::excerpt) {
+                writer.news.tell(&format!(
+                    "warning: {name} seems to write {file}, which no longer counts as its code"
+                ));
+            }
+            has_changed |= *digest != earlier;
         }
-        if *settings == earlier { Ok(()) } else { writer.replace_settings(settings) }
+        if has_changed { writer.replace_settings(settings) } else { Ok(()) }
     }
 }
