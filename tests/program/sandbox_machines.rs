@@ -102,6 +102,25 @@ fn the_teachers_virtual_environment_is_the_players_python() {
 }
 
 #[test]
+fn a_users_packages_are_shown_but_not_what_lies_beside_a_link_to_python() {
+    if !has("bwrap") || !has("/usr/bin/python3") {
+        return;
+    }
+    let dir = Workdir::new();
+    ["home/.local/bin/upload-grades", "home/.local/lib/solution.py"]
+        .into_iter()
+        .for_each(|file| dir.write(file, ""));
+    let setting = r#"set -e
+        export HOME=$PWD/home PATH=$PWD/home/.local/bin:$PATH
+        ln -s /usr/bin/python3 home/.local/bin
+        site=$(python3 -m site --user-site)
+        mkdir -p "$site" && touch "$site/course.py""#;
+    let local = dir.path("home/.local").display().to_string();
+    let is_private = format!("! [ -e {local}/bin/upload-grades -o -e {local}/lib/solution.py ]");
+    check(&dir, setting, &format!("python3 -c 'import course' && {is_private} || exit\n{}", bot())).ok();
+}
+
+#[test]
 fn a_submissions_environment_that_leads_out_of_the_sandbox_is_named() {
     if !has("bwrap") {
         return;

@@ -88,7 +88,7 @@ impl Bubblewrap {
         let plan = || -> io::Result<_> {
             let folder = fs::canonicalize(folder)?;
             let mounts = Mounts::new(&folder, &self.sandbox.readable, &self.sandbox.hidden)?;
-            let visible = self.path.iter().filter(|folder| mounts.shows(folder)).cloned();
+            let visible = self.path.iter().filter(|folder| mounts.shows(&folder.join("python3"))).cloned();
             let path =
                 env::join_paths(visible.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from)));
             let (warning, path) =
@@ -163,6 +163,7 @@ impl Confinement {
             .env("PATH", &self.path)
             .envs([("HOME", "/tmp"), ("TMPDIR", "/tmp"), ("USER", "player"), ("LANG", "C.UTF-8")])
             .envs(["PYTHON_CPU_COUNT", "OMP_NUM_THREADS"].map(|name| (name, "2")))
+            .envs(python::user_base().map(|base| ("PYTHONUSERBASE", base)))
             .env("JAVA_TOOL_OPTIONS", format!("-XX:ErgoHeapSizeLimit={heap}m -XX:ActiveProcessorCount=2"))
             .env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
         command

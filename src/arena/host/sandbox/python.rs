@@ -2,9 +2,9 @@
 //!
 //! A shell passes over a `python3` that leads out of the sandbox, and silently takes the system's, which lacks the packages.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use super::mounts::Mounts;
 
@@ -22,10 +22,32 @@ pub(super) fn installations(path: &mut Vec<PathBuf>, readable: &[PathBuf]) -> Ve
     let given = readable.iter().flat_map(|folder| std::path::absolute(folder.join("bin/python3")));
     let interpreters = usual.into_iter().chain(given).flat_map(with_those_behind);
     let parts = |interpreter: PathBuf| match interpreter.parent() {
-        Some(bin) if bin.ends_with("bin") => PARTS.map(|part| bin.with_file_name(part)).into(),
+        Some(bin) if is_installed_in(bin) => PARTS.map(|part| bin.with_file_name(part)).into(),
         _ => vec![interpreter],
     };
-    interpreters.flat_map(parts).filter(|part| part.exists()).collect()
+    let user_packages = user_base().into_iter().flat_map(|base| libraries(&base.join("lib")));
+    interpreters.flat_map(parts).chain(user_packages).filter(|part| part.exists()).collect()
+}
+
+/// Where `pip install --user` puts packages.
+pub(super) fn user_base() -> Option<PathBuf> {
+    env::var_os("PYTHONUSERBASE").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".local")))
+}
+
+/// The folders such as `python3.12` in a `lib`.
+fn libraries(lib: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(lib).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"python3"))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+/// Whether this is the `bin` of an installation or a virtual environment, and not one of the user's own with a link in it.
+fn is_installed_in(bin: &Path) -> bool {
+    let has_standard_library =
+        || libraries(&bin.with_file_name("lib")).iter().any(|folder| folder.join("os.py").exists());
+    bin.ends_with("bin") && (bin.with_file_name("pyvenv.cfg").exists() || has_standard_library())
 }
 
 /// The interpreter that a script such as pyenv's would start.
