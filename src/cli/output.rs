@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
@@ -36,8 +36,11 @@ impl Target {
                 })
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            Err(_) if path.to_string_lossy().ends_with(path::is_separator) => {
+                Err(io::ErrorKind::IsADirectory.into())
+            }
             Err(error) => {
-                let path = std::path::absolute(path)?;
+                let path = path::absolute(path)?;
                 let (folder, name) = path.parent().zip(path.file_name()).ok_or(error)?;
                 match fs::read_link(&path) {
                     Ok(target) => Self::of(&folder.join(target)),

@@ -39,7 +39,9 @@ fn a_path_is_checked_before_the_work() {
     let dir = Workdir::new();
     for command in WRITERS {
         assert_eq!(dir.run(&format!("{command} nodir/out")).fails(1, "nodir/out: No such file").out, "");
-        assert_eq!(dir.run(&format!("{command} .")).fails(1, "directory").out, "");
+        for folder in [".", "nodir/"] {
+            assert_eq!(dir.run(&format!("{command} {folder}")).fails(1, "directory").out, "");
+        }
     }
     symlink("one", dir.path("other")).unwrap();
     dir.run("solve pig --csv one --svg other").fails(2, "the same file");
@@ -67,10 +69,11 @@ fn links_permissions_and_streams_are_kept() {
 }
 
 #[test]
-fn a_record_outlasts_a_game_in_which_nobody_moves() {
+fn a_record_outlasts_a_game_in_which_no_person_moves() {
     let dir = Workdir::new();
     dir.write("game", "earlier");
     dir.run_with_input("play pig human random --record game", "quit\n").ok();
+    dir.run_with_input("play pig random human --record game", "quit\n").ok();
     assert_eq!(dir.read("game"), "earlier");
     dir.run_with_input("play pig human random --record game", "roll\nquit\n").ok();
     dir.run("replay game").ok();
@@ -100,4 +103,8 @@ fn an_equilibrium_that_misses_its_tolerance_is_kept() {
         .fails(1, "raise --tolerance");
     let exploitability = serde_json::from_str::<Value>(&run.out).unwrap()["exploitability"].as_f64().unwrap();
     assert!(exploitability < 1e-4 && dir.read("s.csv").lines().count() > 100, "{run:?}");
+
+    let sweep = "solve liars-dice:faces=N --vary N=3,2 --tolerance 1e-30 --max-states 2000 --csv s.csv";
+    dir.run(sweep).fails(1, "raise --tolerance");
+    assert_eq!(dir.read("s.csv").lines().count(), 3);
 }

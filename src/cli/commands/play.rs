@@ -68,10 +68,11 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
 
     args.record.iter().try_for_each(|path| Context::check_output(path))?;
     let record = |table: &Table<AnyGame, &mut dyn Dice>| table.record(&names).map_err(Error::failed);
-    // A game that nobody has moved in is not worth an earlier record.
+    // A game that people were to play, and none has moved in, is not worth an earlier record.
     let has_earlier = args.record.as_ref().is_some_and(|path| path.is_file());
     let record_path = |table: &Table<AnyGame, &mut dyn Dice>| {
-        args.record.as_ref().filter(|_| !has_earlier || table.steps() > 0 || table.outcome().is_some())
+        let has_begun = table.history.steps().any(|(seat, ..)| humans.is_empty() || humans.contains(&seat));
+        args.record.as_ref().filter(|_| !has_earlier || has_begun || table.outcome().is_some())
     };
     let save = |table: &Table<AnyGame, &mut dyn Dice>| {
         record_path(table).map_or(Ok(()), |path| Context::write_file(path, &record(table)?.to_json()))

@@ -17,14 +17,16 @@ pub(super) fn run(
 ) -> Result<(), Error> {
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let calls = vary.calls(registry, &call, is_best)?;
+    let mut first_shortfall = None;
     let run = |Call { game, players }| {
         let Report { json, shortfall, .. } =
             solve(registry, &Args { game, players, csv: None, svg: None, ..args.clone() })?;
-        shortfall.map_or(Ok(()), Err)?;
+        first_shortfall = first_shortfall.take().or(shortfall);
         Ok((json.clone(), move |row: &mut Sweep| fill_row(row, &json, args)))
     };
     let title = format!("{}: solved", text::trim(&args.game));
-    vary.run((calls, &title), (files, context), run, |runs| peaks(args, vary, runs))
+    let swept = vary.run((calls, &title), (files, context), run, |runs| peaks(args, vary, runs));
+    Error::first([swept, first_shortfall.map_or(Ok(()), Err)])
 }
 
 fn fill_row(row: &mut Sweep, json: &serde_json::Value, args: &Args) {
