@@ -46,6 +46,8 @@ pub(super) fn limit_outages(stream: &TcpStream, longest: Duration) -> io::Result
     let socket = SockRef::from(stream);
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(longest))?;
+    #[cfg(not(target_os = "linux"))]
+    let _ = longest;
     // Several probes must fit into that time, or one lost packet would end an idle connection.
     socket.set_tcp_keepalive(
         &TcpKeepalive::new().with_time(Duration::from_secs(4)).with_interval(Duration::from_secs(1)),
