@@ -180,7 +180,9 @@ impl Connection {
         };
         (self.request, self.is_owed_reply) =
             ((format!("the turn with id {}", self.last_id), Duration::ZERO), true);
-        self.transport.send(request.line()?, timer).map_err(|error| self.with_request(error))
+        let sent = self.transport.send(request.line()?, timer);
+        self.request.1 = timer.used();
+        sent.map_err(|error| self.with_request(error))
     }
 
     /// Waits for the answer to [`ask_action`](Self::ask_action).
