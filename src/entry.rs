@@ -53,8 +53,6 @@ type SceneData<G> = fn(&G, &<G as Game>::View) -> serde_json::Result<serde_json:
 /// # Ok::<(), tabletop::SpecError>(())
 /// ```
 #[derive(Clone)]
-// Which of these are read depends on which tools are compiled in.
-#[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
 pub struct Entry<G: Game> {
     pub(crate) meta: Metadata,
     build: FromOptions<G>,
@@ -82,7 +80,6 @@ pub struct Entry<G: Game> {
 
 /// The part of an entry that does not depend on the game's type.
 #[derive(Clone)]
-#[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
 pub(crate) struct Metadata {
     pub(crate) name: &'static str,
     pub(crate) aliases: Vec<&'static str>,

@@ -60,6 +60,9 @@
 //!
 //! Seats count from 0 in code and in JSON, and from 1 in text for people.
 
+// Some private items serve only a tool that can be left out. The full build still finds those that serve none.
+#![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
+
 pub mod analysis;
 #[cfg(feature = "arena")]
 pub mod arena;
@@ -77,7 +80,6 @@ pub mod text;
 pub mod web;
 
 mod entry;
-#[cfg(any(feature = "laws", feature = "arena"))]
 mod erased;
 mod game;
 mod history;

@@ -83,7 +83,6 @@ pub(crate) fn random_action<A: Clone>(legal: &[A], dice: &mut Seeded) -> A {
 }
 
 /// The words that follow a number of games, to say how they began.
-#[cfg(feature = "arena")]
 pub(crate) fn describe(length: usize) -> String {
     match length {
         0 => String::new(),

@@ -109,13 +109,11 @@ pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + 
 pub(crate) enum PlayerKind<G: Game> {
     Human,
     /// A program: the shell command that starts it, and the folder that it was submitted in, if any.
-    #[cfg_attr(not(feature = "arena"), allow(dead_code))]
     Exec(String, Option<std::path::PathBuf>),
     Random,
     Strategy(Strategy<G>),
     Mixed(MixedStrategy<G>),
     /// A strategy for the solver, and the player that follows it at a table, where there may be a deadline.
-    #[cfg_attr(not(feature = "arena"), allow(dead_code))]
     Search(Strategy<G>, Factory<G>),
     /// Any other player.
     Factory(Factory<G>),

@@ -24,9 +24,7 @@ pub use standings::{Meeting, Row, Standings};
 pub use tournament::player_check::Audition;
 pub use tournament::{Tournament, TournamentError};
 
-#[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) use journal::{Reader, is_journal};
-#[cfg(feature = "cli")]
 pub(crate) use {
     host::lobby::{Listener, Lobby, RemotePlayers},
     host::{
@@ -45,7 +43,6 @@ pub(crate) use {
         shards::{ShardFolder, Shards},
     },
 };
-#[cfg(feature = "web")]
 pub(crate) use {journal::Summary, standings::tally::Tally};
 
 #[cfg(fuzzing)]

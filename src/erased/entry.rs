@@ -5,11 +5,8 @@ use crate::dice::Script;
 use crate::entry::Metadata;
 use crate::options::Values;
 use crate::{Entry, Options, Playable, Record, ReplayError, SpecError, Table};
-#[cfg(any(feature = "cli", feature = "web"))]
 use crate::{options::Settings, players::PlayerListing};
 
-// Which methods are called depends on which tools are compiled in.
-#[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
 pub(crate) trait AnyEntry: Send + Sync {
     fn meta(&self) -> &Metadata;
     fn is_solvable(&self) -> bool;
@@ -49,7 +46,6 @@ impl dyn AnyEntry {
     }
 
     /// As [`Record::replay`].
-    #[cfg_attr(not(any(feature = "laws", feature = "web")), allow(dead_code))]
     pub(crate) fn replay(
         &self,
         record: &Record,
@@ -62,7 +58,6 @@ impl dyn AnyEntry {
 }
 
 /// What `games` and the page show of a game.
-#[cfg(any(feature = "cli", feature = "web"))]
 #[derive(serde::Serialize)]
 pub(crate) struct Listing {
     pub(crate) name: &'static str,
@@ -76,7 +71,6 @@ pub(crate) struct Listing {
     searchable: bool,
 }
 
-#[cfg(any(feature = "cli", feature = "web"))]
 impl dyn AnyEntry {
     pub(crate) fn has_name(&self, name: &str) -> bool {
         let meta = self.meta();
@@ -84,7 +78,6 @@ impl dyn AnyEntry {
     }
 }
 
-#[cfg(any(feature = "cli", feature = "web"))]
 impl AnyGame {
     pub(crate) fn default_opponent(&self) -> &'static str {
         self.opponent().unwrap_or(if self.entry().is_searchable() { "mcts" } else { "random" })

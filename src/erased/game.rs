@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-#[cfg(feature = "cli")]
 use super::hot_paths::HotPaths;
 use super::value::WRONG_GAME;
 use super::{AnyAction, AnyEntry, AnyState, AnyView};
@@ -15,9 +14,7 @@ use crate::dice::Seeded;
 use crate::options::Settings;
 use crate::players::Roster;
 use crate::{Dice, Game, Playable, Seat, Setup, Status};
-#[cfg(feature = "arena")]
 use crate::{Record, RecordError, SpecError, Table, player::PlayerKind, players::Contender};
-#[cfg(any(feature = "cli", feature = "web"))]
 use crate::{
     analysis::{HiddenSolver, InformationSet, OnProgress, SolveError, Solver},
     players::{Hint, PlayerListing},
@@ -30,8 +27,6 @@ use crate::{
 pub(crate) struct AnyGame(Arc<dyn Rules>);
 
 /// The methods of [`Game`], [`Playable`] and the optional traits, in a form that can be a trait object.
-// Which methods are called depends on which tools are compiled in.
-#[cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code))]
 pub(crate) trait Rules: Send + Sync {
     fn as_any(&self) -> &dyn Any;
     fn entry(&self) -> &(dyn AnyEntry + 'static);
@@ -71,19 +66,14 @@ pub(crate) trait Rules: Send + Sync {
     fn change_secret(&self, secret: usize, state: &mut AnyState, seat: Seat, dice: &mut Seeded);
 
     /// Parses a player's `kind[:options]`.
-    #[cfg(feature = "arena")]
     fn player_kind(&self, spec: &str) -> Result<PlayerKind<AnyGame>, SpecError>;
-    #[cfg(any(feature = "cli", feature = "web"))]
     fn list_players(&self) -> Vec<PlayerListing>;
     /// As [`Roster::seems_solvable`].
     fn seems_solvable(&self) -> bool;
     /// As [`Roster::hint`].
-    #[cfg(any(feature = "cli", feature = "web"))]
     fn hint(&self, known: &InformationSet<AnyGame>) -> Result<Hint<AnyAction>, SolveError>;
     /// The same game, unsolved, with this limit on the solver and perhaps another start.
-    #[cfg(any(feature = "cli", feature = "web"))]
     fn with_solver(&self, max_states: usize, start: Option<&AnyState>, progress: OnProgress) -> AnyGame;
-    #[cfg(feature = "cli")]
     fn hot_paths(&self) -> &dyn HotPaths;
 }
 
@@ -102,20 +92,17 @@ impl AnyGame {
     }
 
     /// Whether any clone of it is alive.
-    #[cfg(feature = "web")]
     pub(crate) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
     }
 
     /// As [`Roster::lineup`].
-    #[cfg(feature = "arena")]
     pub(crate) fn lineup(&self, specs: &[impl AsRef<str>]) -> Result<Vec<Contender<Self>>, SpecError> {
         let specs: Vec<_> = specs.iter().map(AsRef::as_ref).collect();
         crate::players::lineup(&specs, &|spec| self.player_kind(spec))
     }
 }
 
-#[cfg(feature = "arena")]
 impl<D: Dice> Table<AnyGame, D> {
     /// As [`Record::new`].
     pub(crate) fn record(&self, names: &[String]) -> Result<Record, RecordError> {
@@ -319,12 +306,10 @@ impl<G: Playable> Rules for Roster<G> {
         Some([open(self.game(), view.get()), hand(self.game(), view.get())])
     }
 
-    #[cfg(feature = "arena")]
     fn player_kind(&self, spec: &str) -> Result<PlayerKind<AnyGame>, SpecError> {
         self.kind(spec).map(PlayerKind::erase)
     }
 
-    #[cfg(any(feature = "cli", feature = "web"))]
     fn list_players(&self) -> Vec<PlayerListing> {
         Roster::list_players(self)
     }
@@ -333,7 +318,6 @@ impl<G: Playable> Rules for Roster<G> {
         Roster::seems_solvable(self)
     }
 
-    #[cfg(any(feature = "cli", feature = "web"))]
     fn hint(&self, known: &InformationSet<AnyGame>) -> Result<Hint<AnyAction>, SolveError> {
         let events =
             known.events.iter().map(|event| event.clone().map(|action| action.get::<G::Action>().clone()));
@@ -347,7 +331,6 @@ impl<G: Playable> Rules for Roster<G> {
         })
     }
 
-    #[cfg(any(feature = "cli", feature = "web"))]
     fn with_solver(&self, max_states: usize, start: Option<&AnyState>, progress: OnProgress) -> AnyGame {
         let report = move |report| progress(report);
         let hidden_solver =
@@ -362,14 +345,12 @@ impl<G: Playable> Rules for Roster<G> {
         AnyGame(Arc::new(Roster::with_solvers(self.setup(), solver, hidden_solver)))
     }
 
-    #[cfg(feature = "cli")]
     fn hot_paths(&self) -> &dyn HotPaths {
         self
     }
 }
 
 /// Erases actions that each come with a figure.
-#[cfg(feature = "arena")]
 pub(super) fn erase_actions<T>(actions: Vec<(impl super::value::Action, T)>) -> Vec<(AnyAction, T)> {
     actions.into_iter().map(|(action, figure)| (AnyAction::new(action), figure)).collect()
 }

@@ -13,7 +13,6 @@ pub(crate) enum Hint<A> {
     /// Its chance in an equilibrium.
     Mix(Vec<(A, f64)>),
     /// What `mcts` learnt of it, and why no solver could say more.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Search(Vec<(A, ActionStats)>, SolveError),
 }
 

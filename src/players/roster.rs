@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::hint::Hint;
 use super::listing::unknown_player;
-use super::mcts::EXPLORATION;
 use super::{Mcts, Minimax, Random};
+use crate::analysis::search::mcts::EXPLORATION;
 use crate::analysis::{
     HiddenSolution, HiddenSolver, InformationSet, MAX_DEPTH, Solution, SolveError, Solver,
 };
@@ -86,7 +86,6 @@ impl<G: Game> Roster<G> {
         }
     }
 
-    #[cfg(any(feature = "laws", feature = "arena"))]
     pub(crate) fn game(&self) -> &G {
         &self.setup.game
     }
@@ -95,12 +94,10 @@ impl<G: Game> Roster<G> {
         &self.setup
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn solver(&self) -> &Solver<G> {
         &self.solver
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn hidden_solver(&self) -> &HiddenSolver<G> {
         &self.hidden_solver
     }

@@ -119,7 +119,6 @@ impl Record {
     }
 
     /// Says that the record's text began on this line of a larger file.
-    #[cfg(feature = "arena")]
     pub(crate) fn found_on_line(mut self, first: usize) -> Self {
         self.lines.iter_mut().for_each(|line| *line += first - 1);
         self

@@ -105,7 +105,6 @@ fn from_windows_1252(byte: u8) -> char {
 }
 
 /// Positions in the file, for appending to it or for reading it as it grows.
-#[cfg(feature = "arena")]
 impl<R: BufRead + io::Seek> Lines<R> {
     /// Where the next line starts, in bytes.
     pub(crate) fn offset(&self) -> u64 {
@@ -122,7 +121,6 @@ impl<R: BufRead + io::Seek> Lines<R> {
     }
 
     /// Continues at `offset`, after line `number`.
-    #[cfg(any(feature = "cli", feature = "web"))]
     pub(crate) fn skip_to(&mut self, offset: u64, number: usize) -> io::Result<()> {
         (self.offset, self.number) = (offset, number);
         self.bytes.clear();

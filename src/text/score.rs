@@ -1,7 +1,6 @@
 //! Scores as text.
 
 /// A score with at most four decimals, and none if it is whole.
-#[cfg(any(feature = "cli", feature = "web"))]
 pub(crate) fn short(score: f64) -> String {
     rounded(score, 4)
 }
@@ -14,7 +13,6 @@ pub(crate) fn rounded(number: f64, decimals: usize) -> String {
 }
 
 /// The heading and then the rows of a table's columns for mean scores. All are empty if no row has a score.
-#[cfg(feature = "arena")]
 pub(crate) fn columns(rows: &[(Option<f64>, Option<[f64; 2]>)]) -> Vec<String> {
     if rows.iter().all(|(mean, _)| mean.is_none()) {
         return vec![String::new(); rows.len() + 1];

@@ -36,7 +36,6 @@ use std::{fmt, io};
 
 use crate::erased::AnyEntry;
 use crate::{Entry, Playable, SpecError, text};
-#[cfg(feature = "cli")]
 pub(crate) use connections::network_address;
 use files::ServedFile;
 use game::ServedGame;

@@ -145,7 +145,6 @@ impl Reader {
     }
 
     /// Continues from the `valid_end` of an earlier reader of the same file.
-    #[cfg(any(feature = "cli", feature = "web"))]
     pub(crate) fn skip_to(&mut self, valid_end: (u64, usize)) -> Result<(), JournalError> {
         self.valid_end = valid_end;
         self.lines.skip_to(valid_end.0, valid_end.1).map_err(JournalError::io(&self.path))

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Meeting, Row, Standings};
-use crate::analysis::certainty::EXACT;
+use crate::analysis::simulation::certainty::EXACT;
 use crate::text::score;
 use crate::{Fault, opening, text};
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::rating;
 use super::tables::Tables;
 use crate::analysis::Share;
-use crate::analysis::certainty::{Certainty, seatings};
+use crate::analysis::simulation::certainty::{Certainty, seatings};
 use crate::arena::journal::{MAX_LEFT_OUT, Settings};
 use crate::arena::{Meeting, Row, Standings};
 use crate::record::Body;

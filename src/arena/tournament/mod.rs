@@ -10,7 +10,6 @@ mod referee;
 mod resume;
 mod runner;
 mod schedule;
-#[cfg(feature = "cli")]
 pub(super) mod shards;
 mod submissions;
 

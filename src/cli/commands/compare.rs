@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use crate::analysis::certainty::EXACT;
+use crate::analysis::simulation::certainty::EXACT;
 use crate::analysis::{Comparison, ComparisonError, ComparisonVerdict, Decision, Difference};
 use crate::cli::lineup::Players;
 use crate::cli::outside::{LaunchArgs, TimeArgs};

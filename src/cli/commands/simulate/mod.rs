@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::analysis::certainty::EXACT;
+use crate::analysis::simulation::certainty::EXACT;
 use crate::analysis::{Share, SimulationError, Stats, Sweep, Workers};
 use crate::arena::{Launcher, TimeLimits};
 use crate::cli::lineup::Players;

@@ -1,0 +1,115 @@
+//! Dice that go through every sequence of rolls, which turns a rule into exact chances.
+
+use crate::Dice;
+use crate::analysis::Limit;
+use crate::dice::{self, Seeded, sealed::Sealed};
+
+pub(crate) const MAX_ROLLS: usize = 256;
+pub(crate) const MAX_WAYS: usize = 300_000;
+
+#[derive(Default)]
+pub(crate) struct AllRolls {
+    /// For each roll of the current sequence, which of its branches is taken and how many it has.
+    sequence: Vec<(u32, u32)>,
+    rolled: usize,
+    chance: f64,
+    /// Random dice for a rule that has passed `MAX_ROLLS`, so that it can finish.
+    fallback: Option<Box<Seeded>>,
+}
+
+impl AllRolls {
+    /// Dice that will never need to allocate.
+    pub(crate) fn with_room() -> Self {
+        Self { sequence: Vec::with_capacity(MAX_ROLLS), ..Self::default() }
+    }
+
+    /// Runs `rule` for each way the dice can fall, and gives `found` the result and its chance.
+    #[inline]
+    pub(crate) fn each<T>(
+        &mut self,
+        mut rule: impl FnMut(&mut Self) -> T,
+        mut found: impl FnMut(T, f64) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
+        self.sequence.clear();
+        for _ in 0..MAX_WAYS {
+            (self.rolled, self.chance) = (0, 1.0);
+            let result = rule(self);
+            if self.fallback.is_some() {
+                self.fallback = None;
+                return Err(Limit::Rolls);
+            }
+            found(result, self.chance)?;
+            if !self.advance() {
+                return Ok(());
+            }
+        }
+        Err(Limit::Ways)
+    }
+
+    /// The result of `rule`, unless the dice could have fallen in another way.
+    #[inline(always)]
+    pub(crate) fn only<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.sequence.clear();
+        self.rolled = 0;
+        let result = rule(self);
+        if self.rolled == 0 {
+            return Some(result);
+        }
+        (self.fallback.take().is_none() && !self.advance()).then_some(result)
+    }
+
+    /// The chance of the rolls that the rule has made so far.
+    pub(crate) fn chance(&self) -> f64 {
+        self.chance
+    }
+
+    #[inline]
+    fn advance(&mut self) -> bool {
+        while let Some((taken, branches)) = self.sequence.last_mut() {
+            *taken += 1;
+            if taken < branches {
+                return true;
+            }
+            self.sequence.pop();
+        }
+        false
+    }
+
+    #[inline]
+    fn branch(&mut self, branches: u32) -> u32 {
+        let taken = match self.sequence.get(self.rolled) {
+            // Rules that are not deterministic could roll a smaller die this time.
+            Some(&(taken, _)) => taken.min(branches - 1),
+            None if self.rolled == MAX_ROLLS => return self.at_random(branches),
+            None => {
+                self.sequence.push((0, branches));
+                0
+            }
+        };
+        self.rolled += 1;
+        taken
+    }
+
+    #[cold]
+    fn at_random(&mut self, branches: u32) -> u32 {
+        self.fallback.get_or_insert_with(|| Box::new(Seeded::new(0))).draw(branches)
+    }
+}
+
+impl Sealed for AllRolls {}
+
+impl Dice for AllRolls {
+    #[inline]
+    fn roll(&mut self, faces: u32) -> u32 {
+        dice::require_faces(faces);
+        self.chance /= f64::from(faces);
+        self.branch(faces) + 1
+    }
+
+    fn weighted(&mut self, weights: &[u32]) -> usize {
+        let branch = self.branch(dice::possible(weights).count() as u32);
+        let index = dice::possible(weights).nth(branch as usize).unwrap_or_default();
+        self.chance *= f64::from(weights[index]) / f64::from(dice::total(weights));
+        index
+    }
+}

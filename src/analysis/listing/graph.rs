@@ -1,0 +1,271 @@
+//! The walk over a game's positions that the solver and the termination check share.
+//!
+//! It is Tarjan's algorithm, without recursion, run while the graph is being discovered. Each
+//! strongly connected component is passed to a visitor as soon as it is complete, after all that it leads
+//! to, and its edges are then dropped. So memory goes to positions, and hardly to moves.
+
+use std::ops::Range;
+
+use super::all_rolls::AllRolls;
+use super::positions::Id;
+use super::space::{Space, Step};
+use super::transitions::{Edge, Transitions};
+use crate::analysis::SolveError;
+use crate::{Outcome, Seat, Status};
+
+/// What a tool does with the graph. `positions` is how many have been found so far.
+pub(crate) trait Visitor {
+    /// Called when a position is found to repeat, long before its component is complete.
+    fn cycle(&mut self) -> Result<(), SolveError>;
+
+    fn end(&mut self, id: Id, outcome: &Outcome, positions: usize) -> Result<(), SolveError>;
+
+    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), SolveError>;
+
+    /// Called now and then during the walk.
+    fn progress(&mut self, _positions: usize) {}
+}
+
+/// A running game whose component is not yet complete.
+pub(crate) struct Node {
+    pub(crate) id: Id,
+    pub(crate) mover: u32,
+    pub(crate) choices: Range<u32>,
+    /// Whether a back edge of the depth-first search leads to it. Every cycle passes through such a node.
+    pub(crate) is_loop_head: bool,
+    /// The lowest node on the stack that it is known to reach.
+    low: u32,
+    on_path: bool,
+}
+
+/// Positions that can all reach each other. Every edge stays inside, or leads to a position that is done.
+pub(crate) struct Component<'a> {
+    graph: &'a Graph,
+    members: &'a [u32],
+}
+
+impl Component<'_> {
+    /// Each position after those that it leads to, except by edges to loop heads.
+    #[inline]
+    pub(crate) fn nodes(&self) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator + Clone {
+        self.members.iter().map(|&index| &self.graph.nodes[index as usize])
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, index: usize) -> &Node {
+        &self.graph.nodes[self.members[index] as usize]
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Where a position that an edge leads to comes in [`nodes`](Self::nodes), unless it is outside.
+    #[inline]
+    pub(crate) fn index_of(&self, id: Id) -> Option<usize> {
+        (!self.graph.is_done(id)).then(|| self.graph.places[id as usize] as usize)
+    }
+
+    #[inline]
+    pub(crate) fn edges(&self, choice: u32) -> &[Edge] {
+        self.graph.transitions.edges(choice)
+    }
+
+    /// The edges of all choices of all nodes.
+    pub(crate) fn all_edges(&self) -> &[Edge] {
+        let (nodes, transitions) = (&self.graph.nodes, &self.graph.transitions);
+        let first = transitions.edge_range(&nodes[nodes.len() - self.len()].choices).start;
+        &transitions.edges[first as usize..]
+    }
+
+    #[inline]
+    pub(crate) fn points(&self, choice: u32, seat: Seat) -> f64 {
+        self.graph.transitions.points(choice, seat)
+    }
+
+    pub(crate) fn is_cyclic(&self) -> bool {
+        self.len() > 1 || self.node(0).is_loop_head
+    }
+}
+
+/// Where one step can lead, and the points that it gives each seat on average.
+pub(crate) struct Roots {
+    pub(crate) edges: Vec<Edge>,
+    pub(crate) points: Vec<f64>,
+}
+
+const UNSEEN: u32 = u32::MAX;
+
+pub(crate) struct Graph {
+    /// For each position: `UNSEEN`, its index in `nodes`, or at last its index in its component.
+    places: Vec<u32>,
+    /// One bit for each position whose component is complete. Unlike `places`, it fits in the cache.
+    done: Vec<u64>,
+    nodes: Vec<Node>,
+    /// Indices of `nodes`, in the order in which the walk left them.
+    left: Vec<u32>,
+    pub(crate) transitions: Transitions,
+}
+
+impl Graph {
+    pub(crate) fn new(seats: usize, max_states: usize) -> Self {
+        // Indices are 32 bits wide, and the stack may hold eight edges a state.
+        let transitions = Transitions::new(seats, max_states.min(500_000_000));
+        Self { places: Vec::new(), done: Vec::new(), nodes: Vec::new(), left: Vec::new(), transitions }
+    }
+
+    /// Lists where a step can lead, before or between walks.
+    pub(crate) fn roots(&mut self, space: &mut dyn Space, step: Step) -> Result<Roots, SolveError> {
+        let (out, seats) = (&mut self.transitions, space.seats());
+        let take_step = |dice: &mut AllRolls| {
+            let mut totals = Vec::new();
+            (space.step(step, dice, true, &mut |seat, total| totals.push((seat, total))), totals)
+        };
+        AllRolls::default().each(take_step, |(to, totals), chance| {
+            totals.into_iter().for_each(|(seat, total)| out.add_points(seat, chance * total));
+            out.edges.extend(to.map(|to| Edge { to, chance }));
+            Ok(())
+        })?;
+        out.end_action(0, space.len())?;
+        let roots =
+            Roots { edges: out.edges.clone(), points: (0..seats).map(|seat| out.points(0, seat)).collect() };
+        out.truncate(0);
+        self.make_room(space.len());
+        Ok(roots)
+    }
+
+    /// Shows `visitor` every component that `roots` lead to.
+    pub(crate) fn walk(
+        &mut self,
+        space: &mut dyn Space,
+        roots: &Roots,
+        visitor: &mut impl Visitor,
+    ) -> Result<(), SolveError> {
+        for root in &roots.edges {
+            if !self.is_done(root.to) {
+                self.walk_from(space, root.to, visitor)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn walk_from(
+        &mut self,
+        space: &mut dyn Space,
+        root: Id,
+        visitor: &mut impl Visitor,
+    ) -> Result<(), SolveError> {
+        let mut path = Vec::from_iter(self.enter(space, root, visitor)?);
+        while let Some((index, edges)) = path.last_mut() {
+            let index = *index as usize;
+            let mut low = self.nodes[index].low;
+            let mut unseen = None;
+            for edge in &self.transitions.edges[edges.start as usize..edges.end as usize] {
+                edges.start += 1;
+                if self.is_done(edge.to) {
+                    continue;
+                }
+                match self.places[edge.to as usize] {
+                    UNSEEN => {
+                        unseen = Some(edge.to);
+                        break;
+                    }
+                    place => {
+                        low = low.min(place);
+                        let target = &mut self.nodes[place as usize];
+                        target.is_loop_head |= target.on_path;
+                        visitor.cycle()?;
+                    }
+                }
+            }
+            self.nodes[index].low = low;
+            if let Some(to) = unseen {
+                if let Some(entered) = self.enter(space, to, visitor)? {
+                    path.push(entered);
+                }
+                continue;
+            }
+
+            path.pop();
+            self.left.push(index as u32);
+            self.nodes[index].on_path = false;
+            match path.last() {
+                Some(&(parent, _)) if (low as usize) < index => {
+                    let parent = &mut self.nodes[parent as usize];
+                    parent.low = parent.low.min(low);
+                }
+                _ => self.pop_component(index, space.len(), visitor)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a running game on the stack, and returns its index there and its edges. A finished game is done at once.
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        space: &mut dyn Space,
+        id: Id,
+        visitor: &mut impl Visitor,
+    ) -> Result<Option<(u32, Range<u32>)>, SolveError> {
+        let first_choice = self.transitions.len();
+        let mover = match space.expand(id, &mut self.transitions)? {
+            Status::ToMove(seat) => seat as u32,
+            Status::Over(outcome) => {
+                self.set_done(id);
+                return visitor.end(id, &outcome, space.len()).map(|()| None);
+            }
+        };
+        if space.len() > self.places.len() {
+            self.make_room(space.len());
+            visitor.progress(space.len());
+        }
+
+        let (index, choices) = (self.nodes.len() as u32, first_choice..self.transitions.len());
+        let edges = self.transitions.edge_range(&choices);
+        self.nodes.push(Node { id, mover, choices, is_loop_head: false, low: index, on_path: true });
+        self.places[id as usize] = index;
+        Ok(Some((index, edges)))
+    }
+
+    /// Shows the visitor the component that starts at this node, and drops it from the stack.
+    #[inline]
+    fn pop_component(
+        &mut self,
+        first: usize,
+        positions: usize,
+        visitor: &mut impl Visitor,
+    ) -> Result<(), SolveError> {
+        let earlier = self.left.len() - (self.nodes.len() - first);
+        for (index, &member) in (0..).zip(&self.left[earlier..]) {
+            self.places[self.nodes[member as usize].id as usize] = index;
+        }
+        visitor.component(&Component { graph: self, members: &self.left[earlier..] }, positions)?;
+
+        self.transitions.truncate(self.nodes[first].choices.start);
+        self.left.truncate(earlier);
+        for index in first..self.nodes.len() {
+            self.set_done(self.nodes[index].id);
+        }
+        self.nodes.truncate(first);
+        Ok(())
+    }
+
+    /// Grows the tables, a block at a time, to hold this many positions.
+    fn make_room(&mut self, positions: usize) {
+        let room = positions.next_multiple_of(4096);
+        self.places.resize(room, UNSEEN);
+        self.done.resize(room / 64, 0);
+    }
+
+    #[inline]
+    fn is_done(&self, id: Id) -> bool {
+        self.done[id as usize / 64] >> (id % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn set_done(&mut self, id: Id) {
+        self.done[id as usize / 64] |= 1 << (id % 64);
+    }
+}

@@ -1,0 +1,128 @@
+//! The choices of the positions that are being worked on, and the edges of each.
+
+use std::ops::Range;
+
+use super::all_rolls::MAX_WAYS;
+use super::limit::max_transitions;
+use super::positions::Id;
+use crate::Seat;
+use crate::analysis::Limit;
+
+/// Packed, since a large cycle's memory is mostly edges.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(C, packed(4))]
+pub(crate) struct Edge {
+    pub(crate) to: Id,
+    pub(crate) chance: f64,
+}
+
+/// A stack of choices. A choice is an action, or a random seat's pick among its actions.
+pub(crate) struct Transitions {
+    seats: usize,
+    pub(crate) edges: Vec<Edge>,
+    /// Choice `c` has the edges from `bounds[c]` to `bounds[c + 1]`.
+    bounds: Vec<u32>,
+    /// For each choice and seat, the points that it adds to a running total, on average. It may stop short.
+    points: Vec<f64>,
+    /// Whether any choice has ever had points.
+    pub(crate) has_points: bool,
+    max_states: usize,
+    /// How many more edges may be generated.
+    edges_left: u64,
+    /// For merging: by the low bits of a position, the index of an edge that may lead to it.
+    recent: Box<[u32; 1024]>,
+}
+
+impl Transitions {
+    pub(crate) fn new(seats: usize, max_states: usize) -> Self {
+        Self {
+            seats,
+            edges: Vec::new(),
+            bounds: vec![0],
+            points: Vec::new(),
+            has_points: false,
+            max_states,
+            edges_left: max_transitions(max_states),
+            recent: Box::new([0; 1024]),
+        }
+    }
+
+    /// The number of finished choices, which is the index of the one being built.
+    #[inline]
+    pub(crate) fn len(&self) -> u32 {
+        self.bounds.len() as u32 - 1
+    }
+
+    /// The indices of the edges of some choices.
+    #[inline]
+    pub(crate) fn edge_range(&self, choices: &Range<u32>) -> Range<u32> {
+        self.bounds[choices.start as usize]..self.bounds[choices.end as usize]
+    }
+
+    #[inline]
+    pub(crate) fn edges(&self, choice: u32) -> &[Edge] {
+        let bounds = &self.bounds[choice as usize..];
+        &self.edges[bounds[0] as usize..bounds[1] as usize]
+    }
+
+    #[inline]
+    pub(crate) fn points(&self, choice: u32, seat: Seat) -> f64 {
+        self.points.get(choice as usize * self.seats + seat).copied().unwrap_or(0.0)
+    }
+
+    /// Adds to the points of the choice that is being built.
+    pub(crate) fn add_points(&mut self, seat: Seat, points: f64) {
+        let first = self.len() as usize * self.seats;
+        self.points.resize(first + self.seats, 0.0);
+        self.points[first + seat] += points;
+        self.has_points = true;
+    }
+
+    /// Accounts for the edges from `first` on, which one action has made, and merges those that it can.
+    #[inline]
+    pub(crate) fn end_action(&mut self, first: usize, states: usize) -> Result<(), Limit> {
+        let found = self.edges.len() - first;
+        if found > 8 {
+            self.merge_parallel_edges(first);
+        }
+        self.edges_left = self.edges_left.saturating_sub(found as u64);
+        if states > self.max_states {
+            Err(Limit::States(self.max_states))
+        } else if self.edges_left == 0 || self.edges.len() > 8 * MAX_WAYS.max(self.max_states) {
+            Err(Limit::Moves(self.max_states))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(crate) fn end_choice(&mut self) {
+        self.bounds.push(self.edges.len() as u32);
+    }
+
+    /// Drops every choice from this one on.
+    #[inline]
+    pub(crate) fn truncate(&mut self, choice: u32) {
+        self.edges.truncate(self.bounds[choice as usize] as usize);
+        self.bounds.truncate(choice as usize + 1);
+        self.points.truncate(choice as usize * self.seats);
+    }
+
+    /// Merges edges that lead to the same position, as the throws of several dice do.
+    ///
+    /// Two positions with the same low bits can leave a parallel edge unmerged, which costs only time.
+    fn merge_parallel_edges(&mut self, first: usize) {
+        let mut end = first;
+        for index in first..self.edges.len() {
+            let edge = self.edges[index];
+            let recent = &mut self.recent[edge.to as usize % 1024];
+            if (first..end).contains(&(*recent as usize)) && self.edges[*recent as usize].to == edge.to {
+                self.edges[*recent as usize].chance += edge.chance;
+            } else {
+                (*recent, self.edges[end]) = (end as u32, edge);
+                end += 1;
+            }
+        }
+        self.edges.truncate(end);
+    }
+}

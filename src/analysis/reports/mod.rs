@@ -1,0 +1,5 @@
+//! Results as tables and charts.
+
+pub(crate) mod chart;
+mod stats;
+pub(crate) mod sweep;

@@ -1,0 +1,128 @@
+//! Proving the value of a game for two without chance.
+
+use std::fmt;
+
+use super::budget::{Budget, Stop};
+use super::scale::Scale;
+use super::table::Key;
+use super::{Best, MAX_DEPTH, Search, TO_THE_END, after};
+use crate::analysis::listing::all_rolls::AllRolls;
+use crate::analysis::search::fingerprint::Fingerprint;
+use crate::analysis::{Limit, Progress, SolveError};
+use crate::entry::Evaluation;
+use crate::{Game, Outcome, Seat, Status};
+
+/// The work for iterative deepening, which finds a quick win before any long line is followed to its end.
+const DEEPENING_WORK: u64 = 1 << 20;
+/// The positions that may be searched for each one that may be kept.
+const WORK_PER_STATE: u64 = 1000;
+const HAS_CHANCE: SolveError = SolveError::NotProvable("a game without chance");
+
+/// What [`Solver::search`](crate::analysis::Solver::search) proved.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Proof<G: Game> {
+    /// How the game ends under best play.
+    pub outcome: Outcome,
+    /// One game of best play: each action from the start to that ending.
+    pub line: Vec<G::Action>,
+    /// How many positions were searched, some of them more than once.
+    pub states: u64,
+}
+
+impl<G: Game> fmt::Debug for Proof<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut proof = f.debug_struct("Proof");
+        proof.field("outcome", &self.outcome).field("line", &self.line).field("states", &self.states).finish()
+    }
+}
+
+pub(crate) fn prove<G: Game>(
+    game: &G,
+    start: Option<&G::State>,
+    evaluation: Option<Evaluation<G>>,
+    max_states: usize,
+    progress: &dyn Fn(Progress),
+) -> Result<Proof<G>, SolveError> {
+    if game.seats() != 2 {
+        return Err(SolveError::NotProvable("two seats"));
+    }
+    let mut dice = AllRolls::default();
+    let start = start.cloned().or_else(|| dice.only(|dice| game.initial_state(dice)));
+    let mut state = start.ok_or(HAS_CHANCE)?;
+    let mut search = Search::new(game, 0, evaluation, max_states, Budget::new(None, progress));
+    (search.is_proof, search.scale) = (true, Scale::new(0, 2, evaluation.is_some(), true));
+    let max_work = WORK_PER_STATE.saturating_mul(max_states as u64);
+
+    let (mut line, mut depth, mut legal) = (Vec::new(), None, Vec::new());
+    loop {
+        let mover = match game.status(&state) {
+            Status::Over(outcome) if !outcome.suits(2) => return Err(SolveError::Outcome),
+            Status::Over(outcome) => return Ok(Proof { outcome, line, states: search.budget.work }),
+            Status::ToMove(mover) => mover,
+        };
+        legal.clear();
+        game.legal_actions(&state, &mut legal);
+        let best = match depth {
+            None => search.prove_first(&state, mover, &legal, max_work),
+            Some(_) if line.len() > MAX_DEPTH.into() => Err(Stop::TooLong),
+            Some(depth) => search.prove_again(&state, mover, &legal, depth),
+        };
+        let best = best.map_err(|stop| explain(stop, max_work))?;
+        depth = Some(if best.depth == TO_THE_END { TO_THE_END } else { (best.depth - 1).max(1) });
+        let action = legal.swap_remove(best.action);
+        state = dice.only(|dice| after(game, &state, &action, dice)).ok_or(HAS_CHANCE)?;
+        line.push(action);
+    }
+}
+
+impl<G: Game> Search<'_, G> {
+    fn prove_first(
+        &mut self,
+        state: &G::State,
+        mover: Seat,
+        legal: &[G::Action],
+        max_work: u64,
+    ) -> Result<Best, Stop> {
+        let mut first = None;
+        self.budget.max_work = DEEPENING_WORK.min(max_work / 2);
+        let quick = (1..=MAX_DEPTH).find_map(|depth| match self.root(state, mover, legal, depth, first) {
+            Ok(best) if !best.is_proven => {
+                first = Some(best.action);
+                None
+            }
+            result => Some(result),
+        });
+        self.budget.max_work = max_work;
+        match quick {
+            None | Some(Err(Stop::Spent)) => self.root(state, mover, legal, TO_THE_END, first),
+            Some(result) => result,
+        }
+    }
+
+    /// Finds the best action in a position that a proof to this depth has covered. The table has nearly all that it needs.
+    fn prove_again(
+        &mut self,
+        state: &G::State,
+        mover: Seat,
+        legal: &[G::Action],
+        depth: u16,
+    ) -> Result<Best, Stop> {
+        let first = self.table.get(Key::new(Fingerprint::of(state), 0)).map(|entry| entry.best.into());
+        match self.root(state, mover, legal, depth, first)? {
+            best if best.is_proven => Ok(best),
+            _ => self.root(state, mover, legal, TO_THE_END, first),
+        }
+    }
+}
+
+fn explain(stop: Stop, max_work: u64) -> SolveError {
+    match stop {
+        Stop::Spent => Limit::Searched(max_work).into(),
+        Stop::TooLong => Limit::Length(MAX_DEPTH.into()).into(),
+        Stop::Chance => HAS_CHANCE,
+        Stop::SumVaries => SolveError::NotProvable("results that always have the same sum"),
+        Stop::Outcome => SolveError::Outcome,
+        Stop::Rules => Limit::Rules.into(),
+    }
+}

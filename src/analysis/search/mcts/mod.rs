@@ -1,0 +1,181 @@
+//! Monte Carlo tree search for any game that can sample a state from a view.
+
+mod root;
+mod search;
+mod tree;
+
+use std::any::TypeId;
+use std::fmt;
+use std::time::Duration;
+
+use crate::entry::{Evaluation, ImagineFn, ImagineWithAnyDice, PlayoutPolicy};
+use crate::{Entry, Game, Imagine, Player, PlayerError, Seat, Turn};
+use search::Buffers;
+use tree::ROOT;
+
+pub(crate) const EXPLORATION: f64 = 0.7;
+
+/// A player that searches by playouts, with the hidden parts imagined afresh for each.
+///
+/// It maximises its [payoff](crate::Outcome::payoffs). In a game without secrets it also proves what it can.
+///
+/// ```
+/// use tabletop::{Player, Table, games::Tsuro};
+/// use tabletop::players::{Mcts, Random};
+///
+/// let mut players: [&mut dyn Player<Tsuro>; 2] = [&mut Mcts::playouts(200), &mut Random];
+/// let outcome = Table::new(Tsuro::default(), 1).play(&mut players)?;
+/// assert_eq!(outcome.shares().iter().sum::<f64>(), 1.0);
+/// # Ok::<(), tabletop::PlayError>(())
+/// ```
+pub struct Mcts<G: Game> {
+    settings: Settings<G>,
+    buffers: Buffers<G>,
+}
+
+#[derive(Clone)]
+struct Settings<G: Game> {
+    imagine: ImagineFn<G>,
+    imagine_with_any_dice: ImagineWithAnyDice<G>,
+    /// Whether a node is one position, and so can be proven.
+    is_open: bool,
+    playouts: u64,
+    time: Option<Duration>,
+    exploration: f32,
+    evaluation: Option<Evaluation<G>>,
+    playout_policy: Option<PlayoutPolicy<G>>,
+}
+
+/// What a search by [`Mcts`] learnt of one action.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActionStats {
+    /// How many playouts began with it. The search ends early once the best action is proven.
+    pub visits: u32,
+    /// The mover's mean payoff after it, unless it was never tried.
+    pub mean: Option<f64>,
+    /// Whether that mean is exact, whatever the secrets are.
+    pub is_proven: bool,
+}
+
+impl<G: Imagine> Mcts<G> {
+    /// Searches with this number of playouts a move, so that a seed repeats its choices.
+    pub fn playouts(playouts: u32) -> Self {
+        let is_open = TypeId::of::<G::State>() == TypeId::of::<G::View>();
+        let imagine: ImagineFn<G> = |game, view, dice| game.imagine(view, dice);
+        Self::with(imagine, |game, view, mut dice| game.imagine(view, &mut dice), is_open)
+            .budget(Some(playouts), None)
+    }
+
+    /// Searches for this long on each move.
+    pub fn time(time: Duration) -> Self {
+        Self::playouts(0).budget(None, Some(time))
+    }
+}
+
+impl<G: Game> Mcts<G> {
+    fn with(imagine: ImagineFn<G>, imagine_with_any_dice: ImagineWithAnyDice<G>, is_open: bool) -> Self {
+        let settings = Settings {
+            imagine,
+            imagine_with_any_dice,
+            is_open,
+            playouts: 0,
+            time: None,
+            exploration: EXPLORATION as f32,
+            evaluation: None,
+            playout_policy: None,
+        };
+        Self { settings, buffers: Buffers::default() }
+    }
+
+    /// A player for a searchable entry. With `is_guided` it uses the entry's evaluation and playout policy.
+    pub(crate) fn for_entry(entry: &Entry<G>, is_guided: bool) -> Option<Self> {
+        let mut player = Self::with(entry.imagine?, entry.imagine_with_any_dice?, entry.as_state.is_some());
+        if is_guided {
+            (player.settings.evaluation, player.settings.playout_policy) =
+                (entry.evaluation, entry.playout_policy);
+        }
+        Some(player)
+    }
+
+    pub(crate) fn budget(mut self, playouts: Option<u32>, time: Option<Duration>) -> Self {
+        (self.settings.playouts, self.settings.time) = (playouts.unwrap_or(u32::MAX).into(), time);
+        self
+    }
+
+    /// How much an action's uncertainty counts beside its mean, as a part of the range of the payoffs seen.
+    /// The default is 0.7. Less searches deeper, and more searches wider.
+    #[must_use]
+    pub fn exploration(mut self, exploration: f64) -> Self {
+        self.settings.exploration = exploration as f32;
+        self
+    }
+
+    /// Values new positions by this function, in place of playouts. See [`Entry::evaluation`].
+    #[must_use]
+    pub fn evaluation(mut self, evaluate: fn(&G, &G::State, Seat) -> f64) -> Self {
+        self.settings.evaluation = Some(evaluate);
+        self
+    }
+
+    /// Has playouts follow this function. With an evaluation too, a position gets the mean of both.
+    /// See [`Entry::playout_policy`].
+    #[must_use]
+    pub fn playout_policy(mut self, policy: PlayoutPolicy<G>) -> Self {
+        self.settings.playout_policy = Some(policy);
+        self
+    }
+
+    /// Searches as for a move, and reports on each of `turn.legal`.
+    ///
+    /// ```
+    /// use tabletop::games::pig::{Action, Pig};
+    /// use tabletop::{Turn, dice::Seeded, players::Mcts};
+    ///
+    /// let (pig, dice) = (Pig::default(), &mut Seeded::new(1));
+    /// let state = pig.position(&[0, 0], 90)?;
+    /// let report = Mcts::playouts(1000).analyse(Turn::new(&pig, 0, &state, &[Action::Roll, Action::Hold], dice));
+    /// let [(_, roll), (_, hold)] = report[..] else { panic!() };
+    /// assert!(hold.visits > roll.visits && hold.mean > roll.mean);
+    /// # Ok::<(), tabletop::SpecError>(())
+    /// ```
+    pub fn analyse(&mut self, mut turn: Turn<'_, G>) -> Vec<(G::Action, ActionStats)> {
+        if turn.legal.is_empty() {
+            return Vec::new();
+        }
+        search::run(&self.settings, &mut self.buffers, &mut turn);
+        let Buffers { tree, sampled, .. } = &self.buffers;
+        let stats = tree.branches(ROOT).iter().enumerate().map(|(index, branch)| ActionStats {
+            visits: branch.visits,
+            mean: (branch.visits > 0 || branch.is_proven()).then_some(branch.mean),
+            is_proven: branch.is_proven() && !sampled.contains(&index),
+        });
+        turn.legal.iter().cloned().zip(stats).collect()
+    }
+}
+
+impl<G: Game> Player<G> for Mcts<G> {
+    fn choose(&mut self, mut turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        if let [only] = turn.legal {
+            return Ok(only.clone());
+        }
+        search::run(&self.settings, &mut self.buffers, &mut turn);
+        Ok(turn.legal[self.buffers.tree.best(&self.buffers.sampled, turn.dice)].clone())
+    }
+}
+
+/// A clone has the same settings, and memory of its own.
+impl<G: Game> Clone for Mcts<G> {
+    fn clone(&self) -> Self {
+        Self { settings: self.settings.clone(), buffers: Buffers::default() }
+    }
+}
+
+impl<G: Game> fmt::Debug for Mcts<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mcts")
+            .field("playouts", &self.settings.playouts)
+            .field("time", &self.settings.time)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,291 @@
+//! Which of two players is better, from as few games as will show it.
+
+mod deal;
+mod range;
+mod results;
+mod sequence;
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
+
+use super::run::first_error;
+use crate::analysis::{SimulationError, Workers};
+use crate::teams::Teams;
+use crate::{Fault, Game, PlayError, Player, SpecError, opening, panics};
+use deal::{Played, games_in_deal};
+use results::{Range, Results};
+
+/// The fewest deals between two looks at the results, and the most. Seeded results depend on these.
+const BATCH_DEALS: [u64; 2] = [8, 2048];
+
+/// A match between two players, at one table with any others, that stops as soon as its verdict is known.
+///
+/// Each deal is played with the two in every pair of seats that are not partners, so that luck cancels. A player that fails has
+/// fouled, as in a tournament: it scores nothing in that game.
+///
+/// ```
+/// use tabletop::analysis::{Comparison, ComparisonVerdict};
+/// use tabletop::games::pig::{self, Pig};
+/// use tabletop::Turn;
+///
+/// let holding_at = |total| move |turn: Turn<Pig>| pig::hold(total)(turn.game, turn.view);
+/// let decision = Comparison::new(Pig::default()).run(1, || vec![holding_at(20), holding_at(10)])?;
+/// assert!(decision.verdict == ComparisonVerdict::Better && decision.games < 2000);
+/// # Ok::<(), tabletop::analysis::ComparisonError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Comparison<'a, G> {
+    game: G,
+    margin: f64,
+    max_games: u64,
+    opening: Option<usize>,
+    score_range: Option<[f64; 2]>,
+    workers: Workers<'a>,
+}
+
+/// How the first player of a [`Comparison`] stands to the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ComparisonVerdict {
+    /// The whole interval is above 0.
+    Better,
+    /// The whole interval is below 0.
+    Worse,
+    /// The whole interval is within the margin. This comes before the other verdicts.
+    Level,
+    /// The games ran out first.
+    Undecided,
+}
+
+/// The first player's mean result, less the second's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The estimate.
+    pub mean: f64,
+    /// A 95% interval, low end first, which holds although the comparison chose when to stop.
+    ///
+    /// It is infinite if the games ran out too soon to bound [the scores](Comparison::score_range).
+    pub interval: [f64; 2],
+}
+
+/// What a [`Comparison`] found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// It follows `score` if the game is played for scores, and otherwise `share`.
+    pub verdict: ComparisonVerdict,
+    /// The difference in their shares.
+    pub share: Difference,
+    /// The difference in their scores, if the game is played for them.
+    pub score: Option<Difference>,
+    /// The number of games played.
+    pub games: u64,
+    /// The number of random actions with which each began.
+    pub opening: usize,
+    /// Whether neither the rules nor the players used any chance. Both ends of an interval are then the difference itself.
+    pub is_exact: bool,
+    /// The fouls, by player and then by kind.
+    pub fouls: Vec<FoulCount>,
+}
+
+/// One player's fouls of one kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FoulCount {
+    /// The offender's index among the players.
+    pub player: usize,
+    /// The kind of failure.
+    pub kind: Fault,
+    /// The number of games in which it happened.
+    pub games: u64,
+    /// What happened the first time, in words.
+    pub first_reason: String,
+}
+
+/// Why a [`Comparison`] has no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ComparisonError {
+    /// There must be this number of players: one for each seat, and at least two.
+    #[error("the comparison needs {0} players")]
+    Players(usize),
+    /// Every seat is in the same [team](Game::team).
+    #[error(
+        "all the seats are partners, so two players at one table cannot differ; simulate a table of each"
+    )]
+    OneTeam,
+    /// The limit on the games is below this number, which one deal takes.
+    #[error("one deal from every seating takes {0} games, which is more than the limit")]
+    TooFewGames(u64),
+    /// The margin is negative, or no number.
+    #[error("the margin must be 0 or more")]
+    Margin,
+    /// The opening is too long for the game.
+    #[error(transparent)]
+    Opening(SpecError),
+    /// A game could not be finished.
+    #[error(transparent)]
+    Game(#[from] SimulationError),
+}
+
+impl<'a, G: Game> Comparison<'a, G> {
+    /// A comparison with a margin of 0.01 and at most a million games, on every core.
+    pub fn new(game: G) -> Self {
+        Self {
+            game,
+            margin: 0.01,
+            max_games: 1_000_000,
+            opening: None,
+            score_range: None,
+            workers: Workers::default(),
+        }
+    }
+
+    /// The difference within which the two count as level: in share or, if the game is played for scores, in score.
+    #[must_use]
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// The most games to play.
+    #[must_use]
+    pub fn max_games(self, max_games: u64) -> Self {
+        Self { max_games, ..self }
+    }
+
+    /// Begins each deal with this number of random actions, which are the same from every seating.
+    ///
+    /// The default is enough for variety in a game with neither chance nor secrets, and otherwise 0.
+    #[must_use]
+    pub fn opening(self, actions: usize) -> Self {
+        Self { opening: Some(actions), ..self }
+    }
+
+    /// The scores that the rules allow, as [`Entry::score_range`](crate::Entry::score_range) declares them.
+    ///
+    /// A verdict on scores needs a bound on those. Without this it is found by listing the game's endings or, if
+    /// the game is too large for that, by playing at least 5,000 deals.
+    #[must_use]
+    pub fn score_range(self, range: RangeInclusive<f64>) -> Self {
+        Self { score_range: Some(range.into_inner().into()), ..self }
+    }
+
+    /// Which threads play. Their progress counts games.
+    #[must_use]
+    pub fn workers(self, workers: Workers<'a>) -> Self {
+        Self { workers, ..self }
+    }
+
+    /// The same settings, for another game.
+    pub(crate) fn for_game<H>(&self, game: H) -> Comparison<'a, H> {
+        Comparison {
+            game,
+            margin: self.margin,
+            max_games: self.max_games,
+            opening: self.opening,
+            score_range: self.score_range,
+            workers: self.workers,
+        }
+    }
+
+    /// Compares the first of `players` with the second. In a game for one seat, each plays every deal alone.
+    ///
+    /// `players` is called at most once for each thread. The result depends only on `seed`, unless a player
+    /// remembers earlier games or reads a clock.
+    ///
+    /// # Errors
+    ///
+    /// If the settings or the players do not suit the game, or a game cannot be finished.
+    pub fn run<P: Player<G> + Send>(
+        &self,
+        seed: u64,
+        players: impl Fn() -> Vec<P> + Sync,
+    ) -> Result<Decision, ComparisonError> {
+        let (first, seats, teams) = (players(), self.game.seats(), Teams::of(&self.game));
+        if first.len() != seats.max(2) || seats == 0 {
+            return Err(ComparisonError::Players(seats.max(2)));
+        }
+        let idle = Mutex::new(vec![first]);
+        let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
+        let list_range = || range::listed(&self.game);
+        Comparison { opening: Some(opening), ..self.for_game(()) }.play_until_decided(
+            (seats.max(2), games_in_deal(seats, &teams)),
+            &list_range,
+            &|number| {
+                let spare = idle().pop();
+                let mut players = spare.unwrap_or_else(&players);
+                let played = deal::play(&self.game, &teams, opening, (seed, number), &mut players);
+                idle().push(players);
+                played
+            },
+        )
+    }
+}
+
+/// Plays the deal of this number.
+type PlayDeal<'a> = &'a (dyn Fn(u64) -> Result<Vec<Played>, SimulationError> + Sync);
+
+/// The part that does not depend on the game, and so is compiled once.
+impl Comparison<'_, ()> {
+    fn play_until_decided(
+        &self,
+        (players, in_deal): (usize, u64),
+        list_range: Range<'_>,
+        play: PlayDeal<'_>,
+    ) -> Result<Decision, ComparisonError> {
+        if in_deal == 0 {
+            return Err(ComparisonError::OneTeam);
+        }
+        if self.max_games < in_deal {
+            return Err(ComparisonError::TooFewGames(in_deal));
+        }
+        if !(0.0..).contains(&self.margin) {
+            return Err(ComparisonError::Margin);
+        }
+        // A rule that panics where these players never go must not stop their comparison.
+        let range = LazyCell::new(|| self.score_range.or_else(|| panics::catch(list_range).ok()?));
+        let mut results = Results::default();
+        loop {
+            let (done, limit) = (results.games / in_deal, self.max_games / in_deal);
+            // A batch is a small part of the deals so far, so that few are played after the verdict could be known.
+            let batch = (done / 16).clamp(BATCH_DEALS[0], BATCH_DEALS[1]).min(limit - done);
+            let parts = self.workers.run(batch * in_deal, in_deal, |deals| {
+                deals
+                    .map(|(index, _)| Ok((index, self.check_range(play(done + index)?)?)))
+                    .collect::<Result<Vec<_>, _>>()
+            });
+            // Sums of floating-point numbers depend on their order.
+            BTreeMap::from_iter(first_error(parts)?.into_iter().flatten())
+                .into_values()
+                .for_each(|deal| results.add(deal));
+            let decision = results.decide(players, self.margin, &|| *range);
+            if decision.verdict != ComparisonVerdict::Undecided || done + batch == limit {
+                return Ok(Decision { opening: self.opening.unwrap_or(0), ..decision });
+            }
+        }
+    }
+
+    fn check_range(&self, games: Vec<Played>) -> Result<Vec<Played>, SimulationError> {
+        let is_outside = |game: &&Played| {
+            game.fouls.is_empty() && !self.score_range.is_none_or(|range| game.outcome.is_within(range))
+        };
+        let error = PlayError::Rules("a score is outside the range that was declared");
+        let outside = games.iter().find(is_outside).map(|game| SimulationError {
+            number: game.number,
+            error,
+            seating: game.seating.clone(),
+        });
+        outside.map_or(Ok(games), Err)
+    }
+}
+
+impl fmt::Display for ComparisonVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,134 @@
+//! The loop in which a simulation plays its games.
+//!
+//! It plays the games that a [`Table`](crate::Table) would, with the same checks. But nobody can stop it between two
+//! actions, so the position stays in local variables, and the history is kept only for players who read it.
+
+use super::tally::{Shares, Tally};
+use crate::dice::Seeded;
+use crate::dice::sealed::Sealed;
+use crate::history::History;
+use crate::opening::random_action;
+use crate::player::{Internal, Past};
+use crate::table::{INVALID_OUTCOME, NO_ACTION, NO_SUCH_SEAT, STEP_LIMIT, course, illegal, is_among};
+use crate::{Dice, Game, PlayError, Player, Seat, Status, Turn};
+
+pub(crate) struct Runner<'a, G: Game, D> {
+    game: &'a G,
+    /// How many of each game's first actions are random.
+    opening: usize,
+    dice: D,
+    seat_dice: Vec<Seeded>,
+    legal: Vec<G::Action>,
+    history: History<G::Action>,
+}
+
+impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
+    /// The players' own randomness comes from that stream of that seed.
+    pub(crate) fn new(game: &'a G, opening: usize, dice: D, (seed, stream): (u64, u64)) -> Self {
+        let seat_dice = (0..game.seats()).map(|seat| Seeded::for_seat(seed, stream, seat)).collect();
+        Self { game, opening, dice, seat_dice, legal: Vec::new(), history: History::new() }
+    }
+
+    /// Plays one game, and adds it to `tally`.
+    #[inline(never)]
+    pub(crate) fn play(
+        &mut self,
+        players: &mut [impl Player<G>],
+        tally: &mut impl Tally<G>,
+    ) -> Result<(), PlayError> {
+        let (game, seats) = (self.game, self.seat_dice.len());
+        if players.len() != seats {
+            return Err(PlayError::Seats { seats, players: players.len() });
+        }
+        let is_logged = players.iter().any(Player::reads_events);
+        let (mut state, mut steps) = if is_logged || self.opening > 0 {
+            self.open(tally)
+        } else {
+            (game.initial_state(&mut self.dice), 0)
+        };
+        let Self { dice, seat_dice, legal, history, .. } = self;
+        for (seat, player) in players.iter_mut().enumerate() {
+            player.begin(game, seat).map_err(|error| PlayError::Player { seat, error })?;
+        }
+
+        let outcome = loop {
+            let seat = match game.status(&state) {
+                Status::ToMove(seat) => seat,
+                Status::Over(outcome) => break outcome,
+            };
+            legal.clear();
+            game.legal_actions(&state, legal);
+            if seat >= seats || legal.is_empty() {
+                return Err(if seat >= seats { NO_SUCH_SEAT } else { NO_ACTION });
+            }
+            let (view, past) = (&game.view(&state, seat), past(history, is_logged));
+            let turn = Turn { game, seat, view, legal, dice: &mut seat_dice[seat], deadline: None, past };
+            let action = players[seat].choose(turn).map_err(|error| PlayError::Player { seat, error })?;
+            if !players[seat].is_trusted(Internal) && !is_among(&action, legal) {
+                return Err(illegal(seat, action));
+            }
+            if steps == STEP_LIMIT {
+                return Err(PlayError::StepLimit(steps));
+            }
+
+            tally.before_step(game, &state, (seat, legal, &action));
+            if is_logged {
+                apply_logged(history, game, &mut state, (seat, action.clone()), dice);
+            } else {
+                game.apply(&mut state, action.clone(), dice);
+            }
+            tally.after_step(game, &state, (seat, legal, &action));
+            steps += 1;
+        };
+
+        if !outcome.suits(seats) {
+            return Err(INVALID_OUTCOME);
+        }
+        for (seat, (player, dice)) in players.iter_mut().zip(&mut *seat_dice).enumerate() {
+            let (view, past) = (&game.view(&state, seat), past(history, is_logged));
+            player.end(Turn { game, seat, view, legal: &[], dice, deadline: None, past }, &outcome);
+        }
+        let Shares { certainty, seating, .. } = tally.players();
+        if certainty.is_possible() {
+            let has_chance = dice.is_used() || seat_dice.iter().any(Seeded::is_used);
+            certainty.add(seating, (!has_chance).then(|| course(&state)), &outcome);
+        }
+        tally.end(game, &state, &outcome, steps)
+    }
+
+    /// Begins a game with a history, and gives its state and its number of actions after the opening.
+    #[inline(never)]
+    fn open(&mut self, tally: &mut impl Tally<G>) -> (G::State, usize) {
+        let Self { game, opening, dice, seat_dice, legal, history } = self;
+        let mut state = history.begin(*game, dice);
+        while history.len() < *opening
+            && let Status::ToMove(seat) = game.status(&state)
+        {
+            legal.clear();
+            game.legal_actions(&state, legal);
+            // The main loop reports broken rules.
+            let Some(own_dice) = seat_dice.get_mut(seat).filter(|_| !legal.is_empty()) else { break };
+            let (before, action) = (state.clone(), random_action(legal, own_dice));
+            apply_logged(history, *game, &mut state, (seat, action.clone()), dice);
+            tally.opening_step(game, &before, &action, &state);
+        }
+        (state, history.len())
+    }
+}
+
+/// Out of line, so that the rules are not compiled twice into each copy of the loop.
+#[inline(never)]
+fn apply_logged<G: Game>(
+    history: &mut History<G::Action>,
+    game: &G,
+    state: &mut G::State,
+    (seat, action): (Seat, G::Action),
+    dice: &mut impl Dice,
+) {
+    history.apply(game, state, seat, action, dice);
+}
+
+#[inline(always)]
+fn past<A>(history: &History<A>, is_logged: bool) -> Past<'_, A> {
+    if is_logged { Past::History(history) } else { Past::Events(&[]) }
+}

@@ -1,0 +1,188 @@
+//! Gathering the statistics as one thread plays its games.
+
+use super::actions::Counts;
+use super::hash::hash;
+use super::{Lengths, Measure, Stats};
+use crate::analysis::Share;
+use crate::analysis::simulation::tally::{Choice, Shares, Tally};
+use crate::entry::{ActionKind, Counter};
+use crate::{Entry, Game, Outcome, PlayError, Playable};
+
+pub(crate) struct Collector<'a, G: Game> {
+    entry: &'a Entry<G>,
+    players: Shares,
+    seats: Shares,
+    length: Lengths,
+    ties: Share,
+    /// Only one of these two is used: the kinds, if the entry names any.
+    actions: Counts<G::Action>,
+    kinds: Counts<Kind>,
+    /// The slots of the kinds that are legal in the current step.
+    legal_kinds: Vec<usize>,
+    measures: Vec<Measure>,
+    /// Each counter, with what it has reached in the current game.
+    counters: Vec<(Counter<G>, u32)>,
+    /// The state before the step under way, if there are counters.
+    before: Option<G::State>,
+    action_kind: Option<ActionKind<G>>,
+}
+
+/// The name of a kind of action. Equal names are usually at one address, which is quick to compare.
+#[derive(Clone, Copy)]
+struct Kind(&'static str);
+
+impl PartialEq for Kind {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0) || self.0 == other.0
+    }
+}
+
+impl Kind {
+    /// A hash of the name that reads only its length and three bytes.
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let bytes = self.0.as_bytes();
+        hash(&(bytes.len(), bytes.first(), bytes.get(bytes.len() / 2), bytes.last()))
+    }
+}
+
+impl<'a, G: Playable> Collector<'a, G> {
+    pub(crate) fn new(entry: &'a Entry<G>, seats: usize) -> Self {
+        let names = entry
+            .measures
+            .iter()
+            .map(|measure| measure.0)
+            .chain(entry.counters.iter().map(|counter| counter.0));
+        Self {
+            entry,
+            players: Shares::new(seats),
+            seats: Shares::new(seats),
+            length: Lengths::default(),
+            ties: Share::default(),
+            actions: Counts::new(seats),
+            kinds: Counts::new(seats),
+            legal_kinds: Vec::new(),
+            measures: names.map(Measure::new).collect(),
+            counters: entry.counters.iter().map(|&(_, counter)| (counter, 0)).collect(),
+            before: None,
+            action_kind: entry.action_kind,
+        }
+    }
+
+    /// Counts each kind once, however many of the legal actions are of it.
+    #[inline(always)]
+    fn count_kinds(
+        &mut self,
+        player: usize,
+        kind_of: impl Fn(&G::Action) -> Kind,
+        legal: &[G::Action],
+        chosen: &G::Action,
+    ) {
+        let chosen = kind_of(chosen);
+        let slot = self.kinds.slot(&chosen, chosen.hash());
+        self.kinds.count_legal(player, slot, 1);
+        self.kinds.count_chosen(player, slot, 1);
+        self.legal_kinds.clear();
+        self.legal_kinds.push(slot);
+        // Neighbours are often of one kind, which then needs no lookup.
+        let mut last = chosen;
+        for kind in legal.iter().map(kind_of) {
+            if !std::ptr::eq(kind.0, std::mem::replace(&mut last, kind).0) {
+                let slot = self.kinds.slot(&kind, kind.hash());
+                if !self.legal_kinds.contains(&slot) {
+                    self.legal_kinds.push(slot);
+                    self.kinds.count_legal(player, slot, 1);
+                }
+            }
+        }
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        self.length.merge(&other.length);
+        self.ties += other.ties;
+        self.actions.merge(&other.actions, hash);
+        self.kinds.merge(&other.kinds, |kind| kind.hash());
+        self.measures.iter_mut().zip(&other.measures).for_each(|(sum, measure)| sum.merge(measure));
+        Self { players: self.players.merge(other.players), seats: self.seats.merge(other.seats), ..self }
+    }
+
+    /// The statistics of every thread's games together.
+    pub(crate) fn summarise(collectors: Vec<Self>, game: &G, seatings: u64) -> Stats {
+        let all = collectors.into_iter().reduce(Self::merge).expect("a simulation has at least one thread");
+        let actions = match all.entry.action_kind {
+            Some(_) => all.kinds.by_name(|kind| kind.0.into()),
+            None => all.actions.by_name(ToString::to_string),
+        };
+        let Self { players, mut seats, length, mut ties, measures, .. } = all;
+        if let Some(games) = players.certainty.games(seatings) {
+            let (mut seats_once, mut ties_once) = (Shares::new(game.seats()), Share::default());
+            for (_, outcome) in games {
+                seats_once.add(outcome);
+                ties_once.add_share(f64::from(is_tie(game, outcome.shares())));
+            }
+            seats.by_player.iter_mut().zip(seats_once.by_player).for_each(|(all, once)| all.make_exact(once));
+            ties.make_exact(ties_once);
+        }
+        Stats { players: players.finish(seatings), seats: seats.by_player, length, ties, actions, measures }
+    }
+}
+
+impl<G: Playable> Tally<G> for Collector<'_, G> {
+    fn players(&mut self) -> &mut Shares {
+        &mut self.players
+    }
+
+    fn opening_step(&mut self, game: &G, before: &G::State, action: &G::Action, after: &G::State) {
+        self.counters
+            .iter_mut()
+            .for_each(|(counter, count)| *count += u32::from(counter(game, before, action, after)));
+    }
+
+    #[inline(always)]
+    fn before_step(&mut self, game: &G, state: &G::State, (seat, legal, chosen): Choice<'_, G>) {
+        if let Some(kind_of) = self.action_kind {
+            self.count_kinds(
+                self.players.seating[seat],
+                |action| Kind(kind_of(game, state, action)),
+                legal,
+                chosen,
+            );
+        }
+        if !self.counters.is_empty() {
+            self.before = Some(state.clone());
+        }
+    }
+
+    #[inline(always)]
+    fn after_step(&mut self, game: &G, state: &G::State, (seat, legal, chosen): Choice<'_, G>) {
+        if self.action_kind.is_none() && !self.actions.has_overflowed() {
+            self.actions.count(self.players.seating[seat], legal, chosen, hash);
+        }
+        if let Some(before) = &self.before {
+            for (counter, count) in &mut self.counters {
+                *count += u32::from(counter(game, before, chosen, state));
+            }
+        }
+    }
+
+    fn end(&mut self, game: &G, state: &G::State, outcome: &Outcome, steps: usize) -> Result<(), PlayError> {
+        self.players.add(outcome);
+        self.seats.add(outcome);
+        self.length.add(steps, 1);
+        self.ties.add_share(f64::from(is_tie(game, outcome.shares())));
+        let measured = self.entry.measures.iter().map(|(_, measure)| measure(game, state));
+        let counted = self.counters.iter_mut().map(|(_, count)| f64::from(std::mem::take(count)));
+        self.measures
+            .iter_mut()
+            .zip(measured.chain(counted))
+            .try_for_each(|(measure, value)| measure.add(value))
+    }
+}
+
+#[inline]
+fn is_tie(game: &impl Game, shares: &[f64]) -> bool {
+    let highest = shares.iter().copied().fold(0.0, f64::max);
+    let mut winners = (0..shares.len()).filter(|&seat| shares[seat] == highest).map(|seat| game.team(seat));
+    highest > 0.0 && winners.next().is_some_and(|first| winners.any(|team| team != first))
+}
