@@ -111,7 +111,7 @@ fn row(work: &str, ours: impl Fn() -> f64, theirs: (f64, f64)) {
 
 fn prove(columns: u8, rows: u8, max_states: usize) -> f64 {
     let solver = Solver::new(ConnectFour::new(columns, rows)).evaluation(evaluate).max_states(max_states);
-    solver.search().unwrap().outcome.shares()[0]
+    solver.search().unwrap().shares()[0]
 }
 
 fn main() {

@@ -53,6 +53,7 @@
 //! |---|---|---|
 //! | play and replay | [`Table`], [`Player`], [`players`], [`Record`] | |
 //! | simulate, compare, solve, find an equilibrium, prove that it ends | [`analysis`] | |
+//! | handle a game whose type is known only at run time | [`erased`] | |
 //! | test and fuzz the rules | `laws` | `laws` |
 //! | seat programs, hold tournaments | `arena` | `arena` |
 //! | play in a browser | `web` | `web` |
@@ -63,6 +64,9 @@
 // Some private items serve only a tool that can be left out. The full build still finds those that serve none.
 #![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
 
+#[macro_use]
+mod debug;
+
 pub mod analysis;
 #[cfg(feature = "arena")]
 pub mod arena;
@@ -71,6 +75,7 @@ pub mod builtin;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod dice;
+pub mod erased;
 pub mod games;
 #[cfg(feature = "laws")]
 pub mod laws;
@@ -80,9 +85,9 @@ pub mod text;
 pub mod web;
 
 mod entry;
-mod erased;
 mod game;
 mod history;
+mod narration;
 mod opening;
 mod options;
 mod outcome;
@@ -94,6 +99,7 @@ mod referee;
 mod report;
 mod scoring;
 mod strategy;
+mod sync;
 mod table;
 mod teams;
 
@@ -101,7 +107,7 @@ mod teams;
 pub use rand;
 
 pub use dice::Dice;
-pub use entry::{Advice, Entry, Setup};
+pub use entry::{Advice, Entry, Metadata, Setup};
 pub use game::{Bounded, Game, Imagine, Seat, Status};
 pub use history::Event;
 pub use options::{Options, SpecError};
@@ -110,7 +116,8 @@ pub use playable::{Picture, Playable, Scene};
 pub use player::{Fault, Player, PlayerError, Turn};
 pub use record::{Foul, Record, RecordError, ReplayError};
 pub use report::PageReport;
-pub use table::{PlayError, Table};
+pub use table::Table;
+pub use table::error::PlayError;
 pub use text::lines::Lines;
 
 /// The Rust in the manual is compiled and run with the doctests.

@@ -1,14 +1,12 @@
 //! The `Player` trait, what a player is given, and how it can fail.
 
 use std::fmt;
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Seeded;
 use crate::history::History;
-use crate::strategy::{MixedStrategy, Strategy};
 use crate::{Event, Game, Outcome, Seat};
 
 /// Chooses actions for one seat. Any closure from a [`Turn`] to an action is a player.
@@ -56,18 +54,7 @@ pub trait Player<G: Game> {
     fn reads_events(&self) -> bool {
         true
     }
-
-    /// Whether its action is certain to be legal. Only this crate's players can say so.
-    #[doc(hidden)]
-    fn is_trusted(&self, _: Internal) -> bool {
-        false
-    }
 }
-
-/// Other crates cannot name this, so they cannot override a method that takes it.
-#[derive(Debug)]
-#[allow(unreachable_pub)]
-pub struct Internal;
 
 impl<G: Game, F: FnMut(Turn<'_, G>) -> G::Action> Player<G> for F {
     #[inline]
@@ -100,30 +87,6 @@ macro_rules! forward_player {
 }
 
 forward_player!(&mut (dyn Player<G> + '_), Box<dyn Player<G> + '_>, Box<dyn Player<G> + Send + '_>);
-
-/// Makes a fresh player for each thread or table.
-pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Player<G> + Send> + Send + Sync>;
-
-/// What a player's description, such as `hold:20`, stands for.
-#[derive(Clone)]
-pub(crate) enum PlayerKind<G: Game> {
-    Human,
-    /// A program: the shell command that starts it, and the folder that it was submitted in, if any.
-    Exec(String, Option<std::path::PathBuf>),
-    Random,
-    Strategy(Strategy<G>),
-    Mixed(MixedStrategy<G>),
-    /// A strategy for the solver, and the player that follows it at a table, where there may be a deadline.
-    Search(Strategy<G>, Factory<G>),
-    /// Any other player.
-    Factory(Factory<G>),
-}
-
-impl<G: Game> PlayerKind<G> {
-    pub(crate) fn cloning(player: impl Player<G> + Clone + Send + Sync + 'static) -> Self {
-        Self::Factory(Arc::new(move || Box::new(player.clone())))
-    }
-}
 
 /// All that a player is given. It holds neither the state nor the table's dice, so nobody can cheat.
 ///
@@ -202,13 +165,7 @@ impl<'a, G: Game> Turn<'a, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Turn<'_, G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut turn = f.debug_struct("Turn");
-        turn.field("seat", &self.seat).field("view", self.view).field("legal", &self.legal);
-        turn.finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Turn<'_, G>, seat, view, legal);
 
 /// Why a player gave no action.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,11 +1,11 @@
-//! Strategies: players that are a function of the view, and so can be judged exactly.
+//! How a seat plays: the policies that a solver can judge exactly, and the players that follow them.
 
 use std::sync::Arc;
 
 use rand::Rng;
 
 use crate::dice::Seeded;
-use crate::{Fault, Game, Player, PlayerError, Turn};
+use crate::{Fault, Game, Player, PlayerError, SpecError, Turn};
 
 /// How far from 1 the sum of a mixed strategy's chances may be, so that thirds can be written as decimals.
 const SUM_TOLERANCE: f64 = 1e-5;
@@ -18,6 +18,45 @@ pub(crate) type Mix<G> = Vec<(<G as Game>::Action, f64)>;
 
 /// A function from what a seat sees to the chance of each action.
 pub(crate) type MixedStrategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> Mix<G> + Send + Sync>;
+
+/// How a seat plays, in a form that a solver can judge.
+#[derive(Clone)]
+pub(crate) enum Policy<G: Game> {
+    /// The best response to the other seats.
+    Best,
+    /// As the seat would if every seat played its best, however the others do play.
+    Optimal,
+    Random,
+    Pure(Strategy<G>),
+    Mixed(MixedStrategy<G>),
+}
+
+pub(crate) type BoxedPlayer<G> = Box<dyn Player<G> + Send>;
+
+/// A player that runs in this process, such as `hold:20`.
+#[derive(Clone)]
+pub(crate) struct PlayerKind<G: Game> {
+    /// Makes a fresh player for each thread or table.
+    pub(crate) make: Arc<dyn Fn() -> Result<BoxedPlayer<G>, SpecError> + Send + Sync>,
+    pub(crate) policy: Option<Policy<G>>,
+}
+
+impl<G: Game> PlayerKind<G> {
+    pub(crate) fn new(
+        player: impl Player<G> + Clone + Send + Sync + 'static,
+        policy: Option<Policy<G>>,
+    ) -> Self {
+        Self { make: Arc::new(move || Ok(Box::new(player.clone()))), policy }
+    }
+
+    pub(crate) fn pure(strategy: Strategy<G>) -> Self {
+        Self::new(PurePlayer(strategy.clone()), Some(Policy::Pure(strategy)))
+    }
+
+    pub(crate) fn mixed(strategy: MixedStrategy<G>) -> Self {
+        Self::new(MixedPlayer(strategy.clone()), Some(Policy::Mixed(strategy)))
+    }
+}
 
 /// The chance that `mix` gives each legal action, unless it is no distribution over them.
 pub(crate) fn chances_of<A: Eq>(legal: &[A], mix: &[(A, f64)]) -> Option<Vec<f64>> {
@@ -41,7 +80,8 @@ pub(crate) fn sample(chances: &[f64], dice: &mut Seeded) -> usize {
 }
 
 /// Plays a mixed strategy with the player's own dice.
-pub(crate) struct MixedPlayer<G: Game>(pub(crate) MixedStrategy<G>);
+#[derive(Clone)]
+struct MixedPlayer<G: Game>(MixedStrategy<G>);
 
 impl<G: Game> Player<G> for MixedPlayer<G> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
@@ -59,9 +99,10 @@ impl<G: Game> Player<G> for MixedPlayer<G> {
     }
 }
 
-pub(crate) struct FixedPlayer<G: Game>(pub(crate) Strategy<G>);
+#[derive(Clone)]
+pub(crate) struct PurePlayer<G: Game>(pub(crate) Strategy<G>);
 
-impl<G: Game> Player<G> for FixedPlayer<G> {
+impl<G: Game> Player<G> for PurePlayer<G> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         Ok((self.0)(turn.game, turn.view))
     }

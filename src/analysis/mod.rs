@@ -1,6 +1,7 @@
 //! What can be learnt of a game: by playing it many times, or by listing all of its positions.
 
 pub(crate) mod listing;
+pub(crate) mod progress;
 pub(crate) mod reports;
 pub(crate) mod search;
 pub(crate) mod simulation;
@@ -9,8 +10,9 @@ pub(crate) mod solvers;
 pub use listing::limit::{Limit, MAX_STATES};
 pub use listing::perft::perft;
 pub use listing::successors::{initial_states, successors};
+pub use progress::Progress;
 pub use reports::sweep::Sweep;
-pub use search::alpha_beta::Proof;
+pub use search::alpha_beta::proof::ProofError;
 pub use simulation::comparison::{
     Comparison, ComparisonError, ComparisonVerdict, Decision, Difference, FoulCount,
 };
@@ -18,15 +20,16 @@ pub use simulation::run::{Simulation, SimulationError};
 pub use simulation::share::Share;
 pub use simulation::stats::{ActionCount, Lengths, Measure, Stats};
 pub use simulation::workers::Workers;
-pub use solvers::hidden::{HiddenSolution, HiddenSolver, InformationSet};
-pub use solvers::open::{Progress, Solution, SolveError, Solver};
+pub use solvers::answer::Answer;
+pub use solvers::builder::SolverBuilder;
+pub use solvers::hidden::{Hidden, HiddenError, HiddenSolution, HiddenSolver, InformationSet};
+pub use solvers::open::{Open, Proof, Solution, SolveError, Solver};
 pub use solvers::termination::{Method, Termination, Verdict};
 pub(crate) use {
     listing::all_rolls::AllRolls,
-    listing::space::Policy,
+    progress::OnProgress,
     search::alpha_beta::{Budget, MAX_DEPTH, Search},
     search::fingerprint::Fingerprint,
     simulation::interval::Z,
-    solvers::hidden::{HiddenPolicy, TOLERANCE},
-    solvers::open::OnProgress,
+    solvers::hidden::TOLERANCE,
 };

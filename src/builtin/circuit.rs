@@ -11,7 +11,7 @@ use crate::dice::Glibc;
 use crate::games::circuit::{self, BoardCircuit, Landings, most_landings};
 use crate::players::Console;
 
-const MAX_SPOTS: u64 = BoardCircuit::MOST_SPOTS as u64;
+const MAX_SPOTS: u64 = BoardCircuit::MAX_SPOTS as u64;
 const MAX_LAPS: u64 = 1_000_000_000_000;
 
 /// Count where a piece lands as it laps a board; asks for what is not given

@@ -101,6 +101,17 @@ impl Context {
         Ok(out.flush()?)
     }
 
+    /// Prints a result, and then fails if there is a `problem`, even if printing failed.
+    pub(super) fn conclude(
+        &self,
+        json: &impl Serialize,
+        text: impl Display,
+        problem: Option<String>,
+    ) -> Result<(), Error> {
+        let printed = self.print(json, text);
+        problem.map_or(printed, |problem| Err(Error::failed(problem)))
+    }
+
     /// Checks, before any long work, that [`write_file`](Self::write_file) can write to this path.
     ///
     /// # Errors

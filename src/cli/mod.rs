@@ -11,21 +11,17 @@
 
 mod commands;
 mod context;
-mod entrants;
 mod error;
 mod interrupt;
-mod lineup;
 mod narrator;
 mod output;
 mod outside;
 mod parse;
 mod progress;
 mod registry;
-mod shell;
 mod slurm;
 mod vary;
 
-use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -38,6 +34,7 @@ pub use context::Context;
 pub use error::Error;
 
 use crate::arena::{Dialect, erase_dialect};
+use crate::erased::AnyEntry;
 use crate::{Entry, Playable};
 #[cfg(feature = "web")]
 use commands::web;
@@ -108,17 +105,15 @@ impl Cli {
 
     /// Adds a game.
     #[must_use]
-    pub fn game<G: Playable>(mut self, entry: Entry<G>) -> Self {
-        self.registry.0.push(Registered { entry: Arc::new(entry), xml: None });
+    pub fn game(mut self, entry: impl Into<AnyEntry>) -> Self {
+        self.registry.0.push(Registered { entry: entry.into(), xml: None });
         self
     }
 
     /// Adds a game that has a protocol of its own, for `--listen-xml` and `join --xml`.
     #[must_use]
     pub fn game_with_xml<G: Playable>(mut self, entry: Entry<G>, dialect: impl Dialect<G>) -> Self {
-        self.registry
-            .0
-            .push(Registered { entry: Arc::new(entry), xml: Some(erase_dialect(Arc::new(dialect))) });
+        self.registry.0.push(Registered { entry: entry.into(), xml: Some(erase_dialect(Arc::new(dialect))) });
         self
     }
 
@@ -226,8 +221,4 @@ fn common_options_first(command: clap::Command) -> clap::Command {
         .fold(context::Common::augment_args(command), |command, id| command.mut_arg(id, |arg| arg))
 }
 
-impl fmt::Debug for Cli {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cli").field("name", &self.root.get_name()).finish_non_exhaustive()
-    }
-}
+debug_fields!(Cli);

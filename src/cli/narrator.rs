@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::erased::{AnyGame, Narration};
+use crate::erased::AnyGame;
+use crate::narration::Narration;
 use crate::{Dice, Outcome, Seat, Table};
 
 pub(super) struct Narrator<'a> {

@@ -7,7 +7,10 @@ use std::time::Duration;
 use super::context::note;
 use super::registry::Registry;
 use super::{Error, parse};
-use crate::arena::{Launcher, Listener, Logs, News, Protocol, Sandbox, Sandboxed, TimeLimits};
+use crate::arena::{Launcher, Listener, News, Protocol, Sandbox, TimeLimits};
+use crate::erased::AnyGame;
+use crate::players::{Contender, Solutions};
+use crate::sync::lock;
 
 pub(super) const OUTSIDE_HEADING: &str = "Options for outside players";
 pub(super) const REMOTE_HEADING: &str = "Options for remote players";
@@ -37,16 +40,16 @@ pub(super) struct LaunchArgs {
 }
 
 impl LaunchArgs {
-    /// Who is sandboxed, if the user has said.
-    pub(super) fn sandboxed(&self) -> Option<Sandboxed> {
-        self.sandbox.then_some(Sandboxed::All).or(self.no_sandbox.then_some(Sandboxed::None))
-    }
-
-    /// A sandbox that hides the logs and the `secrets`.
+    /// The sandbox that was asked for, which hides the `secrets`.
     pub(super) fn sandbox(&self, secrets: &[Option<&PathBuf>]) -> Sandbox {
-        let sandbox = self.memory.into_iter().fold(Sandbox::new(), Sandbox::memory);
-        let sandbox = self.sandbox_read.iter().fold(sandbox, Sandbox::allow_read);
-        secrets.iter().copied().flatten().chain(&self.logs).fold(sandbox, Sandbox::hide)
+        let sandbox = match (self.sandbox, self.no_sandbox) {
+            (true, _) => Sandbox::new(),
+            (_, true) => Sandbox::none(),
+            _ => Sandbox::for_submissions(),
+        };
+        let sandbox =
+            self.sandbox_read.iter().fold(sandbox.with(self.memory, Sandbox::memory), Sandbox::allow_read);
+        secrets.iter().copied().flatten().fold(sandbox, Sandbox::hide)
     }
 
     pub(super) fn launcher(
@@ -54,17 +57,44 @@ impl LaunchArgs {
         limits: TimeLimits,
         secrets: &[Option<&PathBuf>],
     ) -> Result<Launcher, Error> {
-        let news = News::new(note);
-        Ok(Launcher {
-            limits,
-            logs: self.logs.as_deref().map(|folder| Logs::open(folder, &news)).transpose()?,
-            sandboxed: self.sandboxed().unwrap_or_default(),
-            sandbox: self.sandbox(secrets),
-            news,
-            ..Launcher::default()
-        })
+        Ok(Launcher::new(limits, self.sandbox(secrets), self.logs.as_deref(), News::new(note))?)
     }
 }
+
+/// The players of `simulate` and `compare`, and on how many threads at most they can play.
+///
+/// A program may remember earlier games, so the games that it plays must not depend on the threads.
+pub(super) fn lineup(
+    game: &AnyGame,
+    specs: &[impl AsRef<str>],
+    solutions: &Solutions,
+    launcher: &Launcher,
+) -> Result<(Vec<Contender<AnyGame>>, usize), Error> {
+    let (mut players, mut threads) = (game.lineup(specs, solutions)?, usize::MAX);
+    for player in &mut players {
+        if let Some(program) = launcher.enlist(game, player)? {
+            threads = 1;
+            // A program that cannot start is an error, and not a foul in every game.
+            if let Some(failure) = lock(&program).prepare()? {
+                return Err(Error::failed(format!("{} does not start: {}", player.name, failure.error)));
+            }
+        }
+        player.player()?;
+    }
+    Ok((players, threads))
+}
+
+/// Passes an option on to a builder, if it was given.
+pub(super) trait With: Sized {
+    fn with<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
+        match value {
+            Some(value) => set(self, value),
+            None => self,
+        }
+    }
+}
+
+impl<B> With for B {}
 
 /// A tournament's clock.
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::analysis::{OnProgress, Progress};
-use crate::arena::lock;
+use crate::analysis::Progress;
+use crate::sync::lock;
 
 const DELAY: Duration = Duration::from_millis(500);
 
@@ -47,24 +47,21 @@ impl SolverProgress {
         Self(Arc::new((DelayedBar::new(None, "{elapsed}: {wide_msg}"), Mutex::default())))
     }
 
-    pub(crate) fn callback(&self) -> OnProgress {
+    pub(crate) fn callback(&self) -> impl Fn(Progress) + Send + Sync + use<> {
         let (shared, is_terminal) = (Arc::clone(&self.0), io::stderr().is_terminal());
-        Arc::new(move |progress| {
+        move |progress| {
             *lock(&shared.1) = Some(progress);
             if is_terminal {
                 shared.0.get().set_message(progress.to_string());
             }
-        })
+        }
     }
 
-    /// Clears the line, and returns the latest report.
-    pub(crate) fn finish(self) -> Option<Progress> {
+    pub(crate) fn latest(&self) -> Option<Progress> {
         *lock(&self.0.1)
     }
-}
 
-impl Drop for SolverProgress {
-    fn drop(&mut self) {
+    pub(crate) fn clear(&self) {
         self.0.0.clear();
     }
 }

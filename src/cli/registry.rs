@@ -12,7 +12,7 @@ use crate::options::split_spec;
 pub(crate) struct Registry(pub(crate) Vec<Registered>);
 
 pub(crate) struct Registered {
-    pub(crate) entry: Arc<dyn AnyEntry>,
+    pub(crate) entry: AnyEntry,
     pub(crate) xml: Option<Arc<dyn Dialect<AnyGame>>>,
 }
 
@@ -22,19 +22,19 @@ impl Registry {
         let (name, _) = split_spec(spec);
         let found = self.0.iter().find(|game| game.entry.has_name(&name));
         found.ok_or_else(|| {
-            SpecError::unknown("game", &name, self.0.iter().map(|game| game.entry.meta().name))
+            SpecError::unknown("game", &name, self.0.iter().map(|game| &game.entry.meta().name))
         })
     }
 
     /// Builds the game of `name[:options]`, with a seat for each of `players` unless that is 0.
     pub(crate) fn build(&self, spec: &str, players: usize) -> Result<AnyGame, SpecError> {
-        self.find(spec)?.entry.build(split_spec(spec).1.parse()?, (players > 0).then_some(players))
+        self.find(spec)?.entry.setup(split_spec(spec).1.parse()?, (players > 0).then_some(players))
     }
 
     /// The XML protocol of the game that `spec` names.
     pub(crate) fn xml(&self, spec: &str) -> Result<Arc<dyn Dialect<AnyGame>>, Error> {
         let Registered { entry, xml } = self.find(spec)?;
-        let name = entry.meta().name;
+        let name = &entry.meta().name;
         xml.clone()
             .ok_or_else(|| Error::usage(format!("{name} has no XML protocol; its players speak JSON Lines")))
     }

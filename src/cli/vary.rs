@@ -9,10 +9,10 @@ use super::output::Files;
 use super::registry::Registry;
 use super::{Context, Error, interrupt};
 use crate::analysis::Sweep;
-use crate::arena::lock;
 use crate::erased::ChartFormat;
 use crate::options::split_spec;
-use crate::players::split_label;
+use crate::players::{Solutions, split_label};
+use crate::sync::lock;
 use crate::text;
 
 const MAX_VALUES: usize = 1000;
@@ -141,10 +141,9 @@ impl Vary {
             let players: Vec<_> = call.players.iter().map(fill).collect();
             let spec = self.fill(&call.game, value).unwrap_or_else(|| call.game.clone());
             let game = registry.build(&spec, players.len())?;
-            // To make `optimal` is to solve the game, which must wait for its own run.
-            let is_cheap =
-                |player: &&String| !is_exempt(player) && text::fold(split_label(player).1) != "optimal";
-            game.lineup(&players.iter().filter(is_cheap).collect::<Vec<_>>())?;
+            let specs =
+                Vec::from_iter(players.iter().map(String::as_str).filter(|player| !is_exempt(player)));
+            game.tools().contenders(&specs, &Solutions::new(1))?;
             Ok(Call { game: spec, players })
         };
         self.values.iter().map(|value| check(value).map_err(|error| self.blame(value, error))).collect()

@@ -1,7 +1,6 @@
 //! The default dice: fair, fast, and repeatable from a seed.
 
 use std::convert::Infallible;
-use std::fmt;
 
 use rand::{Rng, SeedableRng, TryRng};
 use rand_chacha::ChaCha8Rng;
@@ -181,9 +180,5 @@ impl TryRng for Seeded {
     }
 }
 
-/// Shows nothing, so that a log cannot give away the rolls to come.
-impl fmt::Debug for Seeded {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Seeded").finish_non_exhaustive()
-    }
-}
+// It shows no field, so that a log cannot give away the rolls to come.
+debug_fields!(Seeded);

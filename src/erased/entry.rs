@@ -1,99 +1,94 @@
 //! An [`Entry`] of any game.
 
-use super::AnyGame;
-use crate::dice::Script;
-use crate::entry::Metadata;
-use crate::options::Values;
-use crate::{Entry, Options, Playable, Record, ReplayError, SpecError, Table};
-use crate::{options::Settings, players::PlayerListing};
+use std::sync::Arc;
 
-pub(crate) trait AnyEntry: Send + Sync {
-    fn meta(&self) -> &Metadata;
-    fn is_solvable(&self) -> bool;
-    fn is_searchable(&self) -> bool;
-    /// The JavaScript of the game's [`Scene`](crate::Scene).
-    fn script(&self) -> Option<&'static str>;
-    /// Builds the game with a seat for each of `players`, if that number is known.
-    fn build(&self, options: Options, players: Option<usize>) -> Result<AnyGame, SpecError>;
+use super::game::AnyGame;
+use crate::dice::Script;
+use crate::options::Values;
+use crate::{Entry, Metadata, Options, Playable, Record, ReplayError, Setup, SpecError, Table};
+
+type Build = dyn Fn(Options, Option<usize>) -> Result<AnyGame, SpecError> + Send + Sync;
+
+/// An [`Entry`] of any game.
+#[derive(Clone)]
+pub struct AnyEntry {
+    meta: Metadata,
+    build: Arc<Build>,
+    forbids_paths: bool,
 }
 
-impl<G: Playable> AnyEntry for Entry<G> {
-    fn meta(&self) -> &Metadata {
+impl<G: Playable> From<Entry<G>> for AnyEntry {
+    fn from(entry: Entry<G>) -> Self {
+        let (meta, entry) = (entry.meta.clone(), Arc::new(entry));
+        let build =
+            move |options, players| Ok(AnyGame(Arc::new(Setup::new(Arc::clone(&entry), options, players)?)));
+        Self { meta, build: Arc::new(build), forbids_paths: false }
+    }
+}
+
+impl AnyEntry {
+    /// The game's name, and what else does not depend on its options.
+    pub fn meta(&self) -> &Metadata {
         &self.meta
     }
 
-    fn is_solvable(&self) -> bool {
-        self.as_state.is_some()
-    }
-
-    fn is_searchable(&self) -> bool {
-        self.imagine.is_some()
-    }
-
-    fn script(&self) -> Option<&'static str> {
-        self.scene.map(|(script, _)| script)
-    }
-
-    fn build(&self, options: Options, players: Option<usize>) -> Result<AnyGame, SpecError> {
-        Ok(AnyGame::new(&self.setup_for(options, players)?))
-    }
-}
-
-impl dyn AnyEntry {
-    /// Builds the game from options as a record or a host gives them.
-    pub(crate) fn restore(&self, values: &Values, players: usize) -> Result<AnyGame, SpecError> {
-        self.build(Options::from_values(values)?, Some(players))
+    /// Builds the game, with a seat for each of `players` if that number is known.
+    ///
+    /// # Errors
+    ///
+    /// As [`Entry::setup`].
+    pub fn setup(&self, mut options: Options, players: Option<usize>) -> Result<AnyGame, SpecError> {
+        options.settings.forbids_paths = self.forbids_paths;
+        (self.build)(options, players)
     }
 
     /// As [`Record::replay`].
-    pub(crate) fn replay(
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn replay(
         &self,
         record: &Record,
         observer: &mut dyn FnMut(&Table<AnyGame, Script>),
     ) -> Result<Table<AnyGame, Script>, ReplayError> {
-        record.check_rules(self.meta())?;
-        let game = self.restore(&record.body.options, record.players().len())?;
-        record.replay_in(game.clone(), &|action| game.read_action(&action.to_string()).ok(), observer)
+        record.check_rules(&self.meta)?;
+        self.restore(&record.body.options, record.players().len())?.replay(record, observer)
     }
-}
 
-/// What `games` and the page show of a game.
-#[derive(serde::Serialize)]
-pub(crate) struct Listing {
-    pub(crate) name: &'static str,
-    pub(crate) aliases: Vec<&'static str>,
-    pub(crate) about: &'static str,
-    /// Each option with its value.
-    pub(crate) options: Settings,
-    pub(crate) players: Vec<PlayerListing>,
-    opponent: &'static str,
-    solvable: bool,
-    searchable: bool,
-}
+    /// The same entry, for options that come from somebody who may not name the user's files.
+    pub(crate) fn without_paths(self) -> Self {
+        Self { forbids_paths: true, ..self }
+    }
 
-impl dyn AnyEntry {
+    /// Builds the game from options as a record or a host gives them.
+    pub(crate) fn restore(&self, values: &Values, players: usize) -> Result<AnyGame, SpecError> {
+        self.setup(Options::from_values(values)?, Some(players))
+    }
+
     pub(crate) fn has_name(&self, name: &str) -> bool {
-        let meta = self.meta();
-        meta.aliases.iter().chain([&meta.name]).any(|own| own.eq_ignore_ascii_case(name))
+        self.meta.aliases.iter().chain([&self.meta.name]).any(|own| own.to_lowercase() == name.to_lowercase())
     }
 }
 
 impl AnyGame {
-    pub(crate) fn default_opponent(&self) -> &'static str {
-        self.opponent().unwrap_or(if self.entry().is_searchable() { "mcts" } else { "random" })
+    /// Replays a record that was made of this game, with these options.
+    pub(crate) fn replay(
+        &self,
+        record: &Record,
+        observer: &mut dyn FnMut(&Table<Self, Script>),
+    ) -> Result<Table<Self, Script>, ReplayError> {
+        record.replay_in(self.clone(), &|action| self.read_action(&action.to_string()).ok(), observer)
     }
 
-    pub(crate) fn listing(&self) -> Listing {
-        let (entry, meta) = (self.entry(), self.entry().meta());
-        Listing {
-            name: meta.name,
-            aliases: meta.aliases.clone(),
-            about: meta.about,
-            options: self.settings().clone(),
-            players: self.list_players(),
-            opponent: self.default_opponent(),
-            solvable: entry.is_solvable(),
-            searchable: entry.is_searchable(),
-        }
+    /// What `games` and the page show of it.
+    pub(crate) fn listing(&self, players: &[crate::players::PlayerListing]) -> serde_json::Value {
+        let Metadata { name, aliases, about, is_solvable, is_searchable, .. } = self.meta();
+        serde_json::json!({
+            "name": name, "aliases": aliases, "about": about, "options": self.settings(), "players": players,
+            "opponent": self.opponent(), "solvable": is_solvable, "searchable": is_searchable,
+        })
     }
 }
+
+debug_fields!(AnyEntry, meta);

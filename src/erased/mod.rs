@@ -1,23 +1,32 @@
 //! Games whose type is known only at run time.
 //!
-//! [`AnyGame`] is itself a [`Game`](crate::Game), whose states, actions and views are boxed. The
-//! laws, the arena, the server and the commands are written for it alone, so they are compiled
-//! once, in this crate. A user's crate compiles only the small adapters here, and the hot paths
-//! that `hot_paths.rs` calls with the game's own types.
+//! [`AnyGame`] is itself a [`Game`](crate::Game), whose states, actions and views are boxed. The laws, the arena, the
+//! server and the commands are written for it alone, so they are compiled once, in this crate. A user's crate compiles
+//! only small adapters, and the [`Tools`] that would be too slow on boxed values.
+//!
+//! ```
+//! use tabletop::erased::AnyEntry;
+//! use tabletop::games::{pig, tsuro};
+//! use tabletop::{Table, players::Solutions};
+//!
+//! for entry in [AnyEntry::from(pig::entry()), tsuro::entry().into()] {
+//!     let game = entry.setup("seats=2".parse()?, None)?;
+//!     let lineup = game.lineup(&["random", "mcts:playouts=10"], &Solutions::new(1))?;
+//!     let mut table = Table::new(game.clone(), 1);
+//!     table.play(&mut [lineup[0].player()?, lineup[1].player()?])?;
+//!     println!("{}", game.show(&table.view(0), &["Ann".into(), "Bo".into()]));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod entry;
 mod game;
-mod hot_paths;
-mod narration;
 mod player;
+mod rules;
+mod tools;
 mod value;
 
-pub(crate) use entry::AnyEntry;
-pub(crate) use entry::Listing;
-pub(crate) use game::AnyGame;
-pub(crate) use hot_paths::{ChartFormat, Lineup, SimulationPlan};
-pub(crate) use narration::Told;
-pub(crate) use narration::describe_event;
-pub(crate) use narration::{Narration, describe_outcome};
+pub use entry::AnyEntry;
+pub use game::{AnyGame, AnySolution, ChartFormat, Rules, Tools};
 pub(crate) use player::{ErasedPlayer, TypedPlayer};
-pub(crate) use value::{AnyAction, AnyState, AnyView};
+pub use value::{AnyAction, AnyState, AnyView};

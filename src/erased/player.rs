@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::game::{erase_actions, typed_actions};
-use super::{AnyAction, AnyGame, AnyView};
-use crate::player::{Factory, Past, PlayerKind};
-use crate::players::Contender;
-use crate::strategy::Strategy;
+use super::game::AnyGame;
+use super::value::{AnyAction, AnyView, WRONG_GAME, typed_actions};
+use crate::analysis::InformationSet;
+use crate::player::Past;
+use crate::players::{Console, Contender, Human, Solutions};
+use crate::strategy::{PlayerKind, Policy};
 use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, Turn};
 
 /// A player of `G`, at a table of [`AnyGame`].
@@ -93,29 +94,41 @@ impl<G: Playable, P: Player<AnyGame>> Player<G> for TypedPlayer<P> {
     }
 }
 
-impl<G: Playable> PlayerKind<G> {
-    pub(super) fn erase(self) -> PlayerKind<AnyGame> {
-        let erase_strategy = |strategy: Strategy<G>| -> Strategy<AnyGame> {
-            Arc::new(move |game: &AnyGame, view: &AnyView| AnyAction::new(strategy(game.get(), view.get())))
+impl<G: Playable> Contender<G> {
+    /// The same player, for the [`AnyGame`] of its game.
+    pub fn erase(self) -> Contender<AnyGame> {
+        let Self { name, spec, kind, is_exact, .. } = self;
+        let typed = kind.clone().map(|kind| Arc::new(kind) as _);
+        let erase = |PlayerKind { make, .. }: PlayerKind<G>| PlayerKind {
+            make: Arc::new(move || Ok(Box::new(ErasedPlayer::new(make()?)))),
+            policy: None,
         };
-        let erase_factory =
-            |make: Factory<G>| -> Factory<AnyGame> { Arc::new(move || Box::new(ErasedPlayer::new(make()))) };
-        match self {
-            Self::Human => PlayerKind::Human,
-            Self::Exec(command, folder) => PlayerKind::Exec(command, folder),
-            Self::Random => PlayerKind::Random,
-            Self::Strategy(strategy) => PlayerKind::Strategy(erase_strategy(strategy)),
-            Self::Mixed(strategy) => PlayerKind::Mixed(Arc::new(move |game: &AnyGame, view: &AnyView| {
-                erase_actions(strategy(game.get(), view.get()))
-            })),
-            Self::Search(strategy, make) => PlayerKind::Search(erase_strategy(strategy), erase_factory(make)),
-            Self::Factory(make) => PlayerKind::Factory(erase_factory(make)),
-        }
+        Contender { name, spec, kind: kind.map(erase), is_exact, typed }
     }
 }
 
-impl<G: Playable> Contender<G> {
-    pub(crate) fn erase(self) -> Contender<AnyGame> {
-        Contender { name: self.name, spec: self.spec, kind: self.kind.erase() }
+impl Contender<AnyGame> {
+    pub(super) fn typed<G: Game>(&self) -> Option<&PlayerKind<G>> {
+        Some(self.typed.as_ref()?.downcast_ref().expect(WRONG_GAME))
+    }
+
+    pub(super) fn policy<G: Game>(&self) -> Option<&Policy<G>> {
+        self.typed()?.policy.as_ref()
+    }
+}
+
+impl Human<AnyGame> {
+    /// As [`Human::new`], for an erased game.
+    pub fn for_any(console: Console, game: &AnyGame, solutions: &Solutions, names: &[String]) -> Self {
+        let (meta, hint, known) =
+            (game.meta().clone(), game.tools().hinter(solutions), InformationSet::default());
+        Self {
+            console,
+            names: names.into(),
+            meta,
+            prompt: |game, view, legal, names| game.prompt(view, legal, names),
+            hint,
+            known,
+        }
     }
 }

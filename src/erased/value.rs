@@ -9,28 +9,31 @@ use rustc_hash::FxBuildHasher;
 use serde::ser::{Error, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-pub(crate) type AnyState = Erased<dyn Hashed>;
-pub(crate) type AnyAction = Erased<dyn Action>;
-pub(crate) type AnyView = Erased<dyn View>;
+/// A state of any game.
+pub type AnyState = Erased<dyn Hashed>;
+/// An action of any game. It displays as the action does, and `serde_json` can write it.
+pub type AnyAction = Erased<dyn Action>;
+/// A view of any game. `serde_json` can write it.
+pub type AnyView = Erased<dyn View>;
 
 /// An immutable value behind a trait object. It compares, hashes and prints as that value does.
-pub(crate) struct Erased<T: ?Sized>(Arc<T>);
+pub struct Erased<T: ?Sized>(Arc<T>);
 
-pub(crate) trait Value: Any + Debug + Send + Sync {
+pub trait Value: Any + Debug + Send + Sync {
     fn as_any(&self) -> &dyn Any;
     fn equals(&self, other: &dyn Any) -> bool;
 }
 
-pub(crate) trait Hashed: Value {
+pub trait Hashed: Value {
     fn hash_code(&self) -> u64;
 }
 
-pub(crate) trait Json {
+pub trait Json {
     fn json(&self) -> serde_json::Result<Box<RawValue>>;
 }
 
-pub(crate) trait Action: Value + Json + Display {}
-pub(crate) trait View: Hashed + Json {}
+pub trait Action: Value + Json + Display {}
+pub trait View: Hashed + Json {}
 
 impl<T: Any + Eq + Debug + Send + Sync> Value for T {
     fn as_any(&self) -> &dyn Any {
@@ -87,7 +90,7 @@ pub(super) const WRONG_GAME: &str = "an erased value is used only with the game 
 
 impl<T: ?Sized + Value> Erased<T> {
     /// The value, as its own type.
-    pub(crate) fn get<V: Any>(&self) -> &V {
+    pub fn get<V: Any>(&self) -> &V {
         T::as_any(&self.0).downcast_ref().expect(WRONG_GAME)
     }
 }
@@ -129,4 +132,14 @@ impl<T: ?Sized + Json> Serialize for Erased<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         T::json(&self.0).map_err(Error::custom)?.serialize(serializer)
     }
+}
+
+/// Copies of the actions, as their own type.
+pub(super) fn typed_actions<A: Any + Clone>(actions: &[AnyAction]) -> Vec<A> {
+    actions.iter().map(|action| action.get::<A>().clone()).collect()
+}
+
+/// Erases actions that each come with a figure.
+pub(super) fn erase_actions<T>(actions: Vec<(impl Action, T)>) -> Vec<(AnyAction, T)> {
+    actions.into_iter().map(|(action, figure)| (AnyAction::new(action), figure)).collect()
 }

@@ -1,11 +1,10 @@
 //! A test case: a whole game as a few numbers, any values of which are valid.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 
-use super::Suite;
 use crate::Dice;
 use crate::dice::{self, Seeded, sealed::Sealed};
 
@@ -29,8 +28,10 @@ pub(super) struct Move {
 }
 
 impl Case {
-    pub(super) fn strategy(suite: &Suite, lengths: Range<usize>) -> impl Strategy<Value = Self> + use<> {
-        let options: Vec<_> = suite.varied.iter().map(|(_, range)| range.clone()).collect();
+    pub(super) fn strategy(
+        options: Vec<RangeInclusive<u64>>,
+        lengths: Range<usize>,
+    ) -> impl Strategy<Value = Self> + use<> {
         // Uniformly random players never repeat one action for long, so half the games favour one choice.
         let bias = (any::<u8>(), 0..6u16);
         let moves = vec(any::<(u8, u16, u32)>(), lengths);
@@ -44,7 +45,7 @@ impl Case {
         })
     }
 
-    pub(super) fn from_bytes(mut bytes: &[u8], suite: &Suite) -> Self {
+    pub(super) fn from_bytes(mut bytes: &[u8], ranges: &[RangeInclusive<u64>], longest: usize) -> Self {
         let mut number = |width: usize| {
             let taken = bytes.split_off(..width.min(bytes.len())).unwrap_or_default();
             taken.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
@@ -54,17 +55,13 @@ impl Case {
             let raw = number(spread.checked_ilog2().map_or(0, |bits| bits as usize / 8 + 1));
             low + spread.checked_add(1).map_or(raw, |values| raw % values)
         };
-        let options = suite.varied.iter().map(|(_, range)| option(*range.start(), *range.end())).collect();
+        let options = ranges.iter().map(|range| option(*range.start(), *range.end())).collect();
         let opening = number(4) as u32;
         let to_move = |&[a, b, ref dice @ ..]: &[u8; 6]| Move {
             choice: u16::from_le_bytes([a, b]),
             dice: u32::from_le_bytes(*dice),
         };
-        Self {
-            options,
-            opening,
-            moves: bytes.as_chunks().0.iter().take(suite.longest).map(to_move).collect(),
-        }
+        Self { options, opening, moves: bytes.as_chunks().0.iter().take(longest).map(to_move).collect() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that reaches a seat from one position, and the law that a stated secret changes none of it.
 
-use super::failure::Breach;
+use super::breach::Breach;
 use super::position::legal_actions;
 use crate::dice::Seeded;
 use crate::erased::{AnyGame, AnyState};
@@ -75,7 +75,7 @@ impl Shown {
             return Ok(true);
         };
         let (name, [was, is]) =
-            (game.entry().meta().secrets[secret], [was, is].map(|shown| text::shorten(shown, MAX_QUOTED)));
+            (&game.meta().laws.secrets[secret], [was, is].map(|shown| text::shorten(shown, MAX_QUOTED)));
         let detail = format!(
             "seat {} learns of `{name}` through its {channel}.\n  In {state:?}\n  it gets {was}\n  In {changed:?}\n  it gets {is}",
             self.seat + 1

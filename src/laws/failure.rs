@@ -4,32 +4,17 @@ use std::fmt;
 use std::fs::File;
 use std::io::Write;
 
-use super::judge::Trial;
+use super::breach::Breach;
+use super::trial::Trial;
 use crate::dice::Roll;
 use crate::{Record, panics, text};
-
-/// A broken law or a warning, without its game.
-#[derive(Clone, Debug)]
-pub(super) struct Breach {
-    pub(super) law: &'static str,
-    pub(super) detail: String,
-}
-
-pub(super) fn require(holds: bool, law: &'static str, detail: impl FnOnce() -> String) -> Result<(), Breach> {
-    if holds { Ok(()) } else { Err(Breach { law, detail: detail() }) }
-}
-
-/// Runs some of the game's code, and turns a panic into a breach of the law `panic`.
-pub(super) fn guard<T>(work: impl FnOnce() -> Result<T, Breach>) -> Result<T, Breach> {
-    panics::catch(work).unwrap_or_else(|detail| Err(Breach { law: "panic", detail }))
-}
 
 /// A broken law or a warning, with a short game that shows it. It displays that game move by move.
 ///
 /// ```
 /// use tabletop::{games::pig, laws::Laws};
 ///
-/// let failure = Laws::new(pig::entry()).always("no points", |_, state| state.turn_total() == 0).check().unwrap_err();
+/// let failure = Laws::new(pig::entry()).always("no points", |_, state| state.turn_total() == 0).run().unwrap_err();
 /// assert_eq!((failure.law(), failure.moves()), ("no points", 1));
 /// ```
 #[derive(Clone)]

@@ -2,28 +2,20 @@
 
 use std::collections::HashMap;
 
+use super::breach::{Breach, guard, require};
 use super::case::{Case, Digits, Move};
-use super::failure::{Breach, guard, require};
 use super::position::Position;
+use super::suite::{Step, Suite};
 use super::summary::Coverage;
 use super::trace::Trace;
+use super::trial::Trial;
 use super::warnings::{Memory, Warning};
-use super::{Step, Suite, channels, totals};
+use super::{channels, totals};
 use crate::dice::{Logged, Roll, Seeded};
-use crate::erased::{AnyAction, AnyGame, AnyState};
+use crate::erased::{AnyGame, AnyState};
 use crate::history::History;
 use crate::teams::Teams;
-use crate::{Dice, Game, Outcome, Record, SpecError, Status, panics};
-
-/// A case, as far as it was played.
-pub(super) struct Trial {
-    pub(super) game: AnyGame,
-    pub(super) history: History<AnyAction>,
-    /// The last position that the rules produced, lawful or not.
-    pub(super) state: Option<AnyState>,
-    /// Whether that position comes after all of `history`. It does not if the last rule panicked.
-    pub(super) is_up_to_date: bool,
-}
+use crate::{Dice, Game, Outcome, Record, SpecError, panics};
 
 pub(super) struct Judge<'a> {
     pub(super) suite: &'a Suite,
@@ -91,7 +83,7 @@ impl<'a> Judge<'a> {
         }
         self.coverage.add_game(&case.options, &states, position.outcome.as_ref());
         if matches!(self.target, None | Some("replay" | "panic")) {
-            check_replay(trial, &position.state)?;
+            check_replay(self.suite, trial, &position.state)?;
         }
 
         let trace = Trace::new(&trial.game, &trial.history, &states);
@@ -260,26 +252,11 @@ fn check_bound(game: &AnyGame, before: &AnyState, after: &AnyState) -> Result<()
     })
 }
 
-fn check_replay(trial: &Trial, end: &AnyState) -> Result<(), Breach> {
+fn check_replay(suite: &Suite, trial: &Trial, end: &AnyState) -> Result<(), Breach> {
     let replay = || -> Result<_, Box<dyn std::error::Error>> {
         let written = trial.record().ok_or("no record could be written")?.to_json();
-        Ok(trial.game.entry().replay(&Record::from_json(&written)?, &mut |_| {})?)
+        Ok(suite.entry.replay(&Record::from_json(&written)?, &mut |_| {})?)
     };
     let table = replay().map_err(|error| Breach { law: "replay", detail: error.to_string() })?;
     require(table.state() == end, "replay", || format!("its record replays to {:?}", table.state()))
-}
-
-impl Trial {
-    /// The game so far, as a record that opens: without a last step whose rule panicked.
-    pub(super) fn record(&self) -> Option<Record> {
-        let (game, state) = (&self.game, self.state.as_ref()?);
-        let outcome = match panics::catch(|| game.status(state)) {
-            Ok(Status::Over(outcome)) if outcome.suits(game.seats()) => Some(outcome),
-            _ => None,
-        };
-        let (meta, names) = (game.entry().meta(), channels::seat_names(game));
-        let mut record = Record::of_history(meta, game.settings(), &self.history, names, outcome).ok()?;
-        record.body.steps.truncate(self.history.len().saturating_sub(usize::from(!self.is_up_to_date)));
-        Some(record)
-    }
 }

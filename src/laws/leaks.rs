@@ -147,15 +147,17 @@ pub(super) fn action_leak(trace: &Trace<'_>) -> Option<String> {
 }
 
 /// The stated secret, if any, whose function can change the state after `event` into `varied`.
-fn stated_secret(trace: &Trace<'_>, event: usize, varied: &AnyState, seat: Seat) -> Option<&'static str> {
+fn stated_secret(trace: &Trace<'_>, event: usize, varied: &AnyState, seat: Seat) -> Option<String> {
     let (game, real, dice) = (trace.game, &trace.states[event], &mut Seeded::new(event as u64));
     let mut gives_varied = |secret| {
         let mut changed = real.clone();
         game.change_secret(secret, &mut changed, seat, dice);
         changed == *varied
     };
-    let mut secrets = game.entry().meta().secrets.iter().enumerate().filter(|_| !game.is_terminal(real));
-    secrets.find(|&(secret, _)| (0..SECRET_SAMPLES).any(|_| gives_varied(secret))).map(|(_, name)| *name)
+    let mut secrets = game.meta().laws.secrets.iter().enumerate().filter(|_| !game.is_terminal(real));
+    secrets
+        .find(|&(secret, _)| (0..SECRET_SAMPLES).any(|_| gives_varied(secret)))
+        .map(|(_, name)| name.clone())
 }
 
 /// The event at which a variation comes to light for `seat`, as a sealed action would.
@@ -197,7 +199,7 @@ pub(super) fn roll_leak(trace: &Trace<'_>) -> Option<String> {
 /// A remark or a scene's open part, which everybody gets, depends on the view that it is made from.
 pub(super) fn public_leak(trace: &Trace<'_>) -> Option<String> {
     let game = trace.game;
-    let others = game.seats().checked_sub(1).filter(|&others| others > 0 && !game.entry().is_solvable())?;
+    let others = game.seats().checked_sub(1).filter(|&others| others > 0 && !game.meta().is_solvable)?;
     for (event, state) in trace.states.iter().enumerate().filter(|(_, state)| !game.is_terminal(state)) {
         // Comparing every seat in every position would be slow, so the others take turns.
         let seats = [0, 1 + event % others];

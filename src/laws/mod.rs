@@ -6,65 +6,38 @@
 //! Laws::new(pig::entry()).assert();
 //! ```
 //!
-//! Each law has a name, which a [`Failure`] reports:
-//!
-//! | Law | What must hold |
-//! |---|---|
-//! | `seat` | The mover of a running game is one of the seats. |
-//! | `moves` | A running game has a legal action. |
-//! | `distinct` | No legal action is listed twice. |
-//! | `finished` | A finished game has no legal action, and `is_terminal` agrees with `status`. |
-//! | `outcome` | An outcome gives each seat a share from 0 to 1. Scores lie within ±10⁹, and every ending makes them in the same way. Partners have the same payoff. |
-//! | `totals` | A [running total](crate::Game::take_total) is added to the final score, and affects nothing else. |
-//! | `determinism` | The same actions and dice give the same states, views and outcomes. |
-//! | `replay` | A record, written and read, replays to the same end. |
-//! | `text` | Each legal action has a text of its own, on one line, so a person can type it. |
-//! | `json` | Actions and views survive being written as JSON and read back, and a scene can be written. |
-//! | `bound` | A declared bound on the steps left falls with every action. |
-//! | `imagine` | A state imagined from a view has that view and the same legal actions. |
-//! | `secret` | Changing a [stated secret](Entry::secret) changes nothing that reaches the seat. |
-//! | `panic` | No rule, text, picture or scene panics, overflows, or rolls for ever. |
-//!
-//! A finding that a game could intend is a warning. [`Laws::deny`] makes it a failure, and
-//! [`Entry::allow`] silences it.
-//!
-//! | Warning | What was found |
-//! |---|---|
-//! | `view-leak` | `sees` hides an action from a seat, but its view or its legal actions show it. |
-//! | `action-leak` | A seat's view hides an action until later, but `sees` tells it at once. |
-//! | `roll-leak` | A seat's view hides a roll until later, but it was rolled in the open. |
-//! | `public-leak` | A remark, or a scene's open part, depends on whose view it is made from. |
-//! | `imagine-gap` | `imagine` can never give the true state. |
-//! | `share-sum` | The shares add up to different sums in different endings. |
+//! Each law and each warning has a name, which a [`Failure`] reports. `docs/guides/testing.md` lists them.
+//! [`Laws::deny`] makes a warning a failure, and [`Entry::allow`] silences it.
 //!
 //! Rust checks for overflow in test and debug builds, but not by default in release builds.
-//! `docs/testing.md` is the guide.
 
+mod breach;
 mod case;
 mod channels;
 mod failure;
 mod judge;
 mod leaks;
 mod position;
+mod run;
 mod shrink;
 mod suite;
 mod summary;
 mod totals;
 mod trace;
+mod trial;
 mod warnings;
 
-use std::fmt;
 use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use crate::erased::AnyGame;
-use crate::{Entry, Game, Playable, Seat};
+use crate::erased::{AnyEntry, AnyGame};
+use crate::{Entry, Game, Playable};
 
 pub use failure::Failure;
-pub(crate) use suite::Suite;
-pub use summary::{Report, Summary};
+pub use suite::Step;
+use suite::Suite;
+pub use summary::Summary;
 
 /// A game's laws, its own invariants, and how hard to test them.
 ///
@@ -86,40 +59,10 @@ pub struct Laws<G: Game> {
     game: PhantomData<G>,
 }
 
-/// One action, with the positions on either side of it.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Step<'a, G: Game> {
-    /// The position in which it was chosen.
-    pub before: &'a G::State,
-    /// Who chose it.
-    pub seat: Seat,
-    /// The action.
-    pub action: &'a G::Action,
-    /// Every value that the dice gave for it, face-down draws included.
-    pub rolls: &'a [u32],
-    /// The position that it led to.
-    pub after: &'a G::State,
-}
-
 impl<G: Playable> Laws<G> {
     /// The laws of a game with its default options. The entry says which optional traits to test.
     pub fn new(entry: Entry<G>) -> Self {
-        Self { suite: Suite::new(Arc::new(entry)), game: PhantomData }
-    }
-
-    /// Sets options, as in `seats=3,goal=50`.
-    #[must_use]
-    pub fn options(mut self, options: &str) -> Self {
-        self.suite.options = options.into();
-        self
-    }
-
-    /// Gives an option another value from `range` in each game. A failure shrinks it too.
-    #[must_use]
-    pub fn vary(mut self, key: &'static str, range: RangeInclusive<u64>) -> Self {
-        self.suite.varied.push((key, range));
-        self
+        Self { suite: Suite::new(entry.into()), game: PhantomData }
     }
 
     /// Demands that something holds in every position.
@@ -151,6 +94,29 @@ impl<G: Playable> Laws<G> {
     #[must_use]
     pub fn sometimes(mut self, name: &'static str, holds: impl Fn(&G, &G::State) -> bool + 'static) -> Self {
         self.suite.sometimes.push((name, Box::new(move |game, state| holds(game.get(), state.get()))));
+        self
+    }
+}
+
+impl Laws<AnyGame> {
+    /// As [`new`](Laws::new), for an erased game.
+    pub fn for_any(entry: AnyEntry) -> Self {
+        Self { suite: Suite::new(entry), game: PhantomData }
+    }
+}
+
+impl<G: Game> Laws<G> {
+    /// Sets options, as in `seats=3,goal=50`.
+    #[must_use]
+    pub fn options(mut self, options: &str) -> Self {
+        self.suite.options = options.into();
+        self
+    }
+
+    /// Gives an option another value from `range` in each game. A failure shrinks it too.
+    #[must_use]
+    pub fn vary(mut self, key: &'static str, range: RangeInclusive<u64>) -> Self {
+        self.suite.varied.push((key, range));
         self
     }
 
@@ -193,15 +159,6 @@ impl<G: Playable> Laws<G> {
         self.suite.run()
     }
 
-    /// As [`run`](Self::run), but gives only the counts.
-    ///
-    /// # Errors
-    ///
-    /// As [`run`](Self::run).
-    pub fn check(&self) -> Result<Report, Failure> {
-        self.run().map(|summary| summary.report)
-    }
-
     /// Plays the games, for a `#[test]`.
     ///
     /// Warnings go to standard error even if the test passes. `cargo test -- --show-output` also
@@ -239,9 +196,4 @@ impl<G: Playable> Laws<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Laws<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Suite { entry, games, .. } = &self.suite;
-        f.debug_struct("Laws").field("game", &entry.meta().name).field("games", games).finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Laws<G>);

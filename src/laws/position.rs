@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::failure::{Breach, require};
+use super::breach::{Breach, require};
 use crate::dice::Seeded;
 use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::{Game, Outcome, Seat, Status, text};

@@ -8,10 +8,11 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunne
 use rustc_hash::FxHashSet;
 
 use super::Failure;
+use super::breach::{Breach, guard};
 use super::case::{Case, Digits, MAX_ROLLS, Move};
-use super::failure::{Breach, guard};
-use super::judge::{Judge, Trial};
+use super::judge::Judge;
 use super::position::Position;
+use super::trial::Trial;
 use super::warnings::Warning;
 
 /// How many steps the breadth-first search may try, and how many falls of the dice for each action.
@@ -41,7 +42,7 @@ fn search(
         ..Config::default()
     };
     let state = RefCell::new((judge, None));
-    let result = TestRunner::new(config).run(&Case::strategy(suite, lengths), |mut case| {
+    let result = TestRunner::new(config).run(&Case::strategy(suite.ranges(), lengths), |mut case| {
         let (judge, found) = &mut *state.borrow_mut();
         match judge.try_case(&case) {
             Err(breach) if law.is_none_or(|law| law == breach.law) => {

@@ -12,10 +12,19 @@ use crate::erased::AnyState;
 /// Past this many, different positions and outcomes are no longer counted, so that memory is bounded.
 const MAX_COUNTED: usize = 4_000_000;
 
-/// How much was tried, when nothing failed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The result of a run in which no law was broken. It displays what the run covered.
+///
+/// ```
+/// use tabletop::{games::pig, laws::Laws};
+///
+/// let summary = Laws::new(pig::entry()).sometimes("20 in hand", |_, state| state.turn_total() == 20).run()?;
+/// assert!(summary.warnings.is_empty() && summary.sometimes[0].1 > 10);
+/// assert_eq!(summary.endings, 2, "each seat has won");
+/// # Ok::<(), tabletop::laws::Failure>(())
+/// ```
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Report {
+pub struct Summary {
     /// The games played.
     pub games: u64,
     /// How many of them reached their end.
@@ -26,34 +35,17 @@ pub struct Report {
     pub positions: u64,
     /// How many different outcomes the finished games had.
     pub endings: u64,
-}
-
-/// The result of a run in which no law was broken. It displays what the run covered.
-///
-/// ```
-/// use tabletop::{games::pig, laws::Laws};
-///
-/// let summary = Laws::new(pig::entry()).sometimes("20 in hand", |_, state| state.turn_total() == 20).run()?;
-/// assert!(summary.warnings.is_empty() && summary.sometimes[0].1 > 10);
-/// assert_eq!(summary.report.endings, 2, "each seat has won");
-/// # Ok::<(), tabletop::laws::Failure>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The counts of games, actions, positions and endings.
-    pub report: Report,
     /// For each [`sometimes`](super::Laws::sometimes), its name and how many games reached it.
     pub sometimes: Vec<(&'static str, u64)>,
     /// For each [stated secret](crate::Entry::secret), its name and how many changes of it were checked.
-    pub secrets: Vec<(&'static str, u64)>,
+    pub secrets: Vec<(String, u64)>,
     /// Each warning that was given, with a short game that gives it.
     pub warnings: Vec<Failure>,
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { games, finished, steps, positions, endings } = self.report;
+        let Self { games, finished, steps, positions, endings, .. } = self;
         writeln!(
             f,
             "Laws: none was broken in {games} games of {steps} actions in all; {finished} reached their end."
@@ -71,7 +63,7 @@ impl fmt::Display for Summary {
 
 /// The counts of a run that is under way.
 pub(super) struct Coverage {
-    pub(super) report: Report,
+    pub(super) counts: Summary,
     /// Hashes of the positions, each with the options of its game, and of the outcomes.
     positions: FxHashSet<u64>,
     endings: FxHashSet<u64>,
@@ -84,24 +76,24 @@ pub(super) struct Coverage {
 impl Coverage {
     pub(super) fn new(suite: &Suite) -> Self {
         Self {
-            report: Report::default(),
+            counts: Summary::default(),
             positions: FxHashSet::default(),
             endings: FxHashSet::default(),
             reached: vec![false; suite.sometimes.len()],
             sometimes: vec![0; suite.sometimes.len()],
-            secrets: vec![0; suite.entry.meta().secrets.len()],
+            secrets: vec![0; suite.entry.meta().laws.secrets.len()],
         }
     }
 
     /// Counts a game that went through `states`, with these values of the varied options.
     pub(super) fn add_game(&mut self, options: &[u64], states: &[AnyState], outcome: Option<&Outcome>) {
-        self.report.games += 1;
-        self.report.steps += states.len() as u64 - 1;
+        self.counts.games += 1;
+        self.counts.steps += states.len() as u64 - 1;
         for state in states {
             insert(&mut self.positions, (options, state));
         }
         if let Some(outcome) = outcome {
-            self.report.finished += 1;
+            self.counts.finished += 1;
             insert(&mut self.endings, format!("{outcome:?}"));
         }
         for (count, reached) in self.sometimes.iter_mut().zip(&mut self.reached) {
@@ -111,14 +103,11 @@ impl Coverage {
 
     pub(super) fn summary(&self, suite: &Suite) -> Summary {
         Summary {
-            report: Report {
-                positions: self.positions.len() as u64,
-                endings: self.endings.len() as u64,
-                ..self.report
-            },
+            positions: self.positions.len() as u64,
+            endings: self.endings.len() as u64,
             sometimes: suite.sometimes.iter().map(|(name, _)| *name).zip(self.sometimes.clone()).collect(),
-            secrets: suite.entry.meta().secrets.iter().copied().zip(self.secrets.clone()).collect(),
-            warnings: Vec::new(),
+            secrets: suite.entry.meta().laws.secrets.iter().cloned().zip(self.secrets.clone()).collect(),
+            ..self.counts.clone()
         }
     }
 }

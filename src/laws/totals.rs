@@ -1,6 +1,6 @@
 //! The law `totals`: a running total is added to the final score, and affects nothing else.
 
-use super::failure::{Breach, require};
+use super::breach::{Breach, require};
 use super::position::{Position, legal_actions};
 use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::{Dice, Game, Status};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::leaks::{self, Showdowns};
 use super::trace::Trace;
-use crate::analysis::{AllRolls, Limit};
+use crate::analysis::AllRolls;
 use crate::erased::AnyState;
 use crate::{Game, Outcome, Status};
 
@@ -78,22 +78,22 @@ fn imagine_gap(trace: &Trace<'_>) -> Option<String> {
         };
         !trace.follow(event, guess.clone()).any(|(event, state)| can_tell(event, &state))
     };
-    for (event, real) in trace.states.iter().enumerate().filter(|_| game.entry().is_searchable()) {
+    for (event, real) in trace.states.iter().enumerate().filter(|_| game.meta().is_searchable) {
         let Status::ToMove(mover) = game.status(real) else { break };
         let (view, mut guesses) = (game.view(real, mover), Vec::new());
         // The listing stops early at the true state, or as soon as it is seen to be too long.
-        let listed = AllRolls::default().each(
+        let listed = AllRolls::default().all(
             |dice| game.imagine(&view, dice),
             |guess, chance| {
                 if guess.as_ref() == Some(real) || chance * (guesses_left as f64) < 1.0 {
-                    return Err(Limit::Ways);
+                    return false;
                 }
                 guesses_left -= 1;
                 guesses.extend(guess);
-                Ok(())
+                true
             },
         );
-        if listed.is_ok() && !guesses.iter().any(|guess| is_like(event, guess)) {
+        if listed == Ok(true) && !guesses.iter().any(|guess| is_like(event, guess)) {
             return Some(format!(
                 "from the view of seat {}, `imagine` can never give the true state, so search ignores it.\n  The view: {view:?}\n  The true state: {real:?}\n  The first of {} guesses: {:?}",
                 mover + 1,

@@ -1,10 +1,11 @@
 //! The input and output that people at one terminal share.
 
-use std::fmt;
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::Lines;
+use crate::sync::lock;
+use crate::{Lines, Seat};
 
 type Streams = (Lines<Box<dyn BufRead + Send>>, Box<dyn Write + Send>);
 
@@ -19,13 +20,15 @@ type Streams = (Lines<Box<dyn BufRead + Send>>, Box<dyn Write + Send>);
 pub struct Console {
     streams: Arc<Mutex<Streams>>,
     interactive: bool,
+    /// The seats in which people at this console have begun a game.
+    seats: Arc<Mutex<BTreeSet<Seat>>>,
 }
 
 impl Console {
     /// Reads answers from `input`, and writes questions to `output`.
     pub fn new(input: impl BufRead + Send + 'static, output: impl Write + Send + 'static) -> Self {
         let streams: Streams = (Lines::new(Box::new(input), 1 << 16), Box::new(output));
-        Self { streams: Arc::new(Mutex::new(streams)), interactive: false }
+        Self { streams: Arc::new(Mutex::new(streams)), interactive: false, seats: Arc::default() }
     }
 
     /// Reads answers from standard input.
@@ -38,13 +41,22 @@ impl Console {
         self.interactive
     }
 
+    pub(super) fn seat(&self, seat: Seat) {
+        lock(&self.seats).insert(seat);
+    }
+
+    /// Whether several people look at one screen.
+    pub(super) fn is_shared(&self) -> bool {
+        self.interactive && lock(&self.seats).len() > 1
+    }
+
     /// Shows text as it is, at once.
     ///
     /// # Errors
     ///
     /// If writing fails.
     pub fn say(&self, text: &str) -> io::Result<()> {
-        let (_, output) = &mut *self.streams.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, output) = &mut *lock(&self.streams);
         output.write_all(text.as_bytes())?;
         output.flush()
     }
@@ -56,12 +68,8 @@ impl Console {
     /// If reading or writing fails, or the line is longer than 64 KiB.
     pub fn ask(&self, prompt: &str) -> io::Result<Option<String>> {
         self.say(prompt)?;
-        self.streams.lock().unwrap_or_else(PoisonError::into_inner).0.read()
+        lock(&self.streams).0.read()
     }
 }
 
-impl fmt::Debug for Console {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Console").field("interactive", &self.interactive).finish_non_exhaustive()
-    }
-}
+debug_fields!(Console, interactive);

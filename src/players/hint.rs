@@ -1,19 +1,47 @@
 //! What a person can be told about the legal actions.
 
 use std::fmt::Display;
+use std::time::Duration;
 
-use super::ActionStats;
-use crate::analysis::SolveError;
-use crate::{Outcome, Seat, text};
+use super::solutions::{Lease, Solved};
+use crate::analysis::InformationSet;
+use crate::analysis::search::mcts::{ActionStats, Mcts};
+use crate::dice::Seeded;
+use crate::{Game, Outcome, Seat, Turn, text};
 
-/// A figure for each legal action.
-pub(crate) enum Hint<A> {
+/// The search behind a hint stops at whichever of these comes first.
+const PLAYOUTS: u32 = 20_000;
+const TIME: Duration = Duration::from_secs(3);
+
+/// What can be said of each legal action.
+#[derive(Clone, Debug)]
+pub enum Hint<A> {
     /// The expected outcome after it under best play.
     Outcomes(Vec<(A, Outcome)>),
     /// Its chance in an equilibrium.
     Mix(Vec<(A, f64)>),
     /// What `mcts` learnt of it, and why no solver could say more.
-    Search(Vec<(A, ActionStats)>, SolveError),
+    Search(Vec<(A, ActionStats)>, String),
+    /// Nothing, since the game cannot be searched, and cannot be solved for this reason.
+    None(String),
+}
+
+/// A hint for the turn that `known` observed last: from a solver if there is one, and otherwise from search.
+pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<G::Action> {
+    let (view, legal) = known.turns.last().expect("a hint is asked for after a turn is observed");
+    match (game.solved(), Mcts::for_entry(&game.setup.entry, true)) {
+        (Ok(Solved::Open(solution, as_state)), _) => {
+            Hint::Outcomes(solution.outcomes(as_state(view)).unwrap_or_default())
+        }
+        (Ok(Solved::Hidden(solution)), _) => Hint::Mix(solution.chances(known).unwrap_or_default()),
+        (Err(why), Some(player)) => {
+            // Dice of its own make a hint repeatable, and keep it from changing the game.
+            let dice = &mut Seeded::new(0);
+            let turn = Turn::new(&game.setup.game, known.seat, view, legal, dice);
+            Hint::Search(player.budget(Some(PLAYOUTS), Some(TIME)).analyse(turn), why.clone())
+        }
+        (Err(why), None) => Hint::None(why.clone()),
+    }
 }
 
 impl<A: Display> Hint<A> {
@@ -31,6 +59,7 @@ impl<A: Display> Hint<A> {
                 )
             }
             Self::Search(report, _) => describe_search(report),
+            Self::None(why) => format!("There is no hint, since the game cannot be solved: {why}."),
         }
     }
 }

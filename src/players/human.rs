@@ -2,14 +2,17 @@
 
 use std::fmt::Display;
 use std::io;
+use std::sync::Arc;
 
-use super::hint::Hint;
+use super::hint::{Hint, hint};
 use super::{Console, Roster};
-use crate::analysis::{InformationSet, SolveError};
+use crate::analysis::InformationSet;
 use crate::playable::numbers_name_actions;
-use crate::{Fault, Game, Playable, Player, PlayerError, Seat, Turn, text};
+use crate::{Fault, Game, Metadata, Playable, Player, PlayerError, Seat, Turn, text};
 
 /// A person at a [`Console`], who sees the position and the choices, and can ask for `help` or a `hint`.
+///
+/// If several people type at one console in a game with secrets, each is asked to take the keyboard, and the screen is cleared after each move.
 ///
 /// ```
 /// use tabletop::players::{Console, Human, Roster};
@@ -23,78 +26,51 @@ use crate::{Fault, Game, Playable, Player, PlayerError, Seat, Turn, text};
 /// assert_eq!(table.steps(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Human<G: Game> {
-    prompter: Prompter,
-    roster: Roster<G>,
-    known: InformationSet<G>,
-}
-
-impl<G: Playable> Human<G> {
-    /// A person at a table of these `names`, in seat order. Hints come from the roster's solver.
-    pub fn new(console: Console, roster: &Roster<G>, names: &[String]) -> Self {
-        let rules = roster.setup().entry.meta.about;
-        let prompter = Prompter { console, names: names.to_vec(), rules, shares_screen: false };
-        Self { prompter, roster: roster.clone(), known: InformationSet::default() }
-    }
-
-    /// Waits for the keyboard to change hands before each move, and clears the screen after it.
-    #[must_use]
-    pub fn sharing_screen(mut self) -> Self {
-        self.prompter.shares_screen = true;
-        self
-    }
-}
-
-impl<G: Playable> Player<G> for Human<G> {
-    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        let prompt = turn.game.prompt(turn.view, turn.legal, &self.prompter.names);
-        self.known.observe(&turn);
-        self.prompter.pick(turn.seat, &prompt, turn.legal, || self.roster.hint(&self.known))
-    }
-}
-
-/// Asks a person for an action, in any game.
-#[derive(Clone, Debug)]
-pub(crate) struct Prompter {
     pub(crate) console: Console,
     pub(crate) names: Vec<String>,
-    /// What `help` shows.
-    pub(crate) rules: &'static str,
-    pub(crate) shares_screen: bool,
+    pub(crate) meta: Metadata,
+    pub(crate) prompt: Prompt<G>,
+    pub(crate) hint: Hinter<G>,
+    pub(crate) known: InformationSet<G>,
 }
 
-impl Prompter {
-    pub(crate) fn pick<A: Clone + Display>(
-        &self,
-        seat: Seat,
-        prompt: &str,
-        legal: &[A],
-        hint: impl Fn() -> Result<Hint<A>, SolveError>,
-    ) -> Result<A, PlayerError> {
-        let texts: Vec<_> = legal.iter().map(|action| text::fold(&action.to_string())).collect();
-        let hint = || {
-            hint().map_or_else(
-                |error| format!("There is no hint, since the game cannot be solved: {error}."),
-                |hint| hint.describe(seat),
-            )
-        };
-        match self.ask(&self.names[seat], prompt, &texts, &hint) {
-            Ok(answer) => answer.map(|index| legal[index].clone()),
-            Err(error) => Err(PlayerError::new(Fault::Disconnect, error.to_string())),
-        }
+type Prompt<G> = fn(&G, &<G as Game>::View, &[<G as Game>::Action], &[String]) -> String;
+type Hinter<G> = Arc<dyn Fn(&InformationSet<G>) -> Hint<<G as Game>::Action> + Send + Sync>;
+
+impl<G: Playable> Human<G> {
+    /// A person at a table of these `names`, in seat order. Hints come from the roster's solutions.
+    pub fn new(console: Console, roster: &Roster<G>, names: &[String]) -> Self {
+        let (lease, meta) = (roster.solutions.lease(&roster.setup), roster.setup.entry.meta.clone());
+        let hint = Arc::new(move |known: &_| hint(&lease, known));
+        Self { console, names: names.into(), meta, prompt: G::prompt, hint, known: InformationSet::default() }
+    }
+}
+
+impl<G: Game<Action: Display>> Player<G> for Human<G> {
+    fn begin(&mut self, _: &G, seat: Seat) -> Result<(), PlayerError> {
+        self.console.seat(seat);
+        Ok(())
     }
 
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        self.known.observe(&turn);
+        let prompt = (self.prompt)(turn.game, turn.view, turn.legal, &self.names);
+        let texts: Vec<_> = turn.legal.iter().map(|action| text::fold(&action.to_string())).collect();
+        let answer = self
+            .ask(turn.seat, &prompt, &texts)
+            .map_err(|error| PlayerError::new(Fault::Disconnect, error.to_string()));
+        Ok(turn.legal[answer??].clone())
+    }
+}
+
+impl<G: Game<Action: Display>> Human<G> {
     /// Asks until the person names one of `texts`, and returns its index.
-    fn ask(
-        &self,
-        name: &str,
-        prompt: &str,
-        texts: &[String],
-        hint: &dyn Fn() -> String,
-    ) -> io::Result<Result<usize, PlayerError>> {
+    fn ask(&self, seat: Seat, prompt: &str, texts: &[String]) -> io::Result<Result<usize, PlayerError>> {
+        let (name, shares_screen) = (&self.names[seat], self.console.is_shared() && !self.meta.is_solvable);
         let console = &self.console;
-        if self.shares_screen {
+        if shares_screen {
             console.ask(&format!("\nPress Enter when only {name} can see the screen. "))?;
         }
         console.say(&format!("\n{prompt}\n"))?;
@@ -111,12 +87,12 @@ impl Prompter {
                     return Ok(Err(PlayerError::new(Fault::Quit, "quit")));
                 }
                 (_, Some(index)) => {
-                    console.say(if self.shares_screen { "\x1b[H\x1b[2J\x1b[3J" } else { "" })?;
+                    console.say(if shares_screen { "\x1b[H\x1b[2J\x1b[3J" } else { "" })?;
                     return Ok(Ok(index));
                 }
                 ("q", _) => return Ok(Err(PlayerError::new(Fault::Quit, "quit"))),
-                ("help" | "?", _) => format!("{}\n{}", self.rules, how_to_answer(texts)),
-                ("hint", _) => hint(),
+                ("help" | "?", _) => format!("{}\n{}", self.meta.about, how_to_answer(texts)),
+                ("hint", _) => (self.hint)(&self.known).describe(seat),
                 ("", _) => how_to_answer(texts),
                 _ => format!(
                     "`{}` is not one of the choices. {}",
@@ -151,3 +127,5 @@ fn how_to_answer(texts: &[String]) -> String {
     };
     format!("{choices}; or help, hint or quit.")
 }
+
+debug_fields!(<G> Human<G>, names);

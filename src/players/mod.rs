@@ -1,21 +1,22 @@
 //! Players for any game.
 
 mod console;
-mod hint;
+mod contender;
+pub(crate) mod hint;
 mod human;
-mod listing;
+mod names;
 mod random;
 mod roster;
+pub(crate) mod solutions;
 
 pub use console::Console;
-pub(crate) use hint::Hint;
+pub use contender::Contender;
+pub use hint::Hint;
 pub use human::Human;
-pub(crate) use human::Prompter;
-pub(crate) use listing::PlayerListing;
+pub(crate) use names::{MAX_NAME_CHARS, split_label, unique_names};
 pub use random::Random;
-pub(crate) use roster::split_label;
-pub use roster::{Contender, Roster};
-pub(crate) use roster::{MAX_NAME_CHARS, lineup};
+pub use roster::{PlayerListing, Roster};
+pub use solutions::Solutions;
 
 pub use crate::analysis::search::mcts::{ActionStats, Mcts};
 pub use crate::analysis::search::minimax::{Choice, Minimax};

@@ -1,7 +1,6 @@
 //! The uniformly random player.
 
 use crate::opening::random_action;
-use crate::player::Internal;
 use crate::{Game, Player, PlayerError, Turn};
 
 /// Picks among the legal actions with equal chances.
@@ -24,10 +23,5 @@ impl<G: Game> Player<G> for Random {
     #[inline(always)]
     fn reads_events(&self) -> bool {
         false
-    }
-
-    #[inline(always)]
-    fn is_trusted(&self, _: Internal) -> bool {
-        true
     }
 }

@@ -174,7 +174,7 @@ impl Record {
             format: FORMAT.into(),
             version: VERSION,
             number: None,
-            game: meta.name.into(),
+            game: meta.name.clone(),
             rules: meta.rules_version,
             options: settings.values(),
             players,

@@ -4,13 +4,14 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::error::HttpError;
-use crate::erased::{AnyGame, Narration, describe_outcome};
+use crate::erased::AnyGame;
+use crate::narration::{Narration, describe_outcome};
 use crate::teams::Teams;
 use crate::{Dice, Seat, Table};
 
 #[derive(Serialize)]
 pub(super) struct Frame {
-    game: &'static str,
+    game: String,
     names: Vec<String>,
     step: usize,
     mover: Option<Seat>,
@@ -54,9 +55,9 @@ impl Frame {
         // An empty hand has nothing to hide.
         let is_empty_handed =
             scene.as_ref().is_some_and(|(_, hand)| hand.as_array().is_some_and(Vec::is_empty));
-        let is_shown = may_look || is_empty_handed || game.entry().is_solvable();
+        let is_shown = may_look || is_empty_handed || game.meta().is_solvable;
         Ok(Self {
-            game: game.name(),
+            game: game.name().into(),
             names: names.to_vec(),
             step: table.steps(),
             mover: table.mover(),

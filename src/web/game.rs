@@ -1,49 +1,49 @@
 //! One game that the server offers: its listing, its report, and starting it.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::error::HttpError;
-use super::limits::check_player;
-use super::solutions::{Solutions, limited};
+use super::limits::{MAX_SOLUTIONS, MAX_STATES, check_player};
 use crate::erased::{AnyEntry, AnyGame};
-use crate::{Options, SpecError, Table, panics};
+use crate::players::Solutions;
+use crate::{Game, Options, SpecError, Table, panics};
 
 pub(super) struct ServedGame {
-    pub(super) entry: Arc<dyn AnyEntry>,
-    pub(super) solutions: Arc<Solutions>,
+    pub(super) entry: AnyEntry,
+    pub(super) solutions: Solutions,
 }
 
 impl ServedGame {
-    pub(super) fn new(entry: Arc<dyn AnyEntry>) -> Self {
-        Self { entry, solutions: Arc::default() }
+    pub(super) fn new(entry: AnyEntry) -> Self {
+        Self { entry: entry.without_paths(), solutions: Solutions::new(MAX_SOLUTIONS).max_states(MAX_STATES) }
     }
 
     pub(super) fn listing(&self, options: &str) -> Result<Value, SpecError> {
-        let (game, meta) = (limited(&self.entry.build(options.parse()?, None)?), self.entry.meta());
-        let mut listing = game.listing();
-        listing.players.retain(|player| !player.spec.starts_with("exec:"));
-        let mut listing = json!(listing);
-        listing["icon"] = meta.icon.map(String::from).or_else(|| opening_picture(&game)).into();
-        listing["has_report"] = meta.report.is_some().into();
+        let (game, cover) = (self.entry.setup(options.parse()?, None)?, &self.entry.meta().page);
+        let mut players = game.tools().players(&self.solutions);
+        players.retain(|player| !player.spec.starts_with("exec:"));
+        let mut listing = game.listing(&players);
+        listing["icon"] = cover.icon.clone().or_else(|| opening_picture(&game)).into();
+        listing["has_report"] = cover.report.is_some().into();
         Ok(listing)
     }
 
     /// The game's report, with the options that it asked for.
     pub(super) fn report(&self, options: &str, seed: u64) -> Result<Value, HttpError> {
         let (meta, mut options) = (self.entry.meta(), options.parse::<Options>()?);
-        let make = meta.report.ok_or_else(|| HttpError::not_found("this game has no report"))?;
+        options.settings.forbids_paths = true;
+        let make =
+            meta.page.report.as_ref().ok_or_else(|| HttpError::not_found("this game has no report"))?;
         let mut report = json!(make(&mut options, seed)?);
-        (report["options"], report["about"]) = (json!(options.finish(meta.name)?), meta.about.into());
+        (report["options"], report["about"]) =
+            (json!(options.finish(&meta.name)?), meta.about.clone().into());
         Ok(report)
     }
 
     /// The game with these options, for a table of these players, if the page may ask for them.
     pub(super) fn build(&self, options: &str, players: &[String]) -> Result<AnyGame, HttpError> {
-        let game = self.entry.build(options.parse()?, Some(players.len()))?;
-        let kinds = players.iter().map(|spec| check_player(spec)).collect::<Result<Vec<_>, _>>()?;
-        if kinds.iter().any(|kind| kind == "optimal") { self.solutions.share(&game) } else { Ok(game) }
+        let game = self.entry.setup(options.parse()?, Some(players.len()))?;
+        players.iter().try_for_each(|spec| check_player(spec)).map(|()| game)
     }
 }
 

@@ -2,23 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::analysis::SolveError;
 use crate::erased::AnyAction;
 use crate::players::Hint;
 use crate::{Outcome, Seat};
 
 /// A game that cannot be solved is a normal answer, and not an HTTP error.
-pub(super) fn to_json(hint: Result<Hint<AnyAction>, SolveError>, mover: Seat) -> Value {
+pub(super) fn to_json(hint: Hint<AnyAction>, mover: Seat) -> Value {
     match hint {
-        Ok(Hint::Outcomes(outcomes)) => outcomes_json(&figures(outcomes), mover),
-        Ok(Hint::Mix(mix)) => json!({ "shares": [], "chances": figures(mix) }),
-        Ok(Hint::Search(report, unsolved)) => {
+        Hint::Outcomes(outcomes) => outcomes_json(&figures(outcomes), mover),
+        Hint::Mix(mix) => json!({ "shares": [], "chances": figures(mix) }),
+        Hint::Search(report, unsolved) => {
             let stats = figures(report).into_iter().map(
                 |stats| json!({ "visits": stats.visits, "mean": stats.mean, "proven": stats.is_proven }),
             );
-            json!({ "shares": [], "why_not": unsolved.to_string(), "search": Vec::from_iter(stats) })
+            json!({ "shares": [], "why_not": unsolved, "search": Vec::from_iter(stats) })
         }
-        Err(error) => json!({ "shares": [], "why_not": error.to_string() }),
+        Hint::None(unsolved) => json!({ "shares": [], "why_not": unsolved }),
     }
 }
 

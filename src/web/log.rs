@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::erased::{AnyGame, Narration, Told};
+use crate::erased::AnyGame;
+use crate::narration::{Narration, Told};
 use crate::{Seat, Table};
 
 const MAX_MOVES: usize = 200;

@@ -26,16 +26,14 @@ mod replay;
 mod role;
 mod routes;
 mod session;
-mod solutions;
 mod work;
 
+use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
-use std::sync::Arc;
-use std::{fmt, io};
 
 use crate::erased::AnyEntry;
-use crate::{Entry, Playable, SpecError, text};
+use crate::{SpecError, text};
 pub(crate) use connections::network_address;
 use files::ServedFile;
 use game::ServedGame;
@@ -68,12 +66,8 @@ pub struct Site {
 impl Site {
     /// Offers a game. It needs no web code: its text and its actions make a page.
     #[must_use]
-    pub fn game<G: Playable>(self, entry: Entry<G>) -> Self {
-        self.any_game(Arc::new(entry))
-    }
-
-    pub(crate) fn any_game(mut self, entry: Arc<dyn AnyEntry>) -> Self {
-        self.games.push(ServedGame::new(entry));
+    pub fn game(mut self, entry: impl Into<AnyEntry>) -> Self {
+        self.games.push(ServedGame::new(entry.into()));
         self
     }
 
@@ -131,11 +125,4 @@ impl Site {
     }
 }
 
-impl fmt::Debug for Site {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Site")
-            .field("games", &self.games.len())
-            .field("files", &self.files.len())
-            .finish_non_exhaustive()
-    }
-}
+debug_fields!(Site, seed);

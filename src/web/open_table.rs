@@ -11,8 +11,8 @@ use super::error::HttpError;
 use super::role::Role;
 use super::session::Session;
 use super::work::blocking;
-use crate::arena::lock;
 use crate::dice::fresh_seed;
+use crate::sync::lock;
 
 /// How long a request waits for a change. It is well within the time that proxies allow.
 const WAIT_TIME: Duration = Duration::from_secs(10);

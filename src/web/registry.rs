@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::error::HttpError;
 use super::open_table::{Ids, OpenTable};
 use super::role::Role;
-use crate::arena::lock;
+use crate::sync::lock;
 
 const MAX_TABLES: usize = 100;
 /// A table that is idle for this long may be closed for a new one.

@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::error::HttpError;
 use super::frame::Frame;
 use super::limits::{MAX_REPLAY_BYTES, MAX_ROLLS, MAX_STEPS};
-use crate::erased::{AnyEntry, Narration, Told};
+use crate::erased::AnyEntry;
+use crate::narration::{Narration, Told};
 use crate::scoring::Scoring;
 use crate::{Fault, Foul, Record};
 
@@ -33,7 +34,7 @@ fn public_reason(foul: &Foul) -> &str {
 
 /// The JSON of a replay. `scoring` is the rule of the record's tournament, if that is known.
 pub(super) fn to_json(
-    entry: &(dyn AnyEntry + 'static),
+    entry: &AnyEntry,
     record: &Record,
     scoring: Option<Scoring>,
 ) -> Result<Vec<u8>, HttpError> {

@@ -1,6 +1,5 @@
 //! One game in progress in the page: what each browser is shown of it, and the moves that it may send.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -8,63 +7,66 @@ use serde_json::{Value, json};
 use super::error::HttpError;
 use super::frame::Frame;
 use super::hint;
-use super::limits::{MAX_ROLLS, MAX_STEPS};
+use super::limits::{MAX_ROLLS, MAX_STEPS, check_room};
 use super::log::Log;
 use super::role::Role;
-use super::solutions::{Solutions, limited};
 use crate::analysis::InformationSet;
 use crate::erased::{AnyAction, AnyGame};
-use crate::player::PlayerKind;
-use crate::players::Contender;
-use crate::{Player, Record, Seat, Table};
+use crate::options::split_spec;
+use crate::players::{Contender, Random, Solutions};
+use crate::strategy::BoxedPlayer;
+use crate::table::lifecycle;
+use crate::{Record, Seat, Table};
 
 const MAX_THINKING_TIME: Duration = Duration::from_secs(5);
 
 pub(super) struct Session {
     table: Table<AnyGame>,
     pub(super) names: Vec<String>,
-    /// Each seat's built-in player, or `None` for a person.
-    machines: Vec<Option<Box<dyn Player<AnyGame> + Send>>>,
+    /// It keeps the solution of any `optimal` player in the cache.
+    _lineup: Vec<Contender<AnyGame>>,
+    /// A person's seat has a stand-in, which is never asked to move.
+    players: Vec<BoxedPlayer<AnyGame>>,
     people: Vec<Seat>,
     /// By seat, what each person has been given, for hints.
     known: Vec<InformationSet<AnyGame>>,
     has_hints: bool,
     logs: Vec<(Role, Log)>,
-    solutions: Arc<Solutions>,
+    solutions: Solutions,
 }
 
 impl Session {
     pub(super) fn new(
         game: &AnyGame,
-        lineup: &[Contender<AnyGame>],
+        specs: &[String],
         is_by_invitation: bool,
-        solutions: Arc<Solutions>,
+        solutions: &Solutions,
         (seed, stream): (u64, u64),
     ) -> Result<Self, HttpError> {
-        let mut machines = Vec::new();
-        for (seat, contender) in lineup.iter().enumerate() {
-            let mut machine =
-                (!matches!(contender.kind, PlayerKind::Human)).then(|| contender.player()).transpose()?;
-            machine
-                .iter_mut()
-                .try_for_each(|machine| machine.begin(game, seat))
-                .map_err(HttpError::failed)?;
-            machines.push(machine);
+        let lineup = game.tools().contenders(&Vec::from_iter(specs.iter().map(String::as_str)), solutions)?;
+        if lineup.iter().any(|contender| split_spec(&contender.spec).0 == "optimal") {
+            check_room(solutions)?;
         }
-        let people: Vec<_> = (0..lineup.len()).filter(|&seat| machines[seat].is_none()).collect();
+        let player = |contender: &Contender<_>| {
+            if contender.is_human() { Ok(Box::new(Random) as _) } else { contender.player() }
+        };
+        let mut players = lineup.iter().map(player).collect::<Result<Vec<_>, _>>()?;
+        lifecycle::begin(game, &mut players).map_err(HttpError::failed)?;
+        let people: Vec<_> = (0..lineup.len()).filter(|&seat| lineup[seat].is_human()).collect();
         let log = |role: Role| (role, Log::new(role.seats(&people), lineup.len()));
         let mut session = Self {
             table: Table::on_stream(game.clone(), seed, stream),
             names: lineup.iter().map(|contender| contender.name.clone()).collect(),
             logs: Role::all(is_by_invitation, &people).into_iter().map(log).collect(),
             known: vec![InformationSet::default(); lineup.len()],
-            has_hints: game.entry().is_searchable() || limited(game).seems_solvable(),
-            machines,
+            has_hints: game.meta().is_searchable
+                || game.tools().players(solutions).iter().any(|player| player.spec == "optimal"),
+            _lineup: lineup,
+            players,
             people,
-            solutions,
+            solutions: solutions.clone(),
         };
-        session.observe();
-        Ok(session)
+        session.observe().map(|()| session)
     }
 
     pub(super) fn roles(&self) -> impl Iterator<Item = Role> {
@@ -72,18 +74,16 @@ impl Session {
     }
 
     /// Takes in the latest event.
-    fn observe(&mut self) {
+    fn observe(&mut self) -> Result<(), HttpError> {
         self.logs.iter_mut().for_each(|(_, log)| log.follow(&self.table, &self.names));
         if let Some(mover) = self.table.mover().filter(|mover| self.people.contains(mover)) {
             let view = self.table.view(mover);
             self.known[mover].observe(&self.table.turn(mover, &view));
         }
-        if let Some(outcome) = self.table.outcome().cloned() {
-            for (seat, machine) in self.machines.iter_mut().enumerate() {
-                let view = self.table.view(seat);
-                machine.iter_mut().for_each(|machine| machine.end(self.table.turn(seat, &view), &outcome));
-            }
+        if self.is_over() {
+            self.table.end(&mut self.players).map_err(HttpError::failed)?;
         }
+        Ok(())
     }
 
     /// The mover, if `role` plays that seat.
@@ -113,7 +113,7 @@ impl Session {
             "log": log.moves.iter().map(|told| &told.line).collect::<Vec<_>>(),
             "moves": log.moves,
             "hints": self.has_hints,
-            "rules": self.table.game().entry().meta().about,
+            "rules": self.table.game().meta().about,
         }))
     }
 
@@ -157,20 +157,16 @@ impl Session {
     /// Has `act` take one action, within the page's limits. It is given the mover's machine, if there is one.
     fn step(
         &mut self,
-        act: impl FnOnce(
-            &mut Table<AnyGame>,
-            Option<&mut Box<dyn Player<AnyGame> + Send>>,
-        ) -> Result<(), HttpError>,
+        act: impl FnOnce(&mut Table<AnyGame>, Option<&mut BoxedPlayer<AnyGame>>) -> Result<(), HttpError>,
     ) -> Result<(), HttpError> {
         if self.table.steps() == MAX_STEPS || self.table.history.roll_count() > MAX_ROLLS {
             return Err(HttpError::too_large(format!(
                 "a game in the page has at most {MAX_STEPS} actions and {MAX_ROLLS} rolls"
             )));
         }
-        let machine = self.table.mover().and_then(|mover| self.machines.get_mut(mover)?.as_mut());
+        let machine = self.table.mover().and_then(|mover| self.players.get_mut(mover));
         act(&mut self.table, machine)?;
-        self.observe();
-        Ok(())
+        self.observe()
     }
 
     /// A function that works out the hint for the current position.
@@ -179,8 +175,8 @@ impl Session {
             Role::Screen => HttpError::conflict("no person is to move"),
             _ => HttpError::forbidden("a hint is only for the person who is to move"),
         })?;
-        let (game, known) = (self.solutions.share(self.table.game())?, self.known[mover].clone());
-        Ok(move || hint::to_json(game.hint(&known), mover))
+        let (hinter, known) = (self.table.game().tools().hinter(&self.solutions), self.known[mover].clone());
+        check_room(&self.solutions).map(|()| move || hint::to_json(hinter(&known), mover))
     }
 
     pub(super) fn record(&self) -> Result<Record, HttpError> {

@@ -9,11 +9,11 @@ use tabletop::{Bounded, Dice, Table};
 use crate::{assert_near, seeded};
 
 /// The spots landed on, through the generic runner.
-fn laps(board: BoardCircuit, count: u64, dice: impl Dice) -> Vec<usize> {
-    let (mut table, mut spots) = (Table::with_dice(board, dice, 0), Vec::new());
+fn laps(board: BoardCircuit, count: u64, mut dice: impl Dice) -> Vec<usize> {
+    let mut spots = Vec::new();
     for _ in 0..count {
+        let mut table = Table::with_dice(board, &mut dice, 0);
         table.play_observed(&mut [Random], |table| spots.extend(board.landing(table.state()))).unwrap();
-        table.restart();
     }
     spots
 }

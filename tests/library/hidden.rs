@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use tabletop::analysis::{HiddenSolver, InformationSet, Limit, Progress, Simulation, SolveError, Workers};
+use tabletop::analysis::{HiddenError, HiddenSolver, InformationSet, Limit, Progress, Simulation, Workers};
 use tabletop::dice::{Script, Seeded};
 use tabletop::games::liars_dice::{self, Action, Bid};
 use tabletop::games::{LiarsDice, Pig, Tsuro, tsuro, twenty_one};
@@ -52,26 +52,26 @@ fn optimal_holds_a_best_response_to_the_value_of_the_game() {
 
 #[test]
 fn what_has_no_answer_is_refused() {
-    fn refusal(solver: &HiddenSolver<impl tabletop::Game>) -> SolveError {
+    fn refusal(solver: &HiddenSolver<impl tabletop::Game>) -> HiddenError {
         solver.solve().unwrap_err()
     }
     let dice = || HiddenSolver::new(LiarsDice::new(2, 1, 3).unwrap());
-    assert_eq!(refusal(&HiddenSolver::new(Pig::new(2, 4, 2).unwrap())), SolveError::Repeats);
+    assert_eq!(refusal(&HiddenSolver::new(Pig::new(2, 4, 2).unwrap())), HiddenError::Repeats);
     assert_eq!(refusal(&HiddenSolver::new(Tsuro::default())), Limit::Ways.into());
     assert_eq!(refusal(&HiddenSolver::new(RollOff)), Limit::Rolls.into());
-    assert_eq!(refusal(&dice().max_states(1000)), Limit::Histories(1000).into());
-    assert_eq!(refusal(&dice().max_states(2000).tolerance(f64::NAN)), SolveError::Tolerance);
-    assert_eq!(refusal(&dice().random(2)), SolveError::Strategy(2));
+    assert_eq!(refusal(&dice().max_states(1000)), HiddenError::Histories(1000));
+    assert_eq!(refusal(&dice().max_states(2000).tolerance(f64::NAN)), HiddenError::Tolerance);
+    assert_eq!(refusal(&dice().random(2)), Limit::Strategy(2).into());
 
     let three = HiddenSolver::new(Goofspiel { seats: 3, cards: 2 });
-    assert_eq!(refusal(&three), SolveError::TooManyBest);
-    assert_eq!(refusal(&three.clone().optimal(0).random(1).random(2)), SolveError::TooManyBest);
-    assert_eq!(refusal(&three.random(2)), SolveError::SumVaries);
+    assert_eq!(refusal(&three), HiddenError::TooManyBest);
+    assert_eq!(refusal(&three.clone().optimal(0).random(1).random(2)), HiddenError::TooManyBest);
+    assert_eq!(refusal(&three.random(2)), HiddenError::SumVaries);
 
     let stuck = GraphGame { seats: 1, nodes: vec![Node::Choice(0, vec![])] };
     assert_eq!(refusal(&HiddenSolver::new(stuck)), Limit::Rules.into());
     let overpaid = GraphGame { seats: 1, nodes: vec![Node::End(vec![2.0])] };
-    assert_eq!(refusal(&HiddenSolver::new(overpaid)), SolveError::Outcome);
+    assert_eq!(refusal(&HiddenSolver::new(overpaid)), Limit::Outcome.into());
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn chances_that_are_no_distribution_are_refused_by_the_solver_and_at_the_table()
         let strategy = move |_: &Pennies, _: &usize| mix.to_vec();
         assert_eq!(
             HiddenSolver::new(Pennies).mixed_strategy(0, strategy).solve().err(),
-            Some(SolveError::Strategy(0))
+            Some(Limit::Strategy(0).into())
         );
 
         let entry = Entry::new("pennies", |_| Ok(Pennies)).mixed_strategy("bad", "", move |_| Ok(strategy));
@@ -114,21 +114,40 @@ fn a_game_that_is_too_long_or_too_wide_is_refused_whatever_the_limit_on_states()
         HiddenSolver::new(GraphGame { seats: 1, nodes }).max_states(usize::MAX).solve()
     };
     assert_eq!(solve(2000, 1).unwrap().shares(), [0.25]);
-    assert_eq!(solve(2001, 1).err(), Some(Limit::Length(2000).into()));
-    assert_eq!(solve(1, 20_001).err(), Some(Limit::Actions(20_000).into()));
+    assert_eq!(solve(2001, 1).err(), Some(HiddenError::Length(2000)));
+    assert_eq!(solve(1, 20_001).err(), Some(HiddenError::Actions(20_000)));
 }
 
 #[test]
 fn the_solutions_player_goes_on_after_turns_that_it_missed() {
     let game = Goofspiel { seats: 2, cards: 4 };
-    let mut player = HiddenSolver::new(game).solve().unwrap().player();
-    for (seed, asked_at) in [[0, 4], [4, 4], [4, 4], [2, 6], [1, 5]].into_iter().enumerate() {
-        let mut table = Table::new(game, seed as u64);
+    let solution = HiddenSolver::new(game).solve().unwrap();
+    let (mut player, mut has_ruled_out) = (solution.player(), false);
+    for (seed, asked_at) in [[0, 4], [4, 4], [4, 4], [2, 6], [1, 5]].into_iter().cycle().take(100).enumerate()
+    {
+        let (mut table, mut known) =
+            (Table::new(game, seed as u64), [(); 2].map(|()| InformationSet::default()));
         while table.mover().is_some() {
-            if asked_at.contains(&table.steps()) { table.ask(&mut player) } else { table.ask(&mut Random) }
-                .unwrap();
+            let is_asked = asked_at.contains(&table.steps());
+            let mut choose = |mut turn: Turn<Goofspiel>| {
+                known[turn.seat].observe(&turn);
+                if !is_asked {
+                    return Random.choose(turn).unwrap();
+                }
+                // The player takes only what the strategy would with every turn known.
+                let (action, mix) =
+                    (player.choose(turn.reborrow()).unwrap(), solution.chances(&known[turn.seat]).unwrap());
+                assert!(
+                    mix.iter().any(|&(other, chance)| other == action && chance > 1e-6),
+                    "{action:?} in {mix:?}"
+                );
+                has_ruled_out |= mix.iter().any(|&(_, chance)| chance <= 1e-6);
+                action
+            };
+            table.ask(&mut choose).unwrap();
         }
     }
+    assert!(has_ruled_out);
 }
 
 #[test]

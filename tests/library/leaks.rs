@@ -190,9 +190,9 @@ fn a_warning_names_the_seat_and_shows_both_positions() {
 #[test]
 fn a_warning_can_be_denied_or_allowed() {
     let laws = || Laws::new(entry(ViewShowsBid)).games(8);
-    assert!(laws().check().is_ok() && laws().deny("roll-leak").check().is_ok());
+    assert!(laws().run().is_ok() && laws().deny("roll-leak").run().is_ok());
     for name in ["view-leak", "warnings"] {
-        let failure = laws().deny(name).check().unwrap_err();
+        let failure = laws().deny(name).run().unwrap_err();
         assert_eq!((failure.law(), failure.moves()), ("view-leak", 1));
     }
     assert!(
@@ -200,7 +200,7 @@ fn a_warning_can_be_denied_or_allowed() {
     );
 
     for misspelt in [laws().deny("veiw-leak"), Laws::new(entry(Honest).allow("veiw-leak"))] {
-        assert!(misspelt.check().unwrap_err().to_string().contains("unknown warning `veiw-leak`"));
+        assert!(misspelt.run().unwrap_err().to_string().contains("unknown warning `veiw-leak`"));
     }
 
     laws().fuzz(&[0; 16]);

@@ -343,15 +343,19 @@ fn a_playout_policy_is_followed() {
     assert!(random < 0.65 && steered > 0.9 && (0.7..=0.75).contains(&mixed), "{random}, {steered}, {mixed}");
 
     static CALLS: AtomicU32 = AtomicU32::new(0);
-    let entry = |policy| Entry::new("pig", |_| Ok(Pig::default())).solvable().playout_policy(policy);
-    let counted = entry(|_, _, legal, _| legal[CALLS.fetch_add(1, Relaxed) as usize % legal.len()]);
+    let entry = || Entry::new("pig", |_| Ok(Pig::default())).solvable();
+    let counted =
+        entry().playout_policy(|_, _, legal, _| legal[CALLS.fetch_add(1, Relaxed) as usize % legal.len()]);
     for (spec, is_used) in [("mcts:10,knowledge=off", false), ("mcts:10", true)] {
         let contender = Roster::new(&counted.setup("").unwrap()).lineup([spec]).unwrap().remove(0);
         choice(&mut contender.player().unwrap(), &pig, &state, 1);
         assert_eq!(CALLS.load(Relaxed) > 0, is_used);
     }
-    Laws::new(entry(lopsided)).games(8).assert();
-    assert_eq!(Laws::new(entry(|_, _, _, _| Action::Hold)).check().unwrap_err().law(), "playout");
+    Laws::new(entry().playout_policy(lopsided)).games(8).assert();
+    assert_eq!(
+        Laws::new(entry().playout_policy(|_, _, _, _| Action::Hold)).run().unwrap_err().law(),
+        "playout"
+    );
 }
 
 #[test]
@@ -360,7 +364,7 @@ fn the_laws_check_an_evaluation() {
         [|_, state, seat| state.score(seat).into(), |_, _, _| f64::NAN];
     for evaluate in evaluations {
         let entry = Entry::new("pig", |_| Pig::new(2, 10, 6)).solvable().evaluation(evaluate);
-        assert_eq!(Laws::new(entry).check().unwrap_err().law(), "evaluation");
+        assert_eq!(Laws::new(entry).run().unwrap_err().law(), "evaluation");
     }
     Laws::new(connect_four::entry()).games(8).assert();
 }

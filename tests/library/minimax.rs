@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use tabletop::analysis::{Limit, SolveError, Solver};
+use tabletop::analysis::{Limit, ProofError, Solver};
 use tabletop::dice::Seeded;
 use tabletop::games::pig::{self, Action, Pig};
 use tabletop::games::tsuro;
@@ -22,8 +22,8 @@ fn after(game: ConnectFour, columns: &[u8]) -> Table<ConnectFour> {
 fn first_share(columns: u8, rows: u8) -> f64 {
     let game = ConnectFour::new(columns, rows);
     let proof = Solver::new(game).evaluation(evaluate).search().unwrap();
-    assert_eq!(after(game, &proof.line).outcome(), Some(&proof.outcome));
-    proof.outcome.shares()[0]
+    assert_eq!(after(game, &proof.line).outcome(), Some(proof.outcome()));
+    proof.shares()[0]
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_tiny_table_and_no_evaluation_change_no_proof() {
     for opening in [[1, 1, 2, 2], [1, 2, 1, 2], [2, 1, 3, 1], [4, 4, 4, 1], [2, 3, 2, 3]] {
         let state = *after(game, &opening).state();
         let proof = Solver::new(game).at(state).max_states(500).search().unwrap();
-        assert_eq!(proof.outcome.shares(), solution.shares_at(&state).unwrap());
+        assert_eq!(proof.shares(), solution.outcome_at(&state).unwrap().shares());
     }
 }
 
@@ -55,7 +55,7 @@ fn a_tiny_table_and_no_evaluation_change_no_proof() {
 fn a_quick_win_is_proven_on_a_board_too_large_to_finish() {
     let (game, state) = (ConnectFour::new(7, 6), *after(ConnectFour::new(7, 6), &[3, 3, 4, 4]).state());
     let proof = Solver::new(game).at(state).search().unwrap();
-    assert_eq!((proof.outcome.shares(), proof.line.len()), (&[1.0, 0.0][..], 3));
+    assert_eq!((proof.shares(), proof.line.len()), (&[1.0, 0.0][..], 3));
 
     let choice = Minimax::depth(20).analyse(&game, &state).unwrap();
     assert_eq!((choice.payoff, choice.depth, choice.is_proven), (Some(1.0), 3, true));
@@ -66,28 +66,22 @@ fn a_quick_win_is_proven_on_a_board_too_large_to_finish() {
 fn a_proof_is_refused_where_there_is_none() {
     let refusal = |seats, nodes| Solver::new(GraphGame { seats, nodes }).search().unwrap_err();
     let (to, end) = (|node| vec![(1, node)], |shares: &[f64]| Node::End(shares.to_vec()));
-    assert_eq!(
-        refusal(2, vec![Node::Choice(0, vec![to(0), to(1)]), end(&[0.5, 0.5])]),
-        Limit::Length(500).into()
-    );
+    assert_eq!(refusal(2, vec![Node::Choice(0, vec![to(0), to(1)]), end(&[0.5, 0.5])]), ProofError::TooLong);
     assert_eq!(
         refusal(2, vec![Node::Choice(0, vec![to(1), to(2)]), end(&[0.5, 0.5]), end(&[0.0, 0.0])]),
-        SolveError::NotProvable("results that always have the same sum")
+        ProofError::Needs("results that always have the same sum")
     );
-    assert_eq!(refusal(3, vec![end(&[1.0, 0.0, 0.0])]), SolveError::NotProvable("two seats"));
+    assert_eq!(refusal(3, vec![end(&[1.0, 0.0, 0.0])]), ProofError::Needs("two seats"));
     assert_eq!(refusal(2, vec![Node::Choice(0, vec![])]), Limit::Rules.into());
-    assert_eq!(refusal(2, vec![Node::Choice(0, vec![to(1)]), end(&[7.0])]), SolveError::Outcome);
-    assert_eq!(
-        Solver::new(Pig::default()).search().unwrap_err(),
-        SolveError::NotProvable("a game without chance")
-    );
+    assert_eq!(refusal(2, vec![Node::Choice(0, vec![to(1)]), end(&[7.0])]), Limit::Outcome.into());
+    assert_eq!(Solver::new(Pig::default()).search().unwrap_err(), ProofError::Needs("a game without chance"));
 
     let large = Solver::new(ConnectFour::new(7, 6));
     assert_eq!(
         large.clone().random(1).search().unwrap_err(),
-        SolveError::NotProvable("both seats to play their best")
+        ProofError::Needs("both seats to play their best")
     );
-    assert_eq!(large.max_states(100).search().unwrap_err(), Limit::Searched(100_000).into());
+    assert_eq!(large.max_states(100).search().unwrap_err(), ProofError::Searched(100_000));
 }
 
 #[test]

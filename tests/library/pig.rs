@@ -131,7 +131,7 @@ fn the_margins_of_optimal_play() {
 
 #[test]
 fn the_optimal_policy_is_no_threshold() {
-    assert_near(BEST.shares_at(&at(&[78, 99], 0)).unwrap()[0], 0.385_185_866, 5e-10);
+    assert_near(BEST.outcome_at(&at(&[78, 99], 0)).unwrap().shares()[0], 0.385_185_866, 5e-10);
     assert!((2..22).all(|total| BEST.best_action(&at(&[78, 99], total)) == Some(Roll)));
     assert_eq!([22, 27].map(|total| BEST.best_action(&at(&[41, 49], total))), [Some(Hold), Some(Roll)]);
 }

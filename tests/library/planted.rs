@@ -204,7 +204,7 @@ fn laws(bug: Bug) -> Laws<Race> {
 
 #[test]
 fn the_race_itself_is_lawful() {
-    let report = laws(Bug::None).vary("goal", 1..=100).check().unwrap();
+    let report = laws(Bug::None).vary("goal", 1..=100).run().unwrap();
     assert!(report.games == 256 && report.finished > 200 && report.steps > 5000, "{report:?}");
 }
 
@@ -232,7 +232,7 @@ fn each_planted_bug_is_caught_by_name_in_the_shortest_game() {
         (Bug::ScoreFalls, "scores never fall", 3),
     ] {
         for seed in 0..2 {
-            let failure = laws(bug).seed(seed).check().expect_err("the bug was missed");
+            let failure = laws(bug).seed(seed).run().expect_err("the bug was missed");
             assert_eq!((failure.law(), failure.moves()), (law, moves), "{bug:?}: {failure}");
             let record = Record::from_json(&failure.record().unwrap().to_json()).unwrap();
             assert_eq!(record.steps(), moves - usize::from(bug == Bug::Panics));
@@ -244,7 +244,7 @@ fn each_planted_bug_is_caught_by_name_in_the_shortest_game() {
 #[test]
 #[cfg(debug_assertions)]
 fn an_overflow_is_caught() {
-    let failure = laws(Bug::Overflows).check().unwrap_err();
+    let failure = laws(Bug::Overflows).run().unwrap_err();
     assert!(
         failure.law() == "panic" && failure.moves() == 3 && failure.to_string().contains("overflow"),
         "{failure}"
@@ -253,13 +253,13 @@ fn an_overflow_is_caught() {
 
 #[test]
 fn a_rule_that_rolls_for_ever_is_stopped() {
-    let failure = laws(Bug::RollsForEver).check().unwrap_err();
+    let failure = laws(Bug::RollsForEver).run().unwrap_err();
     assert!(failure.law() == "panic" && failure.to_string().contains("may never stop"), "{failure}");
 }
 
 #[test]
 fn a_record_that_does_not_replay_is_caught() {
-    assert_eq!(laws(Bug::OptionsDrift).check().unwrap_err().law(), "replay");
+    assert_eq!(laws(Bug::OptionsDrift).run().unwrap_err().law(), "replay");
 }
 
 #[test]
@@ -267,7 +267,7 @@ fn a_failure_shows_its_game_and_shrinks_its_options() {
     let failure = laws(Bug::None)
         .vary("goal", 7..=100)
         .always("nobody has 6", |_, state| state.scores[0] != 6)
-        .check()
+        .run()
         .unwrap_err();
     insta::assert_snapshot!(failure);
 }
@@ -276,7 +276,7 @@ fn a_failure_shows_its_game_and_shrinks_its_options() {
 fn options_shrink_as_far_as_the_shortest_game_allows() {
     for seed in 0..20 {
         let laws = laws(Bug::None).vary("goal", 1..=100).seed(seed);
-        let failure = laws.each_step("no roll is a 1", |_, step| step.rolls != [1]).check().unwrap_err();
+        let failure = laws.each_step("no roll is a 1", |_, step| step.rolls != [1]).run().unwrap_err();
         assert!(failure.moves() == 1 && failure.to_string().contains("goal=1,"), "{failure}");
     }
 }
@@ -284,9 +284,9 @@ fn options_shrink_as_far_as_the_shortest_game_allows() {
 #[test]
 fn a_situation_that_never_comes_is_a_failure() {
     let failure =
-        laws(Bug::None).sometimes("a score of 99", |_, state| state.scores[0] == 99).check().unwrap_err();
+        laws(Bug::None).sometimes("a score of 99", |_, state| state.scores[0] == 99).run().unwrap_err();
     assert_eq!((failure.law(), failure.record().is_none()), ("a score of 99", true));
-    assert_eq!(laws(Bug::None).vary("gaol", 1..=5).check().unwrap_err().law(), "options");
+    assert_eq!(laws(Bug::None).vary("gaol", 1..=5).run().unwrap_err().law(), "options");
 }
 
 #[test]

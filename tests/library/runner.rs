@@ -210,7 +210,20 @@ fn six_methods_and_a_text_get_the_laws_the_solver_search_and_a_tournament() {
     assert_eq!(standings.players[0].share, 0.5, "whoever starts wins");
 }
 
-/// Plays at random, and writes down all that it is given.
+/// Takes the first action, and reads no events.
+struct First;
+
+impl<G: Game> Player<G> for First {
+    fn choose(&mut self, turn: Turn<G>) -> Result<G::Action, PlayerError> {
+        Ok(turn.legal[0].clone())
+    }
+
+    fn reads_events(&self) -> bool {
+        false
+    }
+}
+
+/// Takes each action in turn, and writes down all that it is given.
 #[derive(Clone, Default)]
 struct Logger(Arc<Mutex<Vec<String>>>);
 
@@ -222,7 +235,7 @@ impl<G: Game + std::fmt::Debug> Player<G> for Logger {
 
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Action, PlayerError> {
         self.0.lock().unwrap().push(format!("{turn:?} {:?}", turn.events(0).collect::<Vec<_>>()));
-        Random.choose(turn)
+        Ok(turn.legal[self.0.lock().unwrap().len() % turn.legal.len()].clone())
     }
 
     fn end(&mut self, last: Turn<G>, outcome: &Outcome) {
@@ -233,15 +246,14 @@ impl<G: Game + std::fmt::Debug> Player<G> for Logger {
 #[test]
 fn a_player_of_your_own_gets_the_same_calls_in_a_simulation_as_at_a_table() {
     fn check<G: Game + std::fmt::Debug>(game: G) {
-        // `Random` reads no events, which must not keep them from the player beside it.
+        // `First` reads no events, which must not keep them from the player beside it.
         let seat =
-            |logger: &Logger| -> Vec<Box<dyn Player<G>>> { vec![Box::new(Random), Box::new(logger.clone())] };
+            |logger: &Logger| -> Vec<Box<dyn Player<G>>> { vec![Box::new(First), Box::new(logger.clone())] };
         let (in_simulation, at_table) = (Logger::default(), Logger::default());
         Simulation::new(game.clone(), 3).run(1, || seat(&in_simulation)).unwrap();
-        let mut table = Table::new(game, 1);
+        let dice = &mut tabletop::dice::Seeded::new(1);
         for _ in 0..3 {
-            table.play(&mut seat(&at_table)).unwrap();
-            table.restart();
+            Table::with_dice(game.clone(), &mut *dice, 1).play(&mut seat(&at_table)).unwrap();
         }
         assert_eq!(*in_simulation.0.lock().unwrap(), *at_table.0.lock().unwrap());
     }

@@ -216,7 +216,7 @@ fn the_laws_find_each_misuse_of_scores_and_totals() {
         (Wager::ScoreIsNan, "outcome", "a score within"),
     ];
     for (wager, law, words) in faults {
-        let failure = Laws::new(entry(wager)).check().unwrap_err();
+        let failure = Laws::new(entry(wager)).run().unwrap_err();
         assert!(failure.law() == law && failure.to_string().contains(words), "{wager:?}: {failure}");
     }
 }
@@ -225,6 +225,6 @@ fn the_laws_find_each_misuse_of_scores_and_totals() {
 fn the_solver_refuses_scores_that_it_cannot_add_up() {
     let refusal = |wager| Solver::new(wager).solve().err();
     assert_eq!(refusal(Wager::TotalsForWins), Some(SolveError::Totals));
-    assert_eq!(refusal(Wager::DrawWithoutScores), Some(SolveError::Outcome));
-    assert_eq!(refusal(Wager::ScoreIsNan), Some(SolveError::Outcome));
+    assert_eq!(refusal(Wager::DrawWithoutScores), Some(Limit::Outcome.into()));
+    assert_eq!(refusal(Wager::ScoreIsNan), Some(Limit::Outcome.into()));
 }

@@ -213,7 +213,7 @@ fn the_game_itself_is_lawful_and_the_run_says_what_it_covered() {
         .unwrap();
     assert!(summary.warnings.is_empty(), "{:?}", summary.warnings);
     // Each of the 24 deals has 1, 2, 3, 4 and 5 possible counts of swaps as the game goes on.
-    assert_eq!((summary.report.positions, summary.report.endings), (24 * (1 + 2 + 3 + 4 + 5), 3));
+    assert_eq!((summary.positions, summary.endings), (24 * (1 + 2 + 3 + 4 + 5), 3));
     assert_eq!(summary.sometimes[0], ("a deal", 2000));
     assert!((100..700).contains(&summary.sometimes[1].1) && summary.secrets[0].1 > 4000, "{summary}");
     Laws::new(entry(Bug::None).searchable()).deny("warnings").assert();
@@ -223,26 +223,26 @@ fn the_game_itself_is_lawful_and_the_run_says_what_it_covered() {
 fn a_stated_secret_may_reach_a_seat_through_no_channel() {
     for channel in ["view", "status", "legal actions", "text", "prompt", "picture", "scene"] {
         assert!(
-            Laws::new(entry(Bug::Leaks(channel))).check().is_ok(),
+            Laws::new(entry(Bug::Leaks(channel))).run().is_ok(),
             "only the author knows that it is a secret"
         );
-        let failure = with_secret(Bug::Leaks(channel)).check().unwrap_err();
+        let failure = with_secret(Bug::Leaks(channel)).run().unwrap_err();
         assert_eq!((failure.law(), failure.moves()), ("secret", 0), "{failure}");
         assert!(failure.to_string().contains(&format!("through its {channel}.")), "{failure}");
     }
-    insta::assert_snapshot!(with_secret(Bug::Leaks("view")).check().unwrap_err());
+    insta::assert_snapshot!(with_secret(Bug::Leaks("view")).run().unwrap_err());
 }
 
 #[test]
 fn a_secret_that_is_never_changed_is_a_failure() {
-    let failure = Laws::new(entry(Bug::None).secret("nothing", |_, _, _, _| {})).check().unwrap_err();
+    let failure = Laws::new(entry(Bug::None).secret("nothing", |_, _, _, _| {})).run().unwrap_err();
     assert!(failure.to_string().contains("the function for `nothing` never changed a position"), "{failure}");
 }
 
 #[test]
 fn a_panic_in_any_text_or_drawing_is_caught() {
     for function in ["text", "prompt", "remark", "picture", "scene", "scene's open part"] {
-        let failure = Laws::new(entry(Bug::Panics(function))).check().unwrap_err();
+        let failure = Laws::new(entry(Bug::Panics(function))).run().unwrap_err();
         assert_eq!((failure.law(), failure.moves()), ("panic", 2), "{function}");
     }
 }
@@ -267,7 +267,7 @@ fn an_imagine_that_misses_the_true_state_is_caught() {
 
 #[test]
 fn an_outcome_must_not_change_between_calls() {
-    let failure = Laws::new(entry(Bug::OutcomeChanges)).check().unwrap_err();
+    let failure = Laws::new(entry(Bug::OutcomeChanges)).run().unwrap_err();
     assert_eq!((failure.law(), failure.moves()), ("determinism", 4));
 }
 

@@ -56,9 +56,9 @@ fn it_refuses_what_it_cannot_answer() {
     );
     assert_eq!(
         Solver::new(Pig::default()).strategy(0, |_, _| pig::Action::Hold).solve().err(),
-        Some(SolveError::Strategy(0))
+        Some(Limit::Strategy(0).into())
     );
-    assert_eq!(Solver::new(Pig::default()).random(2).solve().err(), Some(SolveError::Strategy(2)));
+    assert_eq!(Solver::new(Pig::default()).random(2).solve().err(), Some(Limit::Strategy(2).into()));
 }
 
 #[test]
@@ -78,6 +78,6 @@ fn best_responses_that_go_round_are_refused() {
 fn an_invalid_outcome_is_refused() {
     for shares in [vec![1.0], vec![0.5, 1.5], vec![f64::NAN, 0.0]] {
         let nodes = vec![Node::Choice(0, vec![vec![(1, 1)]]), Node::End(shares)];
-        assert_eq!(Solver::new(GraphGame { seats: 2, nodes }).solve().err(), Some(SolveError::Outcome));
+        assert_eq!(Solver::new(GraphGame { seats: 2, nodes }).solve().err(), Some(Limit::Outcome.into()));
     }
 }

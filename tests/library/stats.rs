@@ -11,17 +11,12 @@ use tabletop::{Dice, Entry, Game, Outcome, Playable, Player, PlayerError, Seat, 
 use crate::assert_near;
 use crate::goofspiel::Goofspiel;
 
-/// A random player that adds its index to a list at the start of each game.
-struct Seated<'a>(usize, &'a Mutex<Vec<usize>>);
+/// A random player that adds its index and its action to a list at each turn.
+struct Noted<'a, A>(usize, &'a Mutex<Vec<(usize, A)>>);
 
-impl<G: Game> Player<G> for Seated<'_> {
-    fn begin(&mut self, _: &G, _: Seat) -> Result<(), PlayerError> {
-        self.1.lock().unwrap().push(self.0);
-        Ok(())
-    }
-
+impl<G: Game> Player<G> for Noted<'_, G::Action> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        Random.choose(turn)
+        Random.choose(turn).inspect(|action| self.1.lock().unwrap().push((self.0, action.clone())))
     }
 }
 
@@ -34,20 +29,21 @@ pub(crate) fn check_against_a_plain_count<G: Playable>(
     measures: impl Fn(&[G::State]) -> Vec<f64>,
 ) {
     let seats = game.seats();
-    let seatings = Mutex::new(Vec::new());
-    let players = || Vec::from_iter((0..seats).map(|index| Seated(index, &seatings)));
+    let noted = Mutex::new(Vec::new());
+    let players = || Vec::from_iter((0..seats).map(|index| Noted(index, &noted)));
     let simulation = Simulation::new(game.clone(), 32).rotate(true);
     let stats = simulation.stats(entry, seed, players).unwrap();
     assert_eq!(stats.players, simulation.run(seed, || vec![Random; seats]).unwrap());
 
-    let (mut table, mut lengths, mut ties) = (Table::new(game.clone(), seed), Vec::new(), 0.0);
+    let (mut noted, dice) = (noted.into_inner().unwrap().into_iter(), &mut tabletop::dice::Seeded::new(seed));
+    let (mut lengths, mut ties) = (Vec::new(), 0.0);
     let (mut by_seat, mut counts, mut figures) = (vec![0.0; seats], BTreeMap::new(), Vec::new());
-    for number in 0..32 {
+    for _ in 0..32 {
+        let mut table = Table::with_dice(game.clone(), &mut *dice, 0);
         let mut states = vec![table.state().clone()];
         while let Some(seat) = table.mover() {
-            let (player, legal) =
-                (seatings.lock().unwrap()[number * seats + seat], table.legal_actions().to_vec());
-            table.ask(&mut Random).unwrap();
+            let ((player, action), legal) = (noted.next().unwrap(), table.legal_actions().to_vec());
+            table.act(action).unwrap();
             for action in legal {
                 let (legal, chosen) = counts.entry((action.to_string(), player)).or_insert((0, 0));
                 *legal += 1;
@@ -61,7 +57,6 @@ pub(crate) fn check_against_a_plain_count<G: Playable>(
         ties += f64::from(shares[0] > 0.0 && shares.get(1) == Some(&shares[0])) / 32.0;
         lengths.push(table.steps());
         figures.push(measures(&states));
-        table.restart();
     }
 
     stats.seats.iter().zip(by_seat).for_each(|(found, wanted)| assert_near(found.mean(), wanted, 1e-9));

@@ -132,7 +132,7 @@ fn hold(
 #[test]
 fn the_laws_hold_only_if_partners_win_together() {
     Laws::new(entry(whist(4))).games(20).deny("warnings").assert();
-    let failure = Laws::new(entry(Whist { teams: [0, 0, 1, 1], ..whist(3) })).check().unwrap_err();
+    let failure = Laws::new(entry(Whist { teams: [0, 0, 1, 1], ..whist(3) })).run().unwrap_err();
     assert!(failure.to_string().contains("seats 1 and 2 are partners"), "{failure}");
 }
 

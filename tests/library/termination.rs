@@ -94,7 +94,7 @@ fn a_deep_game_does_not_overflow_the_stack() {
 fn a_rule_that_rerolls_ties_hangs_no_tool() {
     assert_eq!(Termination::of(&RollOff, MAX_STATES).limit(), Some(Limit::Rolls));
     let laws = Laws::new(Entry::new("roll-off", |_| Ok(RollOff)).solvable());
-    assert_eq!(laws.check().unwrap().finished, 256);
+    assert_eq!(laws.run().unwrap().finished, 256);
     laws.fuzz(&[0; 64]);
     let mut table = tabletop::Table::with_dice(RollOff, tabletop::dice::Script::new([3, 3]), 0);
     assert!(table.act(0).is_ok() && table.outcome().is_some());

@@ -1,11 +1,8 @@
 //! Dice that go through every sequence of rolls, which turns a rule into exact chances.
 
+use super::limit::{Limit, MAX_ROLLS, MAX_WAYS};
 use crate::Dice;
-use crate::analysis::Limit;
 use crate::dice::{self, Seeded, sealed::Sealed};
-
-pub(crate) const MAX_ROLLS: usize = 256;
-pub(crate) const MAX_WAYS: usize = 300_000;
 
 #[derive(Default)]
 pub(crate) struct AllRolls {
@@ -27,9 +24,23 @@ impl AllRolls {
     #[inline]
     pub(crate) fn each<T>(
         &mut self,
-        mut rule: impl FnMut(&mut Self) -> T,
-        mut found: impl FnMut(T, f64) -> Result<(), Limit>,
+        rule: impl FnMut(&mut Self) -> T,
+        mut found: impl FnMut(T, f64),
     ) -> Result<(), Limit> {
+        let go_on = |result, chance| {
+            found(result, chance);
+            true
+        };
+        self.all(rule, go_on).map(drop)
+    }
+
+    /// As [`each`](Self::each), for as long as `holds` is true. It says whether that held every time.
+    #[inline]
+    pub(crate) fn all<T>(
+        &mut self,
+        mut rule: impl FnMut(&mut Self) -> T,
+        mut holds: impl FnMut(T, f64) -> bool,
+    ) -> Result<bool, Limit> {
         self.sequence.clear();
         for _ in 0..MAX_WAYS {
             (self.rolled, self.chance) = (0, 1.0);
@@ -38,9 +49,9 @@ impl AllRolls {
                 self.fallback = None;
                 return Err(Limit::Rolls);
             }
-            found(result, self.chance)?;
-            if !self.advance() {
-                return Ok(());
+            let has_held = holds(result, self.chance);
+            if !has_held || !self.advance() {
+                return Ok(has_held);
             }
         }
         Err(Limit::Ways)

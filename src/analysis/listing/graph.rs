@@ -7,20 +7,22 @@
 use std::ops::Range;
 
 use super::all_rolls::AllRolls;
+use super::limit::Limit;
 use super::positions::Id;
 use super::space::{Space, Step};
 use super::transitions::{Edge, Transitions};
-use crate::analysis::SolveError;
 use crate::{Outcome, Seat, Status};
 
 /// What a tool does with the graph. `positions` is how many have been found so far.
 pub(crate) trait Visitor {
+    type Error: From<Limit>;
+
     /// Called when a position is found to repeat, long before its component is complete.
-    fn cycle(&mut self) -> Result<(), SolveError>;
+    fn cycle(&mut self) -> Result<(), Self::Error>;
 
-    fn end(&mut self, id: Id, outcome: &Outcome, positions: usize) -> Result<(), SolveError>;
+    fn end(&mut self, id: Id, outcome: &Outcome, positions: usize) -> Result<(), Self::Error>;
 
-    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), SolveError>;
+    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), Self::Error>;
 
     /// Called now and then during the walk.
     fn progress(&mut self, _positions: usize) {}
@@ -116,7 +118,7 @@ impl Graph {
     }
 
     /// Lists where a step can lead, before or between walks.
-    pub(crate) fn roots(&mut self, space: &mut dyn Space, step: Step) -> Result<Roots, SolveError> {
+    pub(crate) fn roots(&mut self, space: &mut dyn Space, step: Step) -> Result<Roots, Limit> {
         let (out, seats) = (&mut self.transitions, space.seats());
         let take_step = |dice: &mut AllRolls| {
             let mut totals = Vec::new();
@@ -125,7 +127,6 @@ impl Graph {
         AllRolls::default().each(take_step, |(to, totals), chance| {
             totals.into_iter().for_each(|(seat, total)| out.add_points(seat, chance * total));
             out.edges.extend(to.map(|to| Edge { to, chance }));
-            Ok(())
         })?;
         out.end_action(0, space.len())?;
         let roots =
@@ -136,12 +137,12 @@ impl Graph {
     }
 
     /// Shows `visitor` every component that `roots` lead to.
-    pub(crate) fn walk(
+    pub(crate) fn walk<V: Visitor>(
         &mut self,
         space: &mut dyn Space,
         roots: &Roots,
-        visitor: &mut impl Visitor,
-    ) -> Result<(), SolveError> {
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         for root in &roots.edges {
             if !self.is_done(root.to) {
                 self.walk_from(space, root.to, visitor)?;
@@ -150,12 +151,12 @@ impl Graph {
         Ok(())
     }
 
-    fn walk_from(
+    fn walk_from<V: Visitor>(
         &mut self,
         space: &mut dyn Space,
         root: Id,
-        visitor: &mut impl Visitor,
-    ) -> Result<(), SolveError> {
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         let mut path = Vec::from_iter(self.enter(space, root, visitor)?);
         while let Some((index, edges)) = path.last_mut() {
             let index = *index as usize;
@@ -203,12 +204,12 @@ impl Graph {
 
     /// Puts a running game on the stack, and returns its index there and its edges. A finished game is done at once.
     #[inline(always)]
-    fn enter(
+    fn enter<V: Visitor>(
         &mut self,
         space: &mut dyn Space,
         id: Id,
-        visitor: &mut impl Visitor,
-    ) -> Result<Option<(u32, Range<u32>)>, SolveError> {
+        visitor: &mut V,
+    ) -> Result<Option<(u32, Range<u32>)>, V::Error> {
         let first_choice = self.transitions.len();
         let mover = match space.expand(id, &mut self.transitions)? {
             Status::ToMove(seat) => seat as u32,
@@ -231,12 +232,12 @@ impl Graph {
 
     /// Shows the visitor the component that starts at this node, and drops it from the stack.
     #[inline]
-    fn pop_component(
+    fn pop_component<V: Visitor>(
         &mut self,
         first: usize,
         positions: usize,
-        visitor: &mut impl Visitor,
-    ) -> Result<(), SolveError> {
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         let earlier = self.left.len() - (self.nodes.len() - first);
         for (index, &member) in (0..).zip(&self.left[earlier..]) {
             self.places[self.nodes[member as usize].id as usize] = index;

@@ -1,6 +1,9 @@
 //! The limits on listing a game's positions.
 
-use super::all_rolls::{MAX_ROLLS, MAX_WAYS};
+use crate::Seat;
+
+pub(super) const MAX_ROLLS: usize = 256;
+pub(super) const MAX_WAYS: usize = 300_000;
 
 /// How many positions the solver and the termination check list, unless told otherwise.
 pub const MAX_STATES: usize = 4_000_000;
@@ -27,18 +30,17 @@ pub enum Limit {
     /// A count of move sequences of this length does not fit 64 bits.
     #[error("there are more than 2⁶⁴ sequences of {0} moves")]
     Sequences(usize),
-    /// A game with secrets has more than this many histories.
-    #[error("the game has more than {0} states, counting each once for every way to reach it")]
-    Histories(usize),
-    /// A proof was not finished after searching this many positions.
-    #[error("there was no proof after searching {0} states")]
-    Searched(u64),
-    /// One game can have more than this many actions.
-    #[error("play can go on for more than {0} actions, and perhaps for ever")]
-    Length(usize),
-    /// A game with secrets has more than this many different actions.
-    #[error("the game has more than {0} different actions")]
-    Actions(usize),
+    /// This seat, counted from 0, does not exist, or its strategy chose an illegal action or gave invalid chances.
+    #[error(
+        "seat {} has no legal strategy: it is not at the table, chose an illegal action, or gave chances that are negative or do not add up to 1",
+        .0 + 1
+    )]
+    Strategy(Seat),
+    /// A finished game has no valid outcome.
+    #[error(
+        "the rules are broken: an outcome is not one share from 0 to 1 for each seat, or its scores are invalid or of another kind than in other endings"
+    )]
+    Outcome,
 }
 
 /// How many transitions, counting each fall of the dice, may be explored under a limit on states.

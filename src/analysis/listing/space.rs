@@ -3,20 +3,9 @@
 use super::all_rolls::AllRolls;
 use super::positions::{Id, Positions};
 use super::transitions::{Edge, Transitions};
-use crate::analysis::{Limit, SolveError};
-use crate::strategy::{MixedStrategy, Strategy, chances_of};
+use crate::analysis::Limit;
+use crate::strategy::{Policy, chances_of};
 use crate::{Dice, Game, Seat, Status};
-
-/// How a seat plays.
-#[derive(Clone)]
-pub(crate) enum Policy<G: Game> {
-    /// Each action is a choice.
-    Best,
-    /// There is one choice, which picks among the actions at random.
-    Random,
-    Fixed(Strategy<G>),
-    Mixed(MixedStrategy<G>),
-}
 
 /// A position and the index of one of its legal actions, or `None` for the set-up.
 pub(crate) type Step = Option<(Id, usize)>;
@@ -28,7 +17,7 @@ pub(crate) trait Space {
     fn len(&self) -> usize;
 
     /// Pushes the choices of a position, if its game is running. This is the hot path.
-    fn expand(&mut self, id: Id, out: &mut Transitions) -> Result<Status, SolveError>;
+    fn expand(&mut self, id: Id, out: &mut Transitions) -> Result<Status, Limit>;
 
     /// The mover and its number of legal actions, unless the game is over.
     fn turn(&mut self, id: Id) -> Option<(Seat, usize)>;
@@ -117,7 +106,7 @@ impl<G: Game> Space for GameSpace<'_, G> {
         self.positions.len()
     }
 
-    fn expand(&mut self, id: Id, out: &mut Transitions) -> Result<Status, SolveError> {
+    fn expand(&mut self, id: Id, out: &mut Transitions) -> Result<Status, Limit> {
         let Self { game, positions, all_rolls, legal, takes_totals, .. } = self;
         let state = positions.state(id).clone();
         let seat = match game.status(&state) {
@@ -127,20 +116,20 @@ impl<G: Game> Space for GameSpace<'_, G> {
         legal.clear();
         game.legal_actions(&state, legal);
         if seat >= game.seats() || legal.is_empty() {
-            return Err(Limit::Rules.into());
+            return Err(Limit::Rules);
         }
         let mut chances = Vec::new();
         let (actions, is_one_choice) = match self.policies.get(seat) {
-            None | Some(Policy::Best) => (&legal[..], false),
+            None | Some(Policy::Best | Policy::Optimal) => (&legal[..], false),
             Some(Policy::Random) => (&legal[..], true),
-            Some(Policy::Fixed(strategy)) => {
+            Some(Policy::Pure(strategy)) => {
                 let chosen = strategy(game, &game.view(&state, seat));
                 let action = legal.iter().find(|action| **action == chosen);
-                (std::slice::from_ref(action.ok_or(SolveError::Strategy(seat))?), false)
+                (std::slice::from_ref(action.ok_or(Limit::Strategy(seat))?), false)
             }
             Some(Policy::Mixed(strategy)) => {
                 let mix = strategy(game, &game.view(&state, seat));
-                chances = keep_possible(legal, &mix).ok_or(SolveError::Strategy(seat))?;
+                chances = keep_possible(legal, &mix).ok_or(Limit::Strategy(seat))?;
                 (&legal[..], true)
             }
         };
@@ -159,7 +148,6 @@ impl<G: Game> Space for GameSpace<'_, G> {
                     take_totals(*game, &mut next, |seat, total| out.add_points(seat, chance * total));
                 }
                 out.edges.push(Edge { to: positions.add(&next), chance });
-                Ok(())
             })?;
             out.end_action(first, positions.len())?;
             if !is_one_choice || taken == actions.len() {

@@ -54,7 +54,6 @@ fn distribution<S: Clone + Eq + std::hash::Hash>(
         let index = states.add(&state) as usize;
         chances.resize(states.len(), 0.0);
         chances[index] += chance;
-        Ok(())
     })?;
     Ok(states.into_states().zip(chances).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::all_rolls::MAX_WAYS;
+use super::limit::MAX_WAYS;
 use super::limit::max_transitions;
 use super::positions::Id;
 use crate::Seat;

@@ -1,6 +1,6 @@
 //! A player that looks a number of actions ahead, in a game without secrets.
 
-use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::analysis::{Budget, MAX_DEPTH, Search};
@@ -72,8 +72,8 @@ impl<G: Game> Minimax<G> {
     /// Values the positions where it stops looking, as [`Entry::evaluation`](crate::Entry::evaluation) does.
     /// Without this they count as an equal share, or as a score of 0.
     #[must_use]
-    pub fn evaluation(self, evaluate: fn(&G, &G::State, Seat) -> f64) -> Self {
-        Self { evaluation: Some(evaluate), ..self }
+    pub fn evaluation(self, evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static) -> Self {
+        Self { evaluation: Some(Arc::new(evaluate)), ..self }
     }
 
     /// Searches a position. There is no answer if the game is over, or its rules are broken.
@@ -93,8 +93,8 @@ impl<G: Game> Minimax<G> {
         deadline: Option<Instant>,
     ) -> Option<Choice<G::Action>> {
         let budget = Budget::new(super::deadline::earlier_deadline(self.time, deadline), &|_| {});
-        let best =
-            Search::new(game, seat, self.evaluation, MAX_ENTRIES, budget).deepen(state, legal, self.depth)?;
+        let best = Search::new(game, seat, self.evaluation.clone(), MAX_ENTRIES, budget)
+            .deepen(state, legal, self.depth)?;
         let action = legal[best.action].clone();
         Some(Choice { action, payoff: best.payoff, depth: best.depth, is_proven: best.is_proven })
     }
@@ -132,11 +132,4 @@ impl<G: Game> Player<G> for Minimax<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Minimax<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Minimax")
-            .field("depth", &self.depth)
-            .field("time", &self.time)
-            .finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Minimax<G>, depth, time);

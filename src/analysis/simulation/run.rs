@@ -27,7 +27,7 @@ const BATCH: u64 = 32;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Simulation<'a, G> {
-    game: G,
+    pub(crate) game: G,
     games: u64,
     rotate: bool,
     opening: usize,
@@ -86,11 +86,7 @@ impl<'a, G: Game> Simulation<'a, G> {
         seed: u64,
         players: impl Fn() -> Vec<P> + Sync,
     ) -> Result<Vec<Share>, SimulationError> {
-        let tallies = self.tally(seed, &players, &|| Shares::new(self.game.seats()))?;
-        Ok(tallies
-            .into_iter()
-            .reduce(Shares::merge)
-            .map_or(Vec::new(), |shares| shares.finish(self.seatings())))
+        Ok(self.shares_of(self.tally::<true, _, _>(seed, &players, &|| Shares::new(self.game.seats()))?))
     }
 
     /// As [`run`](Self::run), with the same games, and gives their statistics.
@@ -109,42 +105,35 @@ impl<'a, G: Game> Simulation<'a, G> {
     where
         G: Playable,
     {
-        let collectors = self.tally(seed, &players, &|| Collector::new(entry, self.game.seats()))?;
-        Ok(Collector::summarise(collectors, &self.game, self.seatings()))
+        Ok(self.stats_of(
+            self.tally::<true, _, _>(seed, &players, &|| Collector::new(entry, self.game.seats()))?,
+        ))
     }
 
-    /// As [`run`](Self::run), but on this thread and with every roll from one stream of `dice`.
-    ///
-    /// # Errors
-    ///
-    /// If a game cannot be finished.
-    pub fn run_with_dice(
-        &self,
-        dice: impl Dice,
-        seed: u64,
-        players: &mut [impl Player<G>],
-    ) -> Result<Vec<Share>, SimulationError> {
-        Ok(self.tally_with_dice(dice, seed, players, Shares::new(self.game.seats()))?.finish(self.seatings()))
+    /// The same settings, for another game.
+    pub(crate) fn for_game<H>(&self, game: H) -> Simulation<'a, H> {
+        Simulation {
+            game,
+            games: self.games,
+            rotate: self.rotate,
+            opening: self.opening,
+            workers: self.workers,
+        }
     }
 
-    /// As [`stats`](Self::stats), with the games of [`run_with_dice`](Self::run_with_dice).
-    pub(crate) fn stats_with_dice(
-        &self,
-        entry: &Entry<G>,
-        dice: impl Dice,
-        seed: u64,
-        players: &mut [impl Player<G>],
-    ) -> Result<Stats, SimulationError>
+    pub(crate) fn shares_of(&self, tallies: Vec<Shares>) -> Vec<Share> {
+        tallies.into_iter().reduce(Shares::merge).map_or(Vec::new(), |shares| shares.finish(self.seatings()))
+    }
+
+    pub(crate) fn stats_of(&self, collectors: Vec<Collector<'_, G>>) -> Stats
     where
         G: Playable,
     {
-        let collector =
-            self.tally_with_dice(dice, seed, players, Collector::new(entry, self.game.seats()))?;
-        Ok(Collector::summarise(vec![collector], &self.game, self.seatings()))
+        Collector::summarise(collectors, &self.game, self.seatings())
     }
 
-    /// Plays the games, and gives each thread's tally of them.
-    fn tally<P: Player<G>, T: Tally<G> + Send>(
+    /// Plays the games, and gives each thread's tally of them. `CHECKS` is as for [`Runner::play`].
+    pub(crate) fn tally<const CHECKS: bool, P: Player<G>, T: Tally<G> + Send>(
         &self,
         seed: u64,
         players: &(dyn Fn() -> Vec<P> + Sync),
@@ -156,13 +145,14 @@ impl<'a, G: Game> Simulation<'a, G> {
             for (number, games) in batches {
                 let mut runner =
                     Runner::new(&self.game, self.opening, Seeded::stream(seed, number), (seed, number));
-                play(&mut runner, games, rotation.as_ref(), &mut players, &mut tally)?;
+                play::<CHECKS, _, _>(&mut runner, games, rotation.as_ref(), &mut players, &mut tally)?;
             }
             Ok(tally)
         }))
     }
 
-    fn tally_with_dice<D: Dice, T: Tally<G>>(
+    /// As [`tally`](Self::tally), but on this thread and with every roll from one stream of `dice`.
+    pub(crate) fn tally_with_dice<D: Dice, T: Tally<G>>(
         &self,
         dice: D,
         seed: u64,
@@ -173,7 +163,7 @@ impl<'a, G: Game> Simulation<'a, G> {
             (Runner::new(&self.game, self.opening, dice, (seed, 0)), self.rotation(seed));
         for start in (0..self.games).step_by(BATCH as usize) {
             let games = start..self.games.min(start + BATCH);
-            play(&mut runner, games.clone(), rotation.as_ref(), players, &mut tally)?;
+            play::<true, _, _>(&mut runner, games.clone(), rotation.as_ref(), players, &mut tally)?;
             self.workers.report(games.end - start);
         }
         Ok(tally)
@@ -189,7 +179,7 @@ impl<'a, G: Game> Simulation<'a, G> {
 }
 
 /// Plays some games, and leaves the players in the order in which they came.
-fn play<G: Game, D: Dice>(
+fn play<const CHECKS: bool, G: Game, D: Dice>(
     runner: &mut Runner<'_, G, D>,
     mut games: Range<u64>,
     rotation: Option<&Rotation>,
@@ -210,7 +200,7 @@ fn play<G: Game, D: Dice>(
             arrange(&mut places, seating.iter().copied(), &mut |a, b| players.swap(a, b));
         }
         let failed = |error| SimulationError { number: game + 1, error, seating: places.clone() };
-        runner.play(players, tally).map_err(failed)
+        runner.play::<CHECKS>(players, tally).map_err(failed)
     });
     arrange(&mut places, 0..players.len(), &mut |a, b| players.swap(a, b));
     played

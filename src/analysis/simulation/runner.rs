@@ -8,8 +8,9 @@ use crate::dice::Seeded;
 use crate::dice::sealed::Sealed;
 use crate::history::History;
 use crate::opening::random_action;
-use crate::player::{Internal, Past};
-use crate::table::{INVALID_OUTCOME, NO_ACTION, NO_SUCH_SEAT, STEP_LIMIT, course, illegal, is_among};
+use crate::player::Past;
+use crate::table::error::{NO_ACTION, NO_SUCH_SEAT, illegal};
+use crate::table::{STEP_LIMIT, course, is_among, lifecycle};
 use crate::{Dice, Game, PlayError, Player, Seat, Status, Turn};
 
 pub(crate) struct Runner<'a, G: Game, D> {
@@ -29,17 +30,15 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         Self { game, opening, dice, seat_dice, legal: Vec::new(), history: History::new() }
     }
 
-    /// Plays one game, and adds it to `tally`.
+    /// Plays one game, and adds it to `tally`. `CHECKS` may be false only if no player can choose an illegal action.
     #[inline(never)]
-    pub(crate) fn play(
+    pub(crate) fn play<const CHECKS: bool>(
         &mut self,
         players: &mut [impl Player<G>],
         tally: &mut impl Tally<G>,
     ) -> Result<(), PlayError> {
         let (game, seats) = (self.game, self.seat_dice.len());
-        if players.len() != seats {
-            return Err(PlayError::Seats { seats, players: players.len() });
-        }
+        lifecycle::begin(game, players)?;
         let is_logged = players.iter().any(Player::reads_events);
         let (mut state, mut steps) = if is_logged || self.opening > 0 {
             self.open(tally)
@@ -47,9 +46,6 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
             (game.initial_state(&mut self.dice), 0)
         };
         let Self { dice, seat_dice, legal, history, .. } = self;
-        for (seat, player) in players.iter_mut().enumerate() {
-            player.begin(game, seat).map_err(|error| PlayError::Player { seat, error })?;
-        }
 
         let outcome = loop {
             let seat = match game.status(&state) {
@@ -64,7 +60,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
             let (view, past) = (&game.view(&state, seat), past(history, is_logged));
             let turn = Turn { game, seat, view, legal, dice: &mut seat_dice[seat], deadline: None, past };
             let action = players[seat].choose(turn).map_err(|error| PlayError::Player { seat, error })?;
-            if !players[seat].is_trusted(Internal) && !is_among(&action, legal) {
+            if CHECKS && !is_among(&action, legal) {
                 return Err(illegal(seat, action));
             }
             if steps == STEP_LIMIT {
@@ -81,13 +77,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
             steps += 1;
         };
 
-        if !outcome.suits(seats) {
-            return Err(INVALID_OUTCOME);
-        }
-        for (seat, (player, dice)) in players.iter_mut().zip(&mut *seat_dice).enumerate() {
-            let (view, past) = (&game.view(&state, seat), past(history, is_logged));
-            player.end(Turn { game, seat, view, legal: &[], dice, deadline: None, past }, &outcome);
-        }
+        lifecycle::end((game, &state, past(history, is_logged)), &outcome, players, seat_dice)?;
         let Shares { certainty, seating, .. } = tally.players();
         if certainty.is_possible() {
             let has_chance = dice.is_used() || seat_dice.iter().any(Seeded::is_used);

@@ -1,6 +1,5 @@
 //! Sharing a long run among threads without changing its result.
 
-use std::fmt;
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -100,11 +99,7 @@ impl<'a> Workers<'a> {
     }
 }
 
-impl fmt::Debug for Workers<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Workers").field("threads", &self.threads).finish_non_exhaustive()
-    }
-}
+debug_fields!(Workers<'_>, threads);
 
 struct Batches<'a> {
     total: u64,

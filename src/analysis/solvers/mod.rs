@@ -1,5 +1,7 @@
 //! Exact answers: the solver for open games, the solver for games with secrets, and the termination check.
 
+pub(crate) mod answer;
+pub(crate) mod builder;
 pub(crate) mod hidden;
 pub(crate) mod open;
 pub(crate) mod termination;

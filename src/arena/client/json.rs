@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::session::Client;
-use super::{GuestError, Visit};
 use crate::arena::host::timer::at_most_a_day;
 use crate::arena::protocol::json::{Greeting, Received, Reply, VERSION};
+use crate::arena::protocol::visit::{Client, GuestError, Visit};
 use crate::erased::{AnyAction, AnyGame, AnyView};
 use crate::{Event, Outcome, text};
 
@@ -63,12 +62,11 @@ impl Request<'_> {
     }
 
     fn start(&mut self) -> Result<(), GuestError> {
-        let (entry, rules): (_, u32) = (self.client.game.entry(), self.get("rules")?);
-        if rules != entry.meta().rules_version {
+        let rules: u32 = self.get("rules")?;
+        if rules != self.client.game.meta().rules_version {
             return Err(self.client.bad_request(format!("it plays by version {rules} of the rules")));
         }
-        let game = entry.restore(&self.get("options")?, self.get("seats")?)?;
-        self.client.begin(game, self.get("seat")?)
+        self.client.begin(&self.get("options")?, self.get("seats")?, self.get("seat")?)
     }
 
     fn turn(&mut self) -> Result<String, GuestError> {

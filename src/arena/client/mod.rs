@@ -1,44 +1,24 @@
 //! The client's side: playing in a tournament that another program hosts.
 
 mod json;
-pub(crate) mod session;
 
 use std::fmt;
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 use std::marker::PhantomData;
 use std::time::Duration;
 
 use super::host::launcher::Launcher;
 use super::host::timer::TimeLimits;
-use super::{Dialect, LONGEST_LINE, Visit};
+use super::protocol::dialect::Dialect;
+use super::protocol::json::MAX_LINE_BYTES;
+use super::protocol::visit::{Client, GuestError, Visit};
 use crate::dice::Seeded;
-use crate::erased::{AnyGame, ErasedPlayer};
+use crate::erased::{AnyEntry, AnyGame, ErasedPlayer};
+use crate::players::Solutions;
 use crate::{Game, Lines, Playable, Player, Setup, SpecError};
-use session::Client;
 
-/// Why a client stopped before its host closed the connection.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[doc(alias = "ClientError")]
-pub enum GuestError {
-    /// Reading or writing failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The host refused the player, for this reason.
-    #[error("the host refused: {0}")]
-    Refused(String),
-    /// A line from the host is not a valid request.
-    #[error("line {line} from the host: {problem}")]
-    #[non_exhaustive]
-    Request {
-        /// The line's number, from 1.
-        line: usize,
-        /// What is wrong with the line.
-        problem: String,
-    },
-    /// The host's game cannot be set up, or not with this player.
-    #[error(transparent)]
-    Spec(#[from] SpecError),
+fn erase<G: Playable>(setup: &Setup<G>) -> (AnyEntry, AnyGame) {
+    ((*setup.entry).clone().into(), AnyGame::new(setup))
 }
 
 /// A client: a player that connects to another program's tournament and answers its requests.
@@ -62,36 +42,40 @@ impl<G: Playable> Guest<G> {
     ///
     /// If the game has no such player, or it is `human`, or a program that does not answer `hello`.
     pub fn new(setup: &Setup<G>, spec: &str) -> Result<Self, SpecError> {
-        Guest::from_spec(AnyGame::new(setup), spec, Launcher::default())
+        Guest::from_spec(erase(setup), spec, Launcher::plain(TimeLimits::default()))
             .map(|guest| Self(guest.0, PhantomData))
     }
 
     /// A client with a player of your own.
     pub fn with_player(setup: &Setup<G>, name: &str, player: impl Player<G> + Send + 'static) -> Self {
         let player = Box::new(ErasedPlayer::new(Box::new(player)));
-        Self(Client::new(AnyGame::new(setup), name, player, None), PhantomData)
+        Self(Client::new(erase(setup), name, player, None), PhantomData)
     }
 }
 
 impl Guest<AnyGame> {
-    pub(crate) fn from_spec(game: AnyGame, spec: &str, launcher: Launcher) -> Result<Self, SpecError> {
-        let contender = game.lineup(&[spec])?.remove(0);
+    pub(crate) fn from_spec(
+        (entry, game): (AnyEntry, AnyGame),
+        spec: &str,
+        mut launcher: Launcher,
+    ) -> Result<Self, SpecError> {
+        let contender = game.lineup(&[spec], &Solutions::new(1))?.remove(0);
         let cannot_play = |reason: &dyn fmt::Display| {
             SpecError::Invalid(format!("{} cannot play: {reason}", contender.name))
         };
         // The host enforces the time limit.
-        let launcher = Launcher { limits: TimeLimits::per_move(Duration::MAX), ..launcher };
+        launcher.limits = TimeLimits::per_move(Duration::MAX);
         let client = match launcher.program(&game, &contender).map_err(|error| cannot_play(&error))? {
             Some(mut program) => {
                 // The program starts now, so that its start-up is not part of a move.
                 if let Some(failure) = program.prepare().map_err(|error| cannot_play(&error))? {
                     return Err(cannot_play(&failure.error));
                 }
-                let mut client = Client::new(game, &contender.name, Box::new(program), None);
+                let mut client = Client::new((entry, game), &contender.name, Box::new(program), None);
                 client.uses_bank = true;
                 client
             }
-            None => Client::new(game, &contender.name, contender.player()?, Some(spec.into())),
+            None => Client::new((entry, game), &contender.name, contender.player()?, Some(spec.into())),
         };
         Ok(Self(client, PhantomData))
     }
@@ -148,13 +132,9 @@ impl<G: Game> Guest<G> {
         mut output: impl Write,
         speak: impl FnOnce(&mut Visit<'_, G>) -> Result<(), GuestError>,
     ) -> Result<(), GuestError> {
-        let mut lines = Lines::new(input, LONGEST_LINE);
+        let mut lines = Lines::new(input, MAX_LINE_BYTES);
         speak(&mut Visit::new(&mut self.0, &mut || lines.read(), &mut output))
     }
 }
 
-impl<G: Game> fmt::Debug for Guest<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Guest").field("name", &self.0.name).finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Guest<G>);

@@ -132,7 +132,7 @@ impl Connection {
         self.game = Some(Progress::default());
         match self.protocol.clone() {
             Protocol::Json => {
-                let (rules, options) = (game.entry().meta().rules_version, game.settings().values());
+                let (rules, options) = (game.meta().rules_version, game.settings().values());
                 self.request = ("start".into(), Duration::ZERO);
                 Message::Start { seat, seats: game.seats(), rules, options }
                     .line()

@@ -10,14 +10,15 @@ use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::logs::Logs;
-use super::news::News;
 use super::slot::Slot;
 use super::timer::Timer;
 use super::transport::{Transport, limit_outages};
+use crate::arena::Tokens;
+use crate::arena::news::News;
 use crate::arena::protocol::Protocol;
 use crate::arena::protocol::json::{Greeting, Message};
-use crate::arena::{Tokens, lock};
 use crate::players::MAX_NAME_CHARS;
+use crate::sync::lock;
 use crate::{Fault, text};
 
 /// The most connections that may be waiting to say hello. Later ones queue behind them.
@@ -30,7 +31,7 @@ pub(crate) const LONGEST_OUTAGE: Duration = Duration::from_secs(8);
 pub(crate) type Listener = (TcpListener, Protocol);
 
 pub(crate) struct Lobby {
-    pub(crate) game: &'static str,
+    pub(crate) game: String,
     pub(crate) hello_time: Duration,
     pub(crate) longest_outage: Duration,
     pub(crate) tokens: Option<Tokens>,
@@ -52,9 +53,9 @@ pub(crate) struct RemotePlayers {
 
 impl Lobby {
     /// A lobby that admits anybody, for the caller to adjust.
-    pub(crate) fn new(game: &'static str, hello_time: Duration, players: RemotePlayers) -> Self {
+    pub(crate) fn new(game: &str, hello_time: Duration, players: RemotePlayers) -> Self {
         Self {
-            game,
+            game: game.into(),
             hello_time,
             longest_outage: LONGEST_OUTAGE,
             tokens: None,
@@ -165,7 +166,7 @@ impl Lobby {
 
     fn greet(&self, stream: TcpStream, address: IpAddr, protocol: Protocol) -> Result<String, String> {
         let mut connection = self.connect(stream, protocol).map_err(|error| error.to_string())?;
-        let greeting = connection.greet(self.game, &mut Timer::new(self.hello_time)).map_err(|error| match error.fault {
+        let greeting = connection.greet(&self.game, &mut Timer::new(self.hello_time)).map_err(|error| match error.fault {
             // Such a reason quotes the line, which may hold a token.
             Fault::Unreadable | Fault::Timeout if self.tokens.is_some() && connection.speaks_json() => {
                 "no valid answer to hello came in time; it is one line of JSON with a `name` and a `token`, and must be flushed".into()

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once};
 use std::time::Instant;
 
-use super::news::News;
 use crate::arena::journal::refuse_journal;
-use crate::arena::{lock, private};
+use crate::arena::news::News;
+use crate::arena::private;
+use crate::sync::lock;
 use crate::text;
 
 /// The most bytes in one file. When it is full it becomes the `.old` file, so the latest output is always there.

@@ -1,21 +1,36 @@
 //! A player's child process, and the watchdog that kills its descendants.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::path::PathBuf;
 use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::launcher::Recipe;
 use super::logs::PlayerLog;
-use super::sandbox::Watch;
+use super::sandbox::{Confinement, Watch};
 use super::timer::Timer;
-use crate::arena::lock;
+use crate::sync::lock;
 use crate::text;
 
 /// How long a child that has closed a pipe, or is to be started again, has to exit by itself.
 const EXIT_TIME: Duration = Duration::from_millis(100);
+
+/// All that it takes to start one child, as often as need be.
+#[derive(Default)]
+pub(super) struct Recipe {
+    pub(super) command: String,
+    pub(super) folder: Option<PathBuf>,
+    pub(super) log: Option<Arc<PlayerLog>>,
+    pub(super) confinement: Option<Confinement>,
+}
+
+impl Recipe {
+    pub(super) fn warning(&self) -> Option<&str> {
+        self.confinement.as_ref()?.warning.as_deref()
+    }
+}
 
 /// A child process. Pipes have no timeouts, so a thread serves each pipe through a bounded channel.
 pub(crate) struct Child {

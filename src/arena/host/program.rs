@@ -1,17 +1,18 @@
 //! A child process or a remote program as a player: starting it, timing it, and what follows a foul.
 
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
-use super::launcher::Recipe;
+use super::process::Recipe;
 use super::slot::Slot;
 use super::timer::{TimeLimits, Timer};
 use super::transport::Transport;
 use crate::arena::protocol::Protocol;
 use crate::erased::{AnyAction, AnyGame};
+use crate::sync::lock;
 use crate::{Fault, Outcome, Player, PlayerError, Seat, Turn};
 
 /// How long a player has to finish and leave after its last game.
@@ -37,9 +38,12 @@ pub(crate) struct Program {
     can_resume: bool,
 }
 
+/// A program that a [`Contender`](crate::players::Contender) can seat again and again.
+pub(crate) type SharedProgram = Arc<Mutex<Program>>;
+
 /// How a child is started, and how far that has come.
 struct Launch {
-    game: &'static str,
+    game: String,
     recipe: Recipe,
     /// What is left of its time for `hello`, until it has answered.
     hello_time: Option<Duration>,
@@ -55,9 +59,9 @@ pub(crate) struct StartFailure {
 }
 
 impl Program {
-    pub(super) fn child(game: &'static str, recipe: Recipe, limits: TimeLimits) -> Self {
+    pub(super) fn child(game: &str, recipe: Recipe, limits: TimeLimits) -> Self {
         let mut program = Self::remote(Arc::default(), limits, None);
-        program.launch = Some(Launch { game, recipe, hello_time: None, failure: None });
+        program.launch = Some(Launch { game: game.into(), recipe, hello_time: None, failure: None });
         program
     }
 
@@ -101,7 +105,7 @@ impl Program {
         };
         let Some(time) = launch.hello_time else { return Ok(()) };
         let timer = &mut Timer::new(time.max(self.limits.move_time().min(self.limits.hello_time())));
-        let greeted = connection.greet(launch.game, timer);
+        let greeted = connection.greet(&launch.game, timer);
         launch.hello_time = greeted.is_err().then(|| timer.left());
         if let Err(mut error) = greeted {
             if let Some(warning) = launch.recipe.warning() {
@@ -260,6 +264,21 @@ impl Player<AnyGame> for Program {
     fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
         let timer = &mut Timer::new(self.limits.move_time());
         let _ = self.with_connection(|connection| connection.end(&last, outcome, timer));
+    }
+}
+
+/// A program is at one table at a time, so these locks never wait.
+impl Player<AnyGame> for SharedProgram {
+    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
+        lock(self).begin(game, seat)
+    }
+
+    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
+        lock(self).choose(turn)
+    }
+
+    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
+        lock(self).end(last, outcome);
     }
 }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::connection::Connection;
 use super::timer::Timer;
-use crate::arena::lock;
 use crate::arena::protocol::json::Greeting;
+use crate::sync::lock;
 
 #[derive(Default)]
 pub(crate) struct Slot {

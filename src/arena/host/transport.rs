@@ -7,14 +7,11 @@ use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
 
-use super::launcher::Recipe;
 use super::logs::PlayerLog;
-use super::process::Child;
+use super::process::{Child, Recipe};
 use super::timer::Timer;
+use crate::arena::protocol::json::MAX_LINE_BYTES;
 use crate::{Fault, PlayerError, text};
-
-/// The most bytes in one message, in either protocol.
-pub const LONGEST_LINE: usize = 1 << 20;
 
 pub(crate) struct Transport {
     channel: Channel,
@@ -114,7 +111,7 @@ impl Transport {
                 .iter()
                 .position(|&byte| byte == b'\n')
                 .map(|end| self.searched + end);
-            if end.unwrap_or(self.received.len()) > LONGEST_LINE {
+            if end.unwrap_or(self.received.len()) > MAX_LINE_BYTES {
                 self.is_broken = true;
                 return Err(PlayerError::new(Fault::Unreadable, "it sent a line of more than 1 MiB"));
             }
@@ -169,8 +166,8 @@ impl Transport {
 
     /// Reads whatever has arrived, and returns whether the other end is still connected.
     pub(crate) fn is_open(&mut self) -> bool {
-        for _ in 0..LONGEST_LINE / 4096 {
-            if self.is_broken || self.received.len() > LONGEST_LINE {
+        for _ in 0..MAX_LINE_BYTES / 4096 {
+            if self.is_broken || self.received.len() > MAX_LINE_BYTES {
                 break;
             }
             if let Err(error) = self.fill(Duration::ZERO) {

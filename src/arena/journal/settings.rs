@@ -8,10 +8,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
-use super::{FORMAT, MAX_ENTRANTS, MAX_GAMES, MAX_LEFT_OUT, MAX_SHARDS, Scoring, VERSION};
-use crate::arena::host::launcher::Sandboxed;
 use crate::record::{Body, FormatHeader};
+use crate::scoring::Scoring;
 use crate::{Outcome, options, text};
+
+pub(crate) const FORMAT: &str = "tabletop-journal";
+pub(crate) const VERSION: u32 = 3;
+pub(crate) const MAX_GAMES: u64 = 100_000_000;
+pub(crate) const MAX_ENTRANTS: usize = 500;
+pub(crate) const MAX_LEFT_OUT: usize = 1000;
+pub(crate) const MAX_SHARDS: u64 = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
@@ -51,6 +57,17 @@ pub(crate) struct Settings {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Which programs run in the sandbox.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Sandboxed {
+    None,
+    /// Those from a folder of entrants. Any other is the user's own.
+    #[default]
+    Entrants,
+    All,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use super::{Reader, Settings};
-use crate::arena::host::news::News;
+use crate::arena::news::News;
 use crate::arena::{JournalError, private};
 
 /// The one process that may append to a journal.

@@ -10,6 +10,8 @@ use crate::options::Values;
 use crate::referee::illegal;
 use crate::{Event, Fault, PlayerError, Seat, text};
 
+/// The most bytes in one message, in either protocol.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
 pub(crate) const VERSION: u32 = 1;
 
 /// What a host says. Only `hello` and `turn` are answered.

@@ -2,6 +2,7 @@
 
 pub(crate) mod dialect;
 pub(crate) mod json;
+pub(crate) mod visit;
 
 use std::sync::Arc;
 

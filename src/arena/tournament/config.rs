@@ -1,64 +1,62 @@
-//! What a tournament has been asked to be, and running it from the first start of its players to their end.
+//! What a tournament has been asked to be.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::TournamentError;
-use super::entrant::{Cores, Entrant};
-use super::players::all_at_once;
-use super::runner::Runner;
 use crate::analysis::Workers;
-use crate::arena::host::launcher::Sandboxed;
-use crate::arena::host::lobby::{Listener, RemotePlayers};
-use crate::arena::host::news::News;
+use crate::arena::host::lobby::Listener;
 use crate::arena::host::slot::Slot;
+use crate::arena::host::submission::Submission;
 use crate::arena::host::timer::TimeLimits;
 use crate::arena::journal::{MAX_ENTRANTS, MAX_GAMES, MAX_LEFT_OUT, MAX_SHARDS};
+use crate::arena::news::News;
 use crate::arena::protocol::Protocol;
-use crate::arena::{OnDrop, Sandbox, Standings, Tokens, lock};
+use crate::arena::{Sandbox, Tokens};
 use crate::erased::AnyGame;
-use crate::player::PlayerKind;
 use crate::players::Contender;
-use crate::{Game, SpecError, opening};
+use crate::{Game, SpecError, opening, text};
 
 pub(super) type Remotes = BTreeMap<String, Arc<Slot>>;
 
 /// A [`Tournament`](super::Tournament) of any game. Its methods describe these fields.
-pub(crate) struct Config<'a> {
-    pub(crate) game: AnyGame,
-    pub(crate) entrants: Vec<Contender<AnyGame>>,
+pub(in crate::arena) struct Config<'a> {
+    pub(super) game: AnyGame,
+    pub(super) entrants: Vec<Contender<AnyGame>>,
+    /// The folder of entrants, and those of the `entrants` that have been read from it.
+    pub(super) class: Option<PathBuf>,
+    pub(super) submissions: BTreeMap<String, Submission>,
     /// Those who were expected and cannot play, each with the reason.
-    pub(crate) left_out: BTreeMap<String, String>,
-    pub(crate) games: u64,
-    pub(crate) seed: Option<u64>,
-    pub(crate) shard: [u64; 2],
+    pub(super) left_out: BTreeMap<String, String>,
+    pub(super) games: u64,
+    pub(super) seed: Option<u64>,
+    pub(super) shard: [u64; 2],
     /// Whether another process gathers this shard.
-    pub(crate) is_task: bool,
-    pub(crate) gauntlet: Option<String>,
-    pub(crate) opening: Option<usize>,
-    pub(crate) limits: TimeLimits,
-    pub(crate) listeners: Vec<Listener>,
-    pub(crate) remote: usize,
-    pub(crate) wait: Option<Duration>,
-    pub(crate) rejoin_time: Option<Duration>,
-    pub(crate) forfeits_absent: bool,
-    pub(crate) tokens: Option<Tokens>,
-    pub(crate) max_tables: Option<usize>,
-    pub(crate) workers: Workers<'a>,
-    pub(crate) logs: Option<PathBuf>,
-    /// By default as in the journal, or else the entrants.
-    pub(crate) sandboxed: Option<Sandboxed>,
-    pub(crate) sandbox: Sandbox,
-    pub(crate) news: News,
+    pub(super) is_task: bool,
+    pub(super) gauntlet: Option<String>,
+    pub(super) opening: Option<usize>,
+    pub(super) limits: TimeLimits,
+    pub(super) listeners: Vec<Listener>,
+    pub(super) remote: usize,
+    pub(super) wait: Option<Duration>,
+    pub(super) rejoin_time: Option<Duration>,
+    pub(super) forfeits_absent: bool,
+    pub(super) tokens: Option<Tokens>,
+    pub(super) max_tables: Option<usize>,
+    pub(super) workers: Workers<'a>,
+    pub(super) logs: Option<PathBuf>,
+    pub(super) sandbox: Sandbox,
+    pub(super) news: News,
 }
 
 impl Config<'_> {
-    pub(crate) fn new(game: AnyGame, entrants: Vec<Contender<AnyGame>>, games: u64) -> Self {
+    pub(super) fn new(game: AnyGame, entrants: Vec<Contender<AnyGame>>, games: u64) -> Self {
         Self {
             game,
             entrants,
+            class: None,
+            submissions: BTreeMap::new(),
             left_out: BTreeMap::new(),
             games,
             seed: None,
@@ -76,63 +74,23 @@ impl Config<'_> {
             max_tables: None,
             workers: Workers::default(),
             logs: None,
-            sandboxed: None,
-            sandbox: Sandbox::new(),
+            sandbox: Sandbox::for_submissions(),
             news: News::default(),
         }
     }
 
-    /// Counts the games that the journal already has, gathers the players, and plays the rest.
-    pub(crate) fn run(mut self, journal: &Path) -> Result<Standings, TournamentError> {
-        let mut opened = self.open(journal)?;
-        if let Some(tally) = &opened.tally {
-            self.workers.report(tally.games());
-            if tally.games_in_shard() == tally.settings().games_in_shard() {
-                return Ok(opened.keep_settings()?);
-            }
-            self.news.tell(&format!("resuming after {} games", tally.games()));
-        }
-        // A player could read the seed wherever these lines are kept, and the journal has it.
-        let was_sandboxed = opened.tally.as_ref().is_some_and(|tally| tally.settings().sandbox.is_some());
-        if self.seed.is_none() && !was_sandboxed && self.sandbox_settings().is_none() {
-            self.news.tell(&format!("seed {}", opened.seed));
-        }
+    /// Gives somebody who cannot play a row without games.
+    pub(super) fn leave_out(&mut self, name: String, problem: &str) {
+        self.news.tell(&format!("warning: {name} is left out: {problem}"));
+        self.left_out.insert(name, text::shorten(problem, 1000));
+    }
 
-        let (launcher, cores) =
-            (self.launcher(journal)?, Cores::new(self.workers.threads(), self.max_tables));
-        let children = self.start_children(&launcher, &cores, &mut opened)?;
-        let free_places = if opened.tally.is_some() { 0 } else { self.remote };
-        let lobby = self.lobby(RemotePlayers { free_places, slots: opened.remotes.clone() }, launcher.logs);
-        let _close_lobby = OnDrop(|| lobby.close());
-        let remotes = self.admit_remotes(&lobby)?;
-        opened.remotes.clone_from(&remotes);
-        let ledger = self.begin(opened)?;
+    pub(super) fn is_submission(&self, contender: &Contender<AnyGame>) -> bool {
+        self.submissions.contains_key(&contender.name)
+    }
 
-        let local = self
-            .entrants
-            .iter()
-            .zip(children)
-            .map(|(contender, child)| child.unwrap_or(Entrant::BuiltIn(contender)));
-        let entrants: Vec<_> =
-            local.chain(remotes.into_iter().map(|(name, slot)| self.remote_entrant(name, slot))).collect();
-        let ledger = Mutex::new(ledger);
-        let settings = lock(&ledger).tally.settings().clone();
-        let runner = Runner {
-            game: &self.game,
-            settings,
-            entrants: &entrants,
-            cores: &cores,
-            workers: self.workers,
-            max_tables: self.max_tables.unwrap_or(usize::MAX),
-            forfeits_absent: self.forfeits_absent,
-            news: &self.news,
-            ledger: &ledger,
-        };
-        let standings = runner.play_all();
-        // Dropping a program gives it a few seconds to leave.
-        all_at_once(entrants.into_iter().filter(Entrant::is_program), drop);
-        let closed = lock(&ledger).close();
-        standings.and_then(|standings| Ok(closed.map(|()| standings)?))
+    pub(super) fn is_sandboxed(&self, contender: &Contender<AnyGame>) -> bool {
+        contender.command().is_some() && self.sandbox.covers(self.is_submission(contender))
     }
 
     /// The opening of a new tournament.
@@ -174,7 +132,7 @@ impl Config<'_> {
             }
             () if shards > 1 && self.seed.is_none() => "shards need a seed, the same for all".into(),
             () if names.windows(2).any(|pair| pair[0] == pair[1]) => "two players have the same name".into(),
-            () if self.entrants.iter().any(|entrant| matches!(entrant.kind, PlayerKind::Human)) => {
+            () if self.entrants.iter().any(Contender::is_human) => {
                 "a human cannot play in a tournament".into()
             }
             () => return Ok(()),

@@ -5,23 +5,23 @@ use std::sync::{Arc, Mutex};
 
 use super::TournamentError;
 use super::queue::Semaphore;
-use crate::arena::host::program::Program;
+use crate::arena::host::program::{Program, SharedProgram};
 use crate::arena::host::slot::Slot;
-use crate::arena::lock;
 use crate::erased::{AnyAction, AnyGame};
 use crate::players::Contender;
+use crate::sync::lock;
 use crate::{Outcome, Player, PlayerError, Seat, Turn};
 
 pub(super) enum Entrant<'a> {
     BuiltIn(&'a Contender<AnyGame>),
-    Child(Mutex<Program>),
+    Child(SharedProgram),
     /// A child that no longer starts, for this reason. Its games are left unplayed.
     Missing(String),
     Remote(Remote),
 }
 
 pub(super) struct Remote {
-    pub(super) program: Mutex<Program>,
+    pub(super) program: SharedProgram,
     pub(super) slot: Arc<Slot>,
     /// Whether it has been found to have no connection or to be silent, and not seen since.
     pub(super) is_away: AtomicBool,
@@ -31,7 +31,7 @@ pub(super) struct Remote {
 
 impl Remote {
     pub(super) fn new(program: Program, slot: Arc<Slot>) -> Self {
-        Self { program: Mutex::new(program), slot, is_away: false.into(), forfeits: false.into() }
+        Self { program: Arc::new(Mutex::new(program)), slot, is_away: false.into(), forfeits: false.into() }
     }
 }
 
@@ -63,10 +63,10 @@ impl Entrant<'_> {
             }
             Self::Child(program) => {
                 cores.for_children().run(|| lock(program).prepare())?;
-                Box::new(Throttled { player: program, cores: cores.for_children() })
+                Box::new(Throttled { player: Arc::clone(program), cores: cores.for_children() })
             }
             Self::Missing(_) => unreachable!("a missing child is not seated"),
-            Self::Remote(remote) => Box::new(&remote.program),
+            Self::Remote(remote) => Box::new(Arc::clone(&remote.program)),
         })
     }
 }
@@ -85,21 +85,6 @@ impl Cores {
 
     pub(super) fn for_children(&self) -> &Semaphore {
         self.for_children.as_ref().unwrap_or(&self.for_built_ins)
-    }
-}
-
-/// The queue seats a program at one table at a time, so these locks never wait.
-impl Player<AnyGame> for &Mutex<Program> {
-    fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
-        lock(self).begin(game, seat)
-    }
-
-    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
-        lock(self).choose(turn)
-    }
-
-    fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
-        lock(self).end(last, outcome);
     }
 }
 

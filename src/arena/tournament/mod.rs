@@ -1,85 +1,34 @@
 //! The public builder of a tournament.
 
+pub(crate) mod audition;
 mod config;
+mod digests;
 mod entrant;
+mod error;
 mod ledger;
-pub(crate) mod player_check;
 mod players;
 mod queue;
 mod referee;
 mod resume;
+mod run;
 mod runner;
 mod schedule;
 pub(super) mod shards;
-mod submissions;
 
-use std::marker::PhantomData;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, io};
 
-use super::host::launcher::Sandboxed;
-use super::host::news::News;
+use super::news::News;
 use super::protocol::{Protocol, dialect};
-use super::{Dialect, JournalError, Standings, Tokens};
+use super::{Dialect, Sandbox, Standings, Tokens};
 use crate::analysis::Workers;
 use crate::erased::AnyGame;
 use crate::players::Contender;
-use crate::{Game, Playable, Setup, SpecError, text};
-pub(crate) use config::Config;
-
-/// Why a tournament stopped. Its journal keeps every game that was finished.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum TournamentError {
-    /// The settings are invalid.
-    #[error(transparent)]
-    Settings(#[from] SpecError),
-    /// The journal cannot be used.
-    #[error(transparent)]
-    Journal(#[from] JournalError),
-    /// The system refused a socket, a process, a thread or a seed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The rules themselves failed in a game, or it never ended.
-    #[error("game {number} could not be finished: {problem}")]
-    #[non_exhaustive]
-    Game {
-        /// Which game, from 1.
-        number: u64,
-        /// What happened.
-        problem: String,
-    },
-    /// The shell cannot find or run some players' commands. No game was played.
-    #[error("the shell cannot run the command of {}, so no game was played", text::joined(.players, ", "))]
-    #[non_exhaustive]
-    Unrunnable {
-        /// Their names.
-        players: Vec<String>,
-    },
-    /// Some programs that started when the tournament began do not start now. See [`Tournament::forfeit_absent`].
-    #[error("{unplayed} games are unplayed, since {} cannot be started here: {problem}", text::joined(.players, ", "))]
-    #[non_exhaustive]
-    NotStarted {
-        /// Their names.
-        players: Vec<String>,
-        /// Why the first does not start.
-        problem: String,
-        /// How many games are left.
-        unplayed: u64,
-    },
-    /// Some remote players have left, and not come back. See [`Tournament::forfeit_absent`].
-    #[error("{unplayed} games are unplayed, since these players have not come back: {}", text::joined(.players, ", "))]
-    #[non_exhaustive]
-    Absent {
-        /// Their names.
-        players: Vec<String>,
-        /// How many games are left.
-        unplayed: u64,
-    },
-}
+use crate::{Game, Playable, Setup};
+use config::Config;
+pub use error::TournamentError;
 
 /// A balanced tournament among built-in players, programs and remote players.
 ///
@@ -94,13 +43,31 @@ pub enum TournamentError {
 /// assert_eq!(standings.players[2].name, "random");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Tournament<'a, G: Game>(Config<'a>, PhantomData<G>);
+pub struct Tournament<'a, G: Game>(pub(super) Config<'a>, EraseDialect<G>);
+
+type EraseDialect<G> = fn(Arc<dyn Dialect<G>>) -> Arc<dyn Dialect<AnyGame>>;
 
 impl<'a, G: Playable> Tournament<'a, G> {
     /// A tournament of `games` games in all, each with as many seats as `setup` has.
     pub fn new(setup: &Setup<G>, entrants: Vec<Contender<G>>, games: u64) -> Self {
         let entrants = entrants.into_iter().map(Contender::erase).collect();
-        Self(Config::new(AnyGame::new(setup), entrants, games), PhantomData)
+        Self(Config::new(AnyGame::new(setup), entrants, games), dialect::erase)
+    }
+}
+
+impl Tournament<'_, AnyGame> {
+    /// As [`new`](Tournament::new), for an erased game.
+    pub fn for_any(game: AnyGame, entrants: Vec<Contender<AnyGame>>, games: u64) -> Self {
+        Self(Config::new(game, entrants, games), |dialect| dialect)
+    }
+}
+
+impl<'a, G: Game> Tournament<'a, G> {
+    /// Also enters the player in each subfolder of this folder, which its file `run` starts in the [sandbox](Self::sandbox).
+    #[must_use]
+    pub fn entrants(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.0.class = Some(folder.into());
+        self
     }
 
     /// The seed of all dice. Without one it is the journal's, or else the operating system's.
@@ -156,11 +123,11 @@ impl<'a, G: Playable> Tournament<'a, G> {
         self
     }
 
-    /// Runs every `exec:` player in this sandbox, from which the journal and the logs are hidden too.
+    /// Runs programs in this sandbox, from which the journal, the logs and the folder of entrants are hidden too.
     /// A journal remembers its sandbox.
     #[must_use]
-    pub fn sandbox(mut self, sandbox: super::Sandbox) -> Self {
-        (self.0.sandboxed, self.0.sandbox) = (Some(Sandboxed::All), sandbox);
+    pub fn sandbox(mut self, sandbox: Sandbox) -> Self {
+        self.0.sandbox = sandbox;
         self
     }
 
@@ -181,7 +148,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
     /// Accepts remote players who speak a dialect. They cannot be asked for a token.
     #[must_use]
     pub fn listen_in(mut self, dialect: Arc<dyn Dialect<G>>, listener: TcpListener) -> Self {
-        self.0.listeners.push((listener, Protocol::Dialect(dialect::erase(dialect))));
+        self.0.listeners.push((listener, Protocol::Dialect((self.1)(dialect))));
         self
     }
 
@@ -259,9 +226,4 @@ impl<'a, G: Playable> Tournament<'a, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Tournament<'_, G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Config { game, entrants, .. } = &self.0;
-        f.debug_struct("Tournament").field("setup", game).field("entrants", entrants).finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Tournament<'_, G>);

@@ -10,28 +10,22 @@ use super::entrant::{Cores, Entrant, Remote};
 use super::resume::Opened;
 use super::{Config, TournamentError};
 use crate::analysis::Workers;
+use crate::arena::Sandbox;
 use crate::arena::host::launcher::Launcher;
 use crate::arena::host::lobby::{LONGEST_OUTAGE, Lobby, RemotePlayers};
 use crate::arena::host::logs::Logs;
 use crate::arena::host::program::{DEFAULT_REJOIN_TIME, Program, StartFailure};
 use crate::arena::host::slot::Slot;
 use crate::arena::host::timer::at_most_a_day;
-use crate::arena::{Sandbox, lock};
-use crate::erased::AnyGame;
-use crate::player::PlayerKind;
-use crate::players::Contender;
+use crate::sync::lock;
 use crate::text;
 
 impl Config<'_> {
     pub(super) fn launcher(&self, journal: &Path) -> Result<Launcher, TournamentError> {
-        Ok(Launcher {
-            limits: self.limits,
-            logs: self.logs.as_deref().map(|folder| Logs::open(folder, &self.news)).transpose()?,
-            sandboxed: self.sandboxed.unwrap_or_default(),
-            sandbox: self.logs.iter().fold(self.sandbox.clone().hide(journal), Sandbox::hide),
-            news: self.news.clone(),
-            ..Launcher::default()
-        })
+        let sandbox = self.class.iter().fold(self.sandbox.clone().hide(journal), Sandbox::hide);
+        let mut launcher = Launcher::new(self.limits, sandbox, self.logs.as_deref(), self.news.clone())?;
+        launcher.submissions.clone_from(&self.submissions);
+        Ok(launcher)
     }
 
     /// Starts every child, and reports those that fail, before anything is journalled or anybody is waited for.
@@ -53,9 +47,9 @@ impl Config<'_> {
         for ((contender, program), failure) in
             std::mem::take(&mut self.entrants).into_iter().zip(programs).zip(failures)
         {
-            let mut child = program.map(|program| Entrant::Child(Mutex::new(program)));
+            let mut child = program.map(|program| Entrant::Child(Arc::new(Mutex::new(program))));
             if let Some(StartFailure { error, is_unrunnable }) = failure? {
-                if opened.tally.is_none() && is_submission(&contender) {
+                if opened.tally.is_none() && self.is_submission(&contender) {
                     self.leave_out(contender.name, &error.to_string());
                     continue;
                 }
@@ -65,8 +59,9 @@ impl Config<'_> {
                     child = Some(Entrant::Missing(error.to_string()));
                 }
                 // One student's folder must not keep the class's tournament from going on.
-                unrunnable
-                    .extend((is_unrunnable && !is_submission(&contender)).then(|| contender.name.clone()));
+                unrunnable.extend(
+                    (is_unrunnable && !self.is_submission(&contender)).then(|| contender.name.clone()),
+                );
                 opened.broken.insert(contender.name.clone());
             }
             self.entrants.push(contender);
@@ -77,12 +72,6 @@ impl Config<'_> {
         } else {
             Err(TournamentError::Unrunnable { players: unrunnable })
         }
-    }
-
-    /// Gives somebody who cannot play a row without games.
-    pub(crate) fn leave_out(&mut self, name: String, problem: &str) {
-        self.news.tell(&format!("warning: {name} is left out: {problem}"));
-        self.left_out.insert(name, text::shorten(problem, 1000));
     }
 
     /// Opens the lobby, and waits for the remote players.
@@ -121,11 +110,6 @@ impl Config<'_> {
             ..Lobby::new(self.game.name(), self.limits.hello_time(), players)
         })
     }
-}
-
-/// Whether it comes from a folder of entrants, and was not named by the host.
-pub(super) fn is_submission(contender: &Contender<AnyGame>) -> bool {
-    matches!(contender.kind, PlayerKind::Exec(_, Some(_)))
 }
 
 /// Does `work` for each item on a thread of its own, and gives the results in the items' order.

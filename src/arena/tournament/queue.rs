@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::schedule::Seating;
-use crate::arena::lock;
+use crate::sync::lock;
 
 pub(crate) type ScheduledGame = (u64, Seating);
 

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::config::Remotes;
+use super::digests::Digests;
 use super::ledger::Ledger;
-use super::players::is_submission;
-use super::submissions::Submissions;
 use super::{Config, TournamentError};
 use crate::arena::host::slot::Slot;
+use crate::arena::host::submission;
 use crate::arena::journal::writer::Writer;
-use crate::arena::journal::{self, Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Scoring, Settings};
+use crate::arena::journal::{self, Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Settings};
 use crate::arena::standings::tally::Tally;
 use crate::arena::{JournalError, Standings};
+use crate::scoring::Scoring;
 use crate::teams::Teams;
 use crate::{dice, text};
 
@@ -22,7 +23,7 @@ use crate::{dice, text};
 pub(super) struct Opened {
     writer: Writer,
     reader: Reader,
-    submissions: Submissions,
+    digests: Digests,
     pub(super) seed: u64,
     pub(super) remotes: Remotes,
     /// The programs of a new tournament that do not start, and are in it all the same.
@@ -45,6 +46,17 @@ impl Opened {
 impl Config<'_> {
     /// Locks the journal and counts its games. It changes nothing in it.
     pub(super) fn open(&mut self, journal: &Path) -> Result<Opened, TournamentError> {
+        let class =
+            self.class.as_deref().map(|folder| submission::read(folder, &self.entrants)).transpose()?;
+        for (contender, submission) in class.into_iter().flatten() {
+            match submission {
+                Ok(submission) => {
+                    self.submissions.insert(contender.name.clone(), submission);
+                    self.entrants.push(contender);
+                }
+                Err(problem) => self.leave_out(contender.name, &problem),
+            }
+        }
         self.check(None)?;
         let opening = self.opening_length()?;
         let (writer, reader) = Writer::lock(journal, &self.news)?;
@@ -59,9 +71,9 @@ impl Config<'_> {
             earlier.iter().flat_map(|earlier| &earlier.players).filter(|player| player.spec.is_none());
         let remotes =
             known.map(|player| (player.name.clone(), Arc::new(Slot::first_at(player.address)))).collect();
-        let submissions = Submissions::read(self);
+        let digests = Digests::read(self);
         let mut opened =
-            Opened { writer, reader, submissions, seed, remotes, broken: HashSet::new(), tally: None };
+            Opened { writer, reader, digests, seed, remotes, broken: HashSet::new(), tally: None };
         opened.tally = earlier.map(|earlier| self.resume(earlier, &mut opened)).transpose()?;
         Ok(opened)
     }
@@ -71,13 +83,13 @@ impl Config<'_> {
         self.check(Some(&opened.remotes))?;
         let tally = opened.tally.take().unwrap_or_else(|| {
             let mut settings = self.settings(&opened);
-            opened.submissions.enter(&mut settings, &HashSet::new()).expect("nobody has played");
+            opened.digests.enter(&mut settings, &HashSet::new()).expect("nobody has played");
             Tally::new(&settings)
         });
-        let Opened { mut writer, reader, mut submissions, .. } = opened;
+        let Opened { mut writer, reader, mut digests, .. } = opened;
         writer.prepare_to_append(&reader, tally.settings())?;
-        submissions.begin(tally.settings(), &mut writer)?;
-        Ok(Ledger { writer, tally, submissions })
+        digests.begin(tally.settings(), &mut writer)?;
+        Ok(Ledger { writer, tally, digests })
     }
 
     /// Takes from a journal what has not been asked for anew, and its list of players.
@@ -85,7 +97,7 @@ impl Config<'_> {
         self.opening.get_or_insert(earlier.opening);
         self.limits.bank.get_or_insert(Duration::from_millis(earlier.bank_ms.unwrap_or(0)));
         if let Some(SandboxSettings { players, memory, read }) = &earlier.sandbox {
-            self.sandboxed.get_or_insert(*players);
+            self.sandbox.players.get_or_insert(*players);
             self.sandbox.memory.get_or_insert(*memory);
             if self.sandbox.readable.is_empty() {
                 self.sandbox.readable.extend(read.iter().map(Into::into));
@@ -99,7 +111,7 @@ impl Config<'_> {
         }
         let place = |name: &str| earlier.players.iter().position(|player| player.name == name);
         for entrant in std::mem::take(&mut self.entrants) {
-            if is_submission(&entrant) && place(&entrant.name).is_none() {
+            if self.is_submission(&entrant) && place(&entrant.name).is_none() {
                 self.leave_out(entrant.name, "the tournament began without it");
             } else {
                 self.entrants.push(entrant);
@@ -128,7 +140,7 @@ impl Config<'_> {
         // A player that has worked outside the sandbox may fail in it, and lose games for that.
         let was_open =
             earlier.sandbox.is_none() && earlier.players.iter().any(|player| player.digest.is_some());
-        if was_open && self.sandboxed.is_none() {
+        if was_open && self.sandbox.players.is_none() {
             return Err(mismatch(
                 "its entrants have played with --no-sandbox; give that again, or --sandbox".into(),
             ));
@@ -156,7 +168,7 @@ impl Config<'_> {
             player.token = asked.token;
         }
         let resubmitted = |changes| JournalError::Resubmitted { path: path.clone(), changes };
-        opened.submissions.enter(&mut settings, &played).map_err(resubmitted)?;
+        opened.digests.enter(&mut settings, &played).map_err(resubmitted)?;
         settings.upgrade_if_needed();
         tally.replace_settings(settings);
         Ok(tally)
@@ -164,11 +176,11 @@ impl Config<'_> {
 
     /// `None` if nobody is in the sandbox.
     pub(super) fn sandbox_settings(&self) -> Option<SandboxSettings> {
-        let players = self.sandboxed.unwrap_or_default();
+        let players = self.sandbox.players.unwrap_or_default();
         let read =
             self.sandbox.readable.iter().flat_map(std::path::absolute).map(|path| path.display().to_string());
         let settings = SandboxSettings { players, memory: self.sandbox.memory_limit(), read: read.collect() };
-        self.entrants.iter().any(|entrant| players.covers(entrant)).then_some(settings)
+        self.entrants.iter().any(|entrant| self.is_sandboxed(entrant)).then_some(settings)
     }
 
     fn settings(&self, Opened { seed, remotes, broken, .. }: &Opened) -> Settings {
@@ -192,7 +204,7 @@ impl Config<'_> {
             format: journal::FORMAT.into(),
             version: journal::VERSION,
             game: self.game.name().into(),
-            rules: self.game.entry().meta().rules_version,
+            rules: self.game.meta().rules_version,
             options: self.game.settings().values(),
             games: self.games,
             seed: *seed,

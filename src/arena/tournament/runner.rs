@@ -11,12 +11,13 @@ use super::queue::{GameQueue, ScheduledGame};
 use super::schedule::schedule;
 use super::{TournamentError, referee};
 use crate::analysis::Workers;
-use crate::arena::host::news::News;
+use crate::arena::Standings;
 use crate::arena::host::timer::Timer;
 use crate::arena::journal::Settings;
 use crate::arena::journal::writer;
-use crate::arena::{OnDrop, Standings, lock};
+use crate::arena::news::News;
 use crate::erased::AnyGame;
+use crate::sync::{OnDrop, lock};
 use crate::{Foul, Game, text};
 
 pub(super) struct Runner<'a> {

@@ -8,10 +8,11 @@ use super::entrant::Cores;
 use super::ledger::Ledger;
 use super::players::all_at_once;
 use super::resume::refuse_to_drop_games;
-use super::{Config, TournamentError};
+use super::{Config, Tournament, TournamentError};
 use crate::arena::journal::writer::{self, Writer};
 use crate::arena::journal::{Reader, Settings};
 use crate::arena::{JournalError, Standings, private};
+use crate::erased::AnyGame;
 
 /// The folder beside a journal that holds its shards until they are all played.
 #[derive(Clone)]
@@ -63,7 +64,11 @@ struct Position {
 
 impl Shards {
     /// Opens the journal, which fixes the seed and the players, and gathers what earlier runs have left.
-    pub(crate) fn open(config: Config<'_>, journal: &Path, shards: u64) -> Result<Self, TournamentError> {
+    pub(crate) fn open(
+        Tournament(config, _): Tournament<'_, AnyGame>,
+        journal: &Path,
+        shards: u64,
+    ) -> Result<Self, TournamentError> {
         let folder = ShardFolder::beside(journal, shards);
         let has_shards = folder.files(&["jsonl"]).is_ok_and(|files| !files.is_empty());
         if has_shards && journal.metadata().map_or(true, |file| file.len() == 0) {
@@ -205,13 +210,15 @@ impl Config<'_> {
         }
         self.begin(opened)
     }
+}
 
+impl Tournament<'_, AnyGame> {
     /// Plays one shard of [`Shards`].
     pub(crate) fn run_shard(self, folder: &ShardFolder, shard: u64) -> Result<Standings, TournamentError> {
         let journal = folder.journal(shard);
         let seed = Reader::open(&journal)?.settings.map(|settings| settings.seed);
         // Two processes must not write one log.
-        let logs = self.logs.as_ref().map(|logs| logs.join(format!("shard-{shard}")));
-        Self { seed, shard: [shard, folder.shards], is_task: true, logs, ..self }.run(&journal)
+        let logs = self.0.logs.as_ref().map(|logs| logs.join(format!("shard-{shard}")));
+        Config { seed, shard: [shard, folder.shards], is_task: true, logs, ..self.0 }.run(&journal)
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Write};
 
 use super::element::{Element, group, is_declaration, tag};
 use super::encoding::{self, Color, Pawns, add_new, read_tile};
-use crate::arena::LONGEST_LINE;
+use crate::arena::MAX_LINE_BYTES;
 use crate::games::tsuro::{Action, Board, Pile, PositionError, State, Tile, Tiles, Tsuro};
 use crate::{Game, Lines};
 
@@ -33,7 +33,7 @@ pub enum TurnError {
 ///
 /// At the first turn that is malformed, impossible or illegal. Those before it have been written.
 pub fn play_turns(input: impl BufRead, mut output: impl Write) -> Result<(), TurnError> {
-    let mut lines = Lines::new(input, LONGEST_LINE);
+    let mut lines = Lines::new(input, MAX_LINE_BYTES);
     let mut turn = Vec::new();
     while let Some(line) = lines.read()? {
         if line.trim().is_empty() || is_declaration(&line) {

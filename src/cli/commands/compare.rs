@@ -6,10 +6,10 @@ use serde_json::json;
 
 use crate::analysis::simulation::certainty::EXACT;
 use crate::analysis::{Comparison, ComparisonError, ComparisonVerdict, Decision, Difference};
-use crate::cli::lineup::Players;
-use crate::cli::outside::{LaunchArgs, TimeArgs};
+use crate::cli::outside::{LaunchArgs, TimeArgs, With, lineup};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
+use crate::players::{Contender, Solutions};
 use crate::{Game, opening, text};
 
 /// Say whether one player is better than another, and stop as soon as that is known
@@ -51,19 +51,18 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         _ => registry.build(&args.game, specs.len())?,
     };
     context.seed_only("compare")?;
-    let players = Players::new(&game, &specs, &args.launch.launcher(args.times.limits(), &[])?)?;
-    players.start()?;
+    let (players, threads) =
+        lineup(&game, &specs, &Solutions::new(1), &args.launch.launcher(args.times.limits(), &[])?)?;
 
     let seed = context.seed()?;
     let decision = context.with_workers(args.games, |workers| {
-        players.seat(&game, workers, |lineup, workers| {
-            let plan =
-                Comparison::new(game.clone()).margin(args.margin).max_games(args.games).workers(workers);
-            let plan =
-                game.score_range().into_iter().fold(plan, |plan, [low, high]| plan.score_range(low..=high));
-            let plan = args.opening.into_iter().fold(plan, Comparison::opening);
-            game.hot_paths().compare(lineup, &plan, seed)
-        })
+        let plan = Comparison::new(game.clone())
+            .margin(args.margin)
+            .max_games(args.games)
+            .workers(workers.at_most(threads))
+            .with(game.score_range().map(|[low, high]| low..=high), Comparison::score_range)
+            .with(args.opening, Comparison::opening);
+        game.tools().compare(&plan, &players, seed)
     });
     let decision = decision.map_err(|error| match error {
         ComparisonError::Game(error) => Error::failed(error),
@@ -71,7 +70,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         error => Error::usage(error),
     })?;
 
-    let names = players.names();
+    let names = Vec::from_iter(players.iter().map(Contender::name));
     let player = |(index, name)| {
         let fouls = decision.fouls.iter().filter(|fouls| fouls.player == index);
         let by_kind: BTreeMap<_, _> = fouls.map(|fouls| (fouls.kind, fouls.games)).collect();

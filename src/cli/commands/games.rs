@@ -4,32 +4,38 @@ use std::fmt::Write;
 
 use serde_json::json;
 
+use crate::Options;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
-use crate::erased::Listing;
-use crate::{Options, text};
+use crate::erased::AnyGame;
+use crate::players::{PlayerListing, Solutions};
 
 pub(crate) fn run(registry: &Registry, context: &Context) -> Result<(), Error> {
-    let games = registry.0.iter().map(|game| game.entry.build(Options::default(), None));
-    let listings = games.map(|game| game.map(|game| game.listing())).collect::<Result<Vec<_>, _>>()?;
-    context.print(&json!({ "games": listings }), text::joined(listings.iter().map(describe), "\n"))
+    let (mut listings, mut pages) = (Vec::new(), Vec::new());
+    for registered in &registry.0 {
+        let game = registered.entry.setup(Options::default(), None)?;
+        let players = game.tools().players(&Solutions::new(1));
+        listings.push(game.listing(&players));
+        pages.push(describe(&game, &players));
+    }
+    context.print(&json!({ "games": listings }), pages.join("\n"))
 }
 
-fn describe(game: &Listing) -> String {
-    let mut page = game.name.to_owned();
-    game.aliases.iter().for_each(|alias| page += &format!(", or {alias}"));
+fn describe(game: &AnyGame, players: &[PlayerListing]) -> String {
+    let mut page = game.name().to_owned();
+    game.meta().aliases.iter().for_each(|alias| page += &format!(", or {alias}"));
     let mut column = usize::MAX / 2;
-    for word in game.about.split(' ') {
+    for word in game.meta().about.split(' ') {
         let gap = if column + word.len() > 88 { "\n  " } else { " " };
         column = word.len() + if gap == " " { column + 1 } else { 2 };
         page.extend([gap, word]);
     }
     page += "\n  Options:\n";
-    for option in &game.options.0 {
-        let _ = writeln!(page, "    {:22}{}", format!("{}={}", option.key, option.value), option.allowed());
+    for option in &game.settings().list {
+        let _ = writeln!(page, "    {:22}{}", format!("{}={}", option.key, option.value), option.allowed);
     }
     page += "  Players:\n";
-    for player in &game.players {
+    for player in players {
         let _ = writeln!(page, "    {:21} {}", player.spec, player.about);
     }
     page

@@ -37,7 +37,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let dialect = args.xml.then(|| registry.xml(&args.game)).transpose()?;
     // The player is made before connecting: making it may fail, or take longer than the host's hello time.
     let launcher = args.launch.launcher(TimeLimits::default(), &[])?;
-    let guest = Guest::from_spec(game, &args.player, launcher)?.seed(context.seed()?).news(note);
+    let guest = Guest::from_spec((registry.find(&args.game)?.entry.clone(), game), &args.player, launcher)?
+        .seed(context.seed()?)
+        .news(note);
     let (input, output): (Box<dyn BufRead>, Box<dyn Write>) = match args.host {
         Some(address) => {
             let stream = connect(address)

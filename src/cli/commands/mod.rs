@@ -1,7 +1,6 @@
 //! A module for each command.
 
 pub(super) mod check;
-mod check_player;
 pub(super) mod compare;
 pub(super) mod games;
 pub(super) mod join;

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::analysis::InformationSet;
 use crate::arena::TimeLimits;
 use crate::cli::context::note;
 use crate::cli::narrator::Narrator;
@@ -12,11 +11,11 @@ use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, output, parse};
 use crate::dice::{Glibc, Seeded};
-use crate::erased::{AnyAction, AnyGame, describe_outcome};
-use crate::player::PlayerKind;
-use crate::players::{Console, Prompter};
+use crate::erased::AnyGame;
+use crate::narration::describe_outcome;
+use crate::players::{Console, Human, Solutions};
 use crate::teams::Teams;
-use crate::{Dice, Fault, Game, PlayError, Player, PlayerError, Table, Turn};
+use crate::{Dice, Fault, Game, PlayError, Player, Table};
 
 /// Play one game, narrated
 #[derive(clap::Args)]
@@ -37,12 +36,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let game = registry.build(&args.game, args.players.len())?;
-    let (entry, seats) = (game.entry(), game.seats());
-    let by_default: Vec<_> =
-        (0..seats).map(|seat| if seat == 0 { "human" } else { game.default_opponent() }).collect();
-    let lineup = if args.players.is_empty() { game.lineup(&by_default) } else { game.lineup(&args.players) }?;
+    let (seats, solutions) = (game.seats(), &Solutions::new(1));
+    let by_default =
+        || (0..seats).map(|seat| if seat == 0 { "human".into() } else { game.opponent() }).collect();
+    let mut lineup =
+        game.lineup(&if args.players.is_empty() { by_default() } else { args.players.clone() }, solutions)?;
     let names: Vec<_> = lineup.iter().map(|contender| contender.name.clone()).collect();
-    let humans: Vec<_> = (0..seats).filter(|&seat| matches!(lineup[seat].kind, PlayerKind::Human)).collect();
+    let humans: Vec<_> = (0..seats).filter(|&seat| lineup[seat].is_human()).collect();
 
     // Under --json the result has standard output to itself.
     let screen = || -> Box<dyn Write + Send> {
@@ -53,17 +53,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
     };
     let console = Console::stdin(screen());
-    let shares_screen = humans.len() > 1 && !entry.is_solvable() && console.is_interactive();
-    let prompter = Prompter { console, names: names.clone(), rules: entry.meta().about, shares_screen };
     let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[args.record.as_ref()])?;
     let mut players = Vec::<Box<dyn Player<AnyGame> + Send>>::new();
-    for contender in &lineup {
-        players.push(match contender.kind {
-            PlayerKind::Human => {
-                Box::new(Person { prompter: prompter.clone(), known: InformationSet::default() })
-            }
-            _ => launcher.player(&game, contender)?,
-        });
+    for contender in &mut lineup {
+        launcher.enlist(&game, contender)?;
+        let human = || Ok(Box::new(Human::for_any(console.clone(), &game, solutions, &names)) as _);
+        players.push(if contender.is_human() { human() } else { contender.player() }?);
     }
 
     args.record.iter().try_for_each(|path| Context::check_output(path))?;
@@ -122,18 +117,4 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Ok(())
     };
     Error::first([saved, played, narrated, printed])
-}
-
-/// [`Human`](crate::players::Human), for a game of any type.
-struct Person {
-    prompter: Prompter,
-    known: InformationSet<AnyGame>,
-}
-
-impl Player<AnyGame> for Person {
-    fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
-        let prompt = turn.game.prompt(turn.view, turn.legal, &self.prompter.names);
-        self.known.observe(&turn);
-        self.prompter.pick(turn.seat, &prompt, turn.legal, || turn.game.hint(&self.known))
-    }
 }

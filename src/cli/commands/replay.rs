@@ -45,11 +45,11 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     }
     let game = registry.find(record.game()).map_err(|error| Error::in_file(path, error))?;
     let settings = if is_journal { Reader::open(path)?.settings } else { None };
-    narrate(&*game.entry, &record, settings.map(|settings| settings.scoring()), args, context)
+    narrate(&game.entry, &record, settings.map(|settings| settings.scoring()), args, context)
 }
 
 fn narrate(
-    entry: &(dyn AnyEntry + 'static),
+    entry: &AnyEntry,
     record: &Record,
     scoring: Option<Scoring>,
     args: &Args,

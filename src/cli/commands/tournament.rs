@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::standings::Format;
-use crate::arena::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, News, ShardFolder, Tokens, TournamentConfig};
+use crate::arena::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Protocol, ShardFolder, Tokens, Tournament};
 use crate::cli::context::note;
-use crate::cli::outside::{LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, SANDBOXED, TimeArgs};
+use crate::cli::outside::{
+    LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, SANDBOXED, TimeArgs, With,
+};
 use crate::cli::registry::Registry;
-use crate::cli::{Context, Error, entrants, parse, slurm};
+use crate::cli::{Context, Error, parse, slurm};
+use crate::players::Solutions;
 use crate::text;
 
 const CLUSTER_HEADING: &str = "Options for several machines";
@@ -84,8 +87,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     if seed.is_none() && args.shard.is_some() {
         return Err(Error::usage("--shard needs --seed, the same for every shard"));
     }
-    let entrants = game.lineup(&args.players)?;
-    let submissions = args.entrants.as_deref().map(|folder| entrants::read(folder, &entrants)).transpose()?;
+    let entrants = game.lineup(&args.players, &Solutions::new(1))?;
     let shard_folder = ShardFolder::beside(&args.out, shards).path;
     if args.slurm.is_none() && shard_folder.exists() {
         note(&format!(
@@ -93,40 +95,36 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             shard_folder.display()
         ));
     }
-    let secrets = [Some(&args.out), Some(&shard_folder), args.tokens.as_ref(), args.entrants.as_ref()];
-    let mut config = TournamentConfig {
-        seed,
-        shard: [shard, shards],
-        gauntlet: args.gauntlet.clone(),
-        opening: args.opening,
-        limits: args.times.limits(),
-        remote: args.remote.unwrap_or(0),
-        wait: args.wait,
-        rejoin_time: args.rejoin_time,
-        forfeits_absent: args.forfeit_absent,
-        max_tables: args.at_once,
-        logs: args.launch.logs.clone(),
-        sandboxed: args.launch.sandboxed(),
-        sandbox: args.launch.sandbox(&secrets),
-        news: News::new(note),
-        tokens: args.tokens.as_deref().map(read_tokens).transpose()?,
-        listeners: args.listeners.bind(registry, &args.game)?,
-        ..TournamentConfig::new(game, entrants, args.games)
-    };
-    for entrants::Submission { name, player } in submissions.into_iter().flatten() {
-        match player {
-            Ok(player) => config.entrants.push(player),
-            Err(problem) => config.leave_out(name, &problem),
-        }
+    let limits = args.times.limits();
+    let mut tournament = Tournament::for_any(game, entrants, args.games)
+        .shard(shard, shards)
+        .news(note)
+        .sandbox(args.launch.sandbox(&[Some(&shard_folder), args.tokens.as_ref()]))
+        .with(seed, Tournament::seed)
+        .with(args.entrants.as_ref(), Tournament::entrants)
+        .with(args.gauntlet.as_deref(), Tournament::gauntlet)
+        .with(args.opening, Tournament::opening)
+        .with(limits.move_time, Tournament::move_time)
+        .with(limits.bank, Tournament::bank)
+        .with(limits.hello_time, Tournament::hello_time)
+        .with(args.remote, Tournament::remote)
+        .with(args.wait, Tournament::wait)
+        .with(args.rejoin_time, Tournament::rejoin_time)
+        .with(args.forfeit_absent.then_some(()), |tournament, ()| tournament.forfeit_absent())
+        .with(args.at_once, Tournament::at_once)
+        .with(args.launch.logs.as_ref(), Tournament::logs)
+        .with(args.tokens.as_deref().map(read_tokens).transpose()?, Tournament::tokens);
+    for (listener, protocol) in args.listeners.bind(registry, &args.game)? {
+        tournament = match protocol {
+            Protocol::Json => tournament.listen(listener),
+            Protocol::Dialect(dialect) => tournament.listen_in(dialect, listener),
+        };
     }
     allow_many_players();
     let games = (args.games + shards - shard) / shards;
-    let standings = context.with_workers(games, |workers| {
-        let config = TournamentConfig { workers, ..config };
-        match args.slurm {
-            Some(shards) => slurm::run(config, &args.out, shards, &args.sbatch),
-            None => Ok(config.run(&args.out)?),
-        }
+    let standings = context.with_workers(games, |workers| match args.slurm {
+        Some(shards) => slurm::run(tournament, (games, workers), &args.out, shards, &args.sbatch),
+        None => Ok(tournament.workers(workers).run(&args.out)?),
     })?;
     args.format.print(&standings, context)
 }

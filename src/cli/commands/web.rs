@@ -27,7 +27,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
-    let mut site = registry.0.iter().fold(Site::default(), |site, game| site.any_game(game.entry.clone()));
+    let mut site = registry.0.iter().fold(Site::default(), |site, game| site.game(game.entry.clone()));
     if let Some(seed) = context.seed_only("web")? {
         site = site.seed(seed);
     }

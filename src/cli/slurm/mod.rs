@@ -13,9 +13,11 @@ use std::{env, fs, thread};
 
 use self::commands::Task;
 use self::queue::Queue;
+use super::Error;
 use super::context::note;
-use super::{Error, shell};
-use crate::arena::{ShardFolder, Shards, Standings, TournamentConfig};
+use crate::analysis::Workers;
+use crate::arena::{ShardFolder, Shards, Standings, Tournament, shell};
+use crate::erased::AnyGame;
 use crate::text;
 
 const SHARD_VARIABLE: &str = "TABLETOP_SLURM_SHARD";
@@ -27,8 +29,9 @@ const FIRST_SCHEDULING: Duration = Duration::from_secs(5);
 /// How many calls of `squeue` in a row may fail, as while the controller restarts.
 const MAX_QUEUE_FAILURES: u32 = 5;
 
-pub(super) fn run(
-    config: TournamentConfig<'_>,
+pub(super) fn run<'a>(
+    tournament: Tournament<'a, AnyGame>,
+    (games, workers): (u64, Workers<'a>),
     journal: &Path,
     shards: u64,
     sbatch: &[String],
@@ -36,19 +39,16 @@ pub(super) fn run(
     let number_in = |variable| env::var(variable).ok()?.parse::<u64>().ok();
     if let Some(shard) = number_in(SHARD_VARIABLE) {
         // Not every cluster keeps a task to the cores that it was given.
-        let workers = config
-            .workers
-            .at_most(number_in("SLURM_CPUS_ON_NODE").map_or(usize::MAX, |cores| cores as usize));
-        return Ok(
-            TournamentConfig { workers, ..config }.run_shard(&ShardFolder::beside(journal, shards), shard)?
-        );
+        let workers =
+            workers.at_most(number_in("SLURM_CPUS_ON_NODE").map_or(usize::MAX, |cores| cores as usize));
+        return Ok(tournament.workers(workers).run_shard(&ShardFolder::beside(journal, shards), shard)?);
     }
-    let (workers, games) = (config.workers, config.games);
     let folder = ShardFolder::beside(journal, shards);
     let queue = Queue::open(&folder, sbatch)?;
     let name = format!("{}{shards}-{games}", queue.prefix);
     refuse_to_change_a_running_job(&queue, &name)?;
-    let mut job = Job { shards: Shards::open(config, journal, shards)?, queue, name, games };
+    let mut job =
+        Job { shards: Shards::open(tournament.workers(workers), journal, shards)?, queue, name, games };
     job.submit(sbatch)?;
     job.wait(&|games| workers.report(games))?;
     if !job.shards.is_finished() {

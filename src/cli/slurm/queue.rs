@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use super::commands::{self, Task};
 use crate::arena::ShardFolder;
-use crate::cli::{Error, shell};
+use crate::arena::shell;
+use crate::cli::Error;
 use crate::{dice, text};
 
 pub(super) struct Queue {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::games::within;
 use crate::{Bounded, Dice, Game, Options, Outcome, Seat, SpecError, Status};
 
-const SPOTS: RangeInclusive<usize> = 1..=BoardCircuit::MOST_SPOTS;
+const SPOTS: RangeInclusive<usize> = 1..=BoardCircuit::MAX_SPOTS;
 const DICE: RangeInclusive<u32> = 1..=1000;
 const FACES: RangeInclusive<u32> = 1..=1_000_000;
 
@@ -82,14 +82,13 @@ impl Default for BoardCircuit {
 
 impl BoardCircuit {
     /// The most spots that a board can have.
-    #[doc(alias = "MAX_SPOTS")]
-    pub const MOST_SPOTS: usize = 20_000_000;
+    pub const MAX_SPOTS: usize = 20_000_000;
 
     /// A board of `sides` with `cells` spots on each, lapped with two six-sided dice.
     ///
     /// # Errors
     ///
-    /// If it has no spots, or more than [`MOST_SPOTS`](Self::MOST_SPOTS).
+    /// If it has no spots, or more than [`MAX_SPOTS`](Self::MAX_SPOTS).
     pub fn new(sides: usize, cells: usize) -> Result<Self, SpecError> {
         let board = Self {
             sides: within("sides", sides, SPOTS)?,
@@ -99,7 +98,7 @@ impl BoardCircuit {
         within(
             "the number of spots, sides × cells,",
             sides as u64 * cells as u64,
-            1..=Self::MOST_SPOTS as u64,
+            1..=Self::MAX_SPOTS as u64,
         )?;
         Ok(board)
     }

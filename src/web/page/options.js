@@ -19,7 +19,7 @@ export function optionField({ key, value, range, words }, typed = "") {
       name: key,
       placeholder: value,
       value: typed,
-      inputmode: words.length === 0 && "numeric",
+      inputmode: range !== null && words.length === 0 && "numeric",
     }),
   );
 }

@@ -22,7 +22,7 @@ impl Site {
     }
 
     fn replay(&self, (record, scoring): (Record, Option<Scoring>)) -> Result<Vec<u8>, HttpError> {
-        replay::to_json(&*self.served_game(record.game())?.entry, &record, scoring)
+        replay::to_json(&self.served_game(record.game())?.entry, &record, scoring)
     }
 }
 

@@ -21,7 +21,9 @@ pub(super) async fn scene(
     let script = site
         .served_game(&game)?
         .entry
-        .script()
+        .meta()
+        .page
+        .script
         .ok_or_else(|| HttpError::not_found("this game has no scene"))?;
     Ok(([(header::CONTENT_TYPE, SCRIPT)], script))
 }

@@ -10,8 +10,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Shared, read_json, written};
-use crate::arena::lock;
 use crate::options::split_spec;
+use crate::sync::lock;
 use crate::web::Site;
 use crate::web::error::HttpError;
 use crate::web::open_table::{OpenTable, Settings};
@@ -23,13 +23,7 @@ fn open_table(site: &Site, settings: Settings) -> Result<Arc<OpenTable>, HttpErr
     let (name, options) = split_spec(&settings.game);
     let (served, dice) = (site.served_game(&name)?, (site.dice_seed()?, site.tables.next_stream()));
     let game = served.build(options, &settings.players)?;
-    let session = Session::new(
-        &game,
-        &game.lineup(&settings.players)?,
-        settings.invite,
-        Arc::clone(&served.solutions),
-        dice,
-    )?;
+    let session = Session::new(&game, &settings.players, settings.invite, &served.solutions, dice)?;
     let is_machine_first = session.is_machine_to_move();
     let table = Arc::new(OpenTable::new(settings, session)?);
     site.tables.add(&table)?;

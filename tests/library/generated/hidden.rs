@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
-use tabletop::analysis::{HiddenSolution, HiddenSolver, Simulation, SolveError, Solver, Workers};
+use tabletop::analysis::{HiddenError, HiddenSolution, HiddenSolver, Simulation, Solver, Workers};
 use tabletop::{Game, Seat, Status};
 
 use super::game::{Chance, FaceUp, Node, State, Tabular, VALUES, View};
@@ -172,7 +172,7 @@ fn a_best_response_is_the_best_of_all_pure_strategies() {
                 if seat == 2 { solver.random(seat) } else { solver.mixed_strategy(seat, skewed) }
             });
         let solution = match others.solve() {
-            Err(SolveError::Limit(_)) => continue,
+            Err(HiddenError::Histories(_)) => continue,
             solution => solution.unwrap(),
         };
         assert_near(solution.shares()[0], solution.best_responses()[0], 1e-12);
@@ -238,6 +238,6 @@ proptest! {
     fn a_game_is_refused_exactly_if_a_position_can_repeat(game in games(Features { secrets: false, ..Features::ALL })) {
         let solver = (0..game.seats).fold(HiddenSolver::new(game.clone()), HiddenSolver::random);
         let can_repeat = Graph::of(&game, &[]).longest().is_none();
-        prop_assert_eq!(solver.solve().err(), can_repeat.then_some(SolveError::Repeats));
+        prop_assert_eq!(solver.solve().err(), can_repeat.then_some(HiddenError::Repeats));
     }
 }

@@ -59,7 +59,7 @@ fn check_solver(game: &Tabular, random: &[Seat]) {
     for seat in (0..game.seats).filter(is_unique) {
         assert_near(solution.shares()[seat], graph.at_start(&exact, seat), 1e-9);
         for (state, exact) in graph.states.iter().zip(&exact) {
-            assert_near(solution.shares_at(state).unwrap()[seat], to_float(&exact[seat]), 1e-9);
+            assert_near(solution.outcome_at(state).unwrap().shares()[seat], to_float(&exact[seat]), 1e-9);
         }
     }
 }
@@ -83,7 +83,7 @@ proptest! {
 
     #[test]
     fn the_laws_hold_without_a_warning(game in games(Features::ALL)) {
-        Laws::new(game.entry()).games(6).longest(24).deny("warnings").check().unwrap();
+        Laws::new(game.entry()).games(6).longest(24).deny("warnings").run().unwrap();
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::game::{Chance, FaceUp, Kind, Node, State, Tabular};
 use super::generator::Features;
 use super::reference::Graph;
 use super::scored::Scored;
-use super::{ACYCLIC, games};
+use super::{ACYCLIC, games, sample};
 use crate::{assert_near, seeded};
 
 type Evaluation<G> = fn(&G, &<G as Game>::State, Seat) -> f64;
@@ -95,37 +95,57 @@ proptest! {
             check_minimax(&scored, &(state.clone(), [0; 4]), &Minimax::depth(depth), depth, |_, _, _| 0.0);
         }
     }
+}
 
-    #[test]
-    fn a_proof_agrees_with_the_exact_solver(game in games(Features { max_seats: 2, any_sum: false, ..ACYCLIC }).prop_map(without_chance)) {
-        if game.seats == 2 {
-            let solver = Solver::new(FaceUp(game.clone()));
-            let exact = solver.solve().unwrap();
-            for solver in [solver.clone(), solver.evaluation(evaluate).max_states(2)] {
-                assert_near(solver.search().unwrap().outcome.shares()[0], exact.shares()[0], 1e-12);
-            }
-            let start = (game.initial_state(&mut Seeded::new(0)), [0; 4]);
-            let solver = Solver::new(Scored { game, takes_totals: false }).at(start);
-            assert_near(solver.search().unwrap().outcome.scores().unwrap()[0], solver.solve().unwrap().scores().unwrap()[0], 1e-12);
+#[test]
+fn a_proof_agrees_with_the_exact_solver() {
+    let mut games = sample(Features { max_seats: 2, any_sum: false, ..ACYCLIC }, 200);
+    games.retain(|game| game.seats == 2);
+    assert!(games.len() > 70, "only {} games are for two", games.len());
+    for game in games.into_iter().map(without_chance) {
+        let solver = Solver::new(FaceUp(game.clone()));
+        let exact = solver.solve().unwrap();
+        for solver in [solver.clone(), solver.evaluation(evaluate).max_states(2)] {
+            assert_near(solver.search().unwrap().shares()[0], exact.shares()[0], 1e-12);
         }
+        let start = (game.initial_state(&mut Seeded::new(0)), [0; 4]);
+        let solver = Solver::new(Scored { game, takes_totals: false }).at(start);
+        assert_near(
+            solver.search().unwrap().scores().unwrap()[0],
+            solver.solve().unwrap().scores().unwrap()[0],
+            1e-12,
+        );
     }
+}
 
-    #[test]
-    fn mcts_with_a_large_budget_picks_a_best_action(
-        (game, within) in prop_oneof![
-            (games(ACYCLIC), Just(1e-9)),
-            (games(Features { max_seats: 2, any_sum: false, rare_exits: false, secrets: false, cycles: true }), Just(0.03)),
-        ],
-        seed: u64,
-    ) {
-        let (face_up, dice) = (FaceUp(game.clone()), &mut Seeded::new(seed));
-        let Ok(solution) = Solver::new(face_up.clone()).solve() else { return Ok(()) };
+#[test]
+fn mcts_with_a_large_budget_picks_a_best_action() {
+    let cyclic = Features { max_seats: 2, any_sum: false, rare_exits: false, secrets: false, cycles: true };
+    for (features, within) in [(ACYCLIC, 1e-9), (cyclic, 0.03)] {
+        let (mut choices, dice) = (0, &mut Seeded::new(1));
         // Where the sum varies or more than two play, a seat's choice among equals matters to the others.
-        for state in Graph::of(&game, &[]).states.iter().take(3).filter(|_| game.seats == 1 || game.seats == 2 && game.has_constant_sum()) {
-            let (Status::ToMove(seat), Some(values)) = (game.status(state), solution.actions(state)) else { continue };
-            let legal = legal_actions(&game, state);
-            let chosen = Mcts::playouts(10_000).choose(Turn::new(&face_up, seat, state, &legal, dice)).unwrap();
-            assert_near(values[usize::from(chosen)].1, values.iter().map(|value| value.1).fold(0.0, f64::max), within);
+        for game in sample(features, 150)
+            .into_iter()
+            .filter(|game| game.seats == 1 || game.seats == 2 && game.has_constant_sum())
+        {
+            let face_up = FaceUp(game.clone());
+            let Ok(solution) = Solver::new(face_up.clone()).solve() else { continue };
+            for state in Graph::of(&game, &[]).states.iter().take(3) {
+                let (Status::ToMove(seat), Some(values)) = (game.status(state), solution.actions(state))
+                else {
+                    continue;
+                };
+                let legal = legal_actions(&game, state);
+                let chosen =
+                    Mcts::playouts(10_000).choose(Turn::new(&face_up, seat, state, &legal, dice)).unwrap();
+                assert_near(
+                    values[usize::from(chosen)].1,
+                    values.iter().map(|value| value.1).fold(0.0, f64::max),
+                    within,
+                );
+                choices += usize::from(legal.len() > 1);
+            }
         }
+        assert!(choices > 40, "only {choices} choices were checked");
     }
 }

@@ -5,7 +5,7 @@
 
 mod budget;
 mod order;
-mod proof;
+pub(crate) mod proof;
 mod scale;
 mod table;
 
@@ -18,8 +18,6 @@ use crate::{Game, Outcome, Seat, Status};
 pub(crate) use budget::Budget;
 use budget::Stop;
 use order::{History, Ranked};
-pub use proof::Proof;
-pub(crate) use proof::prove;
 use scale::Scale;
 use table::{Bound, Entry, Key, Table};
 
@@ -103,9 +101,9 @@ impl<'a, G: Game> Search<'a, G> {
         Self {
             game,
             seat,
-            evaluation,
             is_proof: false,
             scale: Scale::new(seat, game.seats(), evaluation.is_some(), false),
+            evaluation,
             budget,
             table: Table::new(max_entries),
             history: History::new(),
@@ -192,7 +190,7 @@ impl<'a, G: Game> Search<'a, G> {
 
     #[inline(always)]
     fn horizon(&self, state: &G::State, sign: f64) -> Found {
-        let value = self.evaluation.map_or(0.0, |evaluate| evaluate(self.game, state, self.seat));
+        let value = self.evaluation.as_ref().map_or(0.0, |evaluate| evaluate(self.game, state, self.seat));
         Found { value: if value.is_finite() { sign * value } else { 0.0 }, is_proven: false }
     }
 
@@ -359,10 +357,7 @@ impl<'a, G: Game> Search<'a, G> {
         self.has_chance = true;
         let listed = self.all_rolls.each(
             |dice| after(game, &node.state, action, dice),
-            |state, chance| {
-                results.push((state, chance));
-                Ok(())
-            },
+            |state, chance| results.push((state, chance)),
         );
         self.budget.work += results.len() as u64;
         self.budget.check()?;

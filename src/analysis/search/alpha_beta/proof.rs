@@ -1,14 +1,12 @@
 //! Proving the value of a game for two without chance.
 
-use std::fmt;
-
 use super::budget::{Budget, Stop};
 use super::scale::Scale;
 use super::table::Key;
 use super::{Best, MAX_DEPTH, Search, TO_THE_END, after};
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::search::fingerprint::Fingerprint;
-use crate::analysis::{Limit, Progress, SolveError};
+use crate::analysis::{Limit, Progress};
 use crate::entry::Evaluation;
 use crate::{Game, Outcome, Seat, Status};
 
@@ -16,49 +14,49 @@ use crate::{Game, Outcome, Seat, Status};
 const DEEPENING_WORK: u64 = 1 << 20;
 /// The positions that may be searched for each one that may be kept.
 const WORK_PER_STATE: u64 = 1000;
-const HAS_CHANCE: SolveError = SolveError::NotProvable("a game without chance");
+const HAS_CHANCE: ProofError = ProofError::Needs("a game without chance");
 
-/// What [`Solver::search`](crate::analysis::Solver::search) proved.
-#[derive(Clone)]
+/// Why [`Solver::search`](crate::analysis::Solver::search) proves nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub struct Proof<G: Game> {
-    /// How the game ends under best play.
-    pub outcome: Outcome,
-    /// One game of best play: each action from the start to that ending.
-    pub line: Vec<G::Action>,
-    /// How many positions were searched, some of them more than once.
-    pub states: u64,
+pub enum ProofError {
+    /// The game or its players are not what a proof needs, which is this.
+    #[error("a proof by search needs {0}")]
+    Needs(&'static str),
+    /// The proof was not finished after searching this many positions.
+    #[error("there was no proof after searching {0} states")]
+    Searched(u64),
+    /// A line of play is too long to follow.
+    #[error("play can go on for more than {MAX_DEPTH} actions, and perhaps for ever")]
+    TooLong,
+    /// The rules are broken.
+    #[error(transparent)]
+    Rules(#[from] Limit),
 }
 
-impl<G: Game> fmt::Debug for Proof<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut proof = f.debug_struct("Proof");
-        proof.field("outcome", &self.outcome).field("line", &self.line).field("states", &self.states).finish()
-    }
-}
-
+/// Gives the outcome under best play, one game that leads to it, and the number of positions searched.
 pub(crate) fn prove<G: Game>(
     game: &G,
-    start: Option<&G::State>,
+    start: Option<G::State>,
     evaluation: Option<Evaluation<G>>,
     max_states: usize,
     progress: &dyn Fn(Progress),
-) -> Result<Proof<G>, SolveError> {
+) -> Result<(Outcome, Vec<G::Action>, u64), ProofError> {
     if game.seats() != 2 {
-        return Err(SolveError::NotProvable("two seats"));
+        return Err(ProofError::Needs("two seats"));
     }
     let mut dice = AllRolls::default();
-    let start = start.cloned().or_else(|| dice.only(|dice| game.initial_state(dice)));
+    let start = start.or_else(|| dice.only(|dice| game.initial_state(dice)));
     let mut state = start.ok_or(HAS_CHANCE)?;
     let mut search = Search::new(game, 0, evaluation, max_states, Budget::new(None, progress));
-    (search.is_proof, search.scale) = (true, Scale::new(0, 2, evaluation.is_some(), true));
+    (search.is_proof, search.scale) = (true, Scale::new(0, 2, search.evaluation.is_some(), true));
     let max_work = WORK_PER_STATE.saturating_mul(max_states as u64);
 
     let (mut line, mut depth, mut legal) = (Vec::new(), None, Vec::new());
     loop {
         let mover = match game.status(&state) {
-            Status::Over(outcome) if !outcome.suits(2) => return Err(SolveError::Outcome),
-            Status::Over(outcome) => return Ok(Proof { outcome, line, states: search.budget.work }),
+            Status::Over(outcome) if !outcome.suits(2) => return Err(Limit::Outcome.into()),
+            Status::Over(outcome) => return Ok((outcome, line, search.budget.work)),
             Status::ToMove(mover) => mover,
         };
         legal.clear();
@@ -116,13 +114,13 @@ impl<G: Game> Search<'_, G> {
     }
 }
 
-fn explain(stop: Stop, max_work: u64) -> SolveError {
+fn explain(stop: Stop, max_work: u64) -> ProofError {
     match stop {
-        Stop::Spent => Limit::Searched(max_work).into(),
-        Stop::TooLong => Limit::Length(MAX_DEPTH.into()).into(),
+        Stop::Spent => ProofError::Searched(max_work),
+        Stop::TooLong => ProofError::TooLong,
         Stop::Chance => HAS_CHANCE,
-        Stop::SumVaries => SolveError::NotProvable("results that always have the same sum"),
-        Stop::Outcome => SolveError::Outcome,
+        Stop::SumVaries => ProofError::Needs("results that always have the same sum"),
+        Stop::Outcome => Limit::Outcome.into(),
         Stop::Rules => Limit::Rules.into(),
     }
 }

@@ -5,10 +5,11 @@ mod search;
 mod tree;
 
 use std::any::TypeId;
-use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::entry::{Evaluation, ImagineFn, ImagineWithAnyDice, PlayoutPolicy};
+use crate::dice::Seeded;
+use crate::entry::{Evaluation, Imagination, PlayoutPolicy};
 use crate::{Entry, Game, Imagine, Player, PlayerError, Seat, Turn};
 use search::Buffers;
 use tree::ROOT;
@@ -35,8 +36,7 @@ pub struct Mcts<G: Game> {
 
 #[derive(Clone)]
 struct Settings<G: Game> {
-    imagine: ImagineFn<G>,
-    imagine_with_any_dice: ImagineWithAnyDice<G>,
+    imagine: Imagination<G>,
     /// Whether a node is one position, and so can be proven.
     is_open: bool,
     playouts: u64,
@@ -62,9 +62,7 @@ impl<G: Imagine> Mcts<G> {
     /// Searches with this number of playouts a move, so that a seed repeats its choices.
     pub fn playouts(playouts: u32) -> Self {
         let is_open = TypeId::of::<G::State>() == TypeId::of::<G::View>();
-        let imagine: ImagineFn<G> = |game, view, dice| game.imagine(view, dice);
-        Self::with(imagine, |game, view, mut dice| game.imagine(view, &mut dice), is_open)
-            .budget(Some(playouts), None)
+        Self::with(Imagination::new(), is_open).budget(Some(playouts), None)
     }
 
     /// Searches for this long on each move.
@@ -74,10 +72,9 @@ impl<G: Imagine> Mcts<G> {
 }
 
 impl<G: Game> Mcts<G> {
-    fn with(imagine: ImagineFn<G>, imagine_with_any_dice: ImagineWithAnyDice<G>, is_open: bool) -> Self {
+    fn with(imagine: Imagination<G>, is_open: bool) -> Self {
         let settings = Settings {
             imagine,
-            imagine_with_any_dice,
             is_open,
             playouts: 0,
             time: None,
@@ -90,10 +87,10 @@ impl<G: Game> Mcts<G> {
 
     /// A player for a searchable entry. With `is_guided` it uses the entry's evaluation and playout policy.
     pub(crate) fn for_entry(entry: &Entry<G>, is_guided: bool) -> Option<Self> {
-        let mut player = Self::with(entry.imagine?, entry.imagine_with_any_dice?, entry.as_state.is_some());
+        let mut player = Self::with(entry.search.imagine.clone()?, entry.meta.is_solvable);
         if is_guided {
-            (player.settings.evaluation, player.settings.playout_policy) =
-                (entry.evaluation, entry.playout_policy);
+            player.settings.evaluation.clone_from(&entry.search.evaluation);
+            player.settings.playout_policy.clone_from(&entry.search.playout_policy);
         }
         Some(player)
     }
@@ -113,16 +110,22 @@ impl<G: Game> Mcts<G> {
 
     /// Values new positions by this function, in place of playouts. See [`Entry::evaluation`].
     #[must_use]
-    pub fn evaluation(mut self, evaluate: fn(&G, &G::State, Seat) -> f64) -> Self {
-        self.settings.evaluation = Some(evaluate);
+    pub fn evaluation(
+        mut self,
+        evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        self.settings.evaluation = Some(Arc::new(evaluate));
         self
     }
 
     /// Has playouts follow this function. With an evaluation too, a position gets the mean of both.
     /// See [`Entry::playout_policy`].
     #[must_use]
-    pub fn playout_policy(mut self, policy: PlayoutPolicy<G>) -> Self {
-        self.settings.playout_policy = Some(policy);
+    pub fn playout_policy(
+        mut self,
+        policy: impl Fn(&G, &G::State, &[G::Action], &mut Seeded) -> G::Action + Send + Sync + 'static,
+    ) -> Self {
+        self.settings.playout_policy = Some(Arc::new(policy));
         self
     }
 
@@ -171,11 +174,4 @@ impl<G: Game> Clone for Mcts<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Mcts<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Mcts")
-            .field("playouts", &self.settings.playouts)
-            .field("time", &self.settings.time)
-            .finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Mcts<G>);

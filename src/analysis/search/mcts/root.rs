@@ -1,8 +1,8 @@
 //! What can be learnt of the player's own move before any playout.
 
-use crate::analysis::{AllRolls, Limit};
+use crate::analysis::AllRolls;
 use crate::dice::Seeded;
-use crate::entry::ImagineWithAnyDice;
+use crate::entry::Imagination;
 use crate::{Dice, Game, Outcome, Seat, Status};
 
 /// The most ways for the secrets and the dice to fall that are tried for one action.
@@ -13,7 +13,7 @@ pub(super) struct Root<'a, G: Game> {
     pub(super) game: &'a G,
     pub(super) seat: Seat,
     pub(super) view: &'a G::View,
-    pub(super) imagine: ImagineWithAnyDice<G>,
+    pub(super) imagine: &'a Imagination<G>,
 }
 
 /// An ending that pays the mover the same whatever the secrets and the dice.
@@ -25,7 +25,7 @@ pub(super) struct SureEnding {
 
 impl<G: Game> Root<'_, G> {
     fn ending_after(&self, action: &G::Action, mut dice: &mut dyn Dice) -> Option<Outcome> {
-        let mut state = (self.imagine)(self.game, self.view, dice);
+        let mut state = (self.imagine.with_any_dice)(self.game, self.view, dice);
         self.game.apply(&mut state, action.clone(), &mut dice);
         match self.game.status(&state) {
             Status::Over(outcome) => Some(outcome),
@@ -48,21 +48,21 @@ impl<G: Game> Root<'_, G> {
         };
 
         let mut differs = false;
-        let listed = all_rolls.each(
+        let listed = all_rolls.all(
             |dice| is_alike(dice),
             |is_alike, chance| {
                 differs = !is_alike;
-                if differs || chance * (MAX_TRIALS as f64) < 1.0 { Err(Limit::Ways) } else { Ok(()) }
+                is_alike && chance * (MAX_TRIALS as f64) >= 1.0
             },
         );
-        let is_sure = !differs && (listed.is_ok() || (0..samples).all(|_| is_alike(dice)));
-        is_sure.then_some(SureEnding { outcome, is_proven: listed.is_ok() })
+        let is_sure = !differs && (listed == Ok(true) || (0..samples).all(|_| is_alike(dice)));
+        is_sure.then_some(SureEnding { outcome, is_proven: listed == Ok(true) })
     }
 
     /// How many seats move next, one after another, without being able to tell which of `legal` was taken.
     /// Their moves are simultaneous with it.
     pub(super) fn simultaneous_moves(&self, legal: &[G::Action], dice: &mut Seeded) -> usize {
-        let (game, before) = (self.game, (self.imagine)(self.game, self.view, dice));
+        let (game, before) = (self.game, (self.imagine.with_any_dice)(self.game, self.view, dice));
         let is_unaware =
             |seat| seat != self.seat && legal.iter().all(|action| !game.sees(&before, action, seat));
         if !(0..game.seats()).any(is_unaware) {

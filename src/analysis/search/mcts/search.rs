@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 use super::Settings;
 use super::root::{MAX_TRIALS, Root};
 use super::tree::{MAX_DEPTH, ROOT, Tree};
-use crate::analysis::{AllRolls, Fingerprint, Limit};
+use crate::analysis::{AllRolls, Fingerprint};
 use crate::dice::Seeded;
-use crate::{Dice, Game, Seat, Status, Turn};
+use crate::opening::random_action;
+use crate::{Game, Seat, Status, Turn};
 
 /// A playout of this length is dropped, and not scored as a draw.
 const MAX_PLAYOUT_STEPS: usize = 1_000_000;
@@ -62,7 +63,7 @@ pub(super) fn run<G: Game>(settings: &Settings<G>, buffers: &mut Buffers<G>, tur
         turn.legal,
         crate::analysis::search::deadline::earlier_deadline(settings.time, turn.deadline),
     );
-    let root = Root { game, seat: turn.seat, view: turn.view, imagine: settings.imagine_with_any_dice };
+    let root = Root { game, seat: turn.seat, view: turn.view, imagine: &settings.imagine };
     let mut chance = Seeded::new(turn.dice.next_u64());
     buffers.tree.reset(game.seats(), turn.seat, legal.len(), settings.playouts);
     buffers.path.clear();
@@ -85,7 +86,7 @@ pub(super) fn run<G: Game>(settings: &Settings<G>, buffers: &mut Buffers<G>, tur
         if search.buffers.tree.node_proof(ROOT).is_some() {
             break;
         }
-        let state = (settings.imagine)(game, turn.view, &mut search.chance);
+        let state = (settings.imagine.seeded)(game, turn.view, &mut search.chance);
         let is_finished = search.iterate(state, legal, simultaneous);
         if (playout % 4 == 0 || !is_finished) && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             break;
@@ -190,19 +191,19 @@ impl<G: Game> Search<'_, G> {
     #[inline(always)]
     fn step_at_random(&mut self, state: &mut G::State) {
         self.list_actions(state);
-        self.game.apply(state, pick(&self.buffers.legal, self.picks), &mut self.chance);
+        self.game.apply(state, random_action(&self.buffers.legal, self.picks), &mut self.chance);
     }
 
     /// The game's evaluation or a playout. A game that has a playout policy too gets the mean of both.
     fn estimate(&mut self, state: &mut G::State) -> Option<Payoffs> {
         let (game, settings) = (self.game, self.settings);
-        let Some(evaluate) = settings.evaluation.filter(|_| !game.is_terminal(state)) else {
+        let Some(evaluate) = settings.evaluation.as_deref().filter(|_| !game.is_terminal(state)) else {
             return self.play_out(state);
         };
         let estimates = (0..game.seats()).map(|seat| evaluate(game, state, seat));
         let mut payoffs: Payoffs =
             estimates.map(|payoff| if payoff.is_finite() { payoff } else { 0.0 }).collect();
-        if let Some(played) = settings.playout_policy.and_then(|_| self.play_out(state)) {
+        if let Some(played) = settings.playout_policy.as_ref().and_then(|_| self.play_out(state)) {
             payoffs.iter_mut().zip(played).for_each(|(payoff, played)| *payoff = payoff.midpoint(played));
         }
         Some(payoffs)
@@ -210,9 +211,9 @@ impl<G: Game> Search<'_, G> {
 
     fn play_out(&mut self, state: &mut G::State) -> Option<Payoffs> {
         let Self { game, buffers, picks, chance, max_steps, .. } = self;
-        let steps = match self.settings.playout_policy {
+        let steps = match self.settings.playout_policy.as_deref() {
             None => play_to_end(*game, state, &mut buffers.legal, chance, *max_steps, |_, legal| {
-                pick(legal, picks)
+                random_action(legal, picks)
             }),
             Some(policy) => {
                 play_to_end(*game, state, &mut buffers.legal, chance, *max_steps, |state, legal| {
@@ -249,11 +250,6 @@ impl<G: Game> Search<'_, G> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn pick<A: Clone>(legal: &[A], dice: &mut Seeded) -> A {
-    legal[dice.draw(legal.len() as u32) as usize].clone()
 }
 
 /// Gives the number of steps, unless the game outlasts `max_steps`. As a function of its own, it keeps its arguments in registers.
@@ -308,7 +304,7 @@ fn prove_branch<G: Game>(
         game.apply(&mut next, action.clone(), dice);
         next
     };
-    let listed = all_rolls.each(after, |next, chance| {
+    let listed = all_rolls.all(after, |next, chance| {
         let status = game.status(&next);
         let payoffs = match &status {
             Status::Over(outcome) => {
@@ -320,19 +316,18 @@ fn prove_branch<G: Game>(
             }
             Status::ToMove(_) => None,
         };
-        let payoffs = payoffs
-            .filter(|payoffs| payoffs.len() == game.seats() && ways < MAX_PROOF_WAYS)
-            .ok_or(Limit::Ways)?;
+        let Some(payoffs) = payoffs.filter(|payoffs| payoffs.len() == game.seats() && ways < MAX_PROOF_WAYS)
+        else {
+            return false;
+        };
         // A running mean, unlike a sum, is exact when all the payoffs are equal, as in a sure win.
         (total, ways) = (total + chance, ways + 1);
         means.resize(payoffs.len(), 0.0);
         means.iter_mut().zip(payoffs).for_each(|(mean, payoff)| *mean += (payoff - *mean) * (chance / total));
-        Ok(())
+        true
     });
     match listed {
-        Ok(()) => tree.prove(node, index, &means),
-        Err(limit) => {
-            tree.branch_mut(node, index).is_too_wide = limit == Limit::Rolls || ways == MAX_PROOF_WAYS
-        }
+        Ok(true) => tree.prove(node, index, &means),
+        _ => tree.branch_mut(node, index).is_too_wide = listed.is_err() || ways == MAX_PROOF_WAYS,
     }
 }

@@ -9,10 +9,11 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::run::first_error;
 use crate::analysis::{SimulationError, Workers};
+use crate::sync::lock;
 use crate::teams::Teams;
 use crate::{Fault, Game, PlayError, Player, SpecError, opening, panics};
 use deal::{Played, games_in_deal};
@@ -38,7 +39,7 @@ const BATCH_DEALS: [u64; 2] = [8, 2048];
 /// ```
 #[derive(Clone, Debug)]
 pub struct Comparison<'a, G> {
-    game: G,
+    pub(crate) game: G,
     margin: f64,
     max_games: u64,
     opening: Option<usize>,
@@ -210,7 +211,7 @@ impl<'a, G: Game> Comparison<'a, G> {
             return Err(ComparisonError::Players(seats.max(2)));
         }
         let idle = Mutex::new(vec![first]);
-        let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lock(&idle);
         let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
         let list_range = || range::listed(&self.game);
         Comparison { opening: Some(opening), ..self.for_game(()) }.play_until_decided(

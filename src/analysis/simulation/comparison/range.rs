@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{AllRolls, Limit};
+use crate::analysis::AllRolls;
 use crate::{Game, Status};
 
 /// The most steps that are followed. They take a few hundredths of a second.
@@ -17,9 +17,12 @@ pub(super) fn listed<G: Game>(game: &G) -> Option<[f64; 2]> {
             waiting.push(state);
         }
         steps += 1;
-        if steps < MAX_STEPS { Ok(()) } else { Err(Limit::Ways) }
+        steps < MAX_STEPS
     };
-    rolls.each(|dice| game.initial_state(dice), |state, _| reach(state, &mut waiting)).ok()?;
+    rolls
+        .all(|dice| game.initial_state(dice), |state, _| reach(state, &mut waiting))
+        .ok()
+        .filter(|&is_whole| is_whole)?;
     while let Some(state) = waiting.pop() {
         if let Status::Over(outcome) = game.status(&state) {
             range = outcome.payoffs().iter().fold(range, |range, &payoff| widen(range, [payoff; 2]));
@@ -32,7 +35,7 @@ pub(super) fn listed<G: Game>(game: &G) -> Option<[f64; 2]> {
                 game.apply(&mut next, action.clone(), dice);
                 next
             };
-            rolls.each(step, |next, _| reach(next, &mut waiting)).ok()?;
+            rolls.all(step, |next, _| reach(next, &mut waiting)).ok().filter(|&is_whole| is_whole)?;
         }
     }
     Some(range)

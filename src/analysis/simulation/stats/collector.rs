@@ -5,11 +5,11 @@ use super::hash::hash;
 use super::{Lengths, Measure, Stats};
 use crate::analysis::Share;
 use crate::analysis::simulation::tally::{Choice, Shares, Tally};
-use crate::entry::{ActionKind, Counter};
+use crate::entry::ForStats;
 use crate::{Entry, Game, Outcome, PlayError, Playable};
 
 pub(crate) struct Collector<'a, G: Game> {
-    entry: &'a Entry<G>,
+    hooks: &'a ForStats<G>,
     players: Shares,
     seats: Shares,
     length: Lengths,
@@ -20,11 +20,10 @@ pub(crate) struct Collector<'a, G: Game> {
     /// The slots of the kinds that are legal in the current step.
     legal_kinds: Vec<usize>,
     measures: Vec<Measure>,
-    /// Each counter, with what it has reached in the current game.
-    counters: Vec<(Counter<G>, u32)>,
+    /// What each counter has reached in the current game.
+    counts: Vec<u32>,
     /// The state before the step under way, if there are counters.
     before: Option<G::State>,
-    action_kind: Option<ActionKind<G>>,
 }
 
 /// The name of a kind of action. Equal names are usually at one address, which is quick to compare.
@@ -49,13 +48,10 @@ impl Kind {
 
 impl<'a, G: Playable> Collector<'a, G> {
     pub(crate) fn new(entry: &'a Entry<G>, seats: usize) -> Self {
-        let names = entry
-            .measures
-            .iter()
-            .map(|measure| measure.0)
-            .chain(entry.counters.iter().map(|counter| counter.0));
+        let hooks @ ForStats { measures, counters, .. } = &entry.stats;
+        let names = measures.iter().map(|(name, _)| name).chain(counters.iter().map(|(name, _)| name));
         Self {
-            entry,
+            hooks,
             players: Shares::new(seats),
             seats: Shares::new(seats),
             length: Lengths::default(),
@@ -63,10 +59,9 @@ impl<'a, G: Playable> Collector<'a, G> {
             actions: Counts::new(seats),
             kinds: Counts::new(seats),
             legal_kinds: Vec::new(),
-            measures: names.map(Measure::new).collect(),
-            counters: entry.counters.iter().map(|&(_, counter)| (counter, 0)).collect(),
+            measures: names.cloned().map(Measure::new).collect(),
+            counts: vec![0; counters.len()],
             before: None,
-            action_kind: entry.action_kind,
         }
     }
 
@@ -110,7 +105,7 @@ impl<'a, G: Playable> Collector<'a, G> {
     /// The statistics of every thread's games together.
     pub(crate) fn summarise(collectors: Vec<Self>, game: &G, seatings: u64) -> Stats {
         let all = collectors.into_iter().reduce(Self::merge).expect("a simulation has at least one thread");
-        let actions = match all.entry.action_kind {
+        let actions = match all.hooks.action_kind {
             Some(_) => all.kinds.by_name(|kind| kind.0.into()),
             None => all.actions.by_name(ToString::to_string),
         };
@@ -134,14 +129,12 @@ impl<G: Playable> Tally<G> for Collector<'_, G> {
     }
 
     fn opening_step(&mut self, game: &G, before: &G::State, action: &G::Action, after: &G::State) {
-        self.counters
-            .iter_mut()
-            .for_each(|(counter, count)| *count += u32::from(counter(game, before, action, after)));
+        count_step(self.hooks, &mut self.counts, game, [before, after], action);
     }
 
     #[inline(always)]
     fn before_step(&mut self, game: &G, state: &G::State, (seat, legal, chosen): Choice<'_, G>) {
-        if let Some(kind_of) = self.action_kind {
+        if let Some(kind_of) = self.hooks.action_kind.as_deref() {
             self.count_kinds(
                 self.players.seating[seat],
                 |action| Kind(kind_of(game, state, action)),
@@ -149,20 +142,18 @@ impl<G: Playable> Tally<G> for Collector<'_, G> {
                 chosen,
             );
         }
-        if !self.counters.is_empty() {
+        if !self.counts.is_empty() {
             self.before = Some(state.clone());
         }
     }
 
     #[inline(always)]
     fn after_step(&mut self, game: &G, state: &G::State, (seat, legal, chosen): Choice<'_, G>) {
-        if self.action_kind.is_none() && !self.actions.has_overflowed() {
+        if self.hooks.action_kind.is_none() && !self.actions.has_overflowed() {
             self.actions.count(self.players.seating[seat], legal, chosen, hash);
         }
         if let Some(before) = &self.before {
-            for (counter, count) in &mut self.counters {
-                *count += u32::from(counter(game, before, chosen, state));
-            }
+            count_step(self.hooks, &mut self.counts, game, [before, state], chosen);
         }
     }
 
@@ -171,12 +162,25 @@ impl<G: Playable> Tally<G> for Collector<'_, G> {
         self.seats.add(outcome);
         self.length.add(steps, 1);
         self.ties.add_share(f64::from(is_tie(game, outcome.shares())));
-        let measured = self.entry.measures.iter().map(|(_, measure)| measure(game, state));
-        let counted = self.counters.iter_mut().map(|(_, count)| f64::from(std::mem::take(count)));
+        let measured = self.hooks.measures.iter().map(|(_, measure)| measure(game, state));
+        let counted = self.counts.iter_mut().map(|count| f64::from(std::mem::take(count)));
         self.measures
             .iter_mut()
             .zip(measured.chain(counted))
             .try_for_each(|(measure, value)| measure.add(value))
+    }
+}
+
+#[inline(always)]
+fn count_step<G: Game>(
+    hooks: &ForStats<G>,
+    counts: &mut [u32],
+    game: &G,
+    [before, after]: [&G::State; 2],
+    action: &G::Action,
+) {
+    for ((_, counter), count) in hooks.counters.iter().zip(counts) {
+        *count += u32::from(counter(game, before, action, after));
     }
 }
 

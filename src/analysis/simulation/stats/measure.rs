@@ -7,13 +7,13 @@ use crate::outcome::MAX_SCORE;
 /// The values that a [measure](crate::Entry::measure) or a [counter](crate::Entry::counter) had.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Measure {
-    name: &'static str,
+    name: String,
     sums: Scores,
     range: [f64; 2],
 }
 
 impl Measure {
-    pub(super) fn new(name: &'static str) -> Self {
+    pub(super) fn new(name: String) -> Self {
         Self { name, sums: Scores::default(), range: [f64::INFINITY, f64::NEG_INFINITY] }
     }
 
@@ -41,8 +41,8 @@ impl Measure {
     }
 
     /// The name under which it was declared.
-    pub fn name(&self) -> &'static str {
-        self.name
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The number of games in which it was not NaN.

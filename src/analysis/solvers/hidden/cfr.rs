@@ -7,7 +7,7 @@
 use super::sequence_form::{Decisions, Plan, SequenceForm, Strategy};
 use crate::Seat;
 use crate::analysis::listing::positions::Id;
-use crate::analysis::{Progress, SolveError};
+use crate::analysis::{HiddenError, Progress};
 
 /// How much the latest regret counts again, as a prediction of the next. With none, Kuhn poker and Goofspiel
 /// need ten to a thousand times the iterations; with all of it, Leduc poker and Liar's Dice need two or three times.
@@ -45,7 +45,7 @@ pub(super) fn solve(
     plans: &[Plan],
     limits: &Limits<'_>,
     effort: &mut Effort,
-) -> Result<[Strategy; 2], SolveError> {
+) -> Result<[Strategy; 2], HiddenError> {
     let entries = zero_sum_entries(form, seats, plans)?;
     let decisions = seats.map(|seat| &form.seats[seat]);
     let mut learners = [0, 1].map(|side| {
@@ -86,7 +86,11 @@ pub(super) fn solve(
 type Entry = ([Id; 2], f64);
 
 /// The endings, with the constant taken out of the payoffs so that they add up to 0.
-fn zero_sum_entries(form: &SequenceForm, seats: [Seat; 2], plans: &[Plan]) -> Result<Vec<Entry>, SolveError> {
+fn zero_sum_entries(
+    form: &SequenceForm,
+    seats: [Seat; 2],
+    plans: &[Plan],
+) -> Result<Vec<Entry>, HiddenError> {
     let (mut entries, mut constant) = (Vec::<Entry>::new(), None);
     for ending in form.endings() {
         let ([first, second], reach) = (seats.map(|seat| ending.payoffs[seat]), ending.reach(plans, &seats));
@@ -95,7 +99,7 @@ fn zero_sum_entries(form: &SequenceForm, seats: [Seat; 2], plans: &[Plan]) -> Re
         }
         let scale = first.abs().max(second.abs()).max(1.0);
         if (first + second - *constant.get_or_insert(first + second)).abs() > 1e-9 * scale {
-            return Err(SolveError::SumVaries);
+            return Err(HiddenError::SumVaries);
         }
         let (sequences, payoff) = (seats.map(|seat| ending.sequences[seat]), reach * (first - second) / 2.0);
         match entries.last_mut() {

@@ -1,7 +1,5 @@
 //! What a player knows when it is to move.
 
-use std::fmt;
-
 use crate::{Event, Game, Seat, Turn};
 
 /// All that a player has been given in one game: its events, and its view and legal actions at each of its turns.
@@ -64,12 +62,4 @@ impl<G: Game> InformationSet<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for InformationSet<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("InformationSet")
-            .field("seat", &self.seat)
-            .field("events", &self.events)
-            .field("turns", &self.turns)
-            .finish()
-    }
-}
+debug_fields!(<G> InformationSet<G>, seat, events, turns);

@@ -5,6 +5,7 @@
 
 mod cfr;
 mod cursor;
+mod error;
 mod information_set;
 mod profile;
 mod sample;
@@ -12,30 +13,18 @@ mod sequence_form;
 mod solution;
 mod tree;
 
-use std::fmt;
-use std::sync::Arc;
-
-use super::open::OnProgress;
-use crate::analysis::{MAX_STATES, Progress, SolveError};
-use crate::strategy::{MixedStrategy, chances_of};
-use crate::{Game, Seat};
+use super::builder::SolverBuilder;
+use crate::Game;
+use crate::strategy::{Mix, Policy, chances_of};
 use cursor::GameCursor;
+pub use error::HiddenError;
 pub use information_set::InformationSet;
-use profile::{Play, Profile};
+use profile::Profile;
 pub use solution::HiddenSolution;
 use tree::Tree;
 
 /// The exploitability at which the search for an equilibrium stops, unless it is told otherwise.
 pub(crate) const TOLERANCE: f64 = 1e-4;
-
-/// How a seat plays.
-#[derive(Clone)]
-pub(crate) enum HiddenPolicy<G: Game> {
-    Best,
-    Optimal,
-    Random,
-    Mixed(MixedStrategy<G>),
-}
 
 /// Solves a game with secrets, in which each seat knows only its [`InformationSet`].
 ///
@@ -54,78 +43,26 @@ pub(crate) enum HiddenPolicy<G: Game> {
 /// assert!((against_random.shares()[0] - 0.841_852_678_571).abs() < 1e-9);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
 #[doc(alias("CFR", "equilibrium", "Nash", "imperfect information"))]
-pub struct HiddenSolver<G: Game> {
-    game: G,
-    policies: Vec<(Seat, HiddenPolicy<G>)>,
+pub type HiddenSolver<G> = SolverBuilder<G, Hidden>;
+
+/// The method of a [`HiddenSolver`].
+#[derive(Clone, Debug)]
+pub struct Hidden {
     tolerance: f64,
-    max_states: usize,
-    progress: OnProgress,
 }
 
 impl<G: Game> HiddenSolver<G> {
     /// A solver for any game whose positions cannot repeat.
     pub fn new(game: G) -> Self {
-        let progress = Arc::new(|_| {});
-        Self { game, policies: Vec::new(), tolerance: TOLERANCE, max_states: MAX_STATES, progress }
-    }
-
-    /// Has `seat` play a fixed strategy.
-    #[must_use]
-    pub fn strategy(
-        self,
-        seat: Seat,
-        strategy: impl Fn(&G, &G::View) -> G::Action + Send + Sync + 'static,
-    ) -> Self {
-        self.mixed_strategy(seat, move |game, view| vec![(strategy(game, view), 1.0)])
-    }
-
-    /// Has `seat` play a mixed strategy, which gives actions with chances that add up to 1.
-    #[must_use]
-    pub fn mixed_strategy(
-        self,
-        seat: Seat,
-        strategy: impl Fn(&G, &G::View) -> Vec<(G::Action, f64)> + Send + Sync + 'static,
-    ) -> Self {
-        self.policy(seat, HiddenPolicy::Mixed(Arc::new(strategy)))
-    }
-
-    /// Has `seat` pick among its legal actions at random.
-    #[must_use]
-    pub fn random(self, seat: Seat) -> Self {
-        self.policy(seat, HiddenPolicy::Random)
-    }
-
-    /// Has `seat` play as it would if every seat played its best, however the others do play.
-    #[must_use]
-    pub fn optimal(self, seat: Seat) -> Self {
-        self.policy(seat, HiddenPolicy::Optimal)
-    }
-
-    pub(crate) fn policy(mut self, seat: Seat, policy: HiddenPolicy<G>) -> Self {
-        self.policies.push((seat, policy));
-        self
+        Self::with_method(game, Hidden { tolerance: TOLERANCE })
     }
 
     /// Stops once an equilibrium's [exploitability](HiddenSolution::exploitability) is at most this.
     /// The default is 0.0001.
     #[must_use]
     pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
-    }
-
-    /// Gives up past this number of histories: a position counts once for each way to reach it.
-    /// The work allowed for an equilibrium grows with this limit too.
-    #[must_use]
-    pub fn max_states(self, max_states: usize) -> Self {
-        Self { max_states, ..self }
-    }
-
-    /// Calls `report` now and then while it solves.
-    #[must_use]
-    pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { progress: Arc::new(report), ..self }
+        Self { method: Hidden { tolerance }, ..self }
     }
 
     /// Solves the game.
@@ -134,10 +71,10 @@ impl<G: Game> HiddenSolver<G> {
     ///
     /// If positions can repeat, the game is too large, or the seats that play their best have no equilibrium
     /// that can be found: they are more than two, or their payoffs have no constant sum.
-    pub fn solve(&self) -> Result<HiddenSolution<G>, SolveError> {
+    pub fn solve(&self) -> Result<HiddenSolution<G>, HiddenError> {
         Some(self.best_effort()?)
             .filter(|solution| solution.shortfall().is_none())
-            .ok_or(SolveError::Tolerance)
+            .ok_or(HiddenError::Tolerance)
     }
 
     /// As [`solve`](Self::solve), but if the work runs out before the [tolerance](Self::tolerance) is reached, it gives
@@ -146,37 +83,34 @@ impl<G: Game> HiddenSolver<G> {
     /// # Errors
     ///
     /// As [`solve`](Self::solve).
-    pub fn best_effort(&self) -> Result<HiddenSolution<G>, SolveError> {
-        let game = &self.game;
-        let mut policies = vec![&HiddenPolicy::Best; game.seats()];
-        for (seat, policy) in &self.policies {
-            *policies.get_mut(*seat).ok_or(SolveError::Strategy(*seat))? = policy;
-        }
-        let solved_seats = |policy: &&HiddenPolicy<G>| match policy {
-            HiddenPolicy::Best => 1,
-            HiddenPolicy::Optimal => game.seats(),
-            _ => 0,
-        };
-        if game.seats() > 2 && policies.iter().map(solved_seats).sum::<usize>() > 2 {
-            return Err(SolveError::TooManyBest);
+    pub fn best_effort(&self) -> Result<HiddenSolution<G>, HiddenError> {
+        let (game, policies) = (&self.game, self.policy_of_each_seat()?);
+        let best_seats =
+            Vec::from_iter((0..game.seats()).filter(|&seat| matches!(policies[seat], Policy::Best)));
+        let has_optimal = policies.iter().any(|policy| matches!(policy, Policy::Optimal));
+        if game.seats() > 2 && (has_optimal || best_seats.len() > 2) {
+            return Err(HiddenError::TooManyBest);
         }
 
         let mut cursor = GameCursor::new(game);
         let tree = Tree::list(&mut cursor, self.max_states, &*self.progress)?;
         let labels = cursor.into_labels();
-        let mut plays = Vec::new();
-        for (seat, policy) in policies.into_iter().enumerate() {
-            plays.push(match policy {
-                HiddenPolicy::Best => Play::Best,
-                HiddenPolicy::Optimal => Play::Optimal,
-                HiddenPolicy::Random => Play::Fixed(tree.form.seats[seat].uniform()),
-                HiddenPolicy::Mixed(strategy) => Play::Fixed(tree.strategy(seat, &|view, legal| {
-                    chances_of(&labels.actions(legal), &strategy(game, labels.views.state(view)))
-                })?),
+        let mut fixed = Vec::new();
+        for (seat, policy) in policies.iter().enumerate() {
+            let follow = |mix: &dyn Fn(&G::View) -> Mix<G>| {
+                tree.strategy(seat, &|view, legal| {
+                    chances_of(&labels.actions(legal), &mix(labels.views.state(view)))
+                })
+            };
+            fixed.push(match policy {
+                Policy::Best | Policy::Optimal => None,
+                Policy::Random => Some(tree.form.seats[seat].uniform()),
+                Policy::Pure(strategy) => Some(follow(&|view| vec![(strategy(game, view), 1.0)])?),
+                Policy::Mixed(strategy) => Some(follow(&|view| strategy(game, view))?),
             });
         }
-        let limits = cfr::Limits::new(self.tolerance, self.max_states, &*self.progress);
-        let profile = Profile::solve(&tree.form, plays, &limits)?;
+        let limits = cfr::Limits::new(self.method.tolerance, self.max_states, &*self.progress);
+        let profile = Profile::solve(&tree.form, fixed, &best_seats, &limits)?;
         Ok(HiddenSolution::new(tree, labels, profile))
     }
 
@@ -186,11 +120,4 @@ impl<G: Game> HiddenSolver<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for HiddenSolver<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("HiddenSolver")
-            .field("tolerance", &self.tolerance)
-            .field("max_states", &self.max_states)
-            .finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> HiddenSolver<G>, max_states, method);

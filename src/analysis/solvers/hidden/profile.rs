@@ -2,16 +2,8 @@
 
 use super::cfr::{self, Effort, Limits};
 use super::sequence_form::{SequenceForm, Strategy};
-use crate::analysis::SolveError;
+use crate::analysis::HiddenError;
 use crate::{Outcome, Seat};
-
-/// How a seat plays.
-pub(super) enum Play {
-    Best,
-    /// As it would if every seat were `Best`.
-    Optimal,
-    Fixed(Strategy),
-}
 
 pub(super) struct Profile {
     pub(super) strategies: Vec<Strategy>,
@@ -26,31 +18,29 @@ pub(super) struct Profile {
 }
 
 impl Profile {
+    /// A seat that has no `fixed` strategy and is not among the `best_seats` plays as if all were.
     pub(super) fn solve(
         form: &SequenceForm,
-        plays: Vec<Play>,
+        fixed: Vec<Option<Strategy>>,
+        best_seats: &[Seat],
         limits: &Limits<'_>,
-    ) -> Result<Self, SolveError> {
-        let all_seats: Vec<Seat> = (0..plays.len()).collect();
-        let best_seats: Vec<_> = (0..plays.len()).filter(|&seat| matches!(plays[seat], Play::Best)).collect();
+    ) -> Result<Self, HiddenError> {
+        let all_seats: Vec<Seat> = (0..fixed.len()).collect();
         let mut strategies: Vec<_> = form.seats.iter().map(|seat| seat.uniform()).collect();
         let mut effort = Effort::default();
-        if plays.iter().any(|play| matches!(play, Play::Optimal)) {
+        if fixed.iter().flatten().count() + best_seats.len() < all_seats.len() {
             play_best(form, &all_seats, &mut strategies, limits, &mut effort)?;
         }
-        for (strategy, play) in strategies.iter_mut().zip(plays) {
-            if let Play::Fixed(fixed) = play {
-                *strategy = fixed;
-            }
-        }
-        play_best(form, &best_seats, &mut strategies, limits, &mut effort)?;
+        strategies =
+            fixed.into_iter().zip(strategies).map(|(fixed, solved)| fixed.unwrap_or(solved)).collect();
+        play_best(form, best_seats, &mut strategies, limits, &mut effort)?;
 
         let plans = form.plans(&strategies);
         let outcome = form.expected_outcome(&plans);
         let best_responses: Vec<_> =
             all_seats.iter().map(|&seat| form.best_response(seat, &plans).0).collect();
         let is_equilibrium = best_seats.len() == 2;
-        let judged = if is_equilibrium { &best_seats } else { &all_seats };
+        let judged = if is_equilibrium { best_seats } else { &all_seats };
         let gains = judged.iter().map(|&seat| (best_responses[seat] - outcome.payoffs()[seat]).max(0.0));
         let exploitability = gains.clone().sum::<f64>() / judged.len() as f64;
         // The true value lies between what the two seats can each be held to.
@@ -67,7 +57,7 @@ fn play_best(
     strategies: &mut [Strategy],
     limits: &Limits<'_>,
     effort: &mut Effort,
-) -> Result<(), SolveError> {
+) -> Result<(), HiddenError> {
     match *seats {
         [] => {}
         [seat] => strategies[seat] = form.best_response(seat, &form.plans(strategies)).1,
@@ -75,7 +65,7 @@ fn play_best(
             [strategies[first], strategies[second]] =
                 cfr::solve(form, [first, second], &form.plans(strategies), limits, effort)?;
         }
-        _ => return Err(SolveError::TooManyBest),
+        _ => return Err(HiddenError::TooManyBest),
     }
     Ok(())
 }

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use crate::analysis::SolveError;
 use crate::analysis::listing::positions::Id;
+use crate::analysis::{HiddenError, Limit};
 use crate::{Outcome, Seat};
 
 /// The sequence of a seat that has not chosen yet.
@@ -138,12 +138,12 @@ impl SequenceForm {
         sequences: impl Iterator<Item = Id>,
         chance: f64,
         outcome: &Outcome,
-    ) -> Result<(), SolveError> {
+    ) -> Result<(), HiddenError> {
         if self.chances.is_empty() {
             (self.has_scores, self.plays_for_scores) = outcome.scoring();
         }
         if !outcome.suits(self.seats.len()) || outcome.scoring() != (self.has_scores, self.plays_for_scores) {
-            return Err(SolveError::Outcome);
+            return Err(Limit::Outcome.into());
         }
         self.chances.push(chance);
         self.sequences.extend(sequences);

@@ -1,6 +1,5 @@
 //! A solved game with secrets.
 
-use std::fmt;
 use std::iter::successors;
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +9,7 @@ use super::profile::Profile;
 use super::tree::{Events, NONE, Set, Tree};
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::positions::Positions;
+use crate::analysis::solvers::answer::{Answer, has_answer};
 use crate::strategy::sample;
 use crate::{Event, Fault, Game, Player, PlayerError, Seat, Turn};
 
@@ -28,27 +28,23 @@ use crate::{Event, Fault, Game, Player, PlayerError, Seat, Turn};
 /// ```
 #[derive(Clone)]
 pub struct HiddenSolution<G: Game> {
+    answer: Answer,
     solved: Arc<Solved>,
     labels: Arc<Labels<G>>,
 }
 
 impl<G: Game> HiddenSolution<G> {
     pub(super) fn new(tree: Tree, labels: Labels<G>, profile: Profile) -> Self {
-        Self { solved: Arc::new(Solved { tree, profile, sorted: OnceLock::new() }), labels: Arc::new(labels) }
-    }
-
-    /// Each seat's expected share.
-    pub fn shares(&self) -> &[f64] {
-        self.solved.profile.outcome.shares()
-    }
-
-    /// Each seat's expected score, if the game has scores.
-    pub fn scores(&self) -> Option<&[f64]> {
-        self.solved.profile.outcome.scores()
-    }
-
-    pub(crate) fn plays_for_scores(&self) -> bool {
-        self.solved.profile.outcome.plays_for_scores()
+        let answer = Answer {
+            outcome: profile.outcome.clone(),
+            states: tree.histories,
+            error_bound: profile.error_bound,
+        };
+        Self {
+            answer,
+            solved: Arc::new(Solved { tree, profile, sorted: OnceLock::new() }),
+            labels: Arc::new(labels),
+        }
     }
 
     /// The [payoff](crate::Outcome::payoffs) that each seat could expect from a best response to the others.
@@ -63,19 +59,9 @@ impl<G: Game> HiddenSolution<G> {
         self.solved.profile.exploitability
     }
 
-    /// How far the payoffs can be from those of a true equilibrium. It is 0 unless two seats play their best.
-    pub fn error_bound(&self) -> f64 {
-        self.solved.profile.error_bound
-    }
-
     /// How many iterations of CFR were run.
     pub fn iterations(&self) -> u64 {
         self.solved.profile.iterations
-    }
-
-    /// How many histories the game has, finished ones included.
-    pub fn states(&self) -> usize {
-        self.solved.tree.histories
     }
 
     /// How many information sets all the seats have together.
@@ -149,7 +135,11 @@ impl<G: Game> HiddenSolution<G> {
         for id in 0..views.len() as Id {
             labels.views.add(&view(views.state(id).clone()));
         }
-        HiddenSolution { solved: Arc::clone(&self.solved), labels: Arc::new(labels) }
+        HiddenSolution {
+            answer: self.answer.clone(),
+            solved: Arc::clone(&self.solved),
+            labels: Arc::new(labels),
+        }
     }
 
     /// The exploitability that was reached, if that is above the tolerance.
@@ -163,15 +153,7 @@ impl<G: Game> HiddenSolution<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for HiddenSolution<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("HiddenSolution")
-            .field("shares", &self.shares())
-            .field("scores", &self.scores())
-            .field("exploitability", &self.exploitability())
-            .finish_non_exhaustive()
-    }
-}
+has_answer!(HiddenSolution);
 
 /// The part of a solution that does not depend on the game's types.
 struct Solved {

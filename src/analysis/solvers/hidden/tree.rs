@@ -7,7 +7,7 @@ use super::sequence_form::{Decision, ROOT, SequenceForm, Strategy};
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::limit::max_transitions;
 use crate::analysis::listing::positions::{Id, Positions};
-use crate::analysis::{Limit, Progress, SolveError};
+use crate::analysis::{HiddenError, Limit, Progress};
 use crate::dice::{Logged, Roll};
 use crate::{Seat, Status};
 
@@ -56,7 +56,7 @@ impl Tree {
         cursor: &mut dyn Cursor,
         max_states: usize,
         progress: &dyn Fn(Progress),
-    ) -> Result<Self, SolveError> {
+    ) -> Result<Self, HiddenError> {
         let (seats, mut lists) = (cursor.seats(), Positions::new());
         lists.add(&Vec::new());
         let (events, sets, form) = (Positions::new(), Positions::new(), SequenceForm::new(seats));
@@ -93,13 +93,13 @@ impl Tree {
     }
 
     /// A seat's fixed strategy. `mix` is asked only where the seat's own play can lead, since it may fail elsewhere.
-    pub(super) fn strategy(&self, seat: Seat, mix: ChancesAt<'_>) -> Result<Strategy, SolveError> {
+    pub(super) fn strategy(&self, seat: Seat, mix: ChancesAt<'_>) -> Result<Strategy, HiddenError> {
         let mut strategy = vec![0.0; self.form.seats[seat].sequences()];
         strategy[ROOT as usize] = 1.0;
         for (id, decision) in (0..).zip(&self.decisions) {
             let set = self.sets.state(id);
             if set.seat as Seat == seat && strategy[decision.parent as usize] > 0.0 {
-                let chances = mix(set.view, self.lists.state(set.legal)).ok_or(SolveError::Strategy(seat))?;
+                let chances = mix(set.view, self.lists.state(set.legal)).ok_or(Limit::Strategy(seat))?;
                 if !decision.is_forced() {
                     strategy[decision.sequences()].copy_from_slice(&chances);
                 }
@@ -155,7 +155,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn enter(&mut self, step: &Step) -> Result<(), SolveError> {
+    fn enter(&mut self, step: &Step) -> Result<(), HiddenError> {
         let (depth, seats) = (step.depth as usize, self.seats);
         let row = (depth + 1) * seats;
         self.recall.truncate(row);
@@ -172,10 +172,10 @@ impl Walk<'_> {
         };
         // Brent's cycle detection: an endless walk is periodic, so one comparison a step finds it.
         if depth > 0 && self.cursor.repeats((1 << depth.ilog2()) - 1) {
-            return Err(SolveError::Repeats);
+            return Err(HiddenError::Repeats);
         }
         if depth == MAX_LENGTH {
-            return Err(Limit::Length(MAX_LENGTH).into());
+            return Err(HiddenError::Length(MAX_LENGTH));
         }
 
         self.recall.extend_from_within(row - seats..);
@@ -196,14 +196,14 @@ impl Walk<'_> {
     }
 
     /// Finds the mover's information set, which may be new, and lists its legal actions.
-    fn decide(&mut self, mover: Seat, recall: usize) -> Result<Decision, Limit> {
+    fn decide(&mut self, mover: Seat, recall: usize) -> Result<Decision, HiddenError> {
         let (tree, recall) = (&mut self.tree, &mut self.recall[recall]);
         let view = self.cursor.turn(mover, &mut self.legal);
         if self.legal.is_empty() {
-            return Err(Limit::Rules);
+            return Err(Limit::Rules.into());
         }
         if self.legal.iter().any(|&action| action as usize >= MAX_ACTIONS) {
-            return Err(Limit::Actions(MAX_ACTIONS));
+            return Err(HiddenError::Actions(MAX_ACTIONS));
         }
         let legal = tree.lists.add(&self.legal);
         recall.set = tree.sets.add(&Set {
@@ -220,7 +220,7 @@ impl Walk<'_> {
     }
 
     /// Pushes a history for each way that a step's dice can fall.
-    fn push(&mut self, step: Step) -> Result<(), Limit> {
+    fn push(&mut self, step: Step) -> Result<(), HiddenError> {
         let Self { tree, cursor, stack, rolls, max_states, transitions_left, .. } = self;
         // Face-down draws that give the same position, as when a hand is sorted, make one history.
         let mut drawn = FxHashMap::<(u64, Id), usize>::default();
@@ -242,8 +242,13 @@ impl Walk<'_> {
                 tree.histories += 1;
             }
             *transitions_left = transitions_left.checked_sub(1).ok_or(Limit::Moves(*max_states))?;
-            if tree.histories > *max_states { Err(Limit::Histories(*max_states)) } else { Ok(()) }
+            if tree.histories > *max_states { Err(HiddenError::Histories(*max_states)) } else { Ok(()) }
         };
-        self.all_rolls.each(take_step, |result, _| result)
+        let mut last = Ok(());
+        self.all_rolls.all(take_step, |result, _| {
+            last = result;
+            last.is_ok()
+        })?;
+        last
     }
 }

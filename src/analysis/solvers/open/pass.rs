@@ -1,21 +1,16 @@
 //! The solver's walk over a game: each component is solved as soon as it is complete.
 
+use super::SolveError;
 use super::cycles::Cycles;
 use super::values::Values;
-use super::{Progress, SolveError};
 use crate::Outcome;
+use crate::analysis::Progress;
 use crate::analysis::listing::graph::{Component, Graph, Visitor};
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
 
-/// What a [`Solution`](super::Solution) holds besides the game's own types.
-#[derive(Clone)]
-pub(super) struct Solved {
-    pub(super) values: Values,
-    /// The expected outcome at the start.
-    pub(super) start: Outcome,
-}
-
+/// Gives the expected outcome at the start, and the value of every position.
+///
 /// With `values_every_action`, it also solves what each action at the start leads to, whatever the mover's policy.
 pub(super) fn solve(
     space: &mut dyn Space,
@@ -23,7 +18,7 @@ pub(super) fn solve(
     values_every_action: bool,
     max_states: usize,
     progress: &dyn Fn(Progress),
-) -> Result<Solved, SolveError> {
+) -> Result<(Outcome, Values), SolveError> {
     let seats = space.seats();
     let mut pass = Pass {
         is_crowded: seats > 2 && best_seats > 1,
@@ -46,7 +41,7 @@ pub(super) fn solve(
     if graph.transitions.has_points {
         values.account_for_totals()?;
     }
-    Ok(Solved { start: values.outcome(&starts.edges, &starts.points), values })
+    Ok((values.outcome(&starts.edges, &starts.points), values))
 }
 
 struct Pass<'a> {
@@ -58,6 +53,8 @@ struct Pass<'a> {
 }
 
 impl Visitor for Pass<'_> {
+    type Error = SolveError;
+
     #[inline]
     fn cycle(&mut self) -> Result<(), SolveError> {
         if self.is_crowded { Err(SolveError::Crowded) } else { Ok(()) }

@@ -1,16 +1,17 @@
 //! A solved game.
 
-use std::fmt;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::pass::Solved;
-use super::values::beats;
-use crate::analysis::Limit;
+use super::values::{Values, beats};
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::positions::{Id, Positions};
 use crate::analysis::listing::space::take_totals;
 use crate::analysis::listing::transitions::Edge;
+use crate::analysis::solvers::answer::{Answer, has_answer};
+use crate::entry::AsState;
+use crate::strategy::Strategy;
 use crate::{Game, Outcome, Seat, Status};
 
 /// What the [`Solver`](crate::analysis::Solver) found, for the start and for every position that can follow.
@@ -26,46 +27,19 @@ use crate::{Game, Outcome, Seat, Status};
 /// ```
 #[derive(Clone)]
 pub struct Solution<G: Game> {
+    pub(super) answer: Answer,
     pub(super) game: G,
     pub(super) positions: Positions<G::State>,
     pub(super) takes_totals: bool,
-    pub(super) solved: Solved,
+    pub(super) values: Values,
 }
 
 impl<G: Game> Solution<G> {
-    /// Each seat's expected share at the start.
-    ///
-    /// With two seats or more they are NaN if [running totals](Game::take_total) were left out of the
-    /// positions, since the winner depends on those.
-    pub fn shares(&self) -> &[f64] {
-        self.solved.start.shares()
-    }
-
-    /// Each seat's expected score at the start, if the game has scores.
-    pub fn scores(&self) -> Option<&[f64]> {
-        self.solved.start.scores()
-    }
-
-    /// How many positions can occur, finished games included.
-    pub fn states(&self) -> usize {
-        self.positions.len()
-    }
-
-    /// The sum of the bounds on the error that each cycle adds to a value. It is 0 if only rounding can err.
-    pub fn error_bound(&self) -> f64 {
-        self.solved.values.error
-    }
-
-    /// Each seat's expected share in a position, if it can occur.
-    pub fn shares_at(&self, state: &G::State) -> Option<&[f64]> {
-        Some(&self.solved.values.row(self.find(state.clone(), &mut |_, _| {})?)[..self.solved.values.seats])
-    }
-
     /// The expected shares and final scores in a position, if it can occur.
     pub fn outcome_at(&self, state: &G::State) -> Option<Outcome> {
         let mut totals = vec![0.0; self.game.seats()];
         let to = self.find(state.clone(), &mut |seat, total| totals[seat] = total)?;
-        Some(self.solved.values.outcome(&[Edge { to, chance: 1.0 }], &totals))
+        Some(self.values.outcome(&[Edge { to, chance: 1.0 }], &totals))
     }
 
     /// Each legal action in a position, with the expected shares and final scores after it.
@@ -84,12 +58,12 @@ impl<G: Game> Solution<G> {
                 self.game.apply(&mut next, action.clone(), dice);
                 next
             };
-            let listed = all_rolls.each(apply, |next, chance| {
+            let listed = all_rolls.all(apply, |next, chance| {
                 let to = self.find(next, &mut |seat, total| totals[seat] += chance * total);
-                to.map(|to| edges.push(Edge { to, chance })).ok_or(Limit::Ways)
+                to.map(|to| edges.push(Edge { to, chance })).is_some()
             });
-            listed.ok()?;
-            outcomes.push((action, self.solved.values.outcome(&edges, &totals)));
+            listed.ok().filter(|&are_all_known| are_all_known)?;
+            outcomes.push((action, self.values.outcome(&edges, &totals)));
         }
         Some(outcomes)
     }
@@ -108,7 +82,7 @@ impl<G: Game> Solution<G> {
 
     /// The first of the best [`actions`](Self::actions).
     pub fn best_action(&self, state: &G::State) -> Option<G::Action> {
-        let (mut actions, values) = (self.actions(state)?, &self.solved.values);
+        let (mut actions, values) = (self.actions(state)?, &self.values);
         let better =
             |best: usize, other: usize| if beats(actions[other].1, actions[best].1) { other } else { best };
         let best = match values.best_actions.get(&self.find(state.clone(), &mut |_, _| {})?) {
@@ -116,6 +90,13 @@ impl<G: Game> Solution<G> {
             None => (0..actions.len()).reduce(better)?,
         };
         Some(actions.swap_remove(best).0)
+    }
+
+    /// Best play, as a strategy.
+    pub(crate) fn strategy(self: Arc<Self>, as_state: AsState<G>) -> Strategy<G> {
+        Arc::new(move |_, view| {
+            self.best_action(as_state(view)).expect("every position that can occur has been solved")
+        })
     }
 
     fn mover(&self, state: &G::State) -> Option<Seat> {
@@ -133,12 +114,4 @@ impl<G: Game> Solution<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Solution<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solution")
-            .field("shares", &self.shares())
-            .field("scores", &self.scores())
-            .field("states", &self.states())
-            .finish_non_exhaustive()
-    }
-}
+has_answer!(Solution);

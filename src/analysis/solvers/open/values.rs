@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::SolveError;
+use crate::analysis::Limit;
 use crate::analysis::listing::graph::{Component, Node};
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::transitions::Edge;
@@ -74,7 +75,7 @@ impl Values {
             (self.columns, self.plays_for_scores) = kind;
         }
         if !outcome.suits(self.seats) || kind != (self.columns, self.plays_for_scores) {
-            return Err(SolveError::Outcome);
+            return Err(Limit::Outcome.into());
         }
         self.make_room(positions);
         self.row_mut(id).copy_from_slice(outcome.values());

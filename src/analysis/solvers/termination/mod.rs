@@ -6,11 +6,11 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+use crate::analysis::Limit;
 use crate::analysis::listing::graph::{Component, Graph, Visitor};
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::{GameSpace, Space};
 use crate::analysis::listing::traps::Traps;
-use crate::analysis::{Limit, SolveError};
 use crate::dice::Seeded;
 use crate::{Bounded, Event, Game, Outcome, text};
 use witness::Stall;
@@ -71,17 +71,19 @@ struct Check {
 }
 
 impl Visitor for Check {
-    fn cycle(&mut self) -> Result<(), SolveError> {
+    type Error = Limit;
+
+    fn cycle(&mut self) -> Result<(), Limit> {
         self.cyclic = true;
         Ok(())
     }
 
-    fn end(&mut self, _: Id, _: &Outcome, positions: usize) -> Result<(), SolveError> {
+    fn end(&mut self, _: Id, _: &Outcome, positions: usize) -> Result<(), Limit> {
         self.longest.resize(positions, 0);
         Ok(())
     }
 
-    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), SolveError> {
+    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), Limit> {
         if component.is_cyclic() {
             self.stalls |= self.traps.find(component, positions);
         } else if !self.cyclic {
@@ -107,8 +109,7 @@ fn check(
         starts.extend(roots.edges.iter().map(|edge| edge.to));
         graph.walk(full, &roots, &mut check)
     });
-    let limit =
-        walked.err().map(|error| if let SolveError::Limit(limit) = error { limit } else { Limit::Rules });
+    let limit = walked.err();
     let longest = || starts.iter().map(|&start| check.longest[start as usize].into()).max();
     let near_start = limit.filter(|&limit| limit != Limit::Rules).and_then(|_| witness::near_start(nearby));
     let is_nearby = near_start.is_some();

@@ -6,7 +6,6 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use crate::Event;
-use crate::analysis::Limit;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::{Space, Step};
@@ -50,13 +49,13 @@ pub(super) fn near_start(space: &mut dyn Space) -> Option<Stall<(Id, usize)>> {
             let mut onward = Vec::new();
             let listed = each_fall(space, Some((id, action)), true, |to, _| {
                 onward.extend(to);
-                if onward.len() > MAX_WAYS { Err(Limit::Ways) } else { Ok(()) }
+                onward.len() <= MAX_WAYS
             });
             match onward[..] {
-                [sure] if listed.is_ok() => queue.push_front(sure),
+                [sure] if listed => queue.push_front(sure),
                 _ => queue.extend(&onward),
             }
-            actions.extend(listed.ok().map(|()| onward));
+            actions.extend(listed.then_some(onward));
         }
     }
 
@@ -97,24 +96,26 @@ pub(super) fn nearest_loop(
         if events.is_empty() && !rolls.is_empty() && start == Some(way_in[0]) {
             events.push(Event { seat: None, action: None, rolls });
         }
-        Ok(())
+        true
     });
     events.extend(search.events(&way_in, false));
     Some(Stall { way_in: events, cycle: search.events(&cycle?, true) })
 }
 
 /// Takes a step for each fall of the dice, and gives `found` the position and the values rolled.
+/// It says whether every fall was listed, and `found` was true of each.
 fn each_fall(
     space: &mut dyn Space,
     step: Step,
     add: bool,
-    mut found: impl FnMut(Option<Id>, Vec<u32>) -> Result<(), Limit>,
-) -> Result<(), Limit> {
+    mut found: impl FnMut(Option<Id>, Vec<u32>) -> bool,
+) -> bool {
     let take_step = |dice: &mut AllRolls| {
         let mut log = Vec::new();
         (space.step(step, &mut Logged { dice, log: &mut log }, add, &mut |_, _| {}), log)
     };
-    AllRolls::default().each(take_step, |(to, log), _| found(to, log.iter().map(|roll| roll.value).collect()))
+    AllRolls::default().all(take_step, |(to, log), _| found(to, log.iter().map(|roll| roll.value).collect()))
+        == Ok(true)
 }
 
 struct Search<'a> {
@@ -132,9 +133,9 @@ impl Search<'_> {
             let listed = each_fall(self.space, action, false, |to, rolls| {
                 let to = to.filter(|&to| !trapped || self.traps.contains(to));
                 moves.extend(to.map(|to| (to, Event { seat: Some(seat), action, rolls })));
-                if to.is_none() && trapped { Err(Limit::Ways) } else { Ok(()) }
+                to.is_some() || !trapped
             });
-            if listed.is_err() {
+            if !listed {
                 moves.truncate(first);
             }
         }

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::arena::lock;
+use crate::sync::lock;
 
 /// The folders in which a player can write.
 pub(super) const SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];

@@ -2,23 +2,23 @@
 
 mod report;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::analysis::simulation::certainty::EXACT;
-use crate::analysis::{Share, SimulationError, Stats, Sweep, Workers};
-use crate::arena::{Launcher, TimeLimits};
-use crate::cli::lineup::Players;
+use crate::analysis::{Share, Simulation, SimulationError, Stats, Sweep};
+use crate::arena::TimeLimits;
 use crate::cli::output::Files;
-use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING};
+use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING, lineup};
 use crate::cli::registry::Registry;
 use crate::cli::vary::{Call, Vary};
 use crate::cli::{Context, Error, parse};
-use crate::erased::{AnyGame, SimulationPlan};
-use crate::player::PlayerKind;
-use crate::{Game, PlayError, opening, players, text};
+use crate::erased::AnyGame;
+use crate::players::{Contender, Solutions, unique_names};
+use crate::{Game, PlayError, opening, text};
 
 /// Play many games at one table, and count the wins
 #[derive(clap::Args)]
@@ -55,22 +55,17 @@ pub(crate) struct Args {
     launch: LaunchArgs,
 }
 
-impl Args {
-    fn plan<'a>(&self, seed: u64, context: &Context, workers: Workers<'a>) -> SimulationPlan<'a> {
-        SimulationPlan {
-            games: self.games,
-            rotate: self.rotate,
-            opening: self.opening,
-            seed,
-            srand: context.srand(),
-            workers,
-        }
-    }
-}
-
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let files = Files::check(&args.csv, &args.svg)?;
     let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[])?;
+    let (solutions, seed) = (Solutions::new(1), OnceCell::new());
+    let run_once = |call: &Call, has_stats| {
+        let game = registry.build(&call.game, call.players.len())?;
+        let players = lineup(&game, &or_random(&call.players, game.seats()), &solutions, &launcher)?;
+        let seed =
+            seed.get().copied().map_or_else(|| context.seed().inspect(|&fresh| _ = seed.set(fresh)), Ok)?;
+        simulate(game, players, (args, context), seed, has_stats)
+    };
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let games = if args.games == 1 { "game" } else { "games" };
     let summary = format!(
@@ -81,12 +76,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     );
 
     let Some(vary) = &args.vary else {
-        let ((game, players), seed) = (set_up(registry, &call, &launcher)?, context.seed()?);
-        let has_stats = args.stats || args.svg.is_some();
-        let run = context.with_workers(args.games, |workers| {
-            simulate(&game, &players, &args.plan(seed, context, workers), has_stats)
-        })?;
-        let (title, names) = (format!("{game}: {summary}"), players.names());
+        let run = run_once(&call, args.stats || args.svg.is_some())?;
+        let (title, names) =
+            (format!("{}: {summary}", run.game), Vec::from_iter(run.players.iter().map(Contender::name)));
         let details = run
             .stats
             .as_ref()
@@ -100,17 +92,15 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         return Error::first([printed, written]);
     };
 
-    let (calls, seed) = (vary.calls(registry, &call, |_| false)?, context.seed()?);
+    let calls = vary.calls(registry, &call, |_| false)?;
     let title = format!("{}: {summary}", text::trim(&args.game));
     let run = |call: Call| {
-        let (game, players) = set_up(registry, &call, &launcher)?;
-        let run = context.with_workers(args.games, |workers| {
-            simulate(&game, &players, &args.plan(seed, context, workers), args.stats)
-        })?;
-        let names = names_as_typed(&args.players, game.seats())?;
-        Ok((run.json, move |row: &mut Sweep| match &run.stats {
+        let Run { game, shares, stats, json, .. } = run_once(&call, args.stats)?;
+        // The name of `--vary` stays in the players' names, so that each keeps one column.
+        let names = unique_names(&or_random(&args.players, game.seats()))?;
+        Ok((json, move |row: &mut Sweep| match &stats {
             Some(stats) => _ = row.stats(&names, stats),
-            None => _ = row.shares(&names, &run.shares),
+            None => _ = row.shares(&names, &shares),
         }))
     };
     vary.run((calls, &title), (&files, context), run, |_| String::new())
@@ -120,38 +110,32 @@ fn or_random(players: &[String], seats: usize) -> Vec<&str> {
     if players.is_empty() { vec!["random"; seats] } else { players.iter().map(String::as_str).collect() }
 }
 
-/// The players' names with the name of `--vary` still in them, so that each keeps one column.
-fn names_as_typed(players: &[String], seats: usize) -> Result<Vec<String>, Error> {
-    let lineup = players::lineup::<AnyGame>(&or_random(players, seats), &|_| Ok(PlayerKind::Random))?;
-    Ok(lineup.into_iter().map(|contender| contender.name).collect())
-}
-
-fn set_up(registry: &Registry, call: &Call, launcher: &Launcher) -> Result<(AnyGame, Players), Error> {
-    let game = registry.build(&call.game, call.players.len())?;
-    let players = Players::new(&game, &or_random(&call.players, game.seats()), launcher)?;
-    Ok((game, players))
-}
-
 struct Run {
+    game: AnyGame,
+    players: Vec<Contender<AnyGame>>,
     shares: Vec<Share>,
     stats: Option<Stats>,
     json: Value,
 }
 
 fn simulate(
-    game: &AnyGame,
-    players: &Players,
-    plan: &SimulationPlan<'_>,
+    game: AnyGame,
+    (players, threads): (Vec<Contender<AnyGame>>, usize),
+    (args, context): (&Args, &Context),
+    seed: u64,
     has_stats: bool,
 ) -> Result<Run, Error> {
-    opening::length(game, Some(plan.opening))?;
-    let names = players.names();
-    let results = players.seat(game, plan.workers, |lineup, workers| {
-        let plan = SimulationPlan { workers, ..*plan };
+    opening::length(&game, Some(args.opening))?;
+    let (names, srand) = (Vec::from_iter(players.iter().map(Contender::name)), context.srand());
+    let results = context.with_workers(args.games, |workers| {
+        let plan = Simulation::new(game.clone(), args.games)
+            .rotate(args.rotate)
+            .opening(args.opening)
+            .workers(workers.at_most(threads));
         if has_stats {
-            game.hot_paths().stats(lineup, &plan).map(|stats| (stats.players.clone(), Some(stats)))
+            game.tools().stats(&plan, &players, seed, srand).map(|stats| (stats.players.clone(), Some(stats)))
         } else {
-            game.hot_paths().simulate(lineup, &plan).map(|shares| (shares, None))
+            game.tools().simulate(&plan, &players, seed, srand).map(|shares| (shares, None))
         }
     });
     let (shares, stats) = results.map_err(|failure| explain(failure, &names))?;
@@ -161,11 +145,11 @@ fn simulate(
         player["name"] = json!(name);
         player
     };
-    let players: Vec<_> = names.iter().zip(&shares).map(player).collect();
+    let rows: Vec<_> = names.iter().zip(&shares).map(player).collect();
     let is_exact = shares.iter().all(Share::is_exact);
-    let mut json = json!({ "game": game.to_string(), "games": plan.games, "seed": plan.seed, "rotate": plan.rotate, "opening": plan.opening, "exact": is_exact, "players": players });
+    let mut json = json!({ "game": game.to_string(), "games": args.games, "seed": seed, "rotate": args.rotate, "opening": args.opening, "exact": is_exact, "players": rows });
     stats.iter().for_each(|stats| report::add_stats_json(&mut json, stats, &names));
-    Ok(Run { shares, stats, json })
+    Ok(Run { game, players, shares, stats, json })
 }
 
 /// Names the player, if one has failed.

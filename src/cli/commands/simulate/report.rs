@@ -39,7 +39,7 @@ pub(super) fn add_stats_json(json: &mut Value, stats: &Stats, names: &[&str]) {
         let [min, max] = [0, 1].map(|end| measure.range().map(|range| range[end]));
         let (mean, ci95, sd) = (measure.mean(), measure.interval(), measure.standard_deviation());
         (
-            measure.name(),
+            measure.name().to_owned(),
             json!({ "games": measure.games(), "mean": mean, "ci95": ci95, "sd": sd, "min": min, "max": max }),
         )
     };

@@ -2,14 +2,16 @@
 
 use serde_json::json;
 
-use super::{Answer, Args, Report, explain, fixed_players, lacks, strategy_csv};
-use crate::analysis::{Limit, SolveError};
+use super::args::{Args, lacks};
+use super::report::{Report, TOO_LARGE};
+use super::strategy_csv;
+use crate::analysis::{HiddenError, Limit};
 use crate::cli::Error;
-use crate::cli::progress::SolverProgress;
 use crate::erased::AnyGame;
+use crate::players::Solutions;
 use crate::text;
 
-pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
+pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Result<Report, Error> {
     if args.at.is_some() {
         return Err(Error::usage(
             "--at is for a game without secrets; with them, a position's value depends on the play that led to it",
@@ -18,21 +20,26 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
     if args.svg.is_some() {
         return Err(lacks(game, "--svg"));
     }
-    let progress = SolverProgress::new();
-    let game = game.with_solver(args.max_states, None, progress.callback());
-    let fixed = fixed_players(&game, args)?;
-    let solution = game.hot_paths().solve_hidden(&fixed, args.tolerance);
-    let last_progress = progress.finish();
-    let solution = solution.map_err(|error| match error {
-        SolveError::Limit(Limit::Ways) => {
-            Error::failed(format!("the game is too large: {error}; solve a smaller game, or simulate it"))
-        }
-        _ => explain(&error, last_progress),
+    let (fixed, game) = (args.fixed_players(game, solutions)?, game.clone());
+    let solution = game.tools().solve_hidden(&fixed, args.tolerance, solutions).map_err(|error| {
+        Error::failed(match error {
+            HiddenError::Limit(Limit::Ways) => {
+                format!("the game is too large: {error}; solve a smaller game, or simulate it")
+            }
+            HiddenError::Limit(Limit::Moves(_)) | HiddenError::Histories(_) => format!("{error}{TOO_LARGE}"),
+            HiddenError::Repeats => {
+                format!("{error}; simulate it or, if it has no secrets, call `.solvable()` on its entry")
+            }
+            HiddenError::TooManyBest => format!("{error}; give the others a fixed strategy, or `random`"),
+            HiddenError::SumVaries => {
+                format!("{error}; give all seats but one a fixed strategy, or `random`")
+            }
+            _ => error.to_string(),
+        })
     })?;
 
-    let (shares, scores, error_bound) = (solution.shares(), solution.scores(), solution.error_bound());
-    let Report { mut json, mut text, .. } =
-        Report::new(&game, args, &Answer { shares, scores, states: solution.states(), error_bound });
+    let (Report { mut json, mut text, .. }, error_bound) =
+        (Report::new(&game, args, &solution), solution.error_bound());
     let (exploitability, sets, iterations) =
         (solution.exploitability(), solution.information_sets(), solution.iterations());
     json["exploitability"] = exploitability.into();
@@ -40,7 +47,7 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
     json["iterations"] = iterations.into();
     json["best_responses"] = json!(solution.best_responses());
 
-    let unit = if solution.plays_for_scores() { "score" } else { "share" };
+    let unit = if solution.outcome().plays_for_scores() { "score" } else { "share" };
     let best_seats: Vec<_> = (0..fixed.len()).filter(|&seat| fixed[seat].is_none()).collect();
     text += &match best_seats[..] {
         [] => {
@@ -65,7 +72,7 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
     let shortfall = solution.shortfall().map(|reached| {
         Error::failed(format!(
             "{}, and is {reached:.1e}; raise --tolerance, or --max-states, which allows more work",
-            SolveError::Tolerance
+            HiddenError::Tolerance
         ))
     });
     Ok(Report {

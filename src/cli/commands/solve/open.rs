@@ -2,19 +2,26 @@
 
 use serde_json::json;
 
-use super::{Answer, Args, Report, columns, explain, fixed_players, is_best, lacks, start};
-use crate::analysis::{Limit, SolveError};
+use super::args::{Args, is_best, lacks};
+use super::report::{Report, TOO_LARGE, columns};
+use crate::analysis::{Limit, Progress, SolveError};
 use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
 use crate::erased::{AnyGame, ChartFormat};
+use crate::players::Solutions;
 use crate::{Game, Status};
 
-pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
-    let at = start(game, args)?;
+pub(super) fn solve(
+    game: &AnyGame,
+    args: &Args,
+    solutions: &Solutions,
+    progress: &SolverProgress,
+) -> Result<Report, Error> {
+    let at = args.start(game)?;
     for (option, path, format) in
         [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)]
     {
-        if path.is_some() && !game.hot_paths().has_chart(format) {
+        if path.is_some() && !game.has_chart(format) {
             return Err(lacks(game, option));
         }
     }
@@ -25,24 +32,25 @@ pub(super) fn solve(game: &AnyGame, args: &Args) -> Result<Report, Error> {
         ));
     }
 
-    let progress = SolverProgress::new();
-    let game = game.with_solver(args.max_states, at.as_ref(), progress.callback());
-    let solution = game.hot_paths().solve(&fixed_players(&game, args)?);
-    let last_progress = progress.finish();
-    let solution = solution.map_err(|error| match (explain(&error, last_progress), error) {
-        (refusal, SolveError::Limit(Limit::States(_) | Limit::Moves(_)))
-            if game.seats() == 2 && args.players.iter().all(|player| is_best(player)) =>
-        {
-            Error::failed(format!(
-                "{refusal}; if it has no chance and its results a constant sum, try --search"
-            ))
-        }
-        (refusal, _) => refusal,
+    let solution = game.tools().solve(&args.fixed_players(game, solutions)?, at.as_ref(), solutions).map_err(|error| {
+        let advice = match (&error, progress.latest()) {
+            (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) if game.seats() == 2 && args.are_all_best() => {
+                &format!("{TOO_LARGE}; if it has no chance and its results a constant sum, try --search")
+            }
+            (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => TOO_LARGE,
+            (SolveError::TotalsKept(_), _) => "; use only `best` and `random`, or simulate it",
+            (SolveError::Limit(Limit::Ways), _) => "; throw many dice as one `weighted` pick, or over several steps",
+            (SolveError::Unsettled, Some(progress @ Progress::Iterating { .. })) => {
+                &format!(" ({progress}); raise --max-states, which allows more work, or make the rare ways out of it likelier")
+            }
+            (SolveError::Unsettled, _) => "; make the rare ways out of it likelier",
+            _ => "",
+        };
+        Error::failed(format!("{error}{advice}"))
     })?;
 
-    let (shares, scores) = (solution.shares(), solution.scores());
-    let answer = Answer { shares, scores, states: solution.states(), error_bound: solution.error_bound() };
-    let Report { mut json, mut text, .. } = Report::new(&game, args, &answer);
+    let (shares, scores) = (solution.answer().shares(), solution.answer().scores());
+    let Report { mut json, mut text, .. } = Report::new(game, args, solution.answer());
     if shares.iter().any(|share| share.is_nan()) {
         text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
     }

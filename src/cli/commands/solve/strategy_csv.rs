@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use crate::analysis::{HiddenSolution, InformationSet};
 use crate::cli::Error;
-use crate::erased::{AnyGame, AnyView, describe_event};
+use crate::erased::{AnyGame, AnyView};
+use crate::narration::describe_event;
 use crate::strategy::Mix;
 use crate::{Game, Seat, text};
 

@@ -1,6 +1,7 @@
 //! `solve --vary`.
 
-use super::{Args, Report, is_best, names, solve};
+use super::args::{Args, is_best};
+use super::report::Report;
 use crate::analysis::Sweep;
 use crate::cli::output::Files;
 use crate::cli::registry::Registry;
@@ -10,17 +11,16 @@ use crate::text;
 
 pub(super) fn run(
     registry: &Registry,
-    args: &Args,
-    vary: &Vary,
-    files: &Files<'_>,
-    context: &Context,
+    (args, vary): (&Args, &Vary),
+    solve: impl Fn(&Args) -> Result<Report, Error>,
+    (files, context): (&Files<'_>, &Context),
 ) -> Result<(), Error> {
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let calls = vary.calls(registry, &call, is_best)?;
     let mut first_shortfall = None;
     let run = |Call { game, players }| {
         let Report { json, shortfall, .. } =
-            solve(registry, &Args { game, players, csv: None, svg: None, ..args.clone() })?;
+            solve(&Args { game, players, csv: None, svg: None, ..args.clone() })?;
         first_shortfall = first_shortfall.take().or(shortfall);
         Ok((json.clone(), move |row: &mut Sweep| fill_row(row, &json, args)))
     };
@@ -32,7 +32,7 @@ pub(super) fn run(
 fn fill_row(row: &mut Sweep, json: &serde_json::Value, args: &Args) {
     for (key, quantity) in [("values", "share"), ("scores", "score")] {
         let figures = json[key].as_array().map_or(&[][..], Vec::as_slice);
-        for (seat, (name, figure)) in (1..).zip(names(&args.players, figures.len()).iter().zip(figures)) {
+        for (seat, (name, figure)) in (1..).zip(args.names(figures.len()).iter().zip(figures)) {
             row.figure(quantity, &format!("seat {seat}: {name}"), figure.as_f64().unwrap_or(f64::NAN), None);
         }
     }
@@ -45,7 +45,7 @@ fn fill_row(row: &mut Sweep, json: &serde_json::Value, args: &Args) {
 /// A sentence for each player whose option varies, on the value that serves it best.
 fn peaks(args: &Args, vary: &Vary, runs: &[serde_json::Value]) -> String {
     let mut text = String::new();
-    for (seat, name) in names(&args.players, args.players.len()).iter().enumerate() {
+    for (seat, name) in args.names(args.players.len()).iter().enumerate() {
         for (key, quantity) in [("values", "share"), ("scores", "score")] {
             let figures = runs.iter().filter_map(|run| Some((run[key][seat].as_f64()?, &run["value"])));
             let best = figures.reduce(|best, next| if next.0 > best.0 + 1e-9 { next } else { best });

@@ -14,9 +14,10 @@ mod policy_iteration;
 mod ties;
 mod value_iteration;
 
+use super::SolveError;
 use super::values::Values;
-use super::{Progress, SolveError};
 use crate::Seat;
+use crate::analysis::Progress;
 use crate::analysis::listing::graph::Component;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::traps::Traps;

@@ -1,16 +1,13 @@
 //! The public player that is a program.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use super::launcher::Recipe;
+use super::process::Recipe;
 use super::program::Program;
 use super::timer::TimeLimits;
 use crate::erased::{AnyGame, TypedPlayer};
-use crate::player::PlayerKind;
-use crate::players::Contender;
-use crate::{Game, Outcome, Playable, Player, PlayerError, Seat, Setup, SpecError, Turn};
+use crate::{Game, Outcome, Playable, Player, PlayerError, Seat, Setup, Turn};
 
 /// A player that is an external program, speaking the JSON Lines protocol on its standard streams.
 ///
@@ -33,24 +30,9 @@ pub struct Outsider<G: Game>(TypedPlayer<Program>, PhantomData<G>);
 impl<G: Playable> Outsider<G> {
     /// A player that the system's shell starts with `command`.
     pub fn exec(setup: &Setup<G>, command: &str) -> Self {
-        let program = Program::child(setup.entry.name(), Recipe::plain(command), TimeLimits::default());
+        let recipe = Recipe { command: command.into(), ..Recipe::default() };
+        let program = Program::child(setup.entry.name(), recipe, TimeLimits::default());
         Self(TypedPlayer::new(AnyGame::new(setup), program), PhantomData)
-    }
-
-    /// The player that `contender` names, whether that is a program or not.
-    ///
-    /// # Errors
-    ///
-    /// If it is `human`.
-    pub fn or_built_in(
-        setup: &Setup<G>,
-        contender: &Contender<G>,
-        move_time: Duration,
-    ) -> Result<Box<dyn Player<G> + Send>, SpecError> {
-        match &contender.kind {
-            PlayerKind::Exec(command, _) => Ok(Box::new(Self::exec(setup, command).move_time(move_time))),
-            _ => contender.player(),
-        }
     }
 
     /// How long the program has for each move, up to a day. The default is half a second.
@@ -89,8 +71,4 @@ impl<G: Playable> Player<G> for Outsider<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Outsider<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Outsider").field("limits", &self.0.player.limits).finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Outsider<G>);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use crate::arena::lock;
+use crate::sync::lock;
 
 /// How many times one thing is told before only the 10th, the 100th and so on are.
 const ALWAYS_TOLD: u64 = 3;

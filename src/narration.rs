@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{AnyAction, AnyGame, AnyView};
+use crate::erased::{AnyAction, AnyGame, AnyView};
 use crate::scoring::Scoring;
 use crate::teams::Teams;
 use crate::text::score;

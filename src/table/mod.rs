@@ -1,5 +1,8 @@
 //! The runner: one game in progress, with every action checked.
 
+pub(crate) mod error;
+pub(crate) mod lifecycle;
+
 use std::hash::{BuildHasher, Hash};
 use std::time::Instant;
 
@@ -9,7 +12,8 @@ use crate::dice::Seeded;
 use crate::dice::sealed::Sealed;
 use crate::history::History;
 use crate::player::Past;
-use crate::{Dice, Event, Game, Outcome, Player, PlayerError, Seat, Status, Turn};
+use crate::{Dice, Event, Game, Outcome, Player, Seat, Status, Turn};
+use error::{NO_ACTION, NO_SUCH_SEAT, PlayError, illegal};
 
 pub(crate) const STEP_LIMIT: usize = 5_000_000;
 
@@ -39,48 +43,6 @@ pub struct Table<G: Game, D = Seeded> {
     pub(crate) history: History<G::Action>,
     step_limit: usize,
     pub(crate) deadline: Option<Instant>,
-}
-
-/// Why a game could not go on. Seats count from 0 in the fields, and from 1 in the messages.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlayError {
-    /// The players and the seats differ in number.
-    #[error("the game has {seats} seats, but there are {players} players")]
-    #[non_exhaustive]
-    Seats {
-        /// The number of seats.
-        seats: usize,
-        /// The number of players.
-        players: usize,
-    },
-    /// An action was refused, and nothing changed.
-    #[error("seat {} chose {action}, which is not legal here", .seat + 1)]
-    #[non_exhaustive]
-    Illegal {
-        /// Who chose it.
-        seat: Seat,
-        /// The action, as `Debug` shows it.
-        action: String,
-    },
-    /// A player gave no action.
-    #[error("seat {} could not move: {error}", .seat + 1)]
-    #[non_exhaustive]
-    Player {
-        /// Who failed.
-        seat: Seat,
-        /// Why.
-        error: PlayerError,
-    },
-    /// An action came after the end.
-    #[error("the game is already over")]
-    Over,
-    /// The game was still running after this many actions. That is never scored as a draw.
-    #[error("the game is still running after {0} actions")]
-    StepLimit(usize),
-    /// The rules broke the contract of [`Game`]; the law kit will show how.
-    #[error("the rules are broken: {0}")]
-    Rules(&'static str),
 }
 
 impl<G: Game> Table<G> {
@@ -123,13 +85,6 @@ impl<G: Game, D: Dice> Table<G, D> {
     pub fn step_limit(mut self, actions: usize) -> Self {
         self.step_limit = actions;
         self
-    }
-
-    /// Starts another game. The dice are not reset.
-    #[inline]
-    pub fn restart(&mut self) {
-        self.state = self.history.begin(&self.game, &mut self.dice);
-        self.update_status();
     }
 
     #[inline(always)]
@@ -273,13 +228,7 @@ impl<G: Game, D: Dice> Table<G, D> {
         players: &mut [impl Player<G>],
         mut observer: impl FnMut(&mut Self),
     ) -> Result<Outcome, PlayError> {
-        let seats = self.game.seats();
-        if players.len() != seats {
-            return Err(PlayError::Seats { seats, players: players.len() });
-        }
-        for (seat, player) in players.iter_mut().enumerate() {
-            player.begin(&self.game, seat).map_err(|error| PlayError::Player { seat, error })?;
-        }
+        lifecycle::begin(&self.game, players)?;
         observer(self);
         while let Some(seat) = self.mover() {
             let Some(player) = players.get_mut(seat) else {
@@ -288,14 +237,14 @@ impl<G: Game, D: Dice> Table<G, D> {
             self.ask(player)?;
             observer(self);
         }
-        let Some(outcome) = self.outcome().filter(|outcome| outcome.suits(seats)).cloned() else {
-            return Err(INVALID_OUTCOME);
-        };
-        for (seat, player) in players.iter_mut().enumerate() {
-            let view = self.view(seat);
-            player.end(self.turn(seat, &view), &outcome);
-        }
-        Ok(outcome)
+        self.end(players)
+    }
+
+    /// Tells the players of a finished game how it ended.
+    pub(crate) fn end(&mut self, players: &mut [impl Player<G>]) -> Result<Outcome, PlayError> {
+        let outcome = self.outcome().expect("the game is over").clone();
+        let last = (&self.game, &self.state, Past::History(&self.history));
+        lifecycle::end(last, &outcome, players, &mut self.seat_dice).map(|()| outcome)
     }
 
     #[inline]
@@ -312,11 +261,6 @@ impl<G: Game, D: Dice> Table<G, D> {
     }
 }
 
-pub(crate) const NO_SUCH_SEAT: PlayError = PlayError::Rules("the mover is not one of the seats");
-pub(crate) const NO_ACTION: PlayError = PlayError::Rules("a running game has no legal action");
-pub(crate) const INVALID_OUTCOME: PlayError =
-    PlayError::Rules("the outcome is not one share from 0 to 1 for each seat, or its scores are invalid");
-
 /// A hash of a game's last state, by which one game can be told from another.
 pub(crate) fn course(state: &impl Hash) -> u32 {
     let hash = FxBuildHasher.hash_one(state);
@@ -327,9 +271,4 @@ pub(crate) fn course(state: &impl Hash) -> u32 {
 #[inline(always)]
 pub(crate) fn is_among<A: Eq>(action: &A, legal: &[A]) -> bool {
     legal.iter().fold(false, |found, legal| found | (legal == action))
-}
-
-#[cold]
-pub(crate) fn illegal(seat: Seat, action: impl std::fmt::Debug) -> PlayError {
-    PlayError::Illegal { seat, action: format!("{action:?}") }
 }

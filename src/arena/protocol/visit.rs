@@ -5,11 +5,37 @@ use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::time::Instant;
 
-use super::GuestError;
 use crate::dice::Seeded;
-use crate::erased::{AnyAction, AnyGame, AnyView};
+use crate::erased::{AnyAction, AnyEntry, AnyGame, AnyView};
+use crate::options::Values;
 use crate::player::Past;
-use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, Turn, panics, text};
+use crate::players::Solutions;
+use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, SpecError, Turn, panics, text};
+
+/// Why a client stopped before its host closed the connection.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[doc(alias = "ClientError")]
+pub enum GuestError {
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The host refused the player, for this reason.
+    #[error("the host refused: {0}")]
+    Refused(String),
+    /// A line from the host is not a valid request.
+    #[error("line {line} from the host: {problem}")]
+    #[non_exhaustive]
+    Request {
+        /// The line's number, from 1.
+        line: usize,
+        /// What is wrong with the line.
+        problem: String,
+    },
+    /// The host's game cannot be set up, or not with this player.
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+}
 
 /// A client's session with its host: the connection and the player that a [`Dialect`] works with.
 ///
@@ -33,14 +59,14 @@ use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, Turn, pan
 /// [`Dialect`]: crate::arena::Dialect
 #[doc(alias("ClientSession", "session"))]
 pub struct Visit<'a, G: Game> {
-    pub(super) client: &'a mut Client,
+    pub(crate) client: &'a mut Client,
     read_line: &'a mut dyn FnMut() -> io::Result<Option<String>>,
     output: &'a mut dyn Write,
     game: PhantomData<G>,
 }
 
 impl<'a, G: Game> Visit<'a, G> {
-    pub(super) fn new(
+    pub(crate) fn new(
         client: &'a mut Client,
         read_line: &'a mut dyn FnMut() -> io::Result<Option<String>>,
         output: &'a mut dyn Write,
@@ -62,7 +88,7 @@ impl<'a, G: Game> Visit<'a, G> {
     ///
     /// # Errors
     ///
-    /// If reading fails, or the line is longer than [`LONGEST_LINE`](crate::arena::LONGEST_LINE).
+    /// If reading fails, or the line is longer than 1 MiB.
     pub fn receive(&mut self) -> Result<Option<String>, GuestError> {
         loop {
             let line = match (self.read_line)() {
@@ -100,7 +126,7 @@ impl<'a, G: Game> Visit<'a, G> {
     pub fn begin(&mut self, seats: usize, seat: Seat) -> Result<(), GuestError> {
         let mut options = self.client.game.settings().values();
         options.remove("seats");
-        self.client.begin(self.client.game.entry().restore(&options, seats)?, seat)
+        self.client.begin(&options, seats, seat)
     }
 }
 
@@ -117,36 +143,34 @@ impl<G: Playable> Visit<'_, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Visit<'_, G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Visit").field("name", &self.client.name).finish_non_exhaustive()
-    }
-}
+debug_fields!(<G> Visit<'_, G>);
 
 /// The state of a client, in any game and any protocol.
-pub(super) struct Client {
-    pub(super) game: AnyGame,
-    pub(super) name: String,
+pub(crate) struct Client {
+    entry: AnyEntry,
+    pub(crate) game: AnyGame,
+    pub(crate) name: String,
     player: Box<dyn Player<AnyGame> + Send>,
     /// A built-in player's description, to make it again if the host's options differ.
     spec: Option<String>,
-    pub(super) dice: Seeded,
+    pub(crate) dice: Seeded,
     /// Whether the player's deadline includes the host's bank. A built-in one would spend it all on its first move.
-    pub(super) uses_bank: bool,
-    pub(super) log: Box<dyn Fn(&str) + Send>,
+    pub(crate) uses_bank: bool,
+    pub(crate) log: Box<dyn Fn(&str) + Send>,
     lines_read: usize,
     /// The player's seat in the current game, and the events that the host has sent of it.
     current: Option<(Seat, Vec<Event<AnyAction>>)>,
 }
 
 impl Client {
-    pub(super) fn new(
-        game: AnyGame,
+    pub(crate) fn new(
+        (entry, game): (AnyEntry, AnyGame),
         name: &str,
         player: Box<dyn Player<AnyGame> + Send>,
         spec: Option<String>,
     ) -> Self {
         Self {
+            entry,
             game,
             name: name.into(),
             player,
@@ -159,17 +183,22 @@ impl Client {
         }
     }
 
-    pub(super) fn bad_request(&self, problem: impl fmt::Display) -> GuestError {
+    pub(crate) fn bad_request(&self, problem: impl fmt::Display) -> GuestError {
         GuestError::Request { line: self.lines_read, problem: text::shorten(&problem.to_string(), 300) }
     }
 
-    pub(super) fn begin(&mut self, game: AnyGame, seat: Seat) -> Result<(), GuestError> {
+    pub(crate) fn begin(&mut self, options: &Values, seats: usize, seat: Seat) -> Result<(), GuestError> {
+        // The host may repeat a path that the client was given, but may name no other.
+        let ours = self.game.settings().values();
+        let is_known = options.iter().all(|(key, value)| key == "seats" || ours.get(key) == Some(value));
+        let entry = if is_known { self.entry.clone() } else { self.entry.clone().without_paths() };
+        let game = entry.restore(options, seats)?;
         if seat >= game.seats() {
             return Err(self.bad_request(format!("there is no seat {seat}")));
         }
-        if game.settings().values() != self.game.settings().values() {
+        if game.settings().values() != ours {
             if let Some(spec) = &self.spec {
-                self.player = game.lineup(&[spec])?[0].player()?;
+                self.player = game.lineup(&[spec], &Solutions::new(1))?[0].player()?;
             }
             self.game = game;
         }
@@ -179,7 +208,7 @@ impl Client {
         Ok(())
     }
 
-    pub(super) fn choose(
+    pub(crate) fn choose(
         &mut self,
         view: &AnyView,
         legal: &[AnyAction],
@@ -193,7 +222,7 @@ impl Client {
         Ok(self.log_failure(chosen))
     }
 
-    pub(super) fn end(
+    pub(crate) fn end(
         &mut self,
         view: &AnyView,
         events: Vec<Event<AnyAction>>,

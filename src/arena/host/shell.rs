@@ -1,6 +1,6 @@
 //! Writing lines for a POSIX shell.
 
 /// One word that stands for exactly this text.
-pub(super) fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }

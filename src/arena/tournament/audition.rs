@@ -22,10 +22,11 @@ use crate::{Game, Playable, Player, Record, Setup, opening};
 /// assert_eq!(fouled.unwrap().fouls()[0].kind, Fault::Illegal);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[doc(alias("PlayerCheck", "check"))]
 pub struct Audition<G: Game> {
-    setup: Setup<G>,
+    game: AnyGame,
+    erase: fn(Contender<G>) -> Contender<AnyGame>,
     games: u64,
     seed: u64,
     limits: TimeLimits,
@@ -34,7 +35,20 @@ pub struct Audition<G: Game> {
 impl<G: Playable> Audition<G> {
     /// Twenty games from seed 0, with a tournament's default times.
     pub fn new(setup: &Setup<G>) -> Self {
-        Self { setup: setup.clone(), games: 20, seed: 0, limits: TimeLimits::default() }
+        Self::with(AnyGame::new(setup), Contender::erase)
+    }
+}
+
+impl Audition<AnyGame> {
+    /// As [`new`](Audition::new), for an erased game.
+    pub fn for_any(game: AnyGame) -> Self {
+        Self::with(game, |contender| contender)
+    }
+}
+
+impl<G: Game> Audition<G> {
+    fn with(game: AnyGame, erase: fn(Contender<G>) -> Contender<AnyGame>) -> Self {
+        Self { game, erase, games: 20, seed: 0, limits: TimeLimits::default() }
     }
 
     /// How many games.
@@ -69,28 +83,21 @@ impl<G: Playable> Audition<G> {
     ///
     /// If the player is `human`, or the rules themselves fail.
     pub fn run(&self, contender: &Contender<G>) -> Result<Option<Record>, TournamentError> {
-        let (game, contender) = (AnyGame::new(&self.setup), contender.clone().erase());
-        let mut player = Launcher { limits: self.limits, ..Launcher::default() }.player(&game, &contender)?;
-        first_foul(&game, (&contender.name, &mut *player), self.games, self.seed)
+        let (game, mut contender) = (&self.game, (self.erase)(contender.clone()));
+        Launcher::plain(self.limits).enlist(game, &mut contender)?;
+        let (mut player, mut others) = (contender.player()?, vec![Random; game.seats() - 1]);
+        let opening = opening::length(game, None)?;
+        for number in 1..=self.games {
+            let mut seats: Vec<_> =
+                others.iter_mut().map(|other| ("random", other as &mut dyn Player<AnyGame>)).collect();
+            seats.insert((number - 1) as usize % game.seats(), (&contender.name, &mut *player));
+            let record = referee::play(game, (self.seed, number), opening, seats, &|_| {})?;
+            if !record.fouls().is_empty() {
+                return Ok(Some(record));
+            }
+        }
+        Ok(None)
     }
 }
 
-/// As [`Audition::run`], for any game and any named player.
-pub(crate) fn first_foul(
-    game: &AnyGame,
-    (name, player): (&str, &mut dyn Player<AnyGame>),
-    games: u64,
-    seed: u64,
-) -> Result<Option<Record>, TournamentError> {
-    let (mut others, opening) = (vec![Random; game.seats() - 1], opening::length(game, None)?);
-    for number in 1..=games {
-        let mut seats: Vec<_> =
-            others.iter_mut().map(|other| ("random", other as &mut dyn Player<AnyGame>)).collect();
-        seats.insert((number - 1) as usize % game.seats(), (name, &mut *player));
-        let record = referee::play(game, (seed, number), opening, seats, &|_| {})?;
-        if !record.fouls().is_empty() {
-            return Ok(Some(record));
-        }
-    }
-    Ok(None)
-}
+debug_fields!(<G> Audition<G>, game, games, seed);

@@ -9,38 +9,37 @@ use crate::arena::JournalError;
 use crate::arena::journal::Settings;
 use crate::arena::journal::digest::{Digest, Files};
 use crate::arena::journal::writer::Writer;
-use crate::player::PlayerKind;
 use crate::text;
 
 /// The least time between two looks at the folders. After a long look the host rests `REST` times as long.
 const INTERVAL: Duration = Duration::from_millis(50);
 const REST: u32 = 40;
 
-struct Submission {
+struct Watched {
     folder: PathBuf,
     /// As they were before this run started the player.
     files: Files,
     can_write: bool,
 }
 
-pub(super) struct Submissions {
-    by_name: BTreeMap<String, Submission>,
+pub(super) struct Digests {
+    by_name: BTreeMap<String, Watched>,
     /// The journal's first line, once it has been written.
     settings: Option<Settings>,
     next_look: Instant,
 }
 
-impl Submissions {
+impl Digests {
     pub(super) fn read(config: &Config<'_>) -> Self {
         let mut by_name = BTreeMap::new();
         for entrant in &config.entrants {
-            let can_write = !config.sandboxed.unwrap_or_default().covers(entrant);
+            let can_write = !config.is_sandboxed(entrant);
             // A task cannot tell a change from what the other tasks' players write, so the command that gathers them looks.
-            if let PlayerKind::Exec(_, Some(folder)) = &entrant.kind
+            if let Some(folder) = config.submissions.get(&entrant.name).map(|submission| &submission.folder)
                 && !(can_write && config.is_task)
             {
                 let files = Files::read(folder, &Files::default());
-                by_name.insert(entrant.name.clone(), Submission { folder: folder.clone(), files, can_write });
+                by_name.insert(entrant.name.clone(), Watched { folder: folder.clone(), files, can_write });
             }
         }
         Self { by_name, settings: None, next_look: Instant::now() }
@@ -50,7 +49,7 @@ impl Submissions {
     pub(super) fn enter(&self, settings: &mut Settings, played: &HashSet<String>) -> Result<(), String> {
         let mut changes = Vec::new();
         for player in &mut settings.players {
-            let Some(Submission { files, .. }) = self.by_name.get(&player.name) else { continue };
+            let Some(Watched { files, .. }) = self.by_name.get(&player.name) else { continue };
             match player.digest.as_mut().map(|digest| (digest.change(files), digest)) {
                 Some((None, digest)) => digest.excuse(files, files, false),
                 Some((Some(change), _)) if played.contains(&player.name) => {
@@ -87,7 +86,7 @@ impl Submissions {
         let Some(settings) = &mut self.settings else { return Ok(()) };
         let mut has_changed = false;
         for player in &mut settings.players {
-            let (Some(digest), Some(Submission { folder, files, can_write })) =
+            let (Some(digest), Some(Watched { folder, files, can_write })) =
                 (&mut player.digest, self.by_name.get(&player.name))
             else {
                 continue;

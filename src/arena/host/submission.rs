@@ -1,42 +1,47 @@
-//! `--entrants`: a player for each subfolder, as the folders come out of an archive.
+//! A folder of entrants: a player for each subfolder, as the folders come out of an archive.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Error, shell};
+use super::shell;
 use crate::erased::AnyGame;
-use crate::player::PlayerKind;
 use crate::players::{Contender, MAX_NAME_CHARS};
 use crate::{Lines, text};
 
 /// The longest script whose line ends are mended. Linux allows one argument 128 KiB.
 const MAX_SCRIPT_BYTES: u64 = 24 << 10;
 
-pub(super) struct Submission {
-    pub(super) name: String,
-    /// Its player, or why it has none.
-    pub(super) player: Result<Contender<AnyGame>, String>,
+#[derive(Clone)]
+pub(crate) struct Submission {
+    /// The line of shell that starts it.
+    pub(super) command: String,
+    pub(crate) folder: PathBuf,
 }
 
+/// A subfolder's player, and how that is started or why it cannot be.
+pub(crate) type Found = (Contender<AnyGame>, Result<Submission, String>);
+
 /// The submissions in `folder`, in order. A name that one of the `others` or an earlier one has gets a number.
-pub(super) fn read(folder: &Path, others: &[Contender<AnyGame>]) -> Result<Vec<Submission>, Error> {
-    let folders = subfolders(folder).map_err(|error| Error::in_file(folder, error))?;
+pub(crate) fn read(folder: &Path, others: &[Contender<AnyGame>]) -> io::Result<Vec<Found>> {
+    let in_folder =
+        |problem: &dyn std::fmt::Display| io::Error::other(format!("{}: {problem}", folder.display()));
+    let folders = subfolders(folder).map_err(|error| in_folder(&error))?;
     if folders.is_empty() {
-        return Err(Error::in_file(folder, "it has no subfolder, and each entrant needs one"));
+        return Err(in_folder(&"it has no subfolder, and each entrant needs one"));
     }
     let mut taken: HashSet<_> = others.iter().map(|other| other.name.clone()).collect();
-    let submission = |folder: PathBuf| {
+    let found = |folder: PathBuf| {
         let base =
             text::shorten(&folder.file_name().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS - 5);
-        let mut names = text::numbered(&base, '#');
-        let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-        let kind = program(folder).map_err(|error| text::plain(&error.to_string()));
-        let player = kind.map(|kind| Contender { name: name.clone(), spec: "exec:./run".into(), kind });
-        Submission { name, player }
+        let name = text::numbered(&base, '#').find(|name| taken.insert(name.clone())).unwrap_or_default();
+        (
+            Contender::of_kind(name, "exec:./run", None),
+            program(folder).map_err(|error| text::plain(&error.to_string())),
+        )
     };
-    Ok(folders.into_iter().map(submission).collect())
+    Ok(folders.into_iter().map(found).collect())
 }
 
 /// Leaves out what archivers and version control add.
@@ -52,7 +57,7 @@ fn subfolders(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
-fn program(folder: PathBuf) -> io::Result<PlayerKind<AnyGame>> {
+fn program(folder: PathBuf) -> io::Result<Submission> {
     // A link in an archive could lead to any of the teacher's files.
     if folder.is_symlink() {
         return Err(io::Error::other("it is a link, and not a folder"));
@@ -71,7 +76,7 @@ fn program(folder: PathBuf) -> io::Result<PlayerKind<AnyGame>> {
     if !run.is_file() || !run.starts_with(&folder) {
         return Err(io::Error::other("its `run` is not an ordinary file in the folder"));
     }
-    Ok(PlayerKind::Exec(command(&run)?, Some(folder)))
+    Ok(Submission { command: command(&run)?, folder })
 }
 
 /// The line of shell that starts `run`, whatever its mode and its line ends.

@@ -1,0 +1,87 @@
+//! The settings that every solver has.
+
+use std::sync::Arc;
+
+use crate::analysis::progress::OnProgress;
+use crate::analysis::{Limit, MAX_STATES, Progress};
+use crate::strategy::Policy;
+use crate::{Game, Seat};
+
+/// A game to be solved by the method `M`, and how each seat plays. A seat plays its best unless it is told otherwise.
+///
+/// Use it as a [`Solver`](crate::analysis::Solver) or a [`HiddenSolver`](crate::analysis::HiddenSolver).
+#[derive(Clone)]
+pub struct SolverBuilder<G: Game, M> {
+    pub(super) game: G,
+    pub(super) policies: Vec<(Seat, Policy<G>)>,
+    pub(super) max_states: usize,
+    pub(super) progress: OnProgress,
+    pub(super) method: M,
+}
+
+impl<G: Game, M> SolverBuilder<G, M> {
+    pub(super) fn with_method(game: G, method: M) -> Self {
+        Self { game, policies: Vec::new(), max_states: MAX_STATES, progress: Arc::new(|_| {}), method }
+    }
+
+    /// Has `seat` play a fixed strategy.
+    #[must_use]
+    pub fn strategy(
+        self,
+        seat: Seat,
+        strategy: impl Fn(&G, &G::View) -> G::Action + Send + Sync + 'static,
+    ) -> Self {
+        self.policy(seat, Policy::Pure(Arc::new(strategy)))
+    }
+
+    /// Has `seat` play a mixed strategy, which gives actions with chances that add up to 1.
+    #[must_use]
+    pub fn mixed_strategy(
+        self,
+        seat: Seat,
+        strategy: impl Fn(&G, &G::View) -> Vec<(G::Action, f64)> + Send + Sync + 'static,
+    ) -> Self {
+        self.policy(seat, Policy::Mixed(Arc::new(strategy)))
+    }
+
+    /// Has `seat` pick among its legal actions at random.
+    #[must_use]
+    pub fn random(self, seat: Seat) -> Self {
+        self.policy(seat, Policy::Random)
+    }
+
+    /// Has `seat` play as it would if every seat played its best, however the others do play.
+    #[must_use]
+    pub fn optimal(self, seat: Seat) -> Self {
+        self.policy(seat, Policy::Optimal)
+    }
+
+    pub(crate) fn policy(mut self, seat: Seat, policy: Policy<G>) -> Self {
+        self.policies.push((seat, policy));
+        self
+    }
+
+    /// Gives up past this number of [states](crate::analysis::Answer::states). The work that is allowed grows with this limit too.
+    #[must_use]
+    pub fn max_states(self, max_states: usize) -> Self {
+        Self { max_states, ..self }
+    }
+
+    /// Calls `report` now and then while it solves.
+    #[must_use]
+    pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { progress: Arc::new(report), ..self }
+    }
+
+    pub(crate) fn limits(self, max_states: usize, progress: &OnProgress) -> Self {
+        Self { max_states, progress: Arc::clone(progress), ..self }
+    }
+
+    pub(super) fn policy_of_each_seat(&self) -> Result<Vec<Policy<G>>, Limit> {
+        let mut policies = vec![Policy::Best; self.game.seats()];
+        for (seat, policy) in &self.policies {
+            *policies.get_mut(*seat).ok_or(Limit::Strategy(*seat))? = policy.clone();
+        }
+        Ok(policies)
+    }
+}

@@ -1,0 +1,36 @@
+//! The arguments of `check`.
+
+use crate::analysis::MAX_STATES;
+use crate::cli::outside::{LaunchArgs, ListenArgs, OUTSIDE_HEADING, SANDBOXED, TimeArgs};
+use crate::cli::{Context, parse};
+
+/// Test a game's laws and whether it always ends, or try out a player
+#[derive(clap::Args)]
+#[command(mut_group("listeners", |group| group.conflicts_with_all(["player", "deny_warnings", "perft"])))]
+pub(crate) struct Args {
+    /// name[:key=value,...]
+    pub(super) game: String,
+    /// A player to try against random ones, such as "exec:python3 player.py"; or --listen for a remote one
+    pub(super) player: Option<String>,
+    /// How many games to play [default: 256 for the laws, 20 for a player]
+    #[arg(long, value_name = "N", value_parser = Context::count::<u32>(1, 100_000_000))]
+    pub(super) games: Option<u32>,
+    /// Try the player in each subfolder of DIR, which its file `run` starts in the sandbox
+    #[arg(long, value_name = "DIR", group = SANDBOXED, conflicts_with_all = ["player", "listeners", "deny_warnings", "perft"], help_heading = OUTSIDE_HEADING)]
+    pub(super) entrants: Option<std::path::PathBuf>,
+    /// List at most N states
+    #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
+    pub(super) max_states: usize,
+    /// Fail if the laws give a warning
+    #[arg(long, conflicts_with = "player")]
+    pub(super) deny_warnings: bool,
+    /// Also count the sequences of 1 to N moves; each different result of a move's dice counts
+    #[arg(long, value_name = "N", conflicts_with = "player", value_parser = Context::count::<usize>(1, 10_000))]
+    pub(super) perft: Option<usize>,
+    #[command(flatten)]
+    pub(super) times: TimeArgs,
+    #[command(flatten)]
+    pub(super) launch: LaunchArgs,
+    #[command(flatten)]
+    pub(super) listeners: ListenArgs,
+}

@@ -1,0 +1,21 @@
+//! The `check` command.
+
+mod args;
+mod player;
+mod rules;
+
+use crate::cli::registry::Registry;
+use crate::cli::{Context, Error};
+pub(crate) use args::Args;
+
+pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
+    context.seed_only("check")?;
+    let game = registry.build(&args.game, 0)?;
+    if let Some(folder) = &args.entrants {
+        player::run_all(&game, folder, args, context)
+    } else if args.player.is_none() && args.listeners.is_empty() {
+        rules::run(registry, &game, args, context)
+    } else {
+        player::run(registry, &game, args, context)
+    }
+}

@@ -1,0 +1,90 @@
+//! The arguments of `solve`.
+
+use std::path::PathBuf;
+
+use crate::analysis::{MAX_STATES, TOLERANCE};
+use crate::cli::vary::Vary;
+use crate::cli::{Error, parse};
+use crate::erased::{AnyGame, AnyState};
+use crate::players::{Contender, Solutions, split_label};
+use crate::{Game, text};
+
+/// Work out each seat's exact share of the wins and its score, or an equilibrium
+#[derive(Clone, clap::Args)]
+pub(crate) struct Args {
+    /// name[:key=value,...]
+    pub(super) game: String,
+    /// A fixed strategy, random, optimal or best, for each seat [default: best in every seat]
+    pub(super) players: Vec<String>,
+    /// Start from this position, and value each action in it; the game says how one is written
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    pub(super) at: Option<String>,
+    /// Prove the value of a game for two without chance, by a search that does not list its positions
+    #[arg(long)]
+    pub(super) search: bool,
+    /// Solve once for each value, in place of every option whose value is NAME; as N=15..30, N=20..100:20 or N=1,2,5
+    #[arg(long, value_name = "NAME=VALUES")]
+    pub(super) vary: Option<Vary>,
+    /// Give up after N states; under --search, keep N and search a thousand times as many
+    #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
+    pub(super) max_states: usize,
+    /// In a game with secrets, stop once the exploitability is at most X
+    #[arg(long, value_name = "X", default_value_t = TOLERANCE, value_parser = parse::positive)]
+    pub(super) tolerance: f64,
+    /// Write the first seat's policy as a table or, in a game with secrets, every seat's strategy; under --vary, the table
+    #[arg(long, value_name = "FILE")]
+    pub(super) csv: Option<PathBuf>,
+    /// Draw the first seat's policy as a chart; under --vary, the table
+    #[arg(long, value_name = "FILE")]
+    pub(super) svg: Option<PathBuf>,
+}
+
+pub(super) fn lacks(game: &AnyGame, option: &str) -> Error {
+    Error::usage(format!("{} does not offer {option}", game.name()))
+}
+
+pub(super) fn is_best(player: &str) -> bool {
+    text::fold(split_label(player).1) == "best"
+}
+
+impl Args {
+    /// The position of `--at`.
+    pub(super) fn start(&self, game: &AnyGame) -> Result<Option<AnyState>, Error> {
+        let read = |position| Ok(game.read_position(position).ok_or_else(|| lacks(game, "--at"))??);
+        self.at.as_deref().map(read).transpose()
+    }
+
+    pub(super) fn are_all_best(&self) -> bool {
+        self.players.iter().all(|player| is_best(player))
+    }
+
+    /// Each seat's player, or `None` if it plays its best.
+    pub(super) fn fixed_players(
+        &self,
+        game: &AnyGame,
+        solutions: &Solutions,
+    ) -> Result<Vec<Option<Contender<AnyGame>>>, Error> {
+        let mut fixed = vec![None; game.seats()];
+        for (seat, player) in self.players.iter().enumerate().filter(|(_, player)| !is_best(player)) {
+            let kind = split_label(player).1;
+            let contender = game.tools().contenders(&[kind], solutions)?.remove(0);
+            if !contender.is_exact {
+                let kind = text::excerpt(kind);
+                return Err(Error::usage(format!(
+                    "`{kind}` is not a fixed function of the position, so it has no exact value; simulate it"
+                )));
+            }
+            fixed[seat] = Some(contender);
+        }
+        Ok(fixed)
+    }
+
+    /// Each seat's label, or else its description.
+    pub(super) fn names(&self, seats: usize) -> Vec<String> {
+        let name = |seat: usize| {
+            let (label, kind) = split_label(self.players.get(seat).map_or("best", String::as_str));
+            text::excerpt(label.unwrap_or(kind))
+        };
+        (0..seats).map(name).collect()
+    }
+}

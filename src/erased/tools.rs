@@ -1,0 +1,208 @@
+//! The tools that run on a game's own types, behind the erased interface.
+
+use std::sync::Arc;
+
+use super::game::{AnyGame, AnySolution, ChartFormat, Tools};
+use super::player::TypedPlayer;
+use super::value::{AnyAction, AnyState, AnyView, erase_actions, typed_actions};
+use crate::analysis::simulation::stats::Collector;
+use crate::analysis::simulation::tally::{Shares, Tally};
+use crate::analysis::{
+    Answer, Comparison, ComparisonError, Decision, HiddenError, HiddenSolution, InformationSet, Limit, Proof,
+    ProofError, Share, Simulation, SimulationError, Solution, SolveError, SolverBuilder, Stats, Termination,
+};
+use crate::dice::Glibc;
+use crate::entry::Chart;
+use crate::players::hint::hint;
+use crate::players::solutions::Solved;
+use crate::players::{Contender, Hint, PlayerListing, Random, Roster, Solutions};
+use crate::strategy::{BoxedPlayer, Policy};
+use crate::{Game, Outcome, Playable, Setup, SpecError};
+
+type Contenders<'a> = &'a [Contender<AnyGame>];
+type Seats<'a> = &'a [Option<Contender<AnyGame>>];
+
+const OPEN: &str = "the game is solvable";
+
+impl<G: Playable> Tools for Setup<G> {
+    fn contenders(
+        &self,
+        specs: &[&str],
+        solutions: &Solutions,
+    ) -> Result<Vec<Contender<AnyGame>>, SpecError> {
+        Ok(Roster::with_solutions(self, solutions).parse(specs)?.into_iter().map(Contender::erase).collect())
+    }
+
+    fn players(&self, solutions: &Solutions) -> Vec<PlayerListing> {
+        Roster::with_solutions(self, solutions).players()
+    }
+
+    fn hinter(
+        &self,
+        solutions: &Solutions,
+    ) -> Arc<dyn Fn(&InformationSet<AnyGame>) -> Hint<AnyAction> + Send + Sync> {
+        let lease = solutions.lease(self);
+        Arc::new(move |known| {
+            let events = known
+                .events
+                .iter()
+                .map(|event| event.clone().map(|action| action.get::<G::Action>().clone()));
+            let turns =
+                known.turns.iter().map(|(view, legal)| (view.get::<G::View>().clone(), typed_actions(legal)));
+            match hint(
+                &lease,
+                &InformationSet { seat: known.seat, events: events.collect(), turns: turns.collect() },
+            ) {
+                Hint::Outcomes(outcomes) => Hint::Outcomes(erase_actions(outcomes)),
+                Hint::Mix(mix) => Hint::Mix(erase_actions(mix)),
+                Hint::Search(report, why) => Hint::Search(erase_actions(report), why),
+                Hint::None(why) => Hint::None(why),
+            }
+        })
+    }
+
+    fn simulate(
+        &self,
+        plan: &Simulation<'_, AnyGame>,
+        players: Contenders<'_>,
+        seed: u64,
+        srand: Option<u32>,
+    ) -> Result<Vec<Share>, SimulationError> {
+        let typed = plan.for_game(self.game.clone());
+        Ok(typed.shares_of(tally(&typed, (&plan.game, players), (seed, srand), &|| {
+            Shares::new(self.game.seats())
+        })?))
+    }
+
+    fn stats(
+        &self,
+        plan: &Simulation<'_, AnyGame>,
+        players: Contenders<'_>,
+        seed: u64,
+        srand: Option<u32>,
+    ) -> Result<Stats, SimulationError> {
+        let (typed, new) =
+            (plan.for_game(self.game.clone()), || Collector::new(&self.entry, self.game.seats()));
+        Ok(typed.stats_of(tally(&typed, (&plan.game, players), (seed, srand), &new)?))
+    }
+
+    fn compare(
+        &self,
+        plan: &Comparison<'_, AnyGame>,
+        players: Contenders<'_>,
+        seed: u64,
+    ) -> Result<Decision, ComparisonError> {
+        plan.for_game(self.game.clone()).run(seed, || seat(&plan.game, players))
+    }
+
+    fn termination(&self, max_states: usize) -> Termination<AnyAction> {
+        Termination::with_actions(&self.game, max_states, AnyAction::new)
+    }
+
+    fn solve(
+        &self,
+        players: Seats<'_>,
+        at: Option<&AnyState>,
+        solutions: &Solutions,
+    ) -> Result<Box<dyn AnySolution>, SolveError> {
+        // Another start can lead to positions that the cached solution lacks.
+        let cached = || match solutions.lease(self).solved() {
+            Ok(Solved::Open(solution, as_state)) => Policy::Pure(Arc::clone(solution).strategy(*as_state)),
+            _ => Policy::Optimal,
+        };
+        let solver = solutions.solver(self).expect(OPEN);
+        let solver = match at {
+            Some(at) => with_players(solver.at(at.get::<G::State>().clone()), players, &|| Policy::Optimal),
+            None => with_players(solver, players, &cached),
+        };
+        Ok(Box::new((self.clone(), solver?.solve()?)))
+    }
+
+    fn prove(&self, at: Option<&AnyState>, solutions: &Solutions) -> Result<Proof<AnyGame>, ProofError> {
+        let solver = solutions.solver(self).ok_or(ProofError::Needs(
+            "a game with no hidden information, and this one is not registered as solvable",
+        ))?;
+        let Proof { answer, line } =
+            at.into_iter().fold(solver, |solver, at| solver.at(at.get::<G::State>().clone())).search()?;
+        Ok(Proof { answer, line: line.into_iter().map(AnyAction::new).collect() })
+    }
+
+    fn solve_hidden(
+        &self,
+        players: Seats<'_>,
+        tolerance: f64,
+        solutions: &Solutions,
+    ) -> Result<HiddenSolution<AnyGame>, HiddenError> {
+        let solver = with_players(solutions.hidden_solver(&self.game), players, &|| Policy::Optimal)?;
+        Ok(solver.tolerance(tolerance).best_effort()?.map(AnyView::new, AnyAction::new))
+    }
+}
+
+/// Fresh players, for the game's own type.
+fn seat<G: Playable>(game: &AnyGame, players: Contenders<'_>) -> Vec<BoxedPlayer<G>> {
+    let make = |player: &Contender<AnyGame>| match player.typed::<G>() {
+        Some(kind) => (kind.make)(),
+        None => Ok(Box::new(TypedPlayer::new(game.clone(), player.player()?)) as _),
+    };
+    players.iter().map(|player| make(player).expect("each contender can be made into a player")).collect()
+}
+
+fn tally<G: Playable, T: Tally<G> + Send>(
+    simulation: &Simulation<'_, G>,
+    (game, players): (&AnyGame, Contenders<'_>),
+    (seed, srand): (u64, Option<u32>),
+    new: &(dyn Fn() -> T + Sync),
+) -> Result<Vec<T>, SimulationError> {
+    let is_random = |player: &Contender<AnyGame>| matches!(player.policy::<G>(), Some(Policy::Random));
+    match srand {
+        Some(srand) => {
+            Ok(vec![simulation.tally_with_dice(Glibc::new(srand), seed, &mut seat(game, players), new())?])
+        }
+        // The same games, but with the players' calls inlined and their actions taken on trust.
+        None if players.iter().all(is_random) => {
+            simulation.tally::<false, _, _>(seed, &|| vec![Random; players.len()], new)
+        }
+        None => simulation.tally::<true, _, _>(seed, &|| seat(game, players), new),
+    }
+}
+
+/// Gives each seat that has a player its policy, which for `optimal` is what that function gives.
+fn with_players<G: Playable, M>(
+    mut solver: SolverBuilder<G, M>,
+    players: Seats<'_>,
+    optimal: &dyn Fn() -> Policy<G>,
+) -> Result<SolverBuilder<G, M>, Limit> {
+    for (seat, player) in players.iter().enumerate() {
+        let policy =
+            player.as_ref().map_or(Some(&Policy::Best), Contender::policy).ok_or(Limit::Strategy(seat))?;
+        solver =
+            solver.policy(seat, if matches!(policy, Policy::Optimal) { optimal() } else { policy.clone() });
+    }
+    Ok(solver)
+}
+
+pub(super) fn chart<G: Game>(setup: &Setup<G>, format: ChartFormat) -> Option<&Chart<G>> {
+    match format {
+        ChartFormat::Csv => setup.entry.solver.csv.as_ref(),
+        ChartFormat::Svg => setup.entry.solver.svg.as_ref(),
+    }
+}
+
+impl<G: Playable> AnySolution for (Setup<G>, Solution<G>) {
+    fn answer(&self) -> &Answer {
+        &self.1
+    }
+
+    fn outcomes(&self, state: &AnyState) -> Option<Vec<(AnyAction, Outcome)>> {
+        self.1.outcomes(state.get()).map(erase_actions)
+    }
+
+    fn best_action(&self, state: &AnyState) -> Option<AnyAction> {
+        self.1.best_action(state.get()).map(AnyAction::new)
+    }
+
+    fn chart(&self, format: ChartFormat) -> Option<Result<String, SpecError>> {
+        let (setup, solution) = self;
+        Some(chart(setup, format)?(&setup.game, &|state| solution.actions(state)))
+    }
+}

@@ -1,0 +1,30 @@
+//! A case, as far as it was played.
+
+use super::channels;
+use crate::erased::{AnyAction, AnyGame, AnyState};
+use crate::history::History;
+use crate::{Game, Record, Status, panics};
+
+pub(super) struct Trial {
+    pub(super) game: AnyGame,
+    pub(super) history: History<AnyAction>,
+    /// The last position that the rules produced, lawful or not.
+    pub(super) state: Option<AnyState>,
+    /// Whether that position comes after all of `history`. It does not if the last rule panicked.
+    pub(super) is_up_to_date: bool,
+}
+
+impl Trial {
+    /// The game so far, as a record that opens: without a last step whose rule panicked.
+    pub(super) fn record(&self) -> Option<Record> {
+        let (game, state) = (&self.game, self.state.as_ref()?);
+        let outcome = match panics::catch(|| game.status(state)) {
+            Ok(Status::Over(outcome)) if outcome.suits(game.seats()) => Some(outcome),
+            _ => None,
+        };
+        let (meta, names) = (game.meta(), channels::seat_names(game));
+        let mut record = Record::of_history(meta, game.settings(), &self.history, names, outcome).ok()?;
+        record.body.steps.truncate(self.history.len().saturating_sub(usize::from(!self.is_up_to_date)));
+        Some(record)
+    }
+}

@@ -1,0 +1,53 @@
+//! Why a game cannot go on.
+
+use crate::{PlayerError, Seat};
+
+/// Why a game could not go on. Seats count from 0 in the fields, and from 1 in the messages.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The players and the seats differ in number.
+    #[error("the game has {seats} seats, but there are {players} players")]
+    #[non_exhaustive]
+    Seats {
+        /// The number of seats.
+        seats: usize,
+        /// The number of players.
+        players: usize,
+    },
+    /// An action was refused, and nothing changed.
+    #[error("seat {} chose {action}, which is not legal here", .seat + 1)]
+    #[non_exhaustive]
+    Illegal {
+        /// Who chose it.
+        seat: Seat,
+        /// The action, as `Debug` shows it.
+        action: String,
+    },
+    /// A player gave no action.
+    #[error("seat {} could not move: {error}", .seat + 1)]
+    #[non_exhaustive]
+    Player {
+        /// Who failed.
+        seat: Seat,
+        /// Why.
+        error: PlayerError,
+    },
+    /// An action came after the end.
+    #[error("the game is already over")]
+    Over,
+    /// The game was still running after this many actions. That is never scored as a draw.
+    #[error("the game is still running after {0} actions")]
+    StepLimit(usize),
+    /// The rules broke the contract of [`Game`]; the law kit will show how.
+    #[error("the rules are broken: {0}")]
+    Rules(&'static str),
+}
+
+pub(crate) const NO_SUCH_SEAT: PlayError = PlayError::Rules("the mover is not one of the seats");
+pub(crate) const NO_ACTION: PlayError = PlayError::Rules("a running game has no legal action");
+
+#[cold]
+pub(crate) fn illegal(seat: Seat, action: impl std::fmt::Debug) -> PlayError {
+    PlayError::Illegal { seat, action: format!("{action:?}") }
+}
