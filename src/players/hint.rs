@@ -69,20 +69,18 @@ fn describe_search(report: &[(impl Display, ActionStats)]) -> String {
     let mut tried: Vec<_> =
         report.iter().filter_map(|(action, stats)| Some((action.to_string(), stats, stats.mean?))).collect();
     tried.sort_by(|a, b| b.2.total_cmp(&a.2));
-    let width = tried.iter().map(|(action, ..)| text::width(action)).fold(6, usize::max);
-    let mut text = format!(
-        "The game cannot be solved, so search estimates your share, or your score if you play for that.\n  {:width$}  visits  your mean",
-        "action"
-    );
-    for (action, stats, mean) in tried {
+    let row = |(action, stats, mean): (String, &ActionStats, f64)| {
         let note = match stats.visits {
-            _ if stats.is_proven => " (proven)",
-            0 => " (it ended the game so in every sample)",
+            _ if stats.is_proven => "(proven)",
+            0 => "(it ended the game so in every sample)",
             _ => "",
         };
-        let action = text::pad(&action, width);
-        text += &format!("\n  {action}  {:6}  {mean:9.3}{note}", stats.visits);
-    }
+        vec![action, stats.visits.to_string(), format!("{mean:.3}"), note.into()]
+    };
+    let mut text = format!(
+        "The game cannot be solved, so search estimates your share, or your score if you play for that.\n{}",
+        text::table_under("action,visits,your mean,", tried.into_iter().map(row)).trim_end()
+    );
     let untried = report.iter().filter(|(_, stats)| stats.mean.is_none()).map(|(action, _)| action);
     if untried.clone().next().is_some() {
         text += &format!("\nNot tried: {}", text::joined(untried, ", "));

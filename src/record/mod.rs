@@ -14,7 +14,7 @@ use crate::entry::Metadata;
 use crate::history::History;
 use crate::options::{Settings, Values};
 use crate::teams::Teams;
-use crate::{Dice, Fault, Game, Lines, Outcome, Playable, Seat, Setup, Table, text};
+use crate::{Dice, Fault, Game, Outcome, Playable, Seat, Setup, Table, text};
 
 pub use replay::ReplayError;
 
@@ -201,15 +201,7 @@ impl Record {
     ///
     /// If it cannot be read, is larger than 256 MiB, or as [`from_json`](Self::from_json).
     pub fn read(reader: impl BufRead) -> Result<Self, RecordError> {
-        let mut lines = Lines::new(reader, MAX_RECORD_BYTES);
-        let mut json = String::new();
-        while let Some(line) = lines.read()? {
-            json.extend([&line, "\n"]);
-            if json.len() > MAX_RECORD_BYTES {
-                return Err(RecordError::Damaged("it is larger than 256 MiB".into()));
-            }
-        }
-        Self::from_json(&json)
+        Self::from_json(&text::lines::read_whole(reader, MAX_RECORD_BYTES as u64)?)
     }
 
     /// Reads a record. Only [`replay`](Self::replay) checks it against the rules.

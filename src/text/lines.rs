@@ -1,15 +1,35 @@
 //! The one place where files and typed answers become text.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Cursor, Read, Seek, SeekFrom};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Encoding {
-    Utf8,
-    Utf16 { big_endian: bool },
+/// The most bytes of UTF-16, which is decoded all at once.
+const MAX_UTF16_BYTES: u64 = 1 << 30;
+
+/// The text of a file that a person has saved: in UTF-8, in UTF-16 with a byte-order mark, or in a national encoding.
+#[cfg(feature = "files")]
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into()
 }
 
-/// Reads lines of bounded length, however they were saved: with LF or CRLF, in UTF-8 with or
-/// without a byte-order mark, or in UTF-16 with one. A line that is not UTF-8 is read as Windows-1252.
+#[cfg(not(feature = "files"))]
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into()
+}
+
+/// The [decoded](decode) text of a whole file, which may have at most `max_bytes`.
+pub(crate) fn read_whole(reader: impl Read, max_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if reader.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
+        return Err(io::Error::other(format!("it is larger than {} MiB", max_bytes >> 20)));
+    }
+    Ok(decode(&bytes))
+}
+
+/// Reads lines of bounded length, with LF or CRLF. With the feature `files` they can be in any usual encoding, and otherwise in UTF-8.
 ///
 /// ```
 /// let mut lines = tabletop::Lines::new(&b"\xef\xbb\xbfone\r\ntwo"[..], 80);
@@ -21,19 +41,18 @@ enum Encoding {
 #[derive(Debug)]
 pub struct Lines<R> {
     reader: R,
+    /// A file in UTF-16 can be split into lines only once it has been decoded. It is then read from here.
+    pub(crate) decoded: Option<Cursor<String>>,
     longest: usize,
-    encoding: Option<Encoding>,
     number: usize,
-    /// The line read last.
-    bytes: Vec<u8>,
-    /// How many bytes come before that line.
-    offset: u64,
+    /// Where the next line starts, in bytes.
+    pub(crate) offset: u64,
 }
 
 impl<R: BufRead> Lines<R> {
     /// Reads from `reader`, and refuses a line of more than `longest` bytes.
     pub fn new(reader: R, longest: usize) -> Self {
-        Self { reader, longest, encoding: None, number: 0, bytes: Vec::new(), offset: 0 }
+        Self { reader, decoded: None, longest, number: 0, offset: 0 }
     }
 
     /// The number of the line read last, from 1.
@@ -47,83 +66,34 @@ impl<R: BufRead> Lines<R> {
     ///
     /// If reading fails, or the line is too long.
     pub fn read(&mut self) -> io::Result<Option<String>> {
-        self.offset += self.bytes.len() as u64;
-        self.bytes.clear();
-        while !self.is_whole() {
-            let available = match self.reader.fill_buf() {
-                Ok([]) if self.bytes.is_empty() => return Ok(None),
-                Ok([]) => break,
-                Ok(available) => available,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error),
-            };
-            let encoding = *self.encoding.get_or_insert(match available {
-                [0xff, 0xfe, ..] => Encoding::Utf16 { big_endian: false },
-                [0xfe, 0xff, ..] => Encoding::Utf16 { big_endian: true },
-                _ => Encoding::Utf8,
-            });
-            let mut chunk = if encoding == Encoding::Utf8 { available } else { &available[..1] };
-            let used = chunk.read_until(b'\n', &mut self.bytes)?;
-            self.reader.consume(used);
-            if self.bytes.len() > self.longest.saturating_add(2) {
-                let message = format!("line {} is longer than {} bytes", self.number + 1, self.longest);
-                return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-            }
-        }
-        self.number += 1;
-        Ok(Some(self.decode()))
+        Ok(self.read_bytes()?.map(|line| decode(&line).trim_end_matches(['\r', '\n']).into()))
     }
 
-    fn is_whole(&self) -> bool {
-        match self.encoding {
-            Some(Encoding::Utf16 { big_endian }) => {
-                let ending = if big_endian { b"\0\n" } else { b"\n\0" };
-                self.bytes.len().is_multiple_of(2) && self.bytes.ends_with(ending)
-            }
-            _ => self.bytes.ends_with(b"\n"),
+    /// The next line with its ending, for a format that is UTF-8 by definition.
+    pub(crate) fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
+        if self.number == 0 && matches!(self.reader.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            self.decoded = Some(Cursor::new(read_whole(&mut self.reader, MAX_UTF16_BYTES)?));
         }
-    }
-
-    fn decode(&self) -> String {
-        let tidy = |line: &str| line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned();
-        match (self.encoding, str::from_utf8(&self.bytes)) {
-            (Some(Encoding::Utf16 { big_endian }), _) => {
-                let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-                let units: Vec<_> = self.bytes.as_chunks().0.iter().copied().map(unit).collect();
-                tidy(&String::from_utf16_lossy(&units))
-            }
-            (_, Ok(line)) => tidy(line),
-            (_, Err(_)) => tidy(&self.bytes.iter().copied().map(from_windows_1252).collect::<String>()),
+        let source = self.decoded.as_mut().map_or(&mut self.reader as &mut dyn BufRead, |decoded| decoded);
+        let (mut line, room) = (Vec::new(), self.longest.saturating_add(2));
+        self.offset += source.take((room as u64).saturating_add(1)).read_until(b'\n', &mut line)? as u64;
+        self.number += usize::from(!line.is_empty());
+        if line.len() > room {
+            let message = format!("line {} is longer than {} bytes", self.number, self.longest);
+            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
         }
+        Ok(Some(line).filter(|line| !line.is_empty()))
     }
 }
 
-/// Windows-1252 is Latin-1, but for the 32 bytes from 0x80.
-fn from_windows_1252(byte: u8) -> char {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    byte.checked_sub(0x80).and_then(|index| FROM_0X80.chars().nth(index.into())).unwrap_or(byte.into())
-}
-
-/// Positions in the file, for appending to it or for reading it as it grows.
-impl<R: BufRead + io::Seek> Lines<R> {
-    /// Where the next line starts, in bytes.
-    pub(crate) fn offset(&self) -> u64 {
-        self.offset + self.bytes.len() as u64
-    }
-
-    /// Whether the line read last had its ending.
-    pub(crate) fn was_terminated(&self) -> bool {
-        self.is_whole()
-    }
-
-    pub(crate) fn is_utf8(&self) -> bool {
-        matches!(self.encoding, None | Some(Encoding::Utf8))
-    }
-
+impl<R: BufRead + Seek> Lines<R> {
     /// Continues at `offset`, after line `number`.
     pub(crate) fn skip_to(&mut self, offset: u64, number: usize) -> io::Result<()> {
         (self.offset, self.number) = (offset, number);
-        self.bytes.clear();
-        self.reader.seek(io::SeekFrom::Start(offset)).map(drop)
+        self.decoded
+            .as_mut()
+            .map_or(&mut self.reader as &mut dyn Seek, |decoded| decoded)
+            .seek(SeekFrom::Start(offset))
+            .map(drop)
     }
 }

@@ -2,8 +2,11 @@
 
 pub(crate) mod lines;
 pub(crate) mod score;
+mod svg;
 
 use std::fmt::Display;
+
+pub use svg::Svg;
 
 /// Why some text is not a count.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -99,13 +102,40 @@ pub(crate) fn cut(text: &str, columns: usize) -> String {
     shown
 }
 
-/// Rows of [`plain`] cells, in columns that are aligned on the left.
+/// Rows of [`plain`] cells under their headings. A column of numbers is aligned on the right, and an empty one is left out.
+///
+/// The last cell of a short row may run on over the columns that the row lacks.
 pub(crate) fn table(rows: &[Vec<String>]) -> String {
-    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max();
-    let widths: Vec<_> = (0..).map_while(widest).collect();
-    let line =
-        |row: &Vec<String>| joined(row.iter().zip(&widths).map(|(cell, &width)| pad(cell, width)), "  ");
-    rows.iter().map(|row| line(row).trim_end().to_owned() + "\n").collect()
+    let (mut lines, columns) =
+        (vec![String::new(); rows.len()], rows.iter().map(Vec::len).fold(0, usize::max));
+    for column in 0..columns {
+        let cells = || {
+            rows.iter().filter(|row| row.len() == columns || row.len() > column + 1).map(|row| &row[column])
+        };
+        let widest = cells().map(|cell| width(cell)).fold(0, usize::max);
+        let is_numbers =
+            cells().skip(1).all(|cell| cell.is_empty() || cell.trim_end_matches('%').parse::<f64>().is_ok());
+        for (line, cell) in
+            lines.iter_mut().zip(rows).filter_map(|(line, row)| Some((line, row.get(column)?)))
+        {
+            let gap = " ".repeat(widest.saturating_sub(width(cell)));
+            *line += &if is_numbers { gap + cell } else { cell.clone() + &gap };
+            *line += if widest > 0 { "  " } else { "" };
+        }
+    }
+    lines.iter().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+/// As [`table`], under headings that are separated by commas. A heading with nothing under it is left out.
+pub(crate) fn table_under(headings: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let (mut rows, count) = (Vec::from_iter(rows), headings.split(',').count());
+    let is_used = |column: usize| rows.iter().any(|row| row.len() == count && !row[column].is_empty());
+    let headings = headings
+        .split(',')
+        .enumerate()
+        .map(|(column, heading)| if is_used(column) { heading } else { "" }.into());
+    rows.insert(0, headings.collect());
+    table(&rows)
 }
 
 /// Makes text safe inside XML, SVG or HTML.
@@ -114,18 +144,22 @@ pub fn markup(text: &str) -> String {
     escapes.iter().fold(plain(text), |text, (raw, escaped)| text.replace(*raw, escaped))
 }
 
-/// Makes text safe as a cell of a CSV file.
-///
-/// A spreadsheet may split at a semicolon whatever the quotes say, so each part that starts like a formula gets a `'`.
-pub(crate) fn csv_cell(text: &str) -> String {
+/// Rows as a CSV file, in which no cell can become a formula.
+#[cfg(feature = "files")]
+pub fn csv(rows: impl IntoIterator<Item: IntoIterator<Item: Display>>) -> String {
+    // A spreadsheet may split at a semicolon whatever the quotes say, so each part that starts like a formula gets a `'`.
     let guard = |part: &str| {
-        let is_formula = part
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-            .starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_number = part.strip_prefix('-').is_some_and(|rest| rest.parse().is_ok_and(f64::is_finite));
+        format!("{}{part}", if start.starts_with(['=', '+', '-', '@']) && !is_number { "'" } else { "" })
     };
-    let text = joined(text.split(';').map(guard), ";");
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    // The writer quotes a cell that holds the character for comments, which is the way to have it quote semicolons.
+    let mut writer = csv::WriterBuilder::new().flexible(true).comment(Some(b';')).from_writer(Vec::new());
+    for row in rows {
+        let cells = row.into_iter().map(|cell| joined(cell.to_string().split(';').map(guard), ";"));
+        writer.write_record(cells).expect("memory can be written to");
+    }
+    writer.into_inner().ok().and_then(|bytes| String::from_utf8(bytes).ok()).expect("the cells are text")
 }
 
 pub(crate) fn shorten(text: &str, max_chars: usize) -> String {

@@ -129,18 +129,20 @@ impl Sweep {
     }
 
     /// The table as CSV, with two more columns for each interval. No name in it can become a formula.
+    #[cfg(feature = "files")]
     pub fn to_csv(&self) -> String {
-        let label =
-            |value: &String| if value.parse::<f64>().is_ok() { value.clone() } else { text::csv_cell(value) };
-        let mut lines: Vec<_> =
-            [text::csv_cell(&self.option)].into_iter().chain(self.values.iter().map(label)).collect();
+        let mut rows: Vec<_> =
+            [&self.option].into_iter().chain(&self.values).map(|value| vec![value.clone()]).collect();
         for Column { quantity, series, figures } in &self.columns {
             let mut add = |suffix: &str, number: fn(Estimate) -> Option<f64>| {
-                lines[0] +=
-                    &format!(",{}", text::csv_cell(format!("{series} {quantity}{suffix}").trim_start()));
-                for (line, figure) in lines[1..].iter_mut().zip(figures) {
-                    let cell = figure.and_then(number).map(|number| text::score::rounded(number, 9));
-                    *line += &format!(",{}", cell.unwrap_or_default());
+                rows[0].push(format!("{series} {quantity}{suffix}").trim_start().into());
+                for (row, figure) in rows[1..].iter_mut().zip(figures) {
+                    row.push(
+                        figure
+                            .and_then(number)
+                            .map(|number| text::score::rounded(number, 9))
+                            .unwrap_or_default(),
+                    );
                 }
             };
             add("", |figure| Some(figure.value));
@@ -149,7 +151,7 @@ impl Sweep {
                 add(" ci95_high", |figure| Some(figure.interval?[1]));
             }
         }
-        lines.join("\n") + "\n"
+        text::csv(rows)
     }
 
     /// A line chart of each quantity, as an SVG document. Ties that never happened get none.

@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use distrs::StudentsT;
+
 use super::interval::reach;
 
 /// Scores are summed in whole units of this size, so the order of the games cannot change a digit.
@@ -54,7 +56,7 @@ impl Scores {
     /// Games that all had one score say nothing of how large a rare one could be, and so give no interval.
     pub(crate) fn interval(&self) -> Option<[f64; 2]> {
         let (games, mean, variance) = (self.games as f64, self.mean()?, self.variance()?);
-        let student = t_quantile(games - 1.0) * (variance / games).sqrt();
+        let student = StudentsT::ppf(0.975, games - 1.0) * (variance / games).sqrt();
         let [below, above] = self.range.map(|end| match (end as f64 / UNIT - mean).abs() {
             room if room > OUTLIER * variance.sqrt() => student.max(reach(games, variance, room)),
             _ => student,
@@ -86,13 +88,6 @@ impl Scores {
 fn round(number: f64) -> i64 {
     let whole = number as i64;
     if whole as f64 == number { whole } else { number.round() as i64 }
-}
-
-/// The 97.5% point of Student's t distribution, to within 2%.
-///
-/// It is a series in one over the degrees of freedom, whose last term is fitted to one degree.
-fn t_quantile(degrees: f64) -> f64 {
-    [2.996, 2.556, 2.822, 2.372, 1.959_964].iter().fold(0.0, |sum, term| sum / degrees + term)
 }
 
 impl AddAssign for Scores {

@@ -133,7 +133,7 @@ impl<G: Game> Guest<G> {
         speak: impl FnOnce(&mut Visit<'_, G>) -> Result<(), GuestError>,
     ) -> Result<(), GuestError> {
         let mut lines = Lines::new(input, MAX_LINE_BYTES);
-        speak(&mut Visit::new(&mut self.0, &mut || lines.read(), &mut output))
+        speak(&mut Visit::new(&mut self.0, &mut || lines.read_bytes(), &mut output))
     }
 }
 

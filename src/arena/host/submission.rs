@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::shell;
 use crate::erased::AnyGame;
 use crate::players::{Contender, MAX_NAME_CHARS};
-use crate::{Lines, text};
+use crate::text;
 
 /// The longest script whose line ends are mended. Linux allows one argument 128 KiB.
 const MAX_SCRIPT_BYTES: u64 = 24 << 10;
@@ -87,10 +87,7 @@ fn command(run: &Path) -> io::Result<String> {
     if start.contains(&0) && !is_utf16 && !start.starts_with(b"#!") {
         return allow_execution(run).map(|()| "exec ./run".into());
     }
-    let (mut lines, mut script) = (Lines::new(&start[..], usize::MAX >> 1), String::new());
-    while let Some(line) = lines.read()? {
-        script += &(line + "\n");
-    }
+    let script = text::lines::decode(&start).replace("\r\n", "\n");
     let named = script.lines().next().and_then(|first| first.strip_prefix("#!"));
     let interpreter: Vec<_> = named.unwrap_or("sh").split_whitespace().collect();
     let is_shell = interpreter.iter().any(|word| word.ends_with("sh"));

@@ -119,13 +119,15 @@ impl Transport {
                 let line = text::trim(&String::from_utf8_lossy(&self.received[..end])).to_owned();
                 let blanks =
                     self.received[end..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+                let is_utf8 = str::from_utf8(&self.received[..end]).is_ok();
                 self.received.drain(..end + blanks);
                 self.searched = 0;
                 if line.is_empty() {
                     continue;
                 }
                 self.log.iter().for_each(|log| log.message("player:", &line));
-                return Ok(line);
+                let unreadable = || PlayerError::new(Fault::Unreadable, "it sent a line that is not UTF-8");
+                return is_utf8.then_some(line).ok_or_else(unreadable);
             }
             self.searched = self.received.len();
             let filled = match has_read && timer.is_up() {

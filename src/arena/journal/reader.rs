@@ -64,19 +64,25 @@ impl Reader {
     }
 
     fn line(&mut self) -> Result<Option<String>, JournalError> {
-        loop {
-            match self.lines.read().map_err(JournalError::io(&self.path))? {
-                Some(line) if text::trim(&line).is_empty() => {}
-                line => {
-                    self.is_unterminated = !self.lines.was_terminated();
-                    return Ok(line);
+        while let Some(bytes) = self.lines.read_bytes().map_err(JournalError::io(&self.path))? {
+            self.is_unterminated = !bytes.ends_with(b"\n");
+            let line = match String::from_utf8(bytes) {
+                Ok(line) => line,
+                // A line that is still being written can end within a character.
+                Err(error) if self.is_unterminated => String::from_utf8_lossy(error.as_bytes()).into(),
+                Err(_) => {
+                    return Err(self.damaged("it is not UTF-8; if an editor has saved it, save it as UTF-8"));
                 }
+            };
+            if !text::trim(&line).is_empty() {
+                return Ok(Some(text::trim(&line).into()));
             }
         }
+        Ok(None)
     }
 
     fn accept(&mut self) {
-        self.valid_end = (self.lines.offset(), self.lines.number());
+        self.valid_end = (self.lines.offset, self.lines.number());
     }
 
     pub(crate) fn damaged(&self, problem: impl ToString) -> JournalError {
@@ -121,11 +127,11 @@ pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
         return Ok(false);
     }
     let mut lines = Lines::new(BufReader::new(File::open(path)?), MAX_RECORD_BYTES);
-    while let Some(line) = lines.read()? {
+    while let Some(line) = lines.read_bytes()? {
+        let line = String::from_utf8_lossy(&line);
         if !text::trim(&line).is_empty() {
-            return Ok(
-                serde_json::from_str::<FormatHeader>(&line).is_ok_and(|header| header.format == FORMAT)
-            );
+            return Ok(serde_json::from_str::<FormatHeader>(text::trim(&line))
+                .is_ok_and(|header| header.format == FORMAT));
         }
     }
     Ok(true)

@@ -51,7 +51,7 @@ impl Writer {
         reader: &Reader,
         settings: &Settings,
     ) -> Result<(), JournalError> {
-        if !reader.lines.is_utf8() {
+        if reader.lines.decoded.is_some() {
             return Err(reader.damaged("the journal has been saved as UTF-16; save it as UTF-8 to resume it"));
         }
         let (mut file, end) = (self.file.as_file(), reader.valid_end.0);

@@ -60,7 +60,7 @@ pub enum GuestError {
 #[doc(alias("ClientSession", "session"))]
 pub struct Visit<'a, G: Game> {
     pub(crate) client: &'a mut Client,
-    read_line: &'a mut dyn FnMut() -> io::Result<Option<String>>,
+    read_line: &'a mut dyn FnMut() -> io::Result<Option<Vec<u8>>>,
     output: &'a mut dyn Write,
     game: PhantomData<G>,
 }
@@ -68,7 +68,7 @@ pub struct Visit<'a, G: Game> {
 impl<'a, G: Game> Visit<'a, G> {
     pub(crate) fn new(
         client: &'a mut Client,
-        read_line: &'a mut dyn FnMut() -> io::Result<Option<String>>,
+        read_line: &'a mut dyn FnMut() -> io::Result<Option<Vec<u8>>>,
         output: &'a mut dyn Write,
     ) -> Self {
         Self { client, read_line, output, game: PhantomData }
@@ -97,8 +97,9 @@ impl<'a, G: Game> Visit<'a, G> {
                 _ => return Ok(None),
             };
             self.client.lines_read += 1;
-            if !text::trim(&line).is_empty() {
-                return Ok(Some(line));
+            let line = text::trim(str::from_utf8(&line).map_err(|_| self.bad_request("it is not UTF-8"))?);
+            if !line.is_empty() {
+                return Ok(Some(line.into()));
             }
         }
     }

@@ -14,100 +14,83 @@ impl Standings {
             [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
         let has_scores = self.players.iter().any(|row| row.score.is_some());
         let has_problems = self.players.iter().any(|row| row.problem.is_some());
-        let mut csv = format!(
-            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{},rating_ci95_low,rating_ci95_high{}\n",
+        let headings = format!(
+            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{},rating_ci95_low,rating_ci95_high{}",
             text::joined(KINDS, ","),
             if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" },
             if has_problems { ",problem" } else { "" }
         );
-        for row in &self.players {
-            let Row { rank, games, share, ci95: [low, high], rating, fouls, .. } = row;
-            let counts = KINDS.map(|kind| row.fouls_by_kind.get(&kind).copied().unwrap_or(0));
-            let kinds = text::joined(counts.into_iter().chain([fouls - counts.iter().sum::<u64>()]), ",");
+        let row = |row: &Row| {
+            let figure =
+                |figure: Option<f64>| figure.map(|figure| format!("{figure:.6}")).unwrap_or_default();
             // A player without games would otherwise be graded as an average one.
-            let [rating, rating_low, rating_high] = [*rating, row.rating_ci95[0], row.rating_ci95[1]]
-                .map(|rating| if *games > 0 { format!("{rating:.1}") } else { String::new() });
-            csv += &format!(
-                "{rank},{},{games},{share:.6},{low:.6},{high:.6},{rating},{fouls},{kinds}",
-                text::csv_cell(&row.name)
+            let rating = |rating: f64| if row.games > 0 { format!("{rating:.1}") } else { String::new() };
+            let counts = KINDS.map(|kind| row.fouls_by_kind.get(&kind).copied().unwrap_or(0));
+            let fouls = [&[row.fouls], &counts[..], &[row.fouls - counts.iter().sum::<u64>()]].concat();
+            let scores = [row.score, row.score_ci95.map(|ends| ends[0]), row.score_ci95.map(|ends| ends[1])];
+            let mut cells = vec![row.rank.to_string(), row.name.clone(), row.games.to_string()];
+            cells.extend([row.share, row.ci95[0], row.ci95[1]].map(Some).map(figure));
+            cells.extend([rating(row.rating)].into_iter().chain(fouls.iter().map(u64::to_string)));
+            cells.extend(
+                scores.into_iter().filter(|_| has_scores).map(figure).chain(row.rating_ci95.map(rating)),
             );
-            if has_scores {
-                for score in
-                    [row.score, row.score_ci95.map(|ends| ends[0]), row.score_ci95.map(|ends| ends[1])]
-                {
-                    csv += &score.map_or(",".into(), |score| format!(",{score:.6}"));
-                }
-            }
-            csv += &format!(",{rating_low},{rating_high}");
-            if has_problems {
-                csv += &format!(",{}", text::csv_cell(row.problem.as_deref().unwrap_or_default()));
-            }
-            csv += "\n";
+            cells.extend(has_problems.then(|| row.problem.clone().unwrap_or_default()));
+            cells
+        };
+        text::csv(
+            [headings.split(',').map(String::from).collect()].into_iter().chain(self.players.iter().map(row)),
+        )
+    }
+
+    fn cells(&self, row: &Row) -> Vec<String> {
+        let mut cells = vec![row.rank.to_string(), row.name.clone(), row.games.to_string()];
+        if let Some(problem) = &row.problem {
+            return [cells, vec![format!("left out: {}", text::shorten(problem, 200))]].concat();
         }
-        csv
+        let fouls =
+            text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
+        let margin =
+            if self.exact { String::new() } else { format!(" ±{:.0}", row.rating_ci95[1] - row.rating) };
+        cells.extend(score::cells(row.score, row.score_ci95.filter(|_| !self.exact), 4));
+        cells.extend(score::cells(Some(row.share), Some(row.ci95).filter(|_| !self.exact), 3));
+        cells.extend([
+            format!("{:4.0}{margin}", row.rating),
+            if fouls.is_empty() { "0".into() } else { fouls },
+        ]);
+        cells
     }
 }
 
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.players.iter().map(|row| text::width(&row.name)).fold(6, usize::max);
+        let Self { game, games, scheduled, players, .. } = self;
         writeln!(
             f,
-            "{}: {} of {} games{}\n",
-            self.game,
-            self.games,
-            self.scheduled,
+            "{game}: {games} of {scheduled} games{}\n",
             opening::describe(self.opening.unwrap_or(0))
         )?;
-        let unless_exact = |interval: String| if self.exact { String::new() } else { interval };
-        let scores: Vec<_> =
-            self.players.iter().map(|row| (row.score, row.score_ci95.filter(|_| !self.exact))).collect();
-        let (scores, gap) = (score::columns(&scores), unless_exact("  95% interval       ".into()));
-        writeln!(f, "  #  {:width$}    games  {}share{gap} rating  fouls", "player", scores[0])?;
-        for (row, score) in self.players.iter().zip(&scores[1..]) {
-            let Row { rank, games, share, ci95: [low, high], rating, .. } = row;
-            let (name, interval) =
-                (text::pad(&row.name, width), unless_exact(format!("  {low:.3} to {high:.3}")));
-            if let Some(problem) = &row.problem {
-                writeln!(f, "{rank:3}  {name} {games:8}  left out: {}", text::shorten(problem, 200))?;
-                continue;
-            }
-            let margin = unless_exact(format!(" ±{:<4.0}", row.rating_ci95[1] - rating));
-            let fouls =
-                text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
-            let fouls = if fouls.is_empty() { "0" } else { &fouls };
-            writeln!(
-                f,
-                "{rank:3}  {name} {games:8}  {score}{share:.3}{interval} {rating:6.0}{margin}  {fouls}"
-            )?;
-        }
-        if self.exact {
-            f.write_str(EXACT)?;
-        }
+        let headings = "#,player,games,score,95% interval,share,95% interval,rating,fouls";
+        f.write_str(&text::table_under(headings, players.iter().map(|row| self.cells(row))))?;
+        f.write_str(if self.exact { EXACT } else { "" })?;
 
-        let entered = self.players.partition_point(|row| row.problem.is_none());
+        let entered = players.partition_point(|row| row.problem.is_none());
+        let percent = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
+            0 => String::new(),
+            games => format!("{:.0}", (100 * wins + 50 * ties) as f64 / games as f64),
+        };
+        let row = |(rank, row): (usize, &Row)| {
+            [rank.to_string(), row.name.clone()]
+                .into_iter()
+                .chain(row.head_to_head.iter().take(entered).map(percent))
+                .collect()
+        };
         writeln!(
             f,
             "\nHead to head: how often, in percent, the row finished ahead of the column. A tie counts half."
         )?;
-        writeln!(
-            f,
-            "     {:width$}{}",
-            "",
-            (1..=entered).map(|rank| format!("{rank:4}")).collect::<String>()
-        )?;
-        for (rank, row) in (1..).zip(&self.players[..entered]) {
-            let percent = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
-                0 => "   .".to_owned(),
-                games => format!("{:4.0}", (100 * wins + 50 * ties) as f64 / games as f64),
-            };
-            writeln!(
-                f,
-                "{rank:3}  {}{}",
-                text::pad(&row.name, width),
-                row.head_to_head.iter().take(entered).map(percent).collect::<String>()
-            )?;
-        }
-        Ok(())
+        f.write_str(&text::table_under(
+            &format!(",,{}", text::joined(1..=entered, ",")),
+            (1..).zip(&players[..entered]).map(row),
+        ))
     }
 }

@@ -1,6 +1,6 @@
 //! Both sides of the course's network protocol.
 
-use super::element::{Element, group, is_declaration, tag};
+use super::element::{Element, group, is_declaration, parse, tag};
 use super::encoding::{self, Color, read_color, write_color};
 use crate::arena::{Dialect, GuestError, Visit};
 use crate::games::tsuro::{Action, Board, Tiles, Tsuro, View};
@@ -22,7 +22,7 @@ impl Dialect<Tsuro> for CourseXml {
     }
 
     fn read_name(&self, reply: &str) -> Result<String, String> {
-        Ok(Element::parse(reply)?.named("player-name")?.text().into())
+        parse(reply, |reply| reply.text("player-name"))
     }
 
     fn begin(&self, game: &Tsuro, seat: Seat) -> String {
@@ -40,12 +40,11 @@ impl Dialect<Tsuro> for CourseXml {
     }
 
     fn read_action(&self, reply: &str) -> Result<Action, String> {
-        let reply = Element::parse(reply)?;
-        match reply.name.as_str() {
-            "pawn-loc" => encoding::read_point(&reply).map(Action::Start),
-            "tile" => encoding::read_tile(&reply).map(Action::Lay),
+        parse(reply, |reply| match reply.name() {
+            "pawn-loc" => encoding::read_point(reply).map(Action::Start),
+            "tile" => encoding::read_tile(reply).map(Action::Lay),
             _ => Err(reply.unexpected("<pawn-loc> or <tile>")),
-        }
+        })
     }
 
     /// Real players stop with an error at an `end-game` that no `place-pawn` came before.
@@ -59,7 +58,7 @@ impl Dialect<Tsuro> for CourseXml {
     }
 
     fn read_consent(&self, reply: &str) -> Result<(), String> {
-        Element::parse(reply)?.named("void").map(drop)
+        parse(reply, |reply| reply.text("void").map(drop))
     }
 
     fn is_filler(&self, line: &str) -> bool {
@@ -72,7 +71,9 @@ impl Dialect<Tsuro> for CourseXml {
             if is_declaration(&line) {
                 continue;
             }
-            let reply = match read_request(&line, &mut table).map_err(|problem| visit.bad_request(problem))? {
+            let reply = match parse(&line, |request| read_request(request, &mut table))
+                .map_err(|problem| visit.bad_request(problem))?
+            {
                 Request::Name => tag("player-name", text::markup(visit.name())),
                 Request::Begin { seats, seat } => visit.begin(seats, seat).map(|()| tag("void", ""))?,
                 Request::Move(view) => match visit.choose(&view, &view.legal_actions())? {
@@ -96,15 +97,16 @@ enum Request {
 }
 
 /// `table` remembers the colours in turn order, and which of them is ours.
-fn read_request(line: &str, table: &mut Option<(Vec<Color>, Seat)>) -> Result<Request, String> {
-    let request = Element::parse(line)?;
-    let view = match (request.name.as_str(), &*table) {
+fn read_request(request: Element<'_>, table: &mut Option<(Vec<Color>, Seat)>) -> Result<Request, String> {
+    let view = match (request.name(), &*table) {
         ("get-name", _) => return Ok(Request::Name),
         ("end-game", _) => return Ok(Request::End),
         ("initialize", _) => {
             let [ours, all] = request.exactly("initialize")?;
-            let (ours, all) =
-                (read_color(ours)?, all.all("list")?.iter().map(read_color).collect::<Result<Vec<_>, _>>()?);
+            let (ours, all) = (
+                read_color(ours)?,
+                all.all("list")?.into_iter().map(read_color).collect::<Result<Vec<_>, _>>()?,
+            );
             encoding::require_distinct(all.iter().copied())?;
             let (seats, seat) = (
                 all.len(),

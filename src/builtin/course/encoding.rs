@@ -11,8 +11,8 @@ pub(super) fn write_color(color: Color) -> String {
     tag("color", COLORS[color])
 }
 
-pub(super) fn read_color(element: &Element) -> Result<Color, String> {
-    let name = element.named("color")?.text();
+pub(super) fn read_color(element: Element<'_>) -> Result<Color, String> {
+    let name = &element.text("color")?;
     let color = COLORS.iter().position(|color| color.eq_ignore_ascii_case(name));
     color.ok_or_else(|| format!("`{}` is not one of the colors {}", text::excerpt(name), COLORS.join(", ")))
 }
@@ -29,7 +29,7 @@ pub(super) fn write_tile(tile: Tile) -> String {
     group("tile", tile.paths().map(|[from, to]| format!("<connect><n>{from}</n><n>{to}</n></connect>")))
 }
 
-pub(super) fn read_tile(element: &Element) -> Result<Tile, String> {
+pub(super) fn read_tile(element: Element<'_>) -> Result<Tile, String> {
     let mut paths = [[0; 2]; 4];
     for (path, connect) in paths.iter_mut().zip(element.exactly::<4>("tile")?) {
         let [from, to] = connect.exactly("connect")?;
@@ -43,10 +43,10 @@ pub(super) fn write_hand(hand: Tiles) -> String {
     group("set", hand.iter().map(write_tile))
 }
 
-pub(super) fn read_hand(element: &Element) -> Result<Tiles, String> {
+pub(super) fn read_hand(element: Element<'_>) -> Result<Tiles, String> {
     let mut hand = Tiles::default();
     // Some programs write a hand as a list.
-    for tile in element.all(if element.name == "list" { "list" } else { "set" })? {
+    for tile in element.all(if element.name() == "list" { "list" } else { "set" })? {
         add_new(&mut hand, read_tile(tile)?)?;
     }
     Ok(hand)
@@ -64,16 +64,16 @@ pub(super) fn write_point(point: Point) -> String {
     )
 }
 
-pub(super) fn read_point(element: &Element) -> Result<Point, String> {
+pub(super) fn read_point(element: Element<'_>) -> Result<Point, String> {
     let [line, number, along] = element.exactly("pawn-loc")?;
-    let kind = match line.name.as_str() {
+    let kind = match line.name() {
         "h" => Line::Horizontal,
         "v" => Line::Vertical,
         _ => return Err(line.unexpected("<h> or <v>")),
     };
     let (number, along) = (number.number("n")?, along.number("n")?);
     Point::new(kind, number, along)
-        .ok_or_else(|| format!("{} {number} {along} is not on the board", line.name))
+        .ok_or_else(|| format!("{} {number} {along} is not on the board", line.name()))
 }
 
 /// Where each colour's pawn is, if it is anywhere.
@@ -92,7 +92,7 @@ pub(super) fn write_board(board: &Board, pawns: &Pawns) -> String {
     )
 }
 
-pub(super) fn read_board(element: &Element) -> Result<(Board, Pawns), String> {
+pub(super) fn read_board(element: Element<'_>) -> Result<(Board, Pawns), String> {
     let [laid, standing] = element.exactly("board")?;
     let (mut tiles, mut pawns) = (Vec::new(), Pawns::default());
     for entry in laid.all("map")? {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 
-use super::element::{Element, group, is_declaration, tag};
+use super::element::{Element, group, is_declaration, parse, tag};
 use super::encoding::{self, Color, Pawns, add_new, read_tile};
 use crate::arena::MAX_LINE_BYTES;
 use crate::games::tsuro::{Action, Board, Pile, PositionError, State, Tile, Tiles, Tsuro};
@@ -39,11 +39,8 @@ pub fn play_turns(input: impl BufRead, mut output: impl Write) -> Result<(), Tur
         if line.trim().is_empty() || is_declaration(&line) {
             continue;
         }
-        let number = lines.number();
-        turn.push((
-            number,
-            Element::parse(&line).map_err(|problem| TurnError::Line { line: number, problem })?,
-        ));
+        turn.push((lines.number(), line));
+        on(&turn[turn.len() - 1], |_| Ok(()))?;
         if let Ok(five) = turn.as_slice().try_into() {
             output.write_all((play_turn(five)?.join("\n") + "\n").as_bytes())?;
             output.flush()?;
@@ -79,17 +76,17 @@ struct Splayer {
     has_dragon: bool,
 }
 
-type Line = (usize, Element);
+type Line = (usize, String);
 
 /// Calls `read` on a line's element, and puts the line's number in any error.
-fn on<T>((number, element): &Line, read: impl FnOnce(&Element) -> Result<T, String>) -> Result<T, TurnError> {
-    read(element).map_err(|problem| TurnError::Line { line: *number, problem })
+fn on<T>((number, line): &Line, read: impl FnOnce(Element<'_>) -> Result<T, String>) -> Result<T, TurnError> {
+    parse(line, read).map_err(|problem| TurnError::Line { line: *number, problem })
 }
 
 fn play_turn(
     [pile_line, in_line, out_line, board_line, tile_line]: &[Line; 5],
 ) -> Result<[String; 5], TurnError> {
-    let mut pile = Queue(on(pile_line, |list| list.all("list")?.iter().map(read_tile).collect())?);
+    let mut pile = Queue(on(pile_line, |list| list.all("list")?.into_iter().map(read_tile).collect())?);
     let (mut players, out) = (on(in_line, read_splayers)?, on(out_line, read_splayers)?);
     let (board, mut pawns) = on(board_line, encoding::read_board)?;
     let tile = on(tile_line, read_tile)?;
@@ -150,13 +147,13 @@ fn set_table(board: Board, pawns: &Pawns, players: &[Splayer]) -> Result<State, 
         .map_err(|error: PositionError| error.to_string())
 }
 
-fn read_splayers(list: &Element) -> Result<Vec<Splayer>, String> {
-    let read = |element: &Element| {
-        let has_dragon = element.name == "splayer-dragon";
+fn read_splayers(list: Element<'_>) -> Result<Vec<Splayer>, String> {
+    let read = |element: Element<'_>| {
+        let has_dragon = element.name() == "splayer-dragon";
         let [color, hand] = element.exactly(splayer_tag(has_dragon))?;
         Ok(Splayer { color: encoding::read_color(color)?, hand: encoding::read_hand(hand)?, has_dragon })
     };
-    let players = list.all("list")?.iter().map(read).collect::<Result<Vec<_>, String>>()?;
+    let players = list.all("list")?.into_iter().map(read).collect::<Result<Vec<_>, String>>()?;
     encoding::require_distinct(players.iter().map(|player| player.color))?;
     Ok(players)
 }

@@ -1,14 +1,12 @@
 //! The `games` command.
 
-use std::fmt::Write;
-
 use serde_json::json;
 
-use crate::Options;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
 use crate::erased::AnyGame;
 use crate::players::{PlayerListing, Solutions};
+use crate::{Options, text};
 
 pub(crate) fn run(registry: &Registry, context: &Context) -> Result<(), Error> {
     let (mut listings, mut pages) = (Vec::new(), Vec::new());
@@ -30,13 +28,16 @@ fn describe(game: &AnyGame, players: &[PlayerListing]) -> String {
         column = word.len() + if gap == " " { column + 1 } else { 2 };
         page.extend([gap, word]);
     }
-    page += "\n  Options:\n";
-    for option in &game.settings().list {
-        let _ = writeln!(page, "    {:22}{}", format!("{}={}", option.key, option.value), option.allowed);
-    }
-    page += "  Players:\n";
-    for player in players {
-        let _ = writeln!(page, "    {:21} {}", player.spec, player.about);
-    }
-    page
+    let options = game
+        .settings()
+        .list
+        .iter()
+        .map(|option| vec![format!("    {}={}", option.key, option.value), option.allowed.clone()]);
+    let players = players.iter().map(|player| vec![format!("    {}", player.spec), player.about.clone()]);
+    let rows = [vec!["  Options:".into()]]
+        .into_iter()
+        .chain(options)
+        .chain([vec!["  Players:".into()]])
+        .chain(players);
+    page + "\n" + &text::table(&Vec::from_iter(rows))
 }

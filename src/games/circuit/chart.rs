@@ -4,9 +4,12 @@ use std::f64::consts::{PI, TAU};
 
 use super::{BoardCircuit, Landings};
 use crate::SpecError;
+use crate::analysis::Sweep;
+use crate::text::Svg;
 
 /// A larger board is drawn with several spots to a mark.
 const MAX_MARKS: usize = 720;
+const MIDDLE: &str = r#"text-anchor="middle""#;
 
 /// One spot, or the mean of a run of them.
 struct Mark {
@@ -52,20 +55,13 @@ pub fn svg(board: &BoardCircuit, landings: Option<&Landings>) -> Result<String, 
     let laps = landings.map(Landings::laps);
     let source = laps.map_or("exact chances".into(), |laps| format!("landings in {laps} laps"));
     let grouping = if run > 1 { format!(", averaged over runs of {run} spots") } else { String::new() };
-    Ok(format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 1000" font-family="sans-serif" font-size="13" fill="#222">
-<rect width="800" height="1000" fill="#fff"/>
-<text x="400" y="34" font-size="20" text-anchor="middle">A board of {} × {} spots, lapped with {}d{}</text>
-<text x="400" y="56" text-anchor="middle">{source}{grouping}</text>
-{}{}</svg>
-"##,
-        board.sides(),
-        board.cells(),
-        board.dice,
-        board.faces,
-        heat_map(board, &marks),
-        curve(board, &marks, laps),
-    ))
+    let (mut svg, BoardCircuit { dice, faces, .. }) = (Svg::default(), board);
+    let title = format!("A board of {} × {} spots, lapped with {dice}d{faces}", board.sides(), board.cells());
+    svg.text([400.0, 34.0], &format!(r#"font-size="20" {MIDDLE}"#), title);
+    svg.text([400.0, 56.0], MIDDLE, source + &grouping);
+    heat_map(&mut svg, board, &marks);
+    svg.draw(format!(r#"<g transform="translate(0 645)">{}</g>"#, curve(&marks, laps)));
+    Ok(svg.finish(800.0, 1005.0))
 }
 
 /// The point at the fraction `round` of the board's outline, clockwise. Too few sides for a polygon make a ring.
@@ -91,10 +87,9 @@ fn colour(heat: f64) -> String {
     format!("#{:02x}{:02x}{:02x}", mix(0) as u8, mix(1) as u8, mix(2) as u8)
 }
 
-fn heat_map(board: &BoardCircuit, marks: &[Mark]) -> String {
+fn heat_map(svg: &mut Svg, board: &BoardCircuit, marks: &[Mark]) {
     let hottest = marks.iter().map(Mark::heat).fold(f64::MIN_POSITIVE, f64::max);
     let at = |spot: f64, radius| outline(board.sides(), spot / board.spots() as f64, radius);
-    let mut svg = String::new();
     for mark in marks {
         let (from, to) = ((mark.first - 1) as f64, mark.last as f64);
         let pieces = 96usize.div_ceil(marks.len());
@@ -104,68 +99,38 @@ fn heat_map(board: &BoardCircuit, marks: &[Mark]) -> String {
         let points: String =
             edge(280.0).chain(edge(210.0).rev()).map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
         let (heat, border) = (mark.heat() / hottest, if marks.len() > 200 { 0 } else { 1 });
-        svg += &format!(
-            "<polygon points=\"{points}\" fill=\"{}\" stroke=\"#fff\" stroke-width=\"{border}\"><title>spot {}: {:.6}</title></polygon>\n",
-            colour(heat),
-            mark.first,
-            mark.heat()
-        );
+        let (fill, tooltip) =
+            (colour(heat), format!("<title>spot {}: {:.6}</title>", mark.first, mark.heat()));
+        svg.draw(format!(r##"<polygon points="{points}" fill="{fill}" stroke="#fff" stroke-width="{border}">{tooltip}</polygon>"##));
         if marks.len() <= 100 {
             let ((x, y), ink) = (at((from + to) / 2.0, 245.0), if heat > 0.88 { "#fff" } else { "#222" });
-            svg += &format!(
-                "<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"{}\" text-anchor=\"middle\" fill=\"{ink}\">{}</text>\n",
-                y + 4.0,
-                if marks.len() <= 60 && board.sides() != 3 { 15 } else { 10 },
-                mark.first
-            );
+            let size = if marks.len() <= 60 && board.sides() != 3 { 15 } else { 10 };
+            svg.text([x, y + 4.0], &format!(r#"font-size="{size}" fill="{ink}" {MIDDLE}"#), mark.first);
         }
     }
     for step in 0..40 {
-        svg += &format!(
-            "<rect x=\"{}\" y=\"350\" width=\"3.5\" height=\"14\" fill=\"{}\"/>\n",
-            340 + 3 * step,
-            colour(f64::from(step) / 39.0)
-        );
+        let (x, fill) = (340 + 3 * step, colour(f64::from(step) / 39.0));
+        svg.draw(format!(r#"<rect x="{x}" y="350" width="3.5" height="14" fill="{fill}"/>"#));
     }
-    svg + &format!(
-        "<g text-anchor=\"middle\"><text x=\"400\" y=\"340\">landings a lap</text><text x=\"340\" y=\"382\">0</text><text x=\"460\" y=\"382\">{hottest:.3}</text></g>\n"
-    )
+    svg.text([400.0, 340.0], MIDDLE, "landings a lap");
+    svg.text([340.0, 382.0], MIDDLE, 0);
+    svg.text([460.0, 382.0], MIDDLE, format!("{hottest:.3}"));
 }
 
-fn curve(board: &BoardCircuit, marks: &[Mark], laps: Option<u64>) -> String {
-    // A lap lands on a spot at most once, so its count is binomial. For a run of spots this errs on the wide side.
-    let error =
-        |frequency: f64| laps.map_or(0.0, |laps| 1.96 * (frequency * (1.0 - frequency) / laps as f64).sqrt());
-    let top =
-        marks.iter().map(|mark| mark.exact.max(mark.heat() + error(mark.heat()))).fold(1e-9, f64::max) * 1.05;
-    let x = |spot: f64| 70.0 + 700.0 * (spot - 0.5) / board.spots() as f64;
-    let y = |chance: f64| 940.0 - 250.0 * chance.max(0.0) / top;
-    let middle = |mark: &Mark| x((mark.first + mark.last) as f64 / 2.0);
-
-    let mut svg = String::new();
-    for chance in (0..=4).map(|line| top * f64::from(line) / 4.0) {
-        let y = y(chance);
-        svg += &format!(
-            "<path d=\"M70 {y:.1}H770\" stroke=\"#ddd\"/><text x=\"62\" y=\"{:.1}\" text-anchor=\"end\">{chance:.3}</text>\n",
-            y + 4.0
-        );
+fn curve(marks: &[Mark], laps: Option<u64>) -> String {
+    let mut sweep = Sweep::new("", "spot");
+    for mark in marks {
+        sweep.row((mark.first + mark.last) as f64 / 2.0).figure("landings a lap", "exact", mark.exact, None);
+        if let Some((frequency, laps)) = mark.simulated.zip(laps) {
+            // A lap lands on a spot at most once, so its count is binomial. For a run of spots this errs on the wide side.
+            let error = 1.96 * (frequency * (1.0 - frequency) / laps as f64).sqrt();
+            sweep.figure(
+                "landings a lap",
+                "simulated",
+                frequency,
+                Some([(frequency - error).max(0.0), frequency + error]),
+            );
+        }
     }
-    let step = if (3..=10).contains(&board.sides()) { board.cells() } else { board.spots().div_ceil(8) };
-    for spot in (step..=board.spots()).step_by(step) {
-        svg += &format!("<text x=\"{:.1}\" y=\"960\" text-anchor=\"middle\">{spot}</text>\n", x(spot as f64));
-    }
-    let exact: String =
-        marks.iter().map(|mark| format!("{:.1},{:.1} ", middle(mark), y(mark.exact))).collect();
-    svg += &format!("<polyline points=\"{exact}\" fill=\"none\" stroke=\"#2b6cb0\" stroke-width=\"1.5\"/>\n");
-    for (x, frequency) in marks.iter().filter_map(|mark| Some((middle(mark), mark.simulated?))) {
-        let (low, high) = (y(frequency - error(frequency)), y(frequency + error(frequency)));
-        svg += &format!(
-            "<path d=\"M{x:.1} {low:.1}V{high:.1}\" stroke=\"#c2410c\"/><circle cx=\"{x:.1}\" cy=\"{:.1}\" r=\"2\" fill=\"#c2410c\"/>\n",
-            y(frequency)
-        );
-    }
-    if laps.is_some() {
-        svg += "<text x=\"770\" y=\"675\" text-anchor=\"end\" fill=\"#c2410c\">● simulated, with 95% error bars</text>\n";
-    }
-    svg + "<text x=\"70\" y=\"675\" fill=\"#2b6cb0\">— exact chance of a landing</text><text x=\"420\" y=\"985\" text-anchor=\"middle\">spot</text>\n"
+    sweep.to_svg()
 }

@@ -1,6 +1,7 @@
 //! The first seat's policy in two-player Pig, as a table and as a chart.
 
 use super::{Action, Pig};
+use crate::text::Svg;
 use crate::{Advice, Game, SpecError};
 
 /// The chances of rolling and of holding with each total in hand, at one pair of scores.
@@ -30,16 +31,18 @@ fn all_scores(pig: &Pig) -> Result<impl Iterator<Item = [u16; 2]>, SpecError> {
     Ok((0..goal).flat_map(move |mine| (0..goal).map(move |theirs| [mine, theirs])))
 }
 
+#[cfg(feature = "files")]
 pub(super) fn csv(pig: &Pig, advice: Advice<'_, Pig>) -> Result<String, SpecError> {
-    let mut csv = String::from("score,opponent,turn_total,action,roll,hold\n");
-    for scores @ [mine, theirs] in all_scores(pig)? {
-        for (total, roll, hold) in turn(pig, advice, scores) {
+    let rows = all_scores(pig)?.flat_map(|scores @ [mine, theirs]| {
+        turn(pig, advice, scores).map(move |(total, roll, hold)| {
             let action = if holds(roll, hold) { Action::Hold } else { Action::Roll };
-            let hold = hold.map_or(String::new(), |hold| format!("{hold:.9}"));
-            csv += &format!("{mine},{theirs},{total},{action},{roll:.9},{hold}\n");
-        }
-    }
-    Ok(csv)
+            let [roll, hold] = [Some(roll), hold]
+                .map(|chance| chance.map_or(String::new(), |chance| format!("{chance:.9}")));
+            [mine.to_string(), theirs.to_string(), total.to_string(), action.to_string(), roll, hold]
+        })
+    });
+    let headings = ["score", "opponent", "turn_total", "action", "roll", "hold"].map(String::from);
+    Ok(crate::text::csv([headings].into_iter().chain(rows)))
 }
 
 /// The least total of each band, and its colour.
@@ -58,16 +61,18 @@ const NEVER: &str = "#cfdde8";
 pub(super) fn svg(pig: &Pig, advice: Advice<'_, Pig>) -> Result<String, SpecError> {
     let goal = pig.goal();
     let cell = 500.0 / f64::from(goal);
-    let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 740 630" font-family="sans-serif" font-size="13" fill="#222">
-<rect width="740" height="630" fill="#fff"/>
-<text x="70" y="32" font-size="20">Where to hold in Pig to {goal}</text>
-<text x="70" y="52">The least turn total at which holding beats rolling. Blank scores never occur.</text>
-<text x="320" y="615" text-anchor="middle">your score</text>
-<text transform="translate(25 320) rotate(-90)" text-anchor="middle">their score</text>
-<g transform="translate(70 570) scale({cell} -{cell})" shape-rendering="crispEdges">
-"##
+    let (mut svg, middle) = (Svg::default(), r#"text-anchor="middle""#);
+    svg.text([70.0, 32.0], r#"font-size="20""#, format!("Where to hold in Pig to {goal}"));
+    svg.text(
+        [70.0, 52.0],
+        "",
+        "The least turn total at which holding beats rolling. Blank scores never occur.",
     );
+    svg.text([320.0, 615.0], middle, "your score");
+    svg.text([25.0, 320.0], &format!(r#"{middle} transform="rotate(-90 25 320)""#), "their score");
+    svg.draw(format!(
+        r#"<g transform="translate(70 570) scale({cell} -{cell})" shape-rendering="crispEdges">"#
+    ));
     for scores @ [mine, theirs] in all_scores(pig)? {
         let mut totals = turn(pig, advice, scores).peekable();
         if totals.peek().is_none() {
@@ -76,15 +81,13 @@ pub(super) fn svg(pig: &Pig, advice: Advice<'_, Pig>) -> Result<String, SpecErro
         let least = totals.find(|&(_, roll, hold)| holds(roll, hold)).map(|(total, ..)| total);
         let band = BANDS.iter().rfind(|band| least >= Some(band.0)).map_or(NEVER, |band| band.1);
         let advice = least.map_or("never hold".into(), |total| format!("hold at {total}"));
-        svg += &format!(
-            "<rect x=\"{mine}\" y=\"{theirs}\" width=\"1\" height=\"1\" fill=\"{band}\"><title>{mine} to {theirs}: {advice}</title></rect>\n"
-        );
+        svg.draw(format!(r#"<rect x="{mine}" y="{theirs}" width="1" height="1" fill="{band}"><title>{mine} to {theirs}: {advice}</title></rect>"#));
     }
-    svg += "</g>\n";
+    svg.draw("</g>");
     for score in (0..goal).step_by(goal.div_ceil(10).into()) {
         let along = (f64::from(score) + 0.5) * cell;
-        svg += &format!("<text x=\"{:.1}\" y=\"590\" text-anchor=\"middle\">{score}</text>\n", 70.0 + along);
-        svg += &format!("<text x=\"62\" y=\"{:.1}\" text-anchor=\"end\">{score}</text>\n", 574.0 - along);
+        svg.text([70.0 + along, 590.0], middle, score);
+        svg.text([62.0, 574.0 - along], r#"text-anchor="end""#, score);
     }
     let legend = BANDS.iter().enumerate().map(|(index, &(least, colour))| match BANDS.get(index + 1) {
         Some((next, _)) if least == 0 => (format!("below {next}"), colour),
@@ -92,10 +95,8 @@ pub(super) fn svg(pig: &Pig, advice: Advice<'_, Pig>) -> Result<String, SpecErro
         None => (format!("{least} or more"), colour),
     });
     for ((label, colour), y) in legend.chain([("roll to the goal".into(), NEVER)]).zip((70..).step_by(26)) {
-        svg += &format!(
-            "<rect x=\"590\" y=\"{y}\" width=\"20\" height=\"20\" fill=\"{colour}\"/><text x=\"618\" y=\"{}\">{label}</text>\n",
-            y + 15
-        );
+        svg.draw(format!(r#"<rect x="590" y="{y}" width="20" height="20" fill="{colour}"/>"#));
+        svg.text([618.0, f64::from(y + 15)], "", label);
     }
-    Ok(svg + "</svg>\n")
+    Ok(svg.finish(740.0, 630.0))
 }

@@ -39,7 +39,8 @@ async function show(screen, left) {
     );
   if (place === "review")
     return showReplay(screen, await upload(await get(`tables/${id}/record`)), `#/table/${id}`, left);
-  if (uploaded) return showReplay(screen, await upload(new Blob([uploaded])), "#/", left);
+  const bytes = uploaded && Uint8Array.from(uploaded, (byte) => byte.charCodeAt(0));
+  if (bytes) return showReplay(screen, await upload(new Blob([bytes])), "#/", left);
   if (place === "" || place === "upload") return showHome(screen, left);
   throw new Error("There is nothing at this address.");
 }

@@ -168,8 +168,9 @@ async function upload(picker) {
   picker.value = "";
   if (!file) return;
   const bytes = new Uint8Array(await file.slice(0, (4 << 20) + 1).arrayBuffer());
-  const text = new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
-  if (text.slice(0, 100).includes('"tabletop-journal"'))
+  // Only the server decodes a file. The browser stores text alone, so each byte is kept as a character.
+  const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  if (text.slice(0, 200).replaceAll("\0", "").includes('"tabletop-journal"'))
     throw new Error(
       `${file.name} is a tournament’s journal. To see it here, name it after \`web\` when you start the server.`,
     );

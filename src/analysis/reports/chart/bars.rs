@@ -30,7 +30,7 @@ impl Page {
                 edges(range).map(|edge| x.place(edge).max(left)),
                 (bottom - y.place(percent(*count))).max(0.7),
             );
-            self.draw(format_args!(
+            self.svg.draw(format_args!(
                 r#"<rect x="{from:.1}" y="{:.1}" width="{:.1}" height="{height:.1}" fill="{}"><title>{} to {}: {count}</title></rect>"#,
                 bottom - height,
                 (to - from) * 0.94,
@@ -60,7 +60,7 @@ impl Page {
         let x = Axis::new(bars.iter().flat_map(|bar| bar.1.ends()).chain([0.0, reach]), [LEFT, RIGHT]);
         for (row, (label, estimate)) in bars.iter().enumerate() {
             let middle = top + ROW_HEIGHT * (row as f64 + 0.5);
-            self.text([LEFT - 8.0, middle + 4.0], r#"text-anchor="end""#, label, LABEL_COLUMNS);
+            self.svg.label([LEFT - 8.0, middle + 4.0], r#"text-anchor="end""#, label, LABEL_COLUMNS);
             self.bar(&x, middle, [0.0, estimate.value]);
             self.whiskers(&x, middle, *estimate);
         }
@@ -81,12 +81,13 @@ impl Page {
         ];
         for (row, (label, bar)) in rows.into_iter().enumerate() {
             let middle = top + ROW_HEIGHT * (row as f64 + 0.5);
-            self.text([LEFT - 8.0, middle + 4.0], r#"text-anchor="end""#, label, label.len());
+            self.svg.label([LEFT - 8.0, middle + 4.0], r#"text-anchor="end""#, label, label.len());
             if let Some((ends, figures)) = bar {
                 self.bar(&x, middle, ends);
-                self.text([RIGHT + 16.0, middle + 4.0], "", &figures, 28);
+                self.svg.label([RIGHT + 16.0, middle + 4.0], "", &figures, 28);
             } else {
-                self.draw(format_args!(r#"<circle cx="{:.1}" cy="{middle}" r="3"/>"#, x.place(mean.value)));
+                self.svg
+                    .draw(format_args!(r#"<circle cx="{:.1}" cy="{middle}" r="3"/>"#, x.place(mean.value)));
                 self.whiskers(&x, middle, mean);
             }
         }
@@ -95,7 +96,7 @@ impl Page {
 
     fn bar(&mut self, x: &Axis, middle: f64, ends: [f64; 2]) {
         let [from, to] = ends.map(|end| x.place(end));
-        self.draw(format_args!(
+        self.svg.draw(format_args!(
             r#"<path d="M{from:.1} {middle}H{to:.1}" stroke="{}" stroke-width="14"/>"#,
             COLORS[5]
         ));
@@ -105,11 +106,11 @@ impl Page {
     fn whiskers(&mut self, x: &Axis, middle: f64, estimate: Estimate) {
         if let Some([low, high]) = estimate.interval.map(|ends| ends.map(|end| x.place(end))) {
             let top = middle - 4.0;
-            self.draw(format_args!(
+            self.svg.draw(format_args!(
                 r##"<path d="M{low:.1} {top}v8m0 -4H{high:.1}m0 -4v8" stroke="#222" fill="none"/>"##
             ));
             self.has_intervals = true;
         }
-        self.text([RIGHT + 16.0, middle + 4.0], "", &estimate.describe(1), 28);
+        self.svg.label([RIGHT + 16.0, middle + 4.0], "", &estimate.describe(1), 28);
     }
 }

@@ -49,27 +49,27 @@ impl Page {
                     points.iter().map(|(x, figure)| format!("{x:.1},{:.1}", y.place(figure.value))),
                     " ",
                 );
-                self.draw(format_args!(r#"<polyline points="{line}" fill="none" {stroke}/>"#));
+                self.svg.draw(format_args!(r#"<polyline points="{line}" fill="none" {stroke}/>"#));
             }
             points.iter().for_each(|&(x, figure)| self.point(x, &y, figure, color));
             if !name.is_empty() {
                 let middle = top + LEGEND_ROW_HEIGHT * (index as f64 + 0.5);
-                self.draw(format_args!(r#"<path d="M{} {middle}h18" {stroke}/>"#, RIGHT + 12.0));
-                self.text([RIGHT + 35.0, middle + 4.0], "", name, 20);
+                self.svg.draw(format_args!(r#"<path d="M{} {middle}h18" {stroke}/>"#, RIGHT + 12.0));
+                self.svg.label([RIGHT + 35.0, middle + 4.0], "", name, 20);
             }
         }
     }
 
     fn point(&mut self, x: f64, y: &Axis, figure: Estimate, color: &str) {
         if let Some([low, high]) = figure.interval.map(|ends| ends.map(|end| y.place(end))) {
-            self.draw(format_args!(
+            self.svg.draw(format_args!(
                 r#"<path d="M{:.1} {low:.1}h6m-3 0V{high:.1}m-3 0h6" stroke="{color}" fill="none"/>"#,
                 x - 3.0
             ));
             self.has_intervals = true;
         }
         let (middle, tooltip) = (y.place(figure.value), figure.describe(9));
-        self.draw(format_args!(
+        self.svg.draw(format_args!(
             r#"<circle cx="{x:.1}" cy="{middle:.1}" r="2.5" fill="{color}"><title>{tooltip}</title></circle>"#
         ));
     }

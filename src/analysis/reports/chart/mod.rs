@@ -1,13 +1,11 @@
-//! A page of charts, one under another, as SVG. Users' text reaches it only through [`Page::text`].
+//! A page of charts, one under another, as SVG.
 
 mod axis;
 mod bars;
 mod lines;
 
-use std::fmt::{Arguments, Write};
-
 use crate::analysis::{Measure, Share};
-use crate::text;
+use crate::text::{self, Svg};
 use axis::Axis;
 
 const WIDTH: f64 = 800.0;
@@ -63,7 +61,7 @@ impl From<&Share> for Estimate {
 }
 
 pub(crate) struct Page {
-    svg: String,
+    svg: Svg,
     /// Where the next chart begins.
     top: f64,
     has_intervals: bool,
@@ -71,44 +69,22 @@ pub(crate) struct Page {
 
 impl Page {
     pub(crate) fn new(title: &str) -> Self {
-        let mut page = Self { svg: String::new(), top: 44.0, has_intervals: false };
-        page.text([20.0, 32.0], r#"font-size="15" font-weight="bold""#, title, 90);
+        let mut page = Self { svg: Svg::default(), top: 44.0, has_intervals: false };
+        page.svg.label([20.0, 32.0], r#"font-size="15" font-weight="bold""#, title, 90);
         page
     }
 
     pub(crate) fn finish(mut self) -> String {
         if self.has_intervals {
             self.top += 20.0;
-            self.text([20.0, self.top], r##"fill="#555""##, "Whiskers and ± show 95% intervals.", 100);
+            self.svg.label([20.0, self.top], r##"fill="#555""##, "Whiskers and ± show 95% intervals.", 100);
         }
-        let height = self.top + 16.0;
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" height="{height}" font-family="sans-serif" font-size="12" fill="#222">
-<rect width="{WIDTH}" height="{height}" fill="#fff"/>
-{}</svg>
-"##,
-            self.svg
-        )
-    }
-
-    fn draw(&mut self, element: Arguments<'_>) {
-        let _ = writeln!(self.svg, "{element}");
-    }
-
-    /// Writes text that is cut to a width in `columns`, and whole in its tooltip.
-    fn text(&mut self, [x, y]: [f64; 2], attributes: &str, whole: &str, columns: usize) {
-        let shown = text::cut(whole, columns);
-        let tooltip =
-            if shown == whole { String::new() } else { format!("<title>{}</title>", text::markup(whole)) };
-        self.draw(format_args!(
-            r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{}{tooltip}</text>"#,
-            text::markup(&shown)
-        ));
+        self.svg.finish(WIDTH, self.top + 16.0)
     }
 
     /// Begins a chart, and gives where its plot begins.
     fn heading(&mut self, heading: &str) -> f64 {
-        self.text([20.0, self.top + 24.0], r#"font-size="13" font-weight="bold""#, heading, 80);
+        self.svg.label([20.0, self.top + 24.0], r#"font-size="13" font-weight="bold""#, heading, 80);
         self.top + 38.0
     }
 
@@ -121,20 +97,25 @@ impl Page {
         left: f64,
     ) {
         for (x, label) in ticks {
-            self.draw(format_args!(r##"<path d="M{x:.1} {top}V{}" stroke="#0002"/>"##, bottom + 4.0));
-            self.text([x, bottom + 17.0], r#"text-anchor="middle""#, &label, 14);
+            self.svg.draw(format_args!(r##"<path d="M{x:.1} {top}V{}" stroke="#0002"/>"##, bottom + 4.0));
+            self.svg.label([x, bottom + 17.0], r#"text-anchor="middle""#, &label, 14);
         }
-        self.text([(left + RIGHT) / 2.0, bottom + 34.0], r##"text-anchor="middle" fill="#555""##, unit, 70);
+        self.svg.label(
+            [(left + RIGHT) / 2.0, bottom + 34.0],
+            r##"text-anchor="middle" fill="#555""##,
+            unit,
+            70,
+        );
         self.top = bottom + 40.0;
     }
 
     fn y_axis(&mut self, axis: &Axis, [top, bottom]: [f64; 2], unit: &str, left: f64) {
         for (y, label) in axis.ticks() {
-            self.draw(format_args!(r##"<path d="M{} {y:.1}H{RIGHT}" stroke="#0002"/>"##, left - 4.0));
-            self.text([left - 8.0, y + 4.0], r#"text-anchor="end""#, &label, 14);
+            self.svg.draw(format_args!(r##"<path d="M{} {y:.1}H{RIGHT}" stroke="#0002"/>"##, left - 4.0));
+            self.svg.label([left - 8.0, y + 4.0], r#"text-anchor="end""#, &label, 14);
         }
         let middle = (top + bottom) / 2.0;
         let turned = format!(r##"text-anchor="middle" fill="#555" transform="rotate(-90 24 {middle})""##);
-        self.text([24.0, middle], &turned, unit, 28);
+        self.svg.label([24.0, middle], &turned, unit, 28);
     }
 }

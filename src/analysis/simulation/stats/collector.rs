@@ -42,7 +42,8 @@ impl Kind {
     #[inline(always)]
     fn hash(self) -> u64 {
         let bytes = self.0.as_bytes();
-        hash(&(bytes.len(), bytes.first(), bytes.get(bytes.len() / 2), bytes.last()))
+        let byte = |index: usize| bytes.get(index).copied().unwrap_or(0);
+        hash(&[bytes.len() as u8, byte(0), byte(bytes.len() / 2), byte(bytes.len().wrapping_sub(1))])
     }
 }
 

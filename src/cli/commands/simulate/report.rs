@@ -48,20 +48,19 @@ pub(super) fn add_stats_json(json: &mut Value, stats: &Stats, names: &[&str]) {
 
 pub(super) fn shares_text(heading: &str, names: &[impl AsRef<str>], shares: &[Share]) -> String {
     let is_exact = shares.iter().all(Share::is_exact);
-    let scores: Vec<_> =
-        shares.iter().map(|share| (share.score(), share.score_interval().filter(|_| !is_exact))).collect();
-    let scores = score::columns(&scores);
-    let mut rows = vec![vec![format!("{heading:6}"), format!("{}share", scores[0]), "95% interval".into()]];
-    for ((name, share), score) in names.iter().zip(shares).zip(&scores[1..]) {
-        let [low, high] = share.interval();
-        rows.push(vec![
-            name.as_ref().into(),
-            format!("{score}{:.4}", share.mean()),
-            format!("{low:.4} to {high:.4}"),
-        ]);
-    }
-    rows.iter_mut().for_each(|row| row.truncate(if is_exact { 2 } else { 3 }));
-    text::table(&rows)
+    let row = |(name, share): (&str, &Share)| {
+        let scores = score::cells(share.score(), share.score_interval().filter(|_| !is_exact), 4);
+        [
+            &[name.into()][..],
+            &scores,
+            &score::cells(Some(share.mean()), Some(share.interval()).filter(|_| !is_exact), 4),
+        ]
+        .concat()
+    };
+    text::table_under(
+        &format!("{heading},score,95% interval,share,95% interval"),
+        names.iter().map(AsRef::as_ref).zip(shares).map(row),
+    )
 }
 
 pub(super) fn stats_text(stats: &Stats, names: &[&str], rotate: bool) -> String {
@@ -92,7 +91,7 @@ fn length_text(length: &Lengths) -> String {
         let (first, last) = (range.start(), range.end());
         vec![
             if first == last { format!("  {first}") } else { format!("  {first} to {last}") },
-            format!("{:5.1}%", 100.0 * *count as f64 / games as f64),
+            format!("{:.1}%", 100.0 * *count as f64 / games as f64),
             // A rare length keeps a mark that can be seen.
             if *count > 0 && count * HISTOGRAM_COLUMNS < most {
                 "▏".into()
@@ -110,12 +109,12 @@ fn length_text(length: &Lengths) -> String {
 }
 
 fn actions_text(actions: &[ActionCount], names: &[&str]) -> String {
-    let mut rows = vec![["action", "player", "legal", "chosen", "when legal"].map(String::from).to_vec()];
+    let mut rows = Vec::new();
     for action in actions.iter().take(MAX_LISTED_ACTIONS) {
         let mut label = text::cut(&action.name, 40);
         for (player, &name) in names.iter().enumerate().filter(|&(player, _)| action.legal[player] > 0) {
             let (legal, chosen) = (action.legal[player], action.chosen[player]);
-            let rate = format!("{:5.1}%", 100.0 * chosen as f64 / legal as f64);
+            let rate = format!("{:.1}%", 100.0 * chosen as f64 / legal as f64);
             rows.push(vec![
                 std::mem::take(&mut label),
                 name.into(),
@@ -125,22 +124,24 @@ fn actions_text(actions: &[ActionCount], names: &[&str]) -> String {
             ]);
         }
     }
+    let table = text::table_under("action,player,legal,chosen,when legal", rows);
     match actions.len().saturating_sub(MAX_LISTED_ACTIONS) {
-        0 => text::table(&rows),
-        more => format!("{}--json has {more} more, which were chosen less often.\n", text::table(&rows)),
+        0 => table,
+        more => format!("{table}--json has {more} more, which were chosen less often.\n"),
     }
 }
 
 fn measures_text(measures: &[Measure]) -> String {
-    let mut rows =
-        vec![["measure", "mean", "95% interval", "sd", "range", "games"].map(String::from).to_vec()];
     let span = |ends: Option<[f64; 2]>| ends.map(|ends| ends.map(score::short).join(" to "));
-    for measure in measures {
+    let row = |measure: &Measure| {
         let [mean, sd] =
             [measure.mean(), measure.standard_deviation()].map(|figure| figure.map(score::short));
         let (name, games) = (text::plain(measure.name()), measure.games().to_string());
-        let cells = [Some(name), mean, span(measure.interval()), sd, span(measure.range()), Some(games)];
-        rows.push(cells.map(Option::unwrap_or_default).to_vec());
-    }
-    if measures.is_empty() { String::new() } else { text::table(&rows) }
+        [Some(name), mean, span(measure.interval()), sd, span(measure.range()), Some(games)]
+            .map(Option::unwrap_or_default)
+            .into()
+    };
+    text::table_under("measure,mean,95% interval,sd,range,games", measures.iter().map(row))
+        .trim_start_matches('\n')
+        .into()
 }

@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::args::{Args, is_best, lacks};
-use super::report::{Report, TOO_LARGE, columns};
+use super::report::{Report, TOO_LARGE, cells};
 use crate::analysis::{Limit, Progress, SolveError};
 use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
 use crate::erased::{AnyGame, ChartFormat};
 use crate::players::Solutions;
-use crate::{Game, Status};
+use crate::{Game, Status, text};
 
 pub(super) fn solve(
     game: &AnyGame,
@@ -49,9 +49,8 @@ pub(super) fn solve(
         Error::failed(format!("{error}{advice}"))
     })?;
 
-    let (shares, scores) = (solution.answer().shares(), solution.answer().scores());
     let Report { mut json, mut text, .. } = Report::new(game, args, solution.answer());
-    if shares.iter().any(|share| share.is_nan()) {
+    if solution.answer().shares().iter().any(|share| share.is_nan()) {
         text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
     }
 
@@ -59,20 +58,20 @@ pub(super) fn solve(
         && let (Status::ToMove(mover), Some(outcomes), Some(best)) =
             (game.status(state), solution.outcomes(state), solution.best_action(state))
     {
-        text += &format!(
-            "\nThe mover's share{} after each action:\n",
-            if scores.is_some() { " and score" } else { "" }
-        );
-        let mut actions = Vec::new();
+        let (mut actions, mut rows) = (Vec::new(), Vec::new());
         for (action, outcome) in outcomes {
             let mark = if action == best { " (best)" } else { "" };
-            text += &format!("      {}{action}{mark}\n", columns(outcome.shares(), outcome.scores(), mover));
+            rows.push([&cells(&outcome, mover)[..], &[format!("{action}{mark}")]].concat());
             let mut value = json!({ "action": action, "value": outcome.shares()[mover] });
             if let Some(scores) = outcome.scores() {
                 value["score"] = scores[mover].into();
             }
             actions.push(value);
         }
+        text += &format!(
+            "\nWhat the mover can expect after each action:\n{}",
+            text::table_under("share,score,action", rows)
+        );
         (json["actions"], json["best"]) = (actions.into(), json!(best));
     }
     let policy = move |format| Ok(solution.chart(format).expect("the game has this chart")?);

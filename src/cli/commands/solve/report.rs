@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::args::Args;
-use crate::Game;
 use crate::analysis::Answer;
 use crate::cli::Error;
 use crate::erased::{AnyGame, ChartFormat};
+use crate::{Game, Outcome, Seat, text};
 
 /// What to try when a game has too many states.
 pub(super) const TOO_LARGE: &str = "; raise --max-states, or solve a smaller game";
@@ -33,25 +33,22 @@ impl Report {
             "states": states,
             "error_bound": answer.error_bound(),
         });
-        let mut text = format!("{game}: {states} states\n\nseat  share           ");
         if let Some(scores) = scores {
             json["scores"] = json!(scores);
-            text += &format!("{:>SCORE_WIDTH$}  ", "score");
         }
-        text += "player\n";
-        for (seat, name) in names.iter().enumerate() {
-            text += &format!("{:4}  {}{name}\n", seat + 1, columns(shares, scores, seat));
-        }
-        Self { json, text, policy: None, shortfall: None }
+        let row = |(seat, name): (usize, String)| {
+            [&[(seat + 1).to_string()][..], &cells(answer.outcome(), seat), &[name]].concat()
+        };
+        let table = text::table_under("seat,share,score,player", names.into_iter().enumerate().map(row));
+        Self { json, text: format!("{game}: {states} states\n\n{table}"), policy: None, shortfall: None }
     }
 }
 
-const SCORE_WIDTH: usize = 18;
-
-/// A seat's share and any score, each followed by a gap.
-pub(super) fn columns(shares: &[f64], scores: Option<&[f64]>, seat: usize) -> String {
-    let share =
-        if shares[seat].is_nan() { format!("{:14}", "unknown") } else { format!("{:.12}", shares[seat]) };
-    let score = scores.map(|scores| format!("{:SCORE_WIDTH$.12}  ", scores[seat]));
-    format!("{share}  {}", score.unwrap_or_default())
+/// A seat's share and any score.
+pub(super) fn cells(outcome: &Outcome, seat: Seat) -> [String; 2] {
+    let share = Some(outcome.shares()[seat]).filter(|share| !share.is_nan());
+    [
+        share.map_or("unknown".into(), |share| format!("{share:.12}")),
+        outcome.scores().map(|scores| format!("{:.12}", scores[seat])).unwrap_or_default(),
+    ]
 }

@@ -1,7 +1,6 @@
 //! The strategies of a game with secrets, as a table.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use crate::analysis::{HiddenSolution, InformationSet};
 use crate::cli::Error;
@@ -24,19 +23,22 @@ pub(super) fn write(game: &AnyGame, solution: &HiddenSolution<AnyGame>) -> Resul
     if !alike.is_empty() {
         sets = label_sets(game, solution, &alike)?;
     }
-    let mut csv = "seat,information_set,action,chance\n".to_owned();
+    let mut rows = vec![["seat", "information_set", "action", "chance"].map(String::from)];
     for same_label in sets.chunk_by(|a, b| a.0 == b.0) {
         // A game's text may leave out part of its view.
         for (number, ((seat, label), mix)) in (1..).zip(same_label) {
-            let label =
-                text::csv_cell(&if number > 1 { format!("{label} #{number}") } else { label.clone() });
+            let label = if number > 1 { format!("{label} #{number}") } else { label.clone() };
             for (action, chance) in mix {
-                let action = text::csv_cell(&text::plain(&action.to_string()));
-                let _ = writeln!(csv, "{},{label},{action},{chance:.9}", seat + 1);
+                rows.push([
+                    (seat + 1).to_string(),
+                    label.clone(),
+                    text::plain(&action.to_string()),
+                    format!("{chance:.9}"),
+                ]);
             }
         }
     }
-    Ok(csv)
+    Ok(text::csv(rows))
 }
 
 /// Labels each set by its view and events. A label in `alike` gets the seat's earlier views too.
