@@ -121,9 +121,7 @@ impl<A: Clone> History<A> {
     pub(crate) fn event(&self, event: usize, audience: &[Seat]) -> Event<A> {
         let open = self.rolls(event).iter().filter(|roll| roll.open);
         let rolls = open.map(|roll| roll.value).collect();
-        let Some(index) = event.checked_sub(1) else {
-            return Event { seat: None, action: None, rolls };
-        };
+        let Some(index) = event.checked_sub(1) else { return Event { seat: None, action: None, rolls } };
         let step = &self.steps[index];
         let told = |&seat: &Seat| self.secrets.binary_search(&(index, seat)).is_err();
         let action = audience.iter().all(told).then(|| step.action.clone());

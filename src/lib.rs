@@ -122,19 +122,11 @@ pub use text::lines::Lines;
 
 /// The Rust in the manual is compiled and run with the doctests.
 #[cfg(all(doctest, feature = "cli"))]
-mod manual {
-    #[doc = include_str!("../README.md")]
-    struct Readme;
-    #[doc = include_str!("../docs/analysis.md")]
-    struct Analysis;
-    #[doc = include_str!("../docs/studying.md")]
-    struct Studying;
-    #[doc = include_str!("../docs/search.md")]
-    struct Search;
-    #[doc = include_str!("../docs/secrets.md")]
-    struct Secrets;
-    #[doc = include_str!("../docs/players.md")]
-    struct Players;
-    #[doc = include_str!("../docs/tsuro-story.md")]
-    struct TsuroStory;
-}
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guides/analysis.md")]
+#[doc = include_str!("../docs/guides/search.md")]
+#[doc = include_str!("../docs/guides/secrets.md")]
+#[doc = include_str!("../docs/tutorials/players.md")]
+#[doc = include_str!("../docs/tutorials/studying.md")]
+#[doc = include_str!("../docs/games/tsuro-story.md")]
+struct Manual;

@@ -49,11 +49,8 @@ impl Narration {
         let were_out = std::mem::replace(&mut self.out, out);
         let is_new = |seat: &Seat| were_out.get(*seat).is_none_or(Option::is_none);
         let knockout = |seat: Seat| Some(format!("{} is out: {}.", names[seat], self.out[seat].as_ref()?));
-        Some(Told {
-            event,
-            line: line?,
-            knockouts: (0..names.len()).filter(is_new).filter_map(knockout).collect(),
-        })
+        let knockouts = (0..names.len()).filter(is_new).filter_map(knockout).collect();
+        Some(Told { event, line: line?, knockouts })
     }
 }
 
@@ -65,11 +62,8 @@ pub(crate) fn describe_event(event: &Event<AnyAction>, names: &[String]) -> Opti
         (Some(seat), Some(action)) => format!("{}: {action}", names[seat]),
         (Some(seat), None) => format!("{}: a secret move", names[seat]),
     };
-    Some(if event.rolls.is_empty() {
-        line
-    } else {
-        format!("{line}, rolled {}", text::joined(&event.rolls, " "))
-    })
+    let rolls = text::joined(&event.rolls, " ");
+    Some(if rolls.is_empty() { line } else { format!("{line}, rolled {rolls}") })
 }
 
 /// Describes an outcome in a sentence, and its scores in another.
@@ -92,20 +86,16 @@ fn describe_shares(outcome: &Outcome, names: &[String], teams: &Teams) -> String
     let seats = || names.iter().zip(outcome.shares());
     let winners: Vec<_> = (0..).zip(seats()).filter(|(_, (_, share))| **share > 0.0).collect();
     let each_has = |part: f64| winners.iter().all(|(_, (_, share))| (*share / part - 1.0).abs() < 1e-9);
-    let (even, listed) = (
-        each_has(1.0 / winners.len() as f64),
-        text::joined(winners.iter().map(|(_, (name, _))| name), " and "),
-    );
+    let even = each_has(1.0 / winners.len() as f64);
+    let listed = text::joined(winners.iter().map(|(_, (name, _))| name), " and ");
+    let shares = seats().map(|(name, share)| format!("{name} {share:.3}"));
     let are_partners = winners.windows(2).all(|pair| teams.are_together(pair[0].0, pair[1].0));
     match winners.len() {
         0 => "Nobody wins.".to_owned(),
         1 if even => format!("{listed} wins."),
         _ if are_partners && (even || each_has(1.0)) => format!("{listed} win."),
         _ if even => format!("{listed} share the win."),
-        _ => format!(
-            "Shares: {}.",
-            text::joined(seats().map(|(name, share)| format!("{name} {share:.3}")), ", ")
-        ),
+        _ => format!("Shares: {}.", text::joined(shares, ", ")),
     }
 }
 

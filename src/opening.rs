@@ -37,8 +37,8 @@ fn choose(
     if asked > MAX_OPENING {
         return Err(SpecError::Invalid(format!("an opening has at most {MAX_OPENING} actions")));
     }
-    if asked > 0 && 2 * trials(asked + 1).filter(|trial| trial.choices.len() <= asked).count() as u64 > TRIALS
-    {
+    let ends_within = |trial: &Trial| trial.choices.len() <= asked;
+    if asked > 0 && 2 * trials(asked + 1).filter(ends_within).count() as u64 > TRIALS {
         return Err(SpecError::Invalid(format!(
             "most games end within an opening of {asked} random actions, before any player moves; choose a shorter one"
         )));

@@ -30,29 +30,23 @@ pub trait Playable:
     /// What a person sees before choosing: by default the position, and `legal` numbered from 1.
     fn prompt(&self, view: &Self::View, legal: &[Self::Action], names: &[String]) -> String {
         let texts: Vec<_> = legal.iter().map(ToString::to_string).collect();
-        let choices = if numbers_name_actions(&texts) {
-            texts
-        } else {
-            (1..).zip(texts).map(|(number, text)| format!("{number}) {text}")).collect()
-        };
+        let numbered = (1..).zip(&texts).map(|(number, text)| format!("{number}) {text}")).collect();
+        let choices = if numbers_name_actions(&texts) { texts } else { numbered };
         format!("{}\n{}", self.show(view, names).trim_end(), choices.join("   "))
     }
 
     /// A few words on what an action led to. The whole table may hear them, so tell no secrets.
-    fn remark(&self, before: &Self::View, after: &Self::View, names: &[String]) -> Option<String> {
-        let _ = (before, after, names);
+    fn remark(&self, _before: &Self::View, _after: &Self::View, _names: &[String]) -> Option<String> {
         None
     }
 
     /// Why the game ended, in a sentence, from the views around its last action. The whole table hears it.
-    fn why_over(&self, before: &Self::View, after: &Self::View, names: &[String]) -> Option<String> {
-        let _ = (before, after, names);
+    fn why_over(&self, _before: &Self::View, _after: &Self::View, _names: &[String]) -> Option<String> {
         None
     }
 
     /// Why `seat` has been knocked out, if it has, in words that can follow "Ann is out:". The whole table hears them.
-    fn why_out(&self, view: &Self::View, seat: Seat, names: &[String]) -> Option<String> {
-        let _ = (view, seat, names);
+    fn why_out(&self, _view: &Self::View, _seat: Seat, _names: &[String]) -> Option<String> {
         None
     }
 }
@@ -65,7 +59,7 @@ pub trait Picture: Game {
 
 /// A game that draws itself in the web page, with a script of its own.
 ///
-/// `docs/web.md` describes the script's side.
+/// `docs/reference/web.md` describes the script's side.
 pub trait Scene: Game {
     /// The source of a JavaScript module that exports `draw(element, frame, page)`.
     const SCRIPT: &'static str;
@@ -74,9 +68,7 @@ pub trait Scene: Game {
     fn in_the_open(&self, view: &Self::View) -> impl Serialize;
 
     /// What is left out while the seat's hand is covered. An empty list says that there is nothing to cover.
-    fn in_hand(&self, view: &Self::View) -> impl Serialize {
-        let _ = view;
-    }
+    fn in_hand(&self, _view: &Self::View) -> impl Serialize {}
 }
 
 /// Whether some action reads as a number, so that numbering the list would be ambiguous.

@@ -37,15 +37,12 @@ pub trait Player<G: Game> {
     /// # Errors
     ///
     /// If the player cannot play.
-    fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
-        let _ = (game, seat);
+    fn begin(&mut self, _game: &G, _seat: Seat) -> Result<(), PlayerError> {
         Ok(())
     }
 
     /// Called when the game has ended. `last` holds the final view and no legal actions.
-    fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
-        let _ = (last, outcome);
-    }
+    fn end(&mut self, _last: Turn<'_, G>, _outcome: &Outcome) {}
 
     /// Whether it ever calls [`Turn::events`], itself or through what it passes its turn to: another player, or an
     /// [`InformationSet`](crate::analysis::InformationSet).

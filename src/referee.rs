@@ -66,8 +66,6 @@ impl<G: Game> Player<G> for Refereed<'_, G> {
 }
 
 pub(crate) fn illegal(action: &str) -> PlayerError {
-    PlayerError::new(
-        Fault::Illegal,
-        format!("it chose `{}`, which is not a legal action", text::excerpt(action)),
-    )
+    let reason = format!("it chose `{}`, which is not a legal action", text::excerpt(action));
+    PlayerError::new(Fault::Illegal, reason)
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 /// let report = tabletop::PageReport::new().table("One die", [["face", "chance"], ["6", "1/6"]]);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[must_use]
 pub struct PageReport {
     pictures: Vec<String>,
     tables: Vec<Table>,
@@ -26,14 +27,12 @@ impl PageReport {
     }
 
     /// Adds a complete SVG document. It is shown as an image, so it can run nothing.
-    #[must_use]
     pub fn picture(mut self, svg: String) -> Self {
         self.pictures.push(svg);
         self
     }
 
     /// Adds a table, whose first row is its headings.
-    #[must_use]
     pub fn table(mut self, title: &str, rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Self {
         let rows = rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect());
         self.tables.push(Table { title: title.into(), rows: rows.collect() });

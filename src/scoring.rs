@@ -31,11 +31,8 @@ impl Scoring {
 
         let forfeited: f64 = offenders.iter().map(|&seat| std::mem::take(&mut shares[seat])).sum();
         for &seat in others.iter().filter(|_| redistributes) {
-            shares[seat] = if others.len() == 1 {
-                1.0
-            } else {
-                (shares[seat] + forfeited / others.len() as f64).min(1.0)
-            };
+            let with_part = (shares[seat] + forfeited / others.len() as f64).min(1.0);
+            shares[seat] = if others.len() == 1 { 1.0 } else { with_part };
         }
         if let Some(scores) = scores.as_mut().filter(|_| outcome.plays_for_scores()) {
             let played = scores.clone();

@@ -2,7 +2,7 @@
 //!
 //! [`Outsider`] seats a program at any table, [`Tournament`] runs many tables and writes a
 //! journal, [`Standings`] reads journals, and [`Guest`] is a client of another program's tournament.
-//! `docs/protocols.md` describes what goes over the wire.
+//! `docs/reference/protocols.md` describes what goes over the wire.
 
 mod client;
 mod host;

@@ -29,11 +29,12 @@ impl News {
         (self.tell)(line);
     }
 
-    /// Tells of something that can happen again and again. `topic` names those things, as in `fouls by Ann`.
-    pub(crate) fn tell_some(&self, topic: &str, line: &str) {
-        let count = *lock(&self.counts).entry(topic.into()).and_modify(|count| *count += 1).or_insert(1);
+    /// Tells of something that can happen again and again. `topic` names those things, as in `["fouls by", "Ann"]`.
+    pub(crate) fn tell_some(&self, topic: [&str; 2], line: String) {
+        let topic = topic.join(" ").trim().to_owned();
+        let count = *lock(&self.counts).entry(topic.clone()).and_modify(|count| *count += 1).or_insert(1);
         if count < ALWAYS_TOLD {
-            self.tell(line);
+            self.tell(&line);
         } else if count == ALWAYS_TOLD || count == 10u64.pow(count.ilog10()) {
             self.tell(&format!("{line} [{count} {topic}; next report at {}]", 10u64.pow(count.ilog10() + 1)));
         }

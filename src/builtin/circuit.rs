@@ -77,16 +77,12 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Error> {
     let seed = laps.map(|_| context.seed()).transpose()?;
     let landings = laps.zip(seed).map(|(laps, seed)| simulate(board, laps, seed, context));
     let printed = if context.is_json() {
-        let simulated = landings.as_ref().zip(seed).map(|(all, seed)| Simulated {
-            laps: all.laps(),
-            seed,
-            landings: all.by_spot(),
-        });
+        let simulated = landings.as_ref().zip(seed);
+        let simulated =
+            simulated.map(|(all, seed)| Simulated { laps: all.laps(), seed, landings: all.by_spot() });
         let (sides, cells, probabilities) = (board.sides(), board.cells(), chances.as_deref());
-        context.print(
-            &Results { sides, cells, dice: args.dice, faces: args.faces, simulated, probabilities },
-            "",
-        )
+        let results = Results { sides, cells, dice: args.dice, faces: args.faces, simulated, probabilities };
+        context.print(&results, "")
     } else {
         report(&board, landings.as_ref(), chances.as_deref(), args.board)
     };
@@ -96,9 +92,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Error> {
 
 fn simulate(board: BoardCircuit, laps: u64, seed: u64, context: &Context) -> Landings {
     context.with_workers(laps, |workers| {
-        let Some(srand) = context.srand() else {
-            return Landings::simulate(board, laps, seed, workers);
-        };
+        let Some(srand) = context.srand() else { return Landings::simulate(board, laps, seed, workers) };
         let in_one_stream = workers.at_most(1).run(laps, board.laps_in_batch(), |batches| {
             let (mut landings, mut dice) = (Landings::new(board), Glibc::new(srand));
             batches.for_each(|(_, laps)| landings.add_laps(laps.end - laps.start, &mut dice));
@@ -125,13 +119,8 @@ fn report(
         for side in 0..board.sides() {
             let best = most_landings(values, side * board.cells()..=(side + 1) * board.cells() - 1)
                 .map_err(Error::failed)?;
-            writeln!(
-                out,
-                "On side {}, spot {} has {merit}: {:.decimals$}",
-                side + 1,
-                best + 1,
-                values[best]
-            )?;
+            let (side, spot, value) = (side + 1, best + 1, values[best]);
+            writeln!(out, "On side {side}, spot {spot} has {merit}: {value:.decimals$}")?;
         }
         if every_spot {
             circuit::write_board(&mut out, board, values)?;
@@ -147,23 +136,13 @@ fn fill_in(dialogue: &mut Dialogue, args: &Args) -> Result<(u64, u64, Option<u64
         Some(sides) => sides,
         None => {
             let later = usize::from(args.cells.is_none()) + usize::from(asks_laps);
-            dialogue.ask(
-                "How many sides of the board are there? ",
-                "--sides",
-                MAX_SPOTS / args.cells.unwrap_or(1),
-                later,
-            )?
+            let most = MAX_SPOTS / args.cells.unwrap_or(1);
+            dialogue.ask("How many sides of the board are there? ", "--sides", most, later)?
         }
     };
-    let cells = match args.cells {
-        Some(cells) => cells,
-        None => dialogue.ask(
-            "How many spots are on each side? ",
-            "--cells",
-            MAX_SPOTS / sides,
-            asks_laps.into(),
-        )?,
-    };
+    let question = "How many spots are on each side? ";
+    let mut ask = || dialogue.ask(question, "--cells", MAX_SPOTS / sides, asks_laps.into());
+    let cells = args.cells.map_or_else(&mut ask, Ok)?;
     let laps =
         asks_laps.then(|| dialogue.ask("How many simulations? ", "--laps", MAX_LAPS, 0)).transpose()?;
     Ok((sides, cells, laps.or(args.laps)))

@@ -30,17 +30,11 @@ impl Dialogue {
             self.console.say(question)?;
             self.is_line_open = true;
             while self.typed_ahead.is_empty() {
-                let ended = || {
-                    Error::failed(format!(
-                        "the input ended before the answer to \"{}\"; type it, or give {option}",
-                        question.trim()
-                    ))
-                };
+                let missing = format!("the input ended before the answer to \"{}\"", question.trim());
+                let ended = || Error::failed(format!("{missing}; type it, or give {option}"));
                 let line = self.console.ask("")?.ok_or_else(ended)?;
-                let answers = line
-                    .split_whitespace()
-                    .map(|answer| answer.trim_matches([',', ';']))
-                    .filter(|answer| !answer.is_empty());
+                let answers = line.split_whitespace().map(|answer| answer.trim_matches([',', ';']));
+                let answers = answers.filter(|answer| !answer.is_empty());
                 self.typed_ahead = answers.rev().map(str::to_owned).collect();
                 self.is_line_open = !self.console.is_interactive();
                 if self.typed_ahead.is_empty() && self.console.is_interactive() {

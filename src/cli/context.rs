@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::progress::DelayedBar;
 use super::{Error, output};
@@ -34,12 +35,10 @@ pub struct Context(Common);
 
 impl Context {
     pub(super) fn new(common: Common) -> Result<Self, Error> {
-        match (common.seed, common.srand) {
-            (Some(_), Some(_)) => {
-                Err(Error::usage("--seed and --srand choose different dice; give only one"))
-            }
-            _ => Ok(Self(common)),
+        if common.seed.is_some() && common.srand.is_some() {
+            return Err(Error::usage("--seed and --srand choose different dice; give only one"));
         }
+        Ok(Self(common))
     }
 
     /// A parser, for `clap` or a prompt, of a [count](text::count) from `least` to `most`.
@@ -67,12 +66,9 @@ impl Context {
 
     /// The value of `--seed`, for a command whose games cannot share one stream of dice.
     pub(super) fn seed_only(&self, command: &str) -> Result<Option<u64>, Error> {
-        match self.0.srand {
-            Some(_) => Err(Error::usage(format!(
-                "{command} gives each game dice of its own, so it cannot use --srand; use --seed"
-            ))),
-            None => Ok(self.0.seed),
-        }
+        let refusal =
+            || format!("{command} gives each game dice of its own, so it cannot use --srand; use --seed");
+        if self.0.srand.is_some() { Err(Error::usage(refusal())) } else { Ok(self.0.seed) }
     }
 
     /// The value of `--srand`.
@@ -102,12 +98,7 @@ impl Context {
     }
 
     /// Prints a result, and then fails if there is a `problem`, even if printing failed.
-    pub(super) fn conclude(
-        &self,
-        json: &impl Serialize,
-        text: impl Display,
-        problem: Option<String>,
-    ) -> Result<(), Error> {
+    pub(super) fn conclude(&self, json: &Value, text: String, problem: Option<String>) -> Result<(), Error> {
         let printed = self.print(json, text);
         problem.map_or(printed, |problem| Err(Error::failed(problem)))
     }

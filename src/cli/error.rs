@@ -1,6 +1,6 @@
 //! Errors, and their exit codes.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
@@ -9,7 +9,8 @@ use crate::arena::{GuestError, JournalError, TournamentError};
 use crate::{SpecError, text};
 
 /// Why a command stopped, and with which exit code.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     code: u8,
     message: String,
@@ -50,14 +51,6 @@ impl Error {
     }
 }
 
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.message.fmt(f)
-    }
-}
-
-impl std::error::Error for Error {}
-
 /// A closed pipe, as under `| head`, ends the program with exit code 0 and no message.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
@@ -84,11 +77,9 @@ impl From<TournamentError> for Error {
             TournamentError::Journal(error @ JournalError::Mismatch { .. }) => {
                 Self::failed(format!("{error}; repeat the first command to resume it, or name a new file"))
             }
-            error @ (TournamentError::Absent { .. } | TournamentError::NotStarted { .. }) => {
-                Self::failed(format!(
-                    "{error}; repeat the command when they are ready, or add --forfeit-absent to count their games as fouls"
-                ))
-            }
+            TournamentError::Absent { .. } | TournamentError::NotStarted { .. } => Self::failed(format!(
+                "{error}; repeat the command when they are ready, or add --forfeit-absent to count their games as fouls"
+            )),
             error => Self::failed(error),
         }
     }

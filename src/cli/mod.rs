@@ -44,13 +44,7 @@ use registry::{Registered, Registry};
 type Handler = Box<dyn Fn(&clap::ArgMatches, &Context) -> Result<(), Error>>;
 
 /// A program: its name, its games, and any commands of its own.
-///
-/// ```
-/// use tabletop::{cli::Cli, games::pig};
-///
-/// let program = Cli::new("pig").about("Pig, and nothing else").game(pig::entry());
-/// // `main` returns `program.run()`.
-/// ```
+#[must_use]
 pub struct Cli {
     root: clap::Command,
     registry: Registry,
@@ -83,42 +77,33 @@ impl Cli {
     /// A program of this name, with no games yet.
     pub fn new(name: &'static str) -> Self {
         let version = concat!("(on Tabletop ", env!("CARGO_PKG_VERSION"), ")");
-        Self {
-            root: clap::Command::new(name).version(version),
-            registry: Registry::default(),
-            custom: Vec::new(),
-            examples: Vec::new(),
-        }
+        let root = clap::Command::new(name).version(version);
+        Self { root, registry: Registry::default(), custom: Vec::new(), examples: Vec::new() }
     }
 
     /// What `--version` prints.
-    #[must_use]
     pub fn version(self, version: &'static str) -> Self {
         Self { root: self.root.version(version), ..self }
     }
 
     /// The first line of `--help`.
-    #[must_use]
     pub fn about(self, about: &'static str) -> Self {
         Self { root: self.root.about(about), ..self }
     }
 
     /// Adds a game.
-    #[must_use]
     pub fn game(mut self, entry: impl Into<AnyEntry>) -> Self {
         self.registry.0.push(Registered { entry: entry.into(), xml: None });
         self
     }
 
     /// Adds a game that has a protocol of its own, for `--listen-xml` and `join --xml`.
-    #[must_use]
     pub fn game_with_xml<G: Playable>(mut self, entry: Entry<G>, dialect: impl Dialect<G>) -> Self {
         self.registry.0.push(Registered { entry: entry.into(), xml: Some(erase_dialect(Arc::new(dialect))) });
         self
     }
 
     /// Adds a command, with the arguments and the help of `A`. It replaces a built-in command of the same name.
-    #[must_use]
     pub fn command<A: Args>(
         mut self,
         name: &'static str,
@@ -132,7 +117,6 @@ impl Cli {
 
     /// Shows these calls, without the program's name, at the end of the help of the program and
     /// of the command that each names.
-    #[must_use]
     pub fn examples(mut self, calls: &[&str]) -> Self {
         self.examples = calls.iter().map(|&call| call.to_owned()).collect();
         self
@@ -149,10 +133,8 @@ impl Cli {
     fn parser(&self) -> clap::Command {
         let name = self.root.get_name();
         let with_examples = |command: clap::Command, prefix: &str| {
-            let calls = self
-                .examples
-                .iter()
-                .filter(|call| prefix.is_empty() || call.split(' ').next() == Some(prefix));
+            let is_shown = |call: &&String| prefix.is_empty() || call.split(' ').next() == Some(prefix);
+            let calls = self.examples.iter().filter(is_shown);
             let calls: String = calls.map(|call| format!("\n  {name} {call}")).collect();
             if calls.is_empty() { command } else { command.after_help(format!("Examples:{calls}")) }
         };
@@ -175,10 +157,8 @@ impl Cli {
             let name = command.get_name().to_owned();
             with_examples(allow_negative_numbers(command), &name)
         });
-        let root = allow_negative_numbers(context::Common::augment_args(root))
-            .subcommand_required(true)
-            .arg_required_else_help(true);
-        with_examples(root, "")
+        let root = allow_negative_numbers(context::Common::augment_args(root));
+        with_examples(root.subcommand_required(true).arg_required_else_help(true), "")
     }
 
     fn dispatch(&self, matches: &clap::ArgMatches, root: &mut clap::Command) -> Result<(), Error> {

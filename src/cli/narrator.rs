@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::erased::AnyGame;
 use crate::narration::Narration;
-use crate::{Dice, Outcome, Seat, Table};
+use crate::{Dice, Seat, Table};
 
 pub(super) struct Narrator<'a> {
     out: Box<dyn Write>,
@@ -22,9 +22,9 @@ impl<'a> Narrator<'a> {
         out: Box<dyn Write>,
         names: &'a [String],
         audience: Vec<Seat>,
-        shows_positions: bool,
+        positions: bool,
     ) -> Self {
-        Self { out, names, narration: Narration::new(audience), shows_positions, result: Ok(()) }
+        Self { out, names, narration: Narration::new(audience), shows_positions: positions, result: Ok(()) }
     }
 
     pub(super) fn say(&mut self, line: &str) {
@@ -48,13 +48,13 @@ impl<'a> Narrator<'a> {
         &mut self,
         table: &Table<AnyGame, impl Dice>,
         seat: Seat,
-        verdict: impl Fn(&Outcome) -> String,
+        verdict: Option<String>,
     ) {
         self.say(&format!("\n{}", table.game().show(&table.view(seat), self.names).trim_end()));
         if let Some(reason) = self.narration.reason.take() {
             self.say(&reason);
         }
-        self.say(&table.outcome().map_or("The game is unfinished.".into(), verdict));
+        self.say(verdict.as_deref().unwrap_or("The game is unfinished."));
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {

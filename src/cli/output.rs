@@ -67,18 +67,14 @@ fn draft(file: &Path) -> io::Result<NamedTempFile> {
 pub(super) fn check<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
     let mut files = Vec::<(&Path, PathBuf)>::new();
     for path in paths {
-        let Target::File(file) = Target::of(path).map_err(|error| Error::in_file(path, error))? else {
-            continue;
-        };
-        draft(&file).map_err(|error| Error::in_file(path, error))?;
+        let in_file = |error| Error::in_file(path, error);
+        let Target::File(file) = Target::of(path).map_err(in_file)? else { continue };
+        draft(&file).map_err(in_file)?;
         let is_same =
             |other: &PathBuf| *other == file || same_file::is_same_file(other, &file).unwrap_or(false);
         if let Some((other, _)) = files.iter().find(|(_, other)| is_same(other)) {
-            return Err(Error::usage(format!(
-                "{} and {} are the same file",
-                other.display(),
-                path.display()
-            )));
+            let [first, second] = [other, path].map(Path::display);
+            return Err(Error::usage(format!("{first} and {second} are the same file")));
         }
         files.push((path, file));
     }

@@ -87,10 +87,7 @@ pub(super) fn lineup(
 /// Passes an option on to a builder, if it was given.
 pub(super) trait With: Sized {
     fn with<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
-        match value {
-            Some(value) => set(self, value),
-            None => self,
-        }
+        if let Some(value) = value { set(self, value) } else { self }
     }
 }
 

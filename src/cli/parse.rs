@@ -23,25 +23,18 @@ pub(super) fn positive(typed: &str) -> Result<f64, String> {
 
 pub(super) fn not_negative(typed: &str) -> Result<f64, String> {
     let is_zero = text::trim(typed).parse() == Ok(0.0);
-    if is_zero {
-        Ok(0.0)
-    } else {
-        positive(typed).map_err(|_| "it must be a number from 0, as in 0.01".into())
-    }
+    let number = if is_zero { Ok(0.0) } else { positive(typed) };
+    number.map_err(|_| "it must be a number from 0, as in 0.01".into())
 }
 
 pub(super) fn duration(typed: &str) -> Result<Duration, String> {
     let typed = text::fold(typed);
     let units = [("ms", 0.001), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0)];
-    let seconds = units
-        .iter()
-        .find_map(|(unit, seconds)| Some(typed.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds));
-    match seconds {
-        Some(seconds) if (0.001..=86_400.0).contains(&seconds) => {
-            Ok(Duration::from_millis((seconds * 1000.0).round() as u64))
-        }
-        _ => Err("a time is a number and a unit, from 1ms to 24h, as in 500ms or 2.5s".into()),
-    }
+    let in_unit =
+        |(unit, seconds): (&str, f64)| Some(typed.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds);
+    let seconds = units.into_iter().find_map(in_unit).filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    let seconds = seconds.ok_or("a time is a number and a unit, from 1ms to 24h, as in 500ms or 2.5s")?;
+    Ok(Duration::from_millis((seconds * 1000.0).round() as u64))
 }
 
 pub(super) fn duration_or_zero(typed: &str) -> Result<Duration, String> {

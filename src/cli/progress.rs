@@ -20,9 +20,7 @@ pub(super) struct DelayedBar {
 impl DelayedBar {
     pub(super) fn new(total: Option<u64>, template: &str) -> Self {
         let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
-        bar.set_style(
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-        );
+        bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
         Self { bar, began: Instant::now(), shown: Once::new() }
     }
 

@@ -20,10 +20,9 @@ impl Registry {
     /// The game that `name[:options]` names.
     pub(crate) fn find(&self, spec: &str) -> Result<&Registered, SpecError> {
         let (name, _) = split_spec(spec);
+        let known = self.0.iter().map(|game| &game.entry.meta().name);
         let found = self.0.iter().find(|game| game.entry.has_name(&name));
-        found.ok_or_else(|| {
-            SpecError::unknown("game", &name, self.0.iter().map(|game| &game.entry.meta().name))
-        })
+        found.ok_or_else(|| SpecError::unknown("game", &name, known))
     }
 
     /// Builds the game of `name[:options]`, with a seat for each of `players` unless that is 0.

@@ -130,8 +130,8 @@ impl Vary {
         is_exempt: fn(&str) -> bool,
     ) -> Result<Vec<Call>, Error> {
         let name = &self.name;
-        if self.fill(&call.game, "").is_none() && !call.players.iter().any(|player| self.is_in_player(player))
-        {
+        let is_in_players = call.players.iter().any(|player| self.is_in_player(player));
+        if self.fill(&call.game, "").is_none() && !is_in_players {
             return Err(Error::usage(format!(
                 "no option of the game or of a built-in player has the value {name}; put the name in place of a value, as in GAME:OPTION=N --vary N=1..5"
             )));
@@ -186,11 +186,8 @@ impl Vary {
             })
         };
         let rescue = || {
-            let stopped = Error::failed(format!(
-                "interrupted after {} of the {} runs",
-                lock(&finished).1.len(),
-                self.len()
-            ));
+            let (done, all) = (lock(&finished).1.len(), self.len());
+            let stopped = Error::failed(format!("interrupted after {done} of the {all} runs"));
             report(Err(stopped)).expect_err("it was given an error")
         };
         report(interrupt::guard(run_all, rescue)?)

@@ -9,7 +9,6 @@ use crate::{Bounded, Playable, Seat};
 
 impl<G: Playable> Entry<G> {
     /// Says that the game is [`Bounded`], for the laws to test and the termination check to fall back on.
-    #[must_use]
     pub fn bounded(mut self) -> Self
     where
         G: Bounded,
@@ -21,7 +20,6 @@ impl<G: Playable> Entry<G> {
     /// Declares the lowest score and the highest that a game can end with. The laws check it.
     ///
     /// `compare` then needs fewer games, and is right however rare an extreme score is.
-    #[must_use]
     pub fn score_range(mut self, range: impl Fn(&G) -> RangeInclusive<f64> + Send + Sync + 'static) -> Self {
         self.laws.score_range = Some(Arc::new(range));
         self
@@ -31,7 +29,6 @@ impl<G: Playable> Entry<G> {
     ///
     /// The laws call it on positions of running games, and check that nothing which reaches that
     /// seat changes. It must leave alone all that the seat may know, and give a possible state.
-    #[must_use]
     pub fn secret(
         mut self,
         name: impl Into<String>,
@@ -43,7 +40,6 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Silences one of the laws' warnings, such as `share-sum`, because the game intends what it finds.
-    #[must_use]
     pub fn allow(mut self, warning: impl Into<String>) -> Self {
         self.meta.laws.allowed_warnings.push(warning.into());
         self

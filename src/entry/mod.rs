@@ -59,6 +59,7 @@ type SceneData<G> = hook!((&G, &<G as Game>::View) -> [serde_json::Result<serde_
 /// # Ok::<(), tabletop::SpecError>(())
 /// ```
 #[derive(Clone)]
+#[must_use]
 pub struct Entry<G: Game> {
     pub(crate) meta: Metadata,
     build: FromOptions<G>,
@@ -183,21 +184,18 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Gives the game another name.
-    #[must_use]
     pub fn alias(mut self, name: impl Into<String>) -> Self {
         self.meta.aliases.push(name.into());
         self
     }
 
     /// The rules in a few sentences, for listings and for a player who types `help`.
-    #[must_use]
     pub fn about(mut self, about: impl Into<String>) -> Self {
         self.meta.about = about.into();
         self
     }
 
     /// Raise this from 1 whenever a change to the rules would make old records replay differently.
-    #[must_use]
     pub fn rules_version(mut self, rules_version: u32) -> Self {
         self.meta.rules_version = rules_version;
         self

@@ -9,7 +9,6 @@ use crate::{Options, PageReport, Picture, Playable, Scene, SpecError};
 
 impl<G: Playable> Entry<G> {
     /// Says that the game has a [`Picture`].
-    #[must_use]
     pub fn picture(mut self) -> Self
     where
         G: Picture,
@@ -19,7 +18,6 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Says that the game has a [`Scene`].
-    #[must_use]
     pub fn scene(mut self) -> Self
     where
         G: Scene,
@@ -31,7 +29,6 @@ impl<G: Playable> Entry<G> {
     }
 
     /// An SVG document, about 12 wide to 5 high, that stands for the game on the home page.
-    #[must_use]
     pub fn icon(mut self, svg: impl Into<String>) -> Self {
         self.meta.page.icon = Some(svg.into());
         self
@@ -41,7 +38,6 @@ impl<G: Playable> Entry<G> {
     ///
     /// The options that `make` asks for become a form, and it is given a seed. Any visitor can call it, so their
     /// ranges should keep it within a second or two.
-    #[must_use]
     pub fn report(
         mut self,
         make: impl Fn(&mut Options, u64) -> Result<PageReport, SpecError> + Send + Sync + 'static,

@@ -8,7 +8,6 @@ use crate::{Options, Playable, Player, SpecError, text};
 
 impl<G: Playable> Entry<G> {
     /// Adds a player that is a fixed function of its view, so that the solver can judge it exactly.
-    #[must_use]
     pub fn strategy<F>(
         self,
         name: &str,
@@ -24,7 +23,6 @@ impl<G: Playable> Entry<G> {
     /// Adds a player whose chance of each action is a function of its view, so that the solver can judge it exactly.
     ///
     /// The chances must add up to 1. An action that is left out is never taken.
-    #[must_use]
     pub fn mixed_strategy<F>(
         self,
         name: &str,
@@ -40,7 +38,6 @@ impl<G: Playable> Entry<G> {
     /// Adds any other player. Each table gets a clone of it.
     ///
     /// Names are compared in lower case. A player replaces an earlier one of its name, here and in the two methods above.
-    #[must_use]
     pub fn player<P>(
         self,
         name: &str,
@@ -62,14 +59,12 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Names a person's default opponent. Without one it is `mcts`, or else `random`.
-    #[must_use]
     pub fn opponent(self, spec: &str) -> Self {
         let spec = spec.to_owned();
         self.opponent_by(move |_| spec.clone())
     }
 
     /// As [`opponent`](Self::opponent), for a choice that depends on the game's options.
-    #[must_use]
     pub fn opponent_by<S: Into<String>>(mut self, choose: impl Fn(&G) -> S + Send + Sync + 'static) -> Self {
         self.players.opponent = Some(Arc::new(move |game| choose(game).into()));
         self

@@ -9,7 +9,6 @@ use crate::{Game, Imagine, Playable, Seat};
 impl<G: Playable> Entry<G> {
     /// Says that the game has no secrets. That gives it `minimax` and `mcts`, and the solver
     /// for open games, which takes far larger ones than that for secrets, and positions that repeat.
-    #[must_use]
     pub fn solvable<S: Clone>(mut self) -> Self
     where
         G: Game<State = S, View = S>,
@@ -20,7 +19,6 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Says that the game can [`Imagine`] its secrets. That gives it `mcts`.
-    #[must_use]
     pub fn searchable(mut self) -> Self
     where
         G: Imagine,
@@ -31,7 +29,6 @@ impl<G: Playable> Entry<G> {
 
     /// Gives `minimax` and `mcts` an estimate of a seat's [payoff](crate::Outcome::payoffs) in a running game:
     /// its share from 0 to 1 or, in a game that is played for scores, its final score.
-    #[must_use]
     pub fn evaluation(
         mut self,
         evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static,
@@ -43,7 +40,6 @@ impl<G: Playable> Entry<G> {
     /// Has the playouts of `mcts` pick among the legal actions by this function, and not at random.
     ///
     /// With secrets the state is an imagined one, and the policy should read only what its mover could see.
-    #[must_use]
     pub fn playout_policy(
         mut self,
         policy: impl Fn(&G, &G::State, &[G::Action], &mut Seeded) -> G::Action + Send + Sync + 'static,

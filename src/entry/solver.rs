@@ -7,7 +7,6 @@ use crate::{Playable, SpecError};
 
 impl<G: Playable> Entry<G> {
     /// Gives `solve --at` a way to read a position.
-    #[must_use]
     pub fn positions(
         mut self,
         read: impl Fn(&G, &str) -> Result<G::State, SpecError> + Send + Sync + 'static,
@@ -17,7 +16,6 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Gives `solve --csv` a way to write the policy.
-    #[must_use]
     pub fn policy_csv(
         mut self,
         write: impl Fn(&G, Advice<'_, G>) -> Result<String, SpecError> + Send + Sync + 'static,
@@ -27,7 +25,6 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Gives `solve --svg` a way to draw the policy.
-    #[must_use]
     pub fn policy_svg(
         mut self,
         draw: impl Fn(&G, Advice<'_, G>) -> Result<String, SpecError> + Send + Sync + 'static,

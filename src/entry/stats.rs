@@ -9,7 +9,6 @@ impl<G: Playable> Entry<G> {
     /// Gives the [statistics](crate::analysis::Stats) a figure of each game's last position, within ±10⁹.
     ///
     /// A game for which it is NaN is left out. It replaces any measure or counter of the same name.
-    #[must_use]
     pub fn measure(
         mut self,
         name: impl Into<String>,
@@ -23,7 +22,6 @@ impl<G: Playable> Entry<G> {
     /// As [`measure`](Self::measure), for what no position holds: the number of steps in a game for which `counts` is true.
     ///
     /// It is given the state before an action, the action, and the state after it.
-    #[must_use]
     pub fn counter(
         mut self,
         name: impl Into<String>,
@@ -41,7 +39,6 @@ impl<G: Playable> Entry<G> {
     }
 
     /// Has the [statistics](crate::analysis::Stats) count actions by the kind that this function names, and not one by one.
-    #[must_use]
     pub fn action_kinds(
         mut self,
         kind_of: impl Fn(&G, &G::State, &G::Action) -> &'static str + Send + Sync + 'static,

@@ -32,21 +32,13 @@ impl AnyEntry {
         &self.meta
     }
 
-    /// Builds the game, with a seat for each of `players` if that number is known.
-    ///
-    /// # Errors
-    ///
-    /// As [`Entry::setup`].
+    /// Builds the game as [`Entry::setup`] does, with a seat for each of `players` if that number is known.
     pub fn setup(&self, mut options: Options, players: Option<usize>) -> Result<AnyGame, SpecError> {
         options.settings.forbids_paths = self.forbids_paths;
         (self.build)(options, players)
     }
 
-    /// As [`Record::replay`].
-    ///
-    /// # Errors
-    ///
-    /// As there.
+    /// Replays a record as [`Record::replay`] does, with the same errors.
     pub fn replay(
         &self,
         record: &Record,

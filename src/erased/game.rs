@@ -17,6 +17,14 @@ use crate::options::Settings;
 use crate::players::{Contender, Hint, PlayerListing, Solutions};
 use crate::{Dice, Game, Metadata, Outcome, Record, RecordError, Seat, SpecError, Status, Table};
 
+pub(super) type Lineup = Vec<Contender<AnyGame>>;
+pub(super) type Players<'a> = &'a [Contender<AnyGame>];
+/// A player for each seat, or `None` for a seat that plays its best.
+pub(super) type Seats<'a> = &'a [Option<Contender<AnyGame>>];
+pub(super) type Hinter = Arc<dyn Fn(&InformationSet<AnyGame>) -> Hint<AnyAction> + Send + Sync>;
+pub(super) type Plan<'a> = &'a Simulation<'a, AnyGame>;
+pub(super) type Run<T> = Result<T, SimulationError>;
+
 /// A game with its options. It has the methods of [`Game`] and of [`Rules`], and displays as its [`Setup`](crate::Setup) does.
 ///
 /// A state, an action, a view or a player must be used only with the game that made it. With another, a method panics.
@@ -57,44 +65,28 @@ pub trait Rules {
 /// A simulation or a comparison panics if [`Contender::player`] fails for one of its players.
 pub trait Tools {
     /// As [`AnyGame::lineup`], but `optimal` is solved only when a player is made of it.
-    fn contenders(&self, specs: &[&str], solutions: &Solutions)
-    -> Result<Vec<Contender<AnyGame>>, SpecError>;
+    fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError>;
     /// As [`Roster::players`](crate::players::Roster::players).
     fn players(&self, solutions: &Solutions) -> Vec<PlayerListing>;
     /// A function that gives a hint for the turn observed last. The game keeps its place among the `solutions` for as long as that lives.
-    fn hinter(
-        &self,
-        solutions: &Solutions,
-    ) -> Arc<dyn Fn(&InformationSet<AnyGame>) -> Hint<AnyAction> + Send + Sync>;
+    fn hinter(&self, solutions: &Solutions) -> Hinter;
     /// As [`Simulation::run`]. With `srand` it rolls [glibc's dice](crate::dice::Glibc), on one thread.
-    fn simulate(
-        &self,
-        plan: &Simulation<'_, AnyGame>,
-        players: &[Contender<AnyGame>],
-        seed: u64,
-        srand: Option<u32>,
-    ) -> Result<Vec<Share>, SimulationError>;
+    fn simulate(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Vec<Share>>;
     /// As [`Simulation::stats`].
-    fn stats(
-        &self,
-        plan: &Simulation<'_, AnyGame>,
-        players: &[Contender<AnyGame>],
-        seed: u64,
-        srand: Option<u32>,
-    ) -> Result<Stats, SimulationError>;
+    fn stats(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Stats>;
     /// As [`Comparison::run`].
     fn compare(
         &self,
-        plan: &Comparison<'_, AnyGame>,
-        players: &[Contender<AnyGame>],
+        plan: &Comparison<AnyGame>,
+        players: Players,
         seed: u64,
     ) -> Result<Decision, ComparisonError>;
     /// As [`Termination::of`].
     fn termination(&self, max_states: usize) -> Termination<AnyAction>;
-    /// Solves a [solvable](Metadata::is_solvable) game within the limits of `solutions`. A seat without a player plays its best.
+    /// Solves a [solvable](Metadata::is_solvable) game within the limits of `solutions`.
     fn solve(
         &self,
-        players: &[Option<Contender<AnyGame>>],
+        players: Seats,
         at: Option<&AnyState>,
         solutions: &Solutions,
     ) -> Result<Box<dyn AnySolution>, SolveError>;
@@ -160,16 +152,8 @@ impl AnyGame {
         &*self.0
     }
 
-    /// As [`Roster::lineup`](crate::players::Roster::lineup).
-    ///
-    /// # Errors
-    ///
-    /// As there.
-    pub fn lineup(
-        &self,
-        specs: &[impl AsRef<str>],
-        solutions: &Solutions,
-    ) -> Result<Vec<Contender<Self>>, SpecError> {
+    /// Makes players from their descriptions as [`Roster::lineup`](crate::players::Roster::lineup) does, with the same errors.
+    pub fn lineup(&self, specs: &[impl AsRef<str>], solutions: &Solutions) -> Result<Lineup, SpecError> {
         let specs: Vec<_> = specs.iter().map(AsRef::as_ref).collect();
         self.tools().contenders(&specs, solutions)?.into_iter().map(Contender::ready).collect()
     }
@@ -180,11 +164,7 @@ impl AnyGame {
 }
 
 impl<D: Dice> Table<AnyGame, D> {
-    /// As [`Record::new`].
-    ///
-    /// # Errors
-    ///
-    /// As there.
+    /// Records the game as [`Record::new`] does, with the same errors.
     pub fn record(&self, names: &[String]) -> Result<Record, RecordError> {
         Record::of_table(self.game().meta(), self.game().settings(), self, names.to_vec())
     }

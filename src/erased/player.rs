@@ -122,13 +122,7 @@ impl Human<AnyGame> {
     pub fn for_any(console: Console, game: &AnyGame, solutions: &Solutions, names: &[String]) -> Self {
         let (meta, hint, known) =
             (game.meta().clone(), game.tools().hinter(solutions), InformationSet::default());
-        Self {
-            console,
-            names: names.into(),
-            meta,
-            prompt: |game, view, legal, names| game.prompt(view, legal, names),
-            hint,
-            known,
-        }
+        let prompt = |game: &AnyGame, view: &_, legal: &_, names: &_| game.prompt(view, legal, names);
+        Self { console, names: names.into(), meta, prompt, hint, known }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::game::{AnyGame, AnySolution, ChartFormat, Tools};
+use super::game::{AnyGame, AnySolution, ChartFormat, Hinter, Lineup, Plan, Players, Run, Seats, Tools};
 use super::player::TypedPlayer;
 use super::value::{AnyAction, AnyState, AnyView, erase_actions, typed_actions};
 use crate::analysis::simulation::stats::Collector;
 use crate::analysis::simulation::tally::{Shares, Tally};
 use crate::analysis::{
     Answer, Comparison, ComparisonError, Decision, HiddenError, HiddenSolution, InformationSet, Limit, Proof,
-    ProofError, Share, Simulation, SimulationError, Solution, SolveError, SolverBuilder, Stats, Termination,
+    ProofError, Share, Simulation, Solution, SolveError, SolverBuilder, Stats, Termination,
 };
 use crate::dice::Glibc;
 use crate::entry::Chart;
@@ -19,17 +19,10 @@ use crate::players::{Contender, Hint, PlayerListing, Random, Roster, Solutions};
 use crate::strategy::{BoxedPlayer, Policy};
 use crate::{Game, Outcome, Playable, Setup, SpecError};
 
-type Contenders<'a> = &'a [Contender<AnyGame>];
-type Seats<'a> = &'a [Option<Contender<AnyGame>>];
-
 const OPEN: &str = "the game is solvable";
 
 impl<G: Playable> Tools for Setup<G> {
-    fn contenders(
-        &self,
-        specs: &[&str],
-        solutions: &Solutions,
-    ) -> Result<Vec<Contender<AnyGame>>, SpecError> {
+    fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError> {
         Ok(Roster::with_solutions(self, solutions).parse(specs)?.into_iter().map(Contender::erase).collect())
     }
 
@@ -37,22 +30,14 @@ impl<G: Playable> Tools for Setup<G> {
         Roster::with_solutions(self, solutions).players()
     }
 
-    fn hinter(
-        &self,
-        solutions: &Solutions,
-    ) -> Arc<dyn Fn(&InformationSet<AnyGame>) -> Hint<AnyAction> + Send + Sync> {
+    fn hinter(&self, solutions: &Solutions) -> Hinter {
         let lease = solutions.lease(self);
         Arc::new(move |known| {
-            let events = known
-                .events
-                .iter()
-                .map(|event| event.clone().map(|action| action.get::<G::Action>().clone()));
+            let typed = |action: AnyAction| action.get::<G::Action>().clone();
+            let events = known.events.iter().map(|event| event.clone().map(typed)).collect();
             let turns =
                 known.turns.iter().map(|(view, legal)| (view.get::<G::View>().clone(), typed_actions(legal)));
-            match hint(
-                &lease,
-                &InformationSet { seat: known.seat, events: events.collect(), turns: turns.collect() },
-            ) {
+            match hint(&lease, &InformationSet { seat: known.seat, events, turns: turns.collect() }) {
                 Hint::Outcomes(outcomes) => Hint::Outcomes(erase_actions(outcomes)),
                 Hint::Mix(mix) => Hint::Mix(erase_actions(mix)),
                 Hint::Search(report, why) => Hint::Search(erase_actions(report), why),
@@ -61,35 +46,21 @@ impl<G: Playable> Tools for Setup<G> {
         })
     }
 
-    fn simulate(
-        &self,
-        plan: &Simulation<'_, AnyGame>,
-        players: Contenders<'_>,
-        seed: u64,
-        srand: Option<u32>,
-    ) -> Result<Vec<Share>, SimulationError> {
-        let typed = plan.for_game(self.game.clone());
-        Ok(typed.shares_of(tally(&typed, (&plan.game, players), (seed, srand), &|| {
-            Shares::new(self.game.seats())
-        })?))
+    fn simulate(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Vec<Share>> {
+        let (typed, new) = (plan.for_game(self.game.clone()), || Shares::new(self.game.seats()));
+        Ok(typed.shares_of(tally(&typed, (&plan.game, players), (seed, srand), &new)?))
     }
 
-    fn stats(
-        &self,
-        plan: &Simulation<'_, AnyGame>,
-        players: Contenders<'_>,
-        seed: u64,
-        srand: Option<u32>,
-    ) -> Result<Stats, SimulationError> {
-        let (typed, new) =
-            (plan.for_game(self.game.clone()), || Collector::new(&self.entry, self.game.seats()));
+    fn stats(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Stats> {
+        let typed = plan.for_game(self.game.clone());
+        let new = || Collector::new(&self.entry, self.game.seats());
         Ok(typed.stats_of(tally(&typed, (&plan.game, players), (seed, srand), &new)?))
     }
 
     fn compare(
         &self,
         plan: &Comparison<'_, AnyGame>,
-        players: Contenders<'_>,
+        players: Players,
         seed: u64,
     ) -> Result<Decision, ComparisonError> {
         plan.for_game(self.game.clone()).run(seed, || seat(&plan.game, players))
@@ -139,7 +110,7 @@ impl<G: Playable> Tools for Setup<G> {
 }
 
 /// Fresh players, for the game's own type.
-fn seat<G: Playable>(game: &AnyGame, players: Contenders<'_>) -> Vec<BoxedPlayer<G>> {
+fn seat<G: Playable>(game: &AnyGame, players: Players) -> Vec<BoxedPlayer<G>> {
     let make = |player: &Contender<AnyGame>| match player.typed::<G>() {
         Some(kind) => (kind.make)(),
         None => Ok(Box::new(TypedPlayer::new(game.clone(), player.player()?)) as _),
@@ -149,10 +120,10 @@ fn seat<G: Playable>(game: &AnyGame, players: Contenders<'_>) -> Vec<BoxedPlayer
 
 fn tally<G: Playable, T: Tally<G> + Send>(
     simulation: &Simulation<'_, G>,
-    (game, players): (&AnyGame, Contenders<'_>),
+    (game, players): (&AnyGame, Players),
     (seed, srand): (u64, Option<u32>),
     new: &(dyn Fn() -> T + Sync),
-) -> Result<Vec<T>, SimulationError> {
+) -> Run<Vec<T>> {
     let is_random = |player: &Contender<AnyGame>| matches!(player.policy::<G>(), Some(Policy::Random));
     match srand {
         Some(srand) => {
@@ -173,10 +144,9 @@ fn with_players<G: Playable, M>(
     optimal: &dyn Fn() -> Policy<G>,
 ) -> Result<SolverBuilder<G, M>, Limit> {
     for (seat, player) in players.iter().enumerate() {
-        let policy =
-            player.as_ref().map_or(Some(&Policy::Best), Contender::policy).ok_or(Limit::Strategy(seat))?;
-        solver =
-            solver.policy(seat, if matches!(policy, Policy::Optimal) { optimal() } else { policy.clone() });
+        let policy = player.as_ref().map_or(Some(&Policy::Best), Contender::policy);
+        let policy = policy.ok_or(Limit::Strategy(seat))?.clone();
+        solver = solver.policy(seat, if matches!(policy, Policy::Optimal) { optimal() } else { policy });
     }
     Ok(solver)
 }

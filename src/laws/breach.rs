@@ -9,9 +9,16 @@ pub(super) struct Breach {
     pub(super) detail: String,
 }
 
-pub(super) fn require(holds: bool, law: &'static str, detail: impl FnOnce() -> String) -> Result<(), Breach> {
-    if holds { Ok(()) } else { Err(Breach { law, detail: detail() }) }
+/// Returns a breach of a law, with a detail that is written as for `format!`, unless a condition holds.
+macro_rules! require {
+    ($holds:expr, $law:expr, $($detail:tt)+) => {
+        if $holds {
+        } else {
+            return Err(Breach { law: $law, detail: format!($($detail)+) });
+        }
+    };
 }
+pub(super) use require;
 
 /// Runs some of the game's code, and turns a panic into a breach of the law `panic`.
 pub(super) fn guard<T>(work: impl FnOnce() -> Result<T, Breach>) -> Result<T, Breach> {

@@ -34,10 +34,8 @@ impl Shown {
     pub(super) fn to(seat: Seat, game: &AnyGame, state: &AnyState) -> Result<Self, Breach> {
         let (view, status, names) = (game.view(state, seat), game.status(state), &seat_names(game));
         let legal = (status == Status::ToMove(seat)).then(|| legal_actions(game, state));
-        let unwritable = |error| Breach {
-            law: "json",
-            detail: format!("{view:?} or its scene has no JSON form: {error}"),
-        };
+        let detail = |error| format!("{view:?} or its scene has no JSON form: {error}");
+        let unwritable = |error| Breach { law: "json", detail: detail(error) };
         let scene = match game.scene(&view) {
             Some([open, hand]) => format!("{} {}", open.map_err(unwritable)?, hand.map_err(unwritable)?),
             None => String::new(),

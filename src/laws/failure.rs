@@ -31,19 +31,12 @@ struct Details {
 
 impl Failure {
     pub(super) fn without_game(law: &'static str, detail: String) -> Self {
-        Self(Box::new(Details {
-            breach: Breach { law, detail },
-            game: String::new(),
-            is_warning: false,
-            moves: 0,
-            record: None,
-        }))
+        let breach = Breach { law, detail };
+        Self(Box::new(Details { breach, game: String::new(), is_warning: false, moves: 0, record: None }))
     }
 
     pub(super) fn new(breach: Breach, trial: Option<&Trial>) -> Self {
-        let Some(trial) = trial else {
-            return Self::without_game(breach.law, breach.detail);
-        };
+        let Some(trial) = trial else { return Self::without_game(breach.law, breach.detail) };
         let mut game = format!("\nThe game is {}.", trial.game);
         if !trial.history.rolls(0).is_empty() {
             game += &format!("\n   0. the table is set{}", rolled(trial.history.rolls(0)));
@@ -54,10 +47,8 @@ impl Failure {
             game += &format!("\n{number:4}. seat {}: {action}{}", seat + 1, rolled(rolls));
         }
         if let Some(state) = &trial.state {
-            game += &format!(
-                "\nThe state {} was {state:?}",
-                if trial.is_up_to_date { "after that" } else { "before the last move" }
-            );
+            let when = if trial.is_up_to_date { "after that" } else { "before the last move" };
+            game += &format!("\nThe state {when} was {state:?}");
         }
         let record = panics::catch(|| trial.record()).ok().flatten();
         Self(Box::new(Details { breach, game, is_warning: false, moves: trial.history.len(), record }))
@@ -85,15 +76,12 @@ impl Failure {
 
     /// Saves the record in a new temporary file, and returns the failure's text with that path.
     pub(crate) fn saved(&self) -> String {
-        let Some(record) = self.record() else {
-            return self.to_string();
-        };
+        let Some(record) = self.record() else { return self.to_string() };
         let name = |copy| format!("{}-failure-{}-{copy}.json", record.game(), std::process::id());
         let mut paths = (1..100).map(|copy| std::env::temp_dir().join(name(copy)));
         let json = record.to_json();
-        match paths
-            .find(|path| File::create_new(path).and_then(|mut file| file.write_all(json.as_bytes())).is_ok())
-        {
+        let write = |path: &_| File::create_new(path).and_then(|mut file| file.write_all(json.as_bytes()));
+        match paths.find(|path: &std::path::PathBuf| write(path.as_path()).is_ok()) {
             Some(path) => format!("{self}\nIts record, for `replay`, is {}", path.display()),
             None => format!("{self}\nIts record, for `replay`, is:\n{json}"),
         }
@@ -112,10 +100,8 @@ impl fmt::Display for Failure {
         // A detail of several lines ends with a value, which a full stop would seem to be part of.
         let stop = if detail.contains('\n') { "" } else { "." };
         if *is_warning {
-            write!(
-                f,
-                "Warning `{law}`: {detail}{stop}{game}\nIf the game intends this, add `.allow(\"{law}\")` to its entry."
-            )
+            writeln!(f, "Warning `{law}`: {detail}{stop}{game}")?;
+            write!(f, "If the game intends this, add `.allow(\"{law}\")` to its entry.")
         } else {
             write!(f, "The law `{law}` is broken: {detail}{stop}{game}")
         }

@@ -88,12 +88,12 @@ impl<'a> Judge<'a> {
 
         let trace = Trace::new(&trial.game, &trial.history, &states);
         for warning in self.watched.clone() {
-            let Some(detail) = warning.find(&trace, &mut self.memory) else { continue };
-            let breach = Breach { law: warning.name(), detail };
+            let Some(detail) = (warning.find)(&trace, &mut self.memory) else { continue };
+            let breach = Breach { law: warning.name, detail };
             if self.target.is_some() || self.suite.denies(warning) {
                 return Err(breach);
             }
-            self.watched.retain(|&other| other != warning);
+            self.watched.retain(|other| other.name != warning.name);
             self.findings.push((case.clone(), breach));
         }
         Ok(())
@@ -107,7 +107,7 @@ impl<'a> Judge<'a> {
 
         let log = &mut Vec::new();
         let again = game.initial_state(&mut Logged { dice: &mut same_dice, log });
-        check_repeated(&state, trial.history.rolls(0), &again, log)?;
+        check_repeated((&state, trial.history.rolls(0)), (&again, log))?;
         self.check_position(game, None, state, dice.seed())
     }
 
@@ -129,7 +129,7 @@ impl<'a> Judge<'a> {
         let rolls = trial.history.rolls(trial.history.len());
         let (mut again, log) = (before.clone(), &mut Vec::new());
         game.apply(&mut again, action.clone(), &mut Logged { dice: &mut same_dice, log });
-        check_repeated(&after, rolls, &again, log)?;
+        check_repeated((&after, rolls), (&again, log))?;
         check_bound(game, before, &after)?;
         totals::check_step(game, [before, &after], action, &mut dice.restarted())?;
 
@@ -159,14 +159,11 @@ impl<'a> Judge<'a> {
         totals::check_position(game, &position)?;
         if let Some(outcome) = &position.outcome {
             let first = self.endings.entry(game.to_string()).or_insert_with(|| outcome.clone());
-            require(first.scoring() == outcome.scoring(), "outcome", || {
-                let (this, other) = (outcome.describe(), first.describe());
-                format!(
-                    "this game ends with {this}, and another with {other}; make every ending's scores in one way"
-                )
-            })?;
-            check_teams(game, outcome)?;
-            check_score_range(game, outcome)?;
+            let (this, other) = (outcome.describe(), first.describe());
+            let endings = format_args!("this game ends with {this}, and another with {other}");
+            let are_alike = first.scoring() == outcome.scoring();
+            require!(are_alike, "outcome", "{endings}; make every ending's scores in one way");
+            check_ending(game, outcome)?;
         }
 
         let mut seats = vec![position.mover, seed as usize % game.seats().max(1)];
@@ -184,9 +181,8 @@ impl<'a> Judge<'a> {
                 channels::remark(seat, game, before, state);
             }
             // A finished game may show its secrets.
-            for (secret, count) in
-                self.coverage.secrets.iter_mut().enumerate().filter(|_| position.outcome.is_none())
-            {
+            let secrets = self.coverage.secrets.iter_mut().filter(|_| position.outcome.is_none());
+            for (secret, count) in secrets.enumerate() {
                 *count += u64::from(shown.check_secret(secret, game, state, dice)?);
             }
         }
@@ -204,52 +200,40 @@ impl<'a> Judge<'a> {
 /// A user's closure may also fail by an assertion, whose message is then reported.
 fn check_invariant(name: &'static str, subject: &str, holds: impl FnOnce() -> bool) -> Result<(), Breach> {
     let holds = panics::catch(holds).map_err(|detail| Breach { law: name, detail })?;
-    require(holds, name, || format!("it does not hold of {subject}"))
+    require!(holds, name, "it does not hold of {subject}");
+    Ok(())
 }
 
-fn check_teams(game: &AnyGame, outcome: &Outcome) -> Result<(), Breach> {
-    let (teams, payoffs) = (Teams::of(game), outcome.payoffs());
-    (0..payoffs.len()).flat_map(|b| (0..b).map(move |a| (a, b))).try_for_each(|(a, b)| {
-        require(!teams.are_together(a, b) || payoffs[a] == payoffs[b], "outcome", || {
-            format!(
-                "seats {} and {} are partners, but the game ends with {}",
-                a + 1,
-                b + 1,
-                outcome.describe()
-            )
-        })
-    })
+/// Checks that partners have the same result, and that the scores are in any range that the entry declares.
+fn check_ending(game: &AnyGame, outcome: &Outcome) -> Result<(), Breach> {
+    let (teams, payoffs, ending) = (Teams::of(game), outcome.payoffs(), outcome.describe());
+    for (a, b) in (0..payoffs.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
+        let are_alike = !teams.are_together(a, b) || payoffs[a] == payoffs[b];
+        let seats = format_args!("seats {} and {}", a + 1, b + 1);
+        require!(are_alike, "outcome", "{seats} are partners, but the game ends with {ending}");
+    }
+    if let Some([low, high]) = game.score_range() {
+        let declared = format_args!("the entry declares scores from {low} to {high}");
+        let is_within = outcome.is_within([low, high]);
+        require!(is_within, "score-range", "{declared}, but the game ends with {ending}");
+    }
+    Ok(())
 }
 
-fn check_score_range(game: &AnyGame, outcome: &Outcome) -> Result<(), Breach> {
-    let Some([low, high]) = game.score_range() else { return Ok(()) };
-    require(outcome.is_within([low, high]), "score-range", || {
-        format!(
-            "the entry declares scores from {low} to {high}, but the game ends with {}",
-            outcome.describe()
-        )
-    })
-}
-
-fn check_repeated(
-    state: &AnyState,
-    rolls: &[Roll],
-    again: &AnyState,
-    rolls_again: &[Roll],
-) -> Result<(), Breach> {
-    require(state == again, "determinism", || format!("done again with the same dice, it gave {again:?}"))?;
-    require(rolls == rolls_again, "determinism", || "done again, it asked for other dice".into())
+/// Each of the two runs of one step is the state that it gave, with its rolls.
+fn check_repeated(first: (&AnyState, &[Roll]), (again, rolls): (&AnyState, &[Roll])) -> Result<(), Breach> {
+    require!(first.0 == again, "determinism", "done again with the same dice, it gave {again:?}");
+    require!(first.1 == rolls, "determinism", "done again, it asked for other dice");
+    Ok(())
 }
 
 fn check_bound(game: &AnyGame, before: &AnyState, after: &AnyState) -> Result<(), Breach> {
-    let Some(was) = game.steps_left(before) else {
-        return Ok(());
-    };
+    let Some(was) = game.steps_left(before) else { return Ok(()) };
     let is = game.steps_left(after);
-    require(is.is_some_and(|is| is < was), "bound", || {
-        let is = is.map_or("none".into(), |is| is.to_string());
-        format!("the bound on the steps left went from {was} to {is}")
-    })
+    let shown = is.map_or("none".into(), |is| is.to_string());
+    let has_fallen = is.is_some_and(|is| is < was);
+    require!(has_fallen, "bound", "the bound on the steps left went from {was} to {shown}");
+    Ok(())
 }
 
 fn check_replay(suite: &Suite, trial: &Trial, end: &AnyState) -> Result<(), Breach> {
@@ -258,5 +242,6 @@ fn check_replay(suite: &Suite, trial: &Trial, end: &AnyState) -> Result<(), Brea
         Ok(suite.entry.replay(&Record::from_json(&written)?, &mut |_| {})?)
     };
     let table = replay().map_err(|error| Breach { law: "replay", detail: error.to_string() })?;
-    require(table.state() == end, "replay", || format!("its record replays to {:?}", table.state()))
+    require!(table.state() == end, "replay", "its record replays to {:?}", table.state());
+    Ok(())
 }

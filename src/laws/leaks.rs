@@ -60,9 +60,8 @@ impl Showdowns {
     fn ends_round(&mut self, trace: &Trace<'_>, event: usize) -> bool {
         let (game, mover) = (trace.game, trace.action(event).0);
         // A forced move has no alternative to try, and is taken to belong to the round.
-        if earlier_secrets(trace, event)
-            .any(|earlier| legal_actions(game, &trace.states[earlier - 1]).len() == 1)
-        {
+        let is_forced = |earlier: usize| legal_actions(game, &trace.states[earlier - 1]).len() == 1;
+        if earlier_secrets(trace, event).any(is_forced) {
             return true;
         }
         let in_any_event = |trace: &Trace<'_>| {
@@ -116,9 +115,8 @@ pub(super) fn action_leak(trace: &Trace<'_>) -> Option<String> {
     let mut first_forgotten = usize::MAX;
     for event in 1..=trace.last_event() {
         let (real, action) = (&trace.states[event], trace.action(event).1);
-        for (other, varied) in
-            alternatives(trace, event, MAX_ALTERNATIVES).filter(|(_, varied)| varied != real)
-        {
+        let variations = alternatives(trace, event, MAX_ALTERNATIVES);
+        for (other, varied) in variations.filter(|(_, varied)| varied != real) {
             for seat in onlookers(trace, event) {
                 if !is_told(trace, event, action, seat) || trace.can_tell(real, &varied, seat) {
                     continue;
@@ -155,9 +153,7 @@ fn stated_secret(trace: &Trace<'_>, event: usize, varied: &AnyState, seat: Seat)
         changed == *varied
     };
     let mut secrets = game.meta().laws.secrets.iter().enumerate().filter(|_| !game.is_terminal(real));
-    secrets
-        .find(|&(secret, _)| (0..SECRET_SAMPLES).any(|_| gives_varied(secret)))
-        .map(|(_, name)| name.clone())
+    Some(secrets.find(|&(secret, _)| (0..SECRET_SAMPLES).any(|_| gives_varied(secret)))?.1.clone())
 }
 
 /// The event at which a variation comes to light for `seat`, as a sealed action would.
@@ -246,8 +242,6 @@ fn alternatives(trace: &Trace<'_>, event: usize, max: usize) -> impl Iterator<It
     let mut others = legal_actions(trace.game, &trace.states[event - 1]);
     others.retain(|other| other != trace.action(event).1);
     let stride = others.len().div_ceil(max).max(1);
-    others
-        .into_iter()
-        .step_by(stride)
-        .filter_map(move |other| Some((other.clone(), trace.with_action(event, &other)?)))
+    let with_state = move |other: AnyAction| Some((other.clone(), trace.with_action(event, &other)?));
+    others.into_iter().step_by(stride).filter_map(with_state)
 }

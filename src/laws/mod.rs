@@ -54,6 +54,7 @@ pub use summary::Summary;
 ///     .sometimes("somebody wins", |pig, state| pig.is_terminal(state))
 ///     .assert();
 /// ```
+#[must_use]
 pub struct Laws<G: Game> {
     suite: Suite,
     game: PhantomData<G>,
@@ -66,32 +67,26 @@ impl<G: Playable> Laws<G> {
     }
 
     /// Demands that something holds in every position.
-    #[must_use]
     pub fn always(mut self, name: &'static str, holds: impl Fn(&G, &G::State) -> bool + 'static) -> Self {
         self.suite.always.push((name, Box::new(move |game, state| holds(game.get(), state.get()))));
         self
     }
 
     /// Demands that something holds of every step.
-    #[must_use]
     pub fn each_step(
         mut self,
         name: &'static str,
         holds: impl Fn(&G, &Step<'_, G>) -> bool + 'static,
     ) -> Self {
-        let holds =
-            move |game: &AnyGame, &Step { before, seat, action, rolls, after }: &Step<'_, AnyGame>| {
-                holds(
-                    game.get(),
-                    &Step { before: before.get(), seat, action: action.get(), rolls, after: after.get() },
-                )
-            };
+        let holds = move |game: &AnyGame, step: &Step<'_, AnyGame>| {
+            let (before, action, after) = (step.before.get(), step.action.get(), step.after.get());
+            holds(game.get(), &Step { before, seat: step.seat, action, rolls: step.rolls, after })
+        };
         self.suite.each_step.push((name, Box::new(holds)));
         self
     }
 
     /// Demands that some game reaches a position like this, so that no invariant passes for want of one.
-    #[must_use]
     pub fn sometimes(mut self, name: &'static str, holds: impl Fn(&G, &G::State) -> bool + 'static) -> Self {
         self.suite.sometimes.push((name, Box::new(move |game, state| holds(game.get(), state.get()))));
         self
@@ -107,35 +102,30 @@ impl Laws<AnyGame> {
 
 impl<G: Game> Laws<G> {
     /// Sets options, as in `seats=3,goal=50`.
-    #[must_use]
     pub fn options(mut self, options: &str) -> Self {
         self.suite.options = options.into();
         self
     }
 
     /// Gives an option another value from `range` in each game. A failure shrinks it too.
-    #[must_use]
     pub fn vary(mut self, key: &'static str, range: RangeInclusive<u64>) -> Self {
         self.suite.varied.push((key, range));
         self
     }
 
     /// How many games to play. The default is 256.
-    #[must_use]
     pub fn games(mut self, games: u32) -> Self {
         self.suite.games = games.max(1);
         self
     }
 
     /// The most actions to take in one game. The default is 500.
-    #[must_use]
     pub fn longest(mut self, actions: usize) -> Self {
         self.suite.longest = actions;
         self
     }
 
     /// Which games are played. The default is 0, so a test does the same every time.
-    #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.suite.seed = seed;
         self
@@ -144,7 +134,6 @@ impl<G: Game> Laws<G> {
     /// Makes one warning a failure, or all of them if it is `"warnings"`.
     ///
     /// A warning that the entry [allows](Entry::allow) stays silent.
-    #[must_use]
     pub fn deny(mut self, warning: &'static str) -> Self {
         self.suite.denied.push(warning);
         self

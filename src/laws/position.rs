@@ -26,42 +26,31 @@ impl Position {
     pub(super) fn check(game: &AnyGame, state: AnyState) -> Result<Self, Breach> {
         let (seats, status, legal) = (game.seats(), game.status(&state), legal_actions(game, &state));
         if let Status::Over(outcome) = &status {
-            require(outcome.suits(seats), "outcome", || match outcome.scores() {
-                Some(_) => format!(
-                    "{} is not a share from 0 to 1 and a score within ±10⁹ for each of {seats} seats",
-                    outcome.describe()
-                ),
-                None => format!(
-                    "{} is not a share from 0 to 1 for each of {seats} seats; for points, use `Outcome::from_scores`",
-                    outcome.describe()
-                ),
-            })?;
+            let (wanted, advice) = match outcome.scores() {
+                Some(_) => (" and a score within ±10⁹", ""),
+                None => ("", "; for points, use `Outcome::from_scores`"),
+            };
+            let wanted = format_args!("a share from 0 to 1{wanted} for each of {seats} seats");
+            require!(outcome.suits(seats), "outcome", "{} is not {wanted}{advice}", outcome.describe());
         }
         let again = game.status(&state);
-        require(is_same_status(&status, &again), "determinism", || {
-            format!("the status changed between two calls, from {status:?} to {again:?}")
-        })?;
-        require(legal == legal_actions(game, &state), "determinism", || {
-            "the legal actions changed between two calls".into()
-        })?;
-        require(game.is_terminal(&state) == matches!(status, Status::Over(_)), "finished", || {
-            "is_terminal disagrees with status".into()
-        })?;
+        let (same_status, same_actions) =
+            (is_same_status(&status, &again), legal == legal_actions(game, &state));
+        let change = format_args!("from {status:?} to {again:?}");
+        require!(same_status, "determinism", "the status changed between two calls, {change}");
+        require!(same_actions, "determinism", "the legal actions changed between two calls");
+        let is_over = matches!(status, Status::Over(_));
+        require!(game.is_terminal(&state) == is_over, "finished", "is_terminal disagrees with status");
         match status {
             Status::ToMove(mover) => {
-                require(mover < seats, "seat", || {
-                    format!("status gives the move to seat {mover}, but the seats are 0..{seats}")
-                })?;
-                require(!legal.is_empty(), "moves", || {
-                    "the game is running, but there is no legal action".into()
-                })?;
+                let given = format_args!("status gives the move to seat {mover}");
+                require!(mover < seats, "seat", "{given}, but the seats are 0..{seats}");
+                require!(!legal.is_empty(), "moves", "the game is running, but there is no legal action");
                 check_actions(game, &legal)?;
                 Ok(Self { state, mover, legal, outcome: None })
             }
             Status::Over(outcome) => {
-                require(legal.is_empty(), "finished", || {
-                    format!("the game is over, but {legal:?} is still legal")
-                })?;
+                require!(legal.is_empty(), "finished", "the game is over, but {legal:?} is still legal");
                 Ok(Self { state, mover: 0, legal, outcome: Some(outcome) })
             }
         }
@@ -69,9 +58,8 @@ impl Position {
 
     pub(super) fn check_view(&self, game: &AnyGame, seat: Seat) -> Result<(), Breach> {
         let view = game.view(&self.state, seat);
-        require(view == game.view(&self.state, seat), "determinism", || {
-            format!("the view of seat {} changed between two calls", seat + 1)
-        })?;
+        let is_same = view == game.view(&self.state, seat);
+        require!(is_same, "determinism", "the view of seat {} changed between two calls", seat + 1);
         check_json(&view, |json| game.read_view(json))
     }
 
@@ -85,23 +73,17 @@ impl Position {
         if self.outcome.is_some() {
             return Ok(());
         }
-        for (seat, estimate) in
-            (0..game.seats()).map_while(|seat| Some((seat, game.evaluate(&self.state, seat)?)))
-        {
-            require(
-                (0.0..=1.0).contains(&estimate) || estimate.is_finite() && !is_share(),
-                "evaluation",
-                || {
-                    let wanted = if estimate.is_finite() { "a share from 0 to 1" } else { "a finite number" };
-                    format!("the evaluation gives seat {} {estimate}, which is not {wanted}", seat + 1)
-                },
-            )?;
+        for seat in 0..game.seats() {
+            let Some(estimate) = game.evaluate(&self.state, seat) else { break };
+            let wanted = if estimate.is_finite() { "a share from 0 to 1" } else { "a finite number" };
+            let given = format_args!("the evaluation gives seat {} {estimate}", seat + 1);
+            let is_fit = (0.0..=1.0).contains(&estimate) || estimate.is_finite() && !is_share();
+            require!(is_fit, "evaluation", "{given}, which is not {wanted}");
         }
-        game.playout_action(&self.state, &self.legal, dice).map_or(Ok(()), |action| {
-            require(self.legal.contains(&action), "playout", || {
-                format!("the playout policy picks {action:?}, which is not legal")
-            })
-        })
+        let Some(action) = game.playout_action(&self.state, &self.legal, dice) else { return Ok(()) };
+        let is_legal = self.legal.contains(&action);
+        require!(is_legal, "playout", "the playout policy picks {action:?}, which is not legal");
+        Ok(())
     }
 
     pub(super) fn check_imagine(&self, game: &AnyGame, dice: &mut Seeded) -> Result<(), Breach> {
@@ -109,9 +91,7 @@ impl Position {
             return Ok(());
         }
         let view = game.view(&self.state, self.mover);
-        let Some(guess) = game.imagine(&view, dice) else {
-            return Ok(());
-        };
+        let Some(guess) = game.imagine(&view, dice) else { return Ok(()) };
         let problem = match () {
             () if game.status(&guess) != Status::ToMove(self.mover) => "another seat to move",
             () if game.view(&guess, self.mover) != view => "another view",
@@ -141,16 +121,10 @@ fn check_actions(game: &AnyGame, legal: &[AnyAction]) -> Result<(), Breach> {
     for (index, action) in legal.iter().enumerate() {
         let written = action.to_string();
         let is_new = texts.insert(text::fold(&written));
-        require(is_new || !legal[..index].contains(action), "distinct", || {
-            format!("{action:?} is listed twice")
-        })?;
-        require(is_new, "text", || {
-            format!("{action:?} is written `{written}`, just as another legal action is")
-        })?;
+        require!(is_new || !legal[..index].contains(action), "distinct", "{action:?} is listed twice");
+        require!(is_new, "text", "{action:?} is written `{written}`, just as another legal action is");
         let can_be_typed = !text::trim(&written).is_empty() && text::plain(&written) == written;
-        require(can_be_typed, "text", || {
-            format!("{action:?} is written {written:?}, which nobody can type")
-        })?;
+        require!(can_be_typed, "text", "{action:?} is written {written:?}, which nobody can type");
         check_json(action, |json| game.read_action(json))?;
     }
     Ok(())
@@ -161,7 +135,6 @@ fn check_json<T: Eq + Debug + Serialize>(
     read: impl Fn(&str) -> serde_json::Result<T>,
 ) -> Result<(), Breach> {
     let back = serde_json::to_string(value).and_then(|json| read(&json));
-    require(back.as_ref().is_ok_and(|back| back == value), "json", || {
-        format!("{value:?} came back from JSON as {back:?}")
-    })
+    require!(back.as_ref().ok() == Some(value), "json", "{value:?} came back from JSON as {back:?}");
+    Ok(())
 }

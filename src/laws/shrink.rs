@@ -26,12 +26,7 @@ pub(super) fn find_failure(judge: &mut Judge<'_>) -> Option<(Case, Breach)> {
 }
 
 /// Has proptest look for a case that breaks `law`, or any law, and shrink it.
-fn search(
-    judge: &mut Judge<'_>,
-    cases: u32,
-    lengths: Range<usize>,
-    law: Option<&str>,
-) -> Option<(Case, Breach)> {
+fn search(judge: &mut Judge, cases: u32, lengths: Range<usize>, law: Option<&str>) -> Option<(Case, Breach)> {
     let suite = judge.suite;
     let config = Config {
         cases,

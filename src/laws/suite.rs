@@ -67,25 +67,20 @@ impl Suite {
         if let Some((key, _)) = self.varied.iter().find(|(_, range)| range.is_empty()) {
             return Err(format!("the range of `{key}` is empty"));
         }
-        let known = Warning::ALL.map(Warning::name);
+        let known = Warning::ALL.map(|warning| warning.name);
         let denied = self.denied.iter().copied().filter(|&name| name != ALL_WARNINGS);
-        match denied
-            .chain(self.entry.meta().laws.allowed_warnings.iter().map(String::as_str))
-            .find(|name| !known.contains(name))
-        {
-            Some(name) => Err(SpecError::unknown("warning", name, known).to_string()),
-            None => Ok(()),
-        }
+        let mut named = denied.chain(self.entry.meta().laws.allowed_warnings.iter().map(String::as_str));
+        let unknown = named.find(|name| !known.contains(name));
+        unknown.map_or(Ok(()), |name| Err(SpecError::unknown("warning", name, known).to_string()))
     }
 
     pub(super) fn enabled_warnings(&self) -> impl Iterator<Item = Warning> {
-        Warning::ALL.into_iter().filter(|warning| {
-            !self.entry.meta().laws.allowed_warnings.iter().any(|name| name == warning.name())
-        })
+        let allowed = &self.entry.meta().laws.allowed_warnings;
+        Warning::ALL.into_iter().filter(|warning| !allowed.iter().any(|name| name == warning.name))
     }
 
     pub(super) fn denies(&self, warning: Warning) -> bool {
-        self.denied.iter().any(|&name| name == warning.name() || name == ALL_WARNINGS)
+        self.denied.iter().any(|&name| name == warning.name || name == ALL_WARNINGS)
     }
 
     /// Builds the game with these values of the varied options.

@@ -46,10 +46,8 @@ pub struct Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, finished, steps, positions, endings, .. } = self;
-        writeln!(
-            f,
-            "Laws: none was broken in {games} games of {steps} actions in all; {finished} reached their end."
-        )?;
+        write!(f, "Laws: none was broken in {games} games of {steps} actions in all; ")?;
+        writeln!(f, "{finished} reached their end.")?;
         write!(f, "  Different positions: {positions}. Different endings: {endings}.")?;
         for (name, count) in &self.sometimes {
             write!(f, "\n  Reached in {count} of the games: {name}.")?;

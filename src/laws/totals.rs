@@ -22,31 +22,23 @@ fn add_up(first: &[f64], second: &[f64], sums: &[f64]) -> bool {
 pub(super) fn check_position(game: &AnyGame, position: &Position) -> Result<(), Breach> {
     let (rest, totals) = split(game, &position.state);
     if rest == position.state {
-        return require(totals.iter().all(|&total| total == 0.0), "totals", || {
-            format!("take_total gives {totals:?}, but does not set them to 0")
-        });
+        let are_zero = totals.iter().all(|&total| total == 0.0);
+        require!(are_zero, "totals", "take_total gives {totals:?}, but does not set them to 0");
+        return Ok(());
     }
-    let status = game.status(&rest);
+    let (status, without) = (game.status(&rest), format_args!("without the totals {totals:?}"));
     let Some(outcome) = &position.outcome else {
         let is_alike =
             status == Status::ToMove(position.mover) && legal_actions(game, &rest) == position.legal;
-        return require(is_alike, "totals", || {
-            format!("without the totals {totals:?}, the status or the legal actions are different")
-        });
+        require!(is_alike, "totals", "{without}, the status or the legal actions are different");
+        return Ok(());
     };
-    require(outcome.plays_for_scores(), "totals", || {
-        "the game has running totals, but its outcome is not made by `Outcome::from_scores`".into()
-    })?;
-    let remainder = match &status {
-        Status::Over(remainder) => remainder.payoffs(),
-        Status::ToMove(_) => &[],
-    };
-    require(add_up(&totals, remainder, outcome.payoffs()), "totals", || {
-        format!(
-            "the scores are {:?}, but without the totals {totals:?} the status is {status:?}",
-            outcome.payoffs()
-        )
-    })
+    let problem = "the game has running totals, but its outcome is not made by `Outcome::from_scores`";
+    require!(outcome.plays_for_scores(), "totals", "{problem}");
+    let remainder = if let Status::Over(remainder) = &status { remainder.payoffs() } else { &[] };
+    let (scores, agree) = (outcome.payoffs(), add_up(&totals, remainder, outcome.payoffs()));
+    require!(agree, "totals", "the scores are {scores:?}, but {without} the status is {status:?}");
+    Ok(())
 }
 
 /// Takes a step again without the totals. `dice` must repeat those that led from `before` to `after`.
@@ -62,10 +54,9 @@ pub(super) fn check_step(
     }
     game.apply(&mut next, action.clone(), dice);
     let ((next, gained), (after, totals)) = (split(game, &next), split(game, after));
-    require(next == after, "totals", || {
-        format!("without the totals {earlier:?}, the last step leads to {next:?} and not to {after:?}")
-    })?;
-    require(add_up(&earlier, &gained, &totals), "totals", || {
-        format!("the last step takes the totals from {earlier:?} to {totals:?}, but from 0 to {gained:?}")
-    })
+    let without = format_args!("without the totals {earlier:?}");
+    require!(next == after, "totals", "{without}, the last step leads to {next:?} and not to {after:?}");
+    let step = format_args!("the last step takes the totals from {earlier:?} to {totals:?}");
+    require!(add_up(&earlier, &gained, &totals), "totals", "{step}, but from 0 to {gained:?}");
+    Ok(())
 }

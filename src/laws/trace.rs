@@ -37,20 +37,12 @@ pub(super) struct Difference {
 
 impl<'a> Trace<'a> {
     pub(super) fn new(game: &'a AnyGame, history: &'a History<AnyAction>, states: &'a [AnyState]) -> Self {
-        Self {
-            game,
-            history,
-            states,
-            moves: history.steps().map(|(seat, action, _)| (seat, action)).collect(),
-        }
+        let moves = history.steps().map(|(seat, action, _)| (seat, action)).collect();
+        Self { game, history, states, moves }
     }
 
     /// Plays the start of a random game, and returns what `examine` makes of it. A panic gives `None`.
-    pub(super) fn of_random_game<T>(
-        game: &AnyGame,
-        seed: u64,
-        examine: impl Fn(&Trace<'_>) -> T,
-    ) -> Option<T> {
+    pub(super) fn of_random_game<T>(game: &AnyGame, seed: u64, examine: impl Fn(&Trace) -> T) -> Option<T> {
         let play = || {
             let mut table = Table::with_dice(game.clone(), Capped::new(Seeded::new(seed)), seed);
             let mut states = vec![table.state().clone()];
@@ -105,14 +97,10 @@ impl<'a> Trace<'a> {
     pub(super) fn difference(&self, real: &AnyState, varied: &AnyState, seat: Seat) -> Option<Difference> {
         fn differ<T: fmt::Debug>(
             channel: &'static str,
-            [real, varied]: [T; 2],
+            [a, b]: [T; 2],
             same: fn(&T, &T) -> bool,
         ) -> Option<Difference> {
-            (!same(&real, &varied)).then(|| Difference {
-                channel,
-                real: format!("{real:?}"),
-                varied: format!("{varied:?}"),
-            })
+            (!same(&a, &b)).then(|| Difference { channel, real: format!("{a:?}"), varied: format!("{b:?}") })
         }
         let (game, states) = (self.game, [real, varied]);
         let compare = || {
@@ -160,9 +148,8 @@ impl<'a> Trace<'a> {
         let mut before = None;
         for (event, state) in self.follow(event, varied).take(within + 1) {
             if self.can_tell(&self.states[event], &state, seat) {
-                return before
-                    .is_none_or(|before| self.reveals_whatever_is_drawn(event, &before, seat))
-                    .then_some(event);
+                let counts = before.is_none_or(|before| self.reveals_whatever_is_drawn(event, &before, seat));
+                return counts.then_some(event);
             }
             before = Some(state);
         }

@@ -11,51 +11,25 @@ use crate::{Game, Outcome, Status};
 /// How many states `imagine` may be asked for in one game.
 const MAX_GUESSES: usize = 4000;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Warning {
-    ViewLeak,
-    ActionLeak,
-    RollLeak,
-    PublicLeak,
-    ImagineGap,
-    ShareSum,
+#[derive(Clone, Copy)]
+pub(super) struct Warning {
+    pub(super) name: &'static str,
+    /// Looks for this warning in a game, and describes what it finds.
+    pub(super) find: fn(&Trace<'_>, &mut Memory) -> Option<String>,
 }
 
 impl Warning {
     pub(super) const ALL: [Self; 6] = [
-        Self::ViewLeak,
-        Self::ActionLeak,
-        Self::RollLeak,
-        Self::PublicLeak,
-        Self::ImagineGap,
-        Self::ShareSum,
+        Self { name: "view-leak", find: |trace, memory| leaks::view_leak(trace, &mut memory.showdowns) },
+        Self { name: "action-leak", find: |trace, _| leaks::action_leak(trace) },
+        Self { name: "roll-leak", find: |trace, _| leaks::roll_leak(trace) },
+        Self { name: "public-leak", find: |trace, _| leaks::public_leak(trace) },
+        Self { name: "imagine-gap", find: |trace, _| imagine_gap(trace) },
+        Self { name: "share-sum", find: share_sum },
     ];
 
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::ViewLeak => "view-leak",
-            Self::ActionLeak => "action-leak",
-            Self::RollLeak => "roll-leak",
-            Self::PublicLeak => "public-leak",
-            Self::ImagineGap => "imagine-gap",
-            Self::ShareSum => "share-sum",
-        }
-    }
-
     pub(super) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|warning| warning.name() == name)
-    }
-
-    /// Looks for this warning in a game, and describes what it finds.
-    pub(super) fn find(self, trace: &Trace<'_>, memory: &mut Memory) -> Option<String> {
-        match self {
-            Self::ViewLeak => leaks::view_leak(trace, &mut memory.showdowns),
-            Self::ActionLeak => leaks::action_leak(trace),
-            Self::RollLeak => leaks::roll_leak(trace),
-            Self::PublicLeak => leaks::public_leak(trace),
-            Self::ImagineGap => imagine_gap(trace),
-            Self::ShareSum => memory.share_sums.check(trace),
-        }
+        Self::ALL.into_iter().find(|warning| warning.name == name)
     }
 }
 
@@ -63,7 +37,8 @@ impl Warning {
 #[derive(Default)]
 pub(super) struct Memory {
     showdowns: Showdowns,
-    share_sums: ShareSums,
+    /// The first outcome that was seen with each set of options.
+    endings: HashMap<String, Outcome>,
 }
 
 /// Tries every roll of `imagine`, in the positions where there are few enough.
@@ -82,48 +57,34 @@ fn imagine_gap(trace: &Trace<'_>) -> Option<String> {
         let Status::ToMove(mover) = game.status(real) else { break };
         let (view, mut guesses) = (game.view(real, mover), Vec::new());
         // The listing stops early at the true state, or as soon as it is seen to be too long.
-        let listed = AllRolls::default().all(
-            |dice| game.imagine(&view, dice),
-            |guess, chance| {
-                if guess.as_ref() == Some(real) || chance * (guesses_left as f64) < 1.0 {
-                    return false;
-                }
-                guesses_left -= 1;
-                guesses.extend(guess);
-                true
-            },
-        );
+        let keep = |guess: Option<AnyState>, chance: f64| {
+            if guess.as_ref() == Some(real) || chance * (guesses_left as f64) < 1.0 {
+                return false;
+            }
+            guesses_left -= 1;
+            guesses.extend(guess);
+            true
+        };
+        let listed = AllRolls::default().all(|dice| game.imagine(&view, dice), keep);
         if listed == Ok(true) && !guesses.iter().any(|guess| is_like(event, guess)) {
+            let (seat, count, first) = (mover + 1, guesses.len(), guesses.first()?);
             return Some(format!(
-                "from the view of seat {}, `imagine` can never give the true state, so search ignores it.\n  The view: {view:?}\n  The true state: {real:?}\n  The first of {} guesses: {:?}",
-                mover + 1,
-                guesses.len(),
-                guesses.first()?
+                "from the view of seat {seat}, `imagine` can never give the true state, so search ignores it.\n  The view: {view:?}\n  The true state: {real:?}\n  The first of {count} guesses: {first:?}"
             ));
         }
     }
     None
 }
 
-/// The first outcome that was seen with each set of options.
-#[derive(Default)]
-struct ShareSums(HashMap<String, Outcome>);
-
-impl ShareSums {
-    fn check(&mut self, trace: &Trace<'_>) -> Option<String> {
-        // A lone player's share is simply its result.
-        let (Status::Over(outcome), 2..) = (trace.game.status(trace.states.last()?), trace.game.seats())
-        else {
-            return None;
-        };
-        let sum = |outcome: &Outcome| outcome.shares().iter().sum::<f64>();
-        let first = self.0.entry(trace.game.to_string()).or_insert_with(|| outcome.clone());
-        ((sum(first) - sum(&outcome)).abs() > 1e-6).then(|| {
-            format!(
-                "this game ends with the shares {:?}, and another with {:?}, which have another sum. For a draw use `Outcome::draw`: without winners everybody loses, and best play avoids that",
-                outcome.shares(),
-                first.shares()
-            )
-        })
-    }
+fn share_sum(trace: &Trace<'_>, memory: &mut Memory) -> Option<String> {
+    // A lone player's share is simply its result.
+    let game = Some(trace.game).filter(|game| game.seats() > 1)?;
+    let Status::Over(outcome) = game.status(trace.states.last()?) else { return None };
+    let first = memory.endings.entry(game.to_string()).or_insert_with(|| outcome.clone());
+    let (this, other) = (outcome.shares(), first.shares());
+    ((this.iter().sum::<f64>() - other.iter().sum::<f64>()).abs() > 1e-6).then(|| {
+    format!(
+        "this game ends with the shares {this:?}, and another with {other:?}, which have another sum. For a draw use `Outcome::draw`: without winners everybody loses, and best play avoids that"
+    )
+})
 }

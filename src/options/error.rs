@@ -34,11 +34,8 @@ pub enum SpecError {
 }
 
 fn list_known(known: &[String]) -> String {
-    if known.is_empty() {
-        "there are none".to_owned()
-    } else {
-        format!("the known ones are {}", known.join(", "))
-    }
+    let list = known.join(", ");
+    if known.is_empty() { "there are none".into() } else { format!("the known ones are {list}") }
 }
 
 impl SpecError {

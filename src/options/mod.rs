@@ -72,15 +72,7 @@ impl Options {
         Ok(self.number_or(key, Some(default), range, &[])?.unwrap_or(default))
     }
 
-    /// A whole number, or the word `none`.
-    ///
-    /// # Errors
-    ///
-    /// If the value given is neither.
-    ///
-    /// # Panics
-    ///
-    /// As [`number`](Self::number).
+    /// A whole number, or the word `none`. It fails and panics as [`number`](Self::number) does.
     pub fn number_or_none<T>(
         &mut self,
         key: &str,
@@ -103,16 +95,12 @@ impl Options {
     ///
     /// If there are no words.
     pub fn word<'a>(&mut self, key: &str, words: &[&'a str]) -> Result<&'a str, SpecError> {
-        let setting = Self::setting(key, words[0], words.join(" or "));
-        let parse = |typed: &str| {
+        let mut setting = Self::setting(key, words[0], words.join(" or "));
+        setting.words = words.iter().map(ToString::to_string).collect();
+        self.read(setting, words[0], |typed| {
             let word = words.iter().find(|word| **word == text::fold(typed)).ok_or(None)?;
             Ok((*word, Value::Word(word.to_string())))
-        };
-        self.read(
-            Setting { words: words.iter().map(ToString::to_string).collect(), ..setting },
-            words[0],
-            parse,
-        )
+        })
     }
 
     /// A number that may have decimals, as in `0.25`, or be written as a quotient, as in `1/3`.
@@ -195,13 +183,8 @@ impl Options {
     }
 
     fn setting(key: &str, default: impl ToString, allowed: String) -> Setting {
-        Setting {
-            key: key.into(),
-            value: Value::Word(default.to_string()),
-            range: None,
-            words: Vec::new(),
-            allowed,
-        }
+        let value = Value::Word(default.to_string());
+        Setting { key: key.into(), value, range: None, words: Vec::new(), allowed }
     }
 
     /// Declares an option, and parses any value that it has. If `parse` fails, it may say what is wrong.
@@ -212,12 +195,8 @@ impl Options {
         parse: impl Fn(&str) -> Result<(T, Value), Option<String>>,
     ) -> Result<T, SpecError> {
         let Setting { key, value, allowed, .. } = &mut setting;
-        let earlier = self
-            .settings
-            .list
-            .iter()
-            .find(|earlier| earlier.key == *key)
-            .map(|earlier| earlier.value.to_string());
+        let earlier = self.settings.list.iter().find(|earlier| earlier.key == *key);
+        let earlier = earlier.map(|earlier| earlier.value.to_string());
         // The first option may go without its key, as in `hold:20`.
         let is_first = self.settings.list.is_empty() && key != "seats";
         let typed = earlier.clone().or_else(|| self.take(key)).or_else(|| is_first.then(|| self.take(""))?);
@@ -233,21 +212,17 @@ impl Options {
     }
 
     fn give(&mut self, key: &str, value: &str) -> Result<(), SpecError> {
-        if key.is_empty() && !self.given.is_empty() {
-            let problem = format!(
-                "`{}` needs a key: write key=value, and no commas inside a number",
-                text::excerpt(value)
-            );
-            return Err(SpecError::Invalid(problem));
-        }
-        if self.given.iter().any(|(given, _)| given == key) {
-            return Err(SpecError::Invalid(format!("the option `{}` is given twice", text::excerpt(key))));
-        }
-        if self.given.len() == 100 {
-            return Err(SpecError::Invalid("there are more than 100 options".into()));
-        }
-        self.given.push((key.into(), value.into()));
-        Ok(())
+        let problem = if key.is_empty() && !self.given.is_empty() {
+            format!("`{}` needs a key: write key=value, and no commas inside a number", text::excerpt(value))
+        } else if self.given.iter().any(|(given, _)| given == key) {
+            format!("the option `{}` is given twice", text::excerpt(key))
+        } else if self.given.len() == 100 {
+            "there are more than 100 options".into()
+        } else {
+            self.given.push((key.into(), value.into()));
+            return Ok(());
+        };
+        Err(SpecError::Invalid(problem))
     }
 
     pub(crate) fn from_values(values: &Values) -> Result<Self, SpecError> {
@@ -280,9 +255,7 @@ impl Options {
     /// The options that `owner` asked for, or an error if it was given any other.
     pub(crate) fn finish(self, owner: &str) -> Result<Settings, SpecError> {
         let settings = self.settings;
-        let Some((key, value)) = self.given.first() else {
-            return Ok(settings);
-        };
+        let Some((key, value)) = self.given.first() else { return Ok(settings) };
         let name = if key.is_empty() { value } else { key };
         Err(SpecError::unknown(format!("{owner} option"), name, settings.pairs()))
     }

@@ -65,12 +65,8 @@ impl<G: Game> Contender<G> {
     ///
     /// If it is `human` or `exec:`, which need a console or a process, or is `optimal` in a game that cannot be solved.
     pub fn player(&self) -> Result<Box<dyn Player<G> + Send>, SpecError> {
-        let refuse = || {
-            SpecError::Invalid(format!(
-                "`{}` cannot play here; name a built-in player",
-                text::excerpt(&self.spec)
-            ))
-        };
+        let refusal = || format!("`{}` cannot play here; name a built-in player", text::excerpt(&self.spec));
+        let refuse = || SpecError::Invalid(refusal());
         (self.kind.as_ref().ok_or_else(refuse)?.make)()
     }
 

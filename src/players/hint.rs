@@ -53,10 +53,8 @@ impl<A: Display> Hint<A> {
                 // Leave out what would print as 0.0%.
                 let played = mix.iter().filter(|(_, chance)| *chance >= 0.0005);
                 let chances = played.map(|(action, chance)| format!("{action} {:.1}%", 100.0 * chance));
-                format!(
-                    "An equilibrium picks at random, with these chances: {}.",
-                    text::joined(chances, ", ")
-                )
+                let chances = text::joined(chances, ", ");
+                format!("An equilibrium picks at random, with these chances: {chances}.")
             }
             Self::Search(report, _) => describe_search(report),
             Self::None(why) => format!("There is no hint, since the game cannot be solved: {why}."),

@@ -58,9 +58,8 @@ impl<G: Game<Action: Display>> Player<G> for Human<G> {
         self.known.observe(&turn);
         let prompt = (self.prompt)(turn.game, turn.view, turn.legal, &self.names);
         let texts: Vec<_> = turn.legal.iter().map(|action| text::fold(&action.to_string())).collect();
-        let answer = self
-            .ask(turn.seat, &prompt, &texts)
-            .map_err(|error| PlayerError::new(Fault::Disconnect, error.to_string()));
+        let answer = self.ask(turn.seat, &prompt, &texts);
+        let answer = answer.map_err(|error| PlayerError::new(Fault::Disconnect, error.to_string()));
         Ok(turn.legal[answer??].clone())
     }
 }
@@ -69,7 +68,7 @@ impl<G: Game<Action: Display>> Human<G> {
     /// Asks until the person names one of `texts`, and returns its index.
     fn ask(&self, seat: Seat, prompt: &str, texts: &[String]) -> io::Result<Result<usize, PlayerError>> {
         let (name, shares_screen) = (&self.names[seat], self.console.is_shared() && !self.meta.is_solvable);
-        let console = &self.console;
+        let (console, how) = (&self.console, how_to_answer(texts));
         if shares_screen {
             console.ask(&format!("\nPress Enter when only {name} can see the screen. "))?;
         }
@@ -91,14 +90,10 @@ impl<G: Game<Action: Display>> Human<G> {
                     return Ok(Ok(index));
                 }
                 ("q", _) => return Ok(Err(PlayerError::new(Fault::Quit, "quit"))),
-                ("help" | "?", _) => format!("{}\n{}", self.meta.about, how_to_answer(texts)),
+                ("help" | "?", _) => format!("{}\n{how}", self.meta.about),
                 ("hint", _) => (self.hint)(&self.known).describe(seat),
-                ("", _) => how_to_answer(texts),
-                _ => format!(
-                    "`{}` is not one of the choices. {}",
-                    text::excerpt(&answer),
-                    how_to_answer(texts)
-                ),
+                ("", _) => how.clone(),
+                _ => format!("`{}` is not one of the choices. {how}", text::excerpt(&answer)),
             };
             console.say(&format!("{}\n", reply.trim_start()))?;
         }

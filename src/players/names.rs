@@ -37,10 +37,8 @@ fn unique_name(spec: &str, taken: &[String], all: &[&str]) -> Result<String, Spe
 fn abridge(spec: &str, all: &[&str]) -> String {
     const HEAD_CHARS: usize = 18;
     let start = text::excerpt(spec);
-    let alike = all
-        .iter()
-        .map(|other| text::trim(other))
-        .filter(|other| *other != spec && text::excerpt(other) == start);
+    let others = all.iter().map(|other| text::trim(other));
+    let alike = others.filter(|other| *other != spec && text::excerpt(other) == start);
     let same_chars =
         alike.map(|other| spec.chars().zip(other.chars()).take_while(|(a, b)| a == b).count()).max();
     same_chars.map_or(start.clone(), |same_chars| {

@@ -63,10 +63,8 @@ impl<G: Game> Roster<G> {
     /// If a kind or an option is unknown, the game cannot have that kind, or a label comes twice.
     pub fn lineup(&self, specs: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<Contender<G>>, SpecError> {
         let specs: Vec<_> = specs.into_iter().collect();
-        self.parse(&Vec::from_iter(specs.iter().map(AsRef::as_ref)))?
-            .into_iter()
-            .map(Contender::ready)
-            .collect()
+        let specs = Vec::from_iter(specs.iter().map(AsRef::as_ref));
+        self.parse(&specs)?.into_iter().map(Contender::ready).collect()
     }
 
     /// As [`lineup`](Self::lineup), but it solves nothing.
@@ -84,23 +82,15 @@ impl<G: Game> Roster<G> {
         for player in own {
             let mut asked = Options::default();
             let _ = (player.make)(&mut asked);
-            all.push(listing(
-                format!("{}:{}", player.name, asked.settings).trim_end_matches(':'),
-                &player.about,
-            ));
+            let spec = format!("{}:{}", player.name, asked.settings);
+            all.push(listing(spec.trim_end_matches(':'), &player.about));
         }
-        let optimal = if meta.is_solvable {
-            "perfect play, from the exact solver"
-        } else {
-            "an equilibrium, which bluffs"
-        };
+        let (open, hidden) = ("perfect play, from the exact solver", "an equilibrium, which bluffs");
+        let optimal = if meta.is_solvable { open } else { hidden };
+        let minimax = "looks this many actions ahead; ms=50 gives it a time instead";
         let generic = [
             (meta.is_searchable, "mcts:playouts=1000", "tree search; ms=50 gives it a time instead"),
-            (
-                meta.is_solvable,
-                "minimax:depth=6",
-                "looks this many actions ahead; ms=50 gives it a time instead",
-            ),
+            (meta.is_solvable, "minimax:depth=6", minimax),
             (self.solutions.seems_solvable(&self.setup), "optimal", optimal),
             (true, "exec:COMMAND", "a program that speaks the JSON Lines protocol"),
         ];
@@ -118,11 +108,9 @@ impl<G: Game> Roster<G> {
         }
         let mut options: Options = rest.parse()?;
         options.settings.forbids_paths = self.setup.settings.forbids_paths;
+        let for_player = |error| SpecError::Invalid(format!("for {name}, {error}"));
         let kind = match (entry.players.own.iter().find(|own| own.name == name), name.as_str()) {
-            (Some(own), _) => Some(
-                (own.make)(&mut options)
-                    .map_err(|error| SpecError::Invalid(format!("for {name}, {error}")))?,
-            ),
+            (Some(own), _) => Some((own.make)(&mut options).map_err(for_player)?),
             (_, "human") => None,
             (_, "random") => Some(PlayerKind::new(Random, Some(Policy::Random))),
             (_, "mcts") => Some(self.mcts(&mut options)?),

@@ -8,6 +8,8 @@ use crate::entry::AsState;
 use crate::sync::lock;
 use crate::{Game, Setup, panics};
 
+/// A game's type, and its name with its options.
+type Key = (TypeId, String);
 /// A place for one game's [`Solved`], or for the reason why it has none.
 type Slot = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
 
@@ -24,8 +26,9 @@ type Slot = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
 /// # Ok::<(), tabletop::SpecError>(())
 /// ```
 #[derive(Clone)]
+#[must_use]
 pub struct Solutions {
-    slots: Arc<Mutex<Vec<((TypeId, String), Slot)>>>,
+    slots: Arc<Mutex<Vec<(Key, Slot)>>>,
     room: usize,
     max_states: usize,
     progress: OnProgress,
@@ -50,13 +53,11 @@ impl Solutions {
     }
 
     /// Gives up on a game past this number of states.
-    #[must_use]
     pub fn max_states(self, max_states: usize) -> Self {
         Self { max_states, ..self }
     }
 
     /// Calls `report` now and then while it solves.
-    #[must_use]
     pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { progress: Arc::new(report), ..self }
     }
@@ -69,10 +70,8 @@ impl Solutions {
     /// Finds or adds a slot, and drops the oldest that are not in use until the rest fit.
     pub(crate) fn slot(&self, game: TypeId, setup: String) -> Slot {
         let (mut slots, key) = (lock(&self.slots), (game, setup));
-        let slot = slots
-            .iter()
-            .position(|(other, _)| *other == key)
-            .map_or_else(Slot::default, |index| slots.remove(index).1);
+        let place = slots.iter().position(|(other, _)| *other == key);
+        let slot = place.map_or_else(Slot::default, |index| slots.remove(index).1);
         slots.push((key, Arc::clone(&slot)));
         while slots.len() > self.room
             && let Some(unused) = slots.iter().position(|(_, slot)| Arc::strong_count(slot) == 1)
@@ -83,11 +82,8 @@ impl Solutions {
     }
 
     pub(crate) fn lease<G: Game>(&self, setup: &Setup<G>) -> Lease<G> {
-        Lease {
-            slot: self.slot(TypeId::of::<G>(), setup.to_string()),
-            setup: setup.clone(),
-            solutions: self.clone(),
-        }
+        let slot = self.slot(TypeId::of::<G>(), setup.to_string());
+        Lease { slot, setup: setup.clone(), solutions: self.clone() }
     }
 
     /// The solver for a game that has no secrets.
@@ -112,16 +108,13 @@ impl<G: Game> Lease<G> {
     /// The solution, or why there is none.
     pub(crate) fn solved(&self) -> Result<&Solved<G>, &String> {
         let Self { slot, setup, solutions } = self;
-        let solve = || match solutions.solver(setup).zip(setup.entry.search.as_state) {
-            Some((solver, as_state)) => {
-                Ok(Solved::Open(solver.solve().map_err(|error| error.to_string())?.into(), as_state))
-            }
-            None => solutions
-                .hidden_solver(&setup.game)
-                .solve()
-                .map(Solved::Hidden)
-                .map_err(|error| error.to_string()),
+        let solve = || -> Result<_, Box<dyn std::error::Error>> {
+            Ok(match solutions.solver(setup).zip(setup.entry.search.as_state) {
+                Some((solver, as_state)) => Solved::Open(solver.solve()?.into(), as_state),
+                None => Solved::Hidden(solutions.hidden_solver(&setup.game).solve()?),
+            })
         };
+        let solve = || solve().map_err(|error| error.to_string());
         let solved = slot.get_or_init(|| Box::new(solve())).downcast_ref::<Result<_, String>>();
         solved.expect("the slot is that of this type of game").as_ref()
     }

@@ -262,9 +262,8 @@ impl<S: for<'de> Deserialize<'de>> Body<S> {
         };
         let mut body: Self = serde_json::from_str(json).or_else(|error| {
             // A newer format may have any shape, and then its version is the more useful error.
-            if let Some(Ok(header)) =
-                serde_json::Deserializer::from_str(json).into_iter::<FormatHeader>().next()
-            {
+            let mut headers = serde_json::Deserializer::from_str(json).into_iter::<FormatHeader>();
+            if let Some(Ok(header)) = headers.next() {
                 check(&header.format, header.version)?;
             }
             Err(match error.classify() {

@@ -96,11 +96,8 @@ impl Record {
         observer(&table);
         for (index, step) in body.steps.iter().enumerate() {
             let line = self.lines.get(index).copied();
-            replay_step(&mut table, step, read_action).map_err(|problem| ReplayError::Step {
-                step: index + 1,
-                line,
-                problem,
-            })?;
+            let in_step = |problem| ReplayError::Step { step: index + 1, line, problem };
+            replay_step(&mut table, step, read_action).map_err(in_step)?;
             observer(&table);
         }
 
@@ -151,10 +148,7 @@ fn check_rolls<G: Game>(table: &Table<G, Script>, recorded: &[Roll]) -> Result<(
     let describe = |roll: &Roll| {
         format!("{} from {} to {}", if roll.open { "open" } else { "hidden" }, roll.range[0], roll.range[1])
     };
-    match table.history.rolls(table.steps()).iter().zip(recorded).find(|(ours, theirs)| ours != theirs) {
-        Some((ours, theirs)) => {
-            Err(format!("a roll is recorded as {}, but it is {}", describe(theirs), describe(ours)))
-        }
-        None => Ok(()),
-    }
+    let mut pairs = table.history.rolls(table.steps()).iter().zip(recorded);
+    let Some((ours, theirs)) = pairs.find(|(ours, theirs)| ours != theirs) else { return Ok(()) };
+    Err(format!("a roll is recorded as {}, but it is {}", describe(theirs), describe(ours)))
 }

@@ -4,6 +4,9 @@ use crate::dice::Seeded;
 use crate::player::Past;
 use crate::{Game, Outcome, PlayError, Player, Turn};
 
+const BAD_OUTCOME: PlayError =
+    PlayError::Rules("the outcome is not one share from 0 to 1 for each seat, or its scores are invalid");
+
 #[inline(always)]
 pub(crate) fn begin<G: Game>(game: &G, players: &mut [impl Player<G>]) -> Result<(), PlayError> {
     if players.len() != game.seats() {
@@ -23,9 +26,7 @@ pub(crate) fn end<G: Game>(
     seat_dice: &mut [Seeded],
 ) -> Result<(), PlayError> {
     if !outcome.suits(seat_dice.len()) {
-        return Err(PlayError::Rules(
-            "the outcome is not one share from 0 to 1 for each seat, or its scores are invalid",
-        ));
+        return Err(BAD_OUTCOME);
     }
     for (seat, (player, dice)) in players.iter_mut().zip(seat_dice).enumerate() {
         let view = &game.view(state, seat);

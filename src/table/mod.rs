@@ -161,9 +161,7 @@ impl<G: Game, D: Dice> Table<G, D> {
     /// If it is not legal, or the game is over or at its step limit. Nothing has changed then.
     #[inline(always)]
     pub fn act(&mut self, action: G::Action) -> Result<(), PlayError> {
-        let Some(seat) = self.mover() else {
-            return Err(PlayError::Over);
-        };
+        let Some(seat) = self.mover() else { return Err(PlayError::Over) };
         if !is_among(&action, &self.legal) {
             return Err(illegal(seat, action));
         }
@@ -182,9 +180,7 @@ impl<G: Game, D: Dice> Table<G, D> {
     /// If the player fails, or as [`act`](Self::act).
     #[inline(always)]
     pub fn ask(&mut self, player: &mut (impl Player<G> + ?Sized)) -> Result<(), PlayError> {
-        let Some(seat) = self.mover() else {
-            return Err(PlayError::Over);
-        };
+        let Some(seat) = self.mover() else { return Err(PlayError::Over) };
         if seat >= self.seat_dice.len() {
             return Err(NO_SUCH_SEAT);
         }
@@ -208,11 +204,7 @@ impl<G: Game, D: Dice> Table<G, D> {
         self.play_observed(players, |_| {})
     }
 
-    /// As [`play`](Self::play), and shows `observer` the table at the start and after each action.
-    ///
-    /// # Errors
-    ///
-    /// As [`play`](Self::play).
+    /// As [`play`](Self::play), with the same errors, and shows `observer` the table at the start and after each action.
     pub fn play_observed(
         &mut self,
         players: &mut [impl Player<G>],
@@ -231,9 +223,7 @@ impl<G: Game, D: Dice> Table<G, D> {
         lifecycle::begin(&self.game, players)?;
         observer(self);
         while let Some(seat) = self.mover() {
-            let Some(player) = players.get_mut(seat) else {
-                return Err(NO_SUCH_SEAT);
-            };
+            let Some(player) = players.get_mut(seat) else { return Err(NO_SUCH_SEAT) };
             self.ask(player)?;
             observer(self);
         }
@@ -249,15 +239,8 @@ impl<G: Game, D: Dice> Table<G, D> {
 
     #[inline]
     pub(crate) fn turn<'a>(&'a mut self, seat: Seat, view: &'a G::View) -> Turn<'a, G> {
-        Turn {
-            game: &self.game,
-            seat,
-            view,
-            legal: &self.legal,
-            dice: &mut self.seat_dice[seat],
-            deadline: self.deadline,
-            past: Past::History(&self.history),
-        }
+        let (game, legal, past) = (&self.game, &self.legal[..], Past::History(&self.history));
+        Turn { game, seat, view, legal, dice: &mut self.seat_dice[seat], deadline: self.deadline, past }
     }
 }
 

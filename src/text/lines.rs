@@ -90,10 +90,7 @@ impl<R: BufRead + Seek> Lines<R> {
     /// Continues at `offset`, after line `number`.
     pub(crate) fn skip_to(&mut self, offset: u64, number: usize) -> io::Result<()> {
         (self.offset, self.number) = (offset, number);
-        self.decoded
-            .as_mut()
-            .map_or(&mut self.reader as &mut dyn Seek, |decoded| decoded)
-            .seek(SeekFrom::Start(offset))
-            .map(drop)
+        let source = self.decoded.as_mut().map_or(&mut self.reader as &mut dyn Seek, |decoded| decoded);
+        source.seek(SeekFrom::Start(offset)).map(drop)
     }
 }

@@ -67,10 +67,8 @@ pub fn count(typed: &str) -> Result<u64, CountError> {
 pub fn plain(text: &str) -> String {
     let replace = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',
-        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            '\u{fffd}'
-        }
-        '\u{61c}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' => '\u{fffd}',
+        '\u{2066}'..='\u{2069}' | '\u{61c}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
         c if c.is_control() => '\u{fffd}',
         c => c,
     };
@@ -106,18 +104,16 @@ pub(crate) fn cut(text: &str, columns: usize) -> String {
 ///
 /// The last cell of a short row may run on over the columns that the row lacks.
 pub(crate) fn table(rows: &[Vec<String>]) -> String {
-    let (mut lines, columns) =
-        (vec![String::new(); rows.len()], rows.iter().map(Vec::len).fold(0, usize::max));
+    let mut lines = vec![String::new(); rows.len()];
+    let columns = rows.iter().map(Vec::len).fold(0, usize::max);
     for column in 0..columns {
-        let cells = || {
-            rows.iter().filter(|row| row.len() == columns || row.len() > column + 1).map(|row| &row[column])
-        };
+        let fills = |row: &&Vec<String>| row.len() == columns || row.len() > column + 1;
+        let cells = || rows.iter().filter(fills).map(|row| &row[column]);
         let widest = cells().map(|cell| width(cell)).fold(0, usize::max);
-        let is_numbers =
-            cells().skip(1).all(|cell| cell.is_empty() || cell.trim_end_matches('%').parse::<f64>().is_ok());
-        for (line, cell) in
-            lines.iter_mut().zip(rows).filter_map(|(line, row)| Some((line, row.get(column)?)))
-        {
+        let is_number = |cell: &String| cell.is_empty() || cell.trim_end_matches('%').parse::<f64>().is_ok();
+        let is_numbers = cells().skip(1).all(is_number);
+        for (line, row) in lines.iter_mut().zip(rows) {
+            let Some(cell) = row.get(column) else { continue };
             let gap = " ".repeat(widest.saturating_sub(width(cell)));
             *line += &if is_numbers { gap + cell } else { cell.clone() + &gap };
             *line += if widest > 0 { "  " } else { "" };
@@ -130,11 +126,9 @@ pub(crate) fn table(rows: &[Vec<String>]) -> String {
 pub(crate) fn table_under(headings: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let (mut rows, count) = (Vec::from_iter(rows), headings.split(',').count());
     let is_used = |column: usize| rows.iter().any(|row| row.len() == count && !row[column].is_empty());
-    let headings = headings
-        .split(',')
-        .enumerate()
-        .map(|(column, heading)| if is_used(column) { heading } else { "" }.into());
-    rows.insert(0, headings.collect());
+    let heading = |(column, heading): (usize, &str)| if is_used(column) { heading } else { "" }.into();
+    let headings = headings.split(',').enumerate().map(heading).collect();
+    rows.insert(0, headings);
     table(&rows)
 }
 

@@ -31,10 +31,8 @@ impl Svg {
         let shown = cut(whole, columns);
         let tooltip =
             if shown == whole { String::new() } else { format!("<title>{}</title>", markup(whole)) };
-        self.draw(format_args!(
-            r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{}{tooltip}</text>"#,
-            markup(&shown)
-        ));
+        let shown = markup(&shown);
+        self.draw(format_args!(r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{shown}{tooltip}</text>"#));
     }
 
     /// The document, of this size.

@@ -24,10 +24,8 @@ pub(super) fn serve(listener: TcpListener, router: Router) -> io::Result<()> {
             match listener.accept().await {
                 Ok((stream, _)) => {
                     let service = TowerToHyperService::new(router.clone());
-                    tokio::spawn(tokio::time::timeout(
-                        CONNECTION_TIME,
-                        http.serve_connection(TokioIo::new(stream), service),
-                    ));
+                    let connection = http.serve_connection(TokioIo::new(stream), service);
+                    tokio::spawn(tokio::time::timeout(CONNECTION_TIME, connection));
                 }
                 // The process may be out of file descriptors until some connections close.
                 Err(_) => tokio::time::sleep(ACCEPT_RETRY_TIME).await,
@@ -41,10 +39,8 @@ pub(crate) fn network_address(bound: SocketAddr) -> Option<SocketAddr> {
     if !bound.ip().is_unspecified() {
         return (!bound.ip().is_loopback()).then_some(bound);
     }
-    let interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
-    let mut usable = interfaces
-        .filter(|interface| interface.is_oper_up() && !interface.is_loopback() && !interface.is_link_local());
-    usable
-        .find(|interface| interface.ip().is_ipv4())
-        .map(|interface| SocketAddr::new(interface.ip(), bound.port()))
+    let mut interfaces = if_addrs::get_if_addrs().ok()?;
+    interfaces.retain(|one| one.is_oper_up() && !one.is_loopback() && !one.is_link_local());
+    let address = interfaces.iter().map(|interface| interface.ip()).find(|address| address.is_ipv4())?;
+    Some(SocketAddr::new(address, bound.port()))
 }

@@ -92,11 +92,9 @@ impl ServedFile {
                 return Ok(json.clone());
             }
             let mut standings = journal.as_ref().map(|journal| journal.tally.standings());
-            for standings in
-                standings.iter_mut().filter(|all| is_brief && all.players.len() > MAX_BRIEF_PLAYERS)
-            {
-                standings.players.iter_mut().for_each(|row| row.head_to_head.clear());
-            }
+            let is_cut = |all: &&mut arena::Standings| is_brief && all.players.len() > MAX_BRIEF_PLAYERS;
+            let rows = standings.iter_mut().filter(is_cut).flat_map(|standings| &mut standings.players);
+            rows.for_each(|row| row.head_to_head.clear());
             // The reason can quote a player's source and the host's paths.
             let rows = standings.iter_mut().flat_map(|standings| &mut standings.players);
             rows.flat_map(|row| &mut row.problem).for_each(|problem| *problem = "left out".into());
@@ -115,11 +113,8 @@ impl ServedFile {
     ) -> Result<GameList, HttpError> {
         self.with_journal(move |followed, path, caught_up| {
             caught_up?;
-            let found = followed
-                .journal
-                .as_ref()
-                .map(|journal| journal.around_player(path, &player, only_fouls, [skip, PAGE + 1]));
-            Ok(GameList { player, only_fouls, found })
+            let find = |journal: &Journal| journal.around_player(path, &player, only_fouls, [skip, PAGE + 1]);
+            Ok(GameList { found: followed.journal.as_ref().map(find), player, only_fouls })
         })
         .await
     }
@@ -172,10 +167,8 @@ impl GameList {
         if let Some((blocks, mut skip)) = self.found {
             blocks.find_map(|game, _, reader| {
                 let names: Vec<_> = game.players.iter().map(|name| text::shorten(name, 80)).collect();
-                names
-                    .iter()
-                    .position(|name| *name == self.player)
-                    .filter(|&seat| !self.only_fouls || has_fouled(game, seat))?;
+let seat = names.iter().position(|name| *name == self.player);
+seat.filter(|&seat| !self.only_fouls || has_fouled(game, seat))?;
                 if skip > 0 {
                     skip -= 1;
                     return None;

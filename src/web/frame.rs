@@ -47,11 +47,8 @@ impl Frame {
         may_look: bool,
     ) -> Result<Self, HttpError> {
         let (game, view, event) = (table.game(), table.view(seat), table.last_event(&[]));
-        let scene = game
-            .scene(&view)
-            .map(|[open, hand]| open.and_then(|open| Ok((open, hand?))))
-            .transpose()
-            .map_err(HttpError::failed)?;
+        let scene = game.scene(&view).map(|[open, hand]| open.and_then(|open| Ok((open, hand?))));
+        let scene = scene.transpose().map_err(HttpError::failed)?;
         // An empty hand has nothing to hide.
         let is_empty_handed =
             scene.as_ref().is_some_and(|(_, hand)| hand.as_array().is_some_and(Vec::is_empty));
@@ -70,9 +67,7 @@ impl Frame {
             out: narration.out.clone(),
             reason: narration.reason.clone(),
             actions: Vec::new(),
-            verdict: table
-                .outcome()
-                .map(|outcome| describe_outcome(outcome, names, &Teams::of(table.game()))),
+            verdict: table.outcome().map(|outcome| describe_outcome(outcome, names, &Teams::of(game))),
             shares: table.outcome().map(|outcome| outcome.shares().to_vec()),
             scores: table.outcome().and_then(|outcome| outcome.scores()).map(Vec::from),
         })

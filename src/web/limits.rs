@@ -1,4 +1,4 @@
-//! What one game in the page may cost the server. `docs/web.md` lists these.
+//! What one game in the page may cost the server. `docs/reference/web.md` lists these.
 
 use super::error::HttpError;
 use crate::options::split_spec;
@@ -25,10 +25,8 @@ pub(super) fn check_player(spec: &str) -> Result<(), HttpError> {
         let (key, value) = option.split_once('=').unwrap_or(("", option));
         let limit = if text::fold(key) == "ms" { MAX_MS } else { MAX_BUDGET };
         if text::count(value).is_ok_and(|number| number > limit) {
-            return Err(HttpError::invalid(format!(
-                "`{}` is past the page's limit of {limit}",
-                text::excerpt(option)
-            )));
+            let option = text::excerpt(option);
+            return Err(HttpError::invalid(format!("`{option}` is past the page's limit of {limit}")));
         }
     }
     Ok(())

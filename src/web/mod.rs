@@ -41,14 +41,8 @@ use registry::Registry;
 use work::Queue;
 
 /// The games and files that a server offers.
-///
-/// ```
-/// use tabletop::{games::pig, web::Site};
-///
-/// let site = Site::default().game(pig::entry()).seed(7);
-/// // `site.serve(listener)` then answers requests.
-/// ```
 #[derive(Default)]
+#[must_use]
 pub struct Site {
     games: Vec<ServedGame>,
     files: Vec<ServedFile>,
@@ -65,7 +59,6 @@ pub struct Site {
 
 impl Site {
     /// Offers a game. It needs no web code: its text and its actions make a page.
-    #[must_use]
     pub fn game(mut self, entry: impl Into<AnyEntry>) -> Self {
         self.games.push(ServedGame::new(entry.into()));
         self
@@ -82,7 +75,6 @@ impl Site {
     }
 
     /// Makes the dice of the first, the second and each later table repeatable, and those of reports.
-    #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = Some(seed);
         self
@@ -98,13 +90,8 @@ impl Site {
     pub fn allow_host(mut self, name: &str) -> Result<Self, SpecError> {
         let host =
             origin::host_of(text::trim(name).trim_end_matches('/')).filter(|host| !host.contains(['*', ',']));
-        let refused = || {
-            SpecError::Invalid(format!(
-                "`{}` is not one whole name, such as teacher.local",
-                text::plain(name)
-            ))
-        };
-        self.allowed_hosts.push(host.ok_or_else(refused)?);
+        let refusal = format!("`{}` is not one whole name, such as teacher.local", text::plain(name));
+        self.allowed_hosts.push(host.ok_or(SpecError::Invalid(refusal))?);
         Ok(self)
     }
 

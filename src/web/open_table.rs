@@ -62,13 +62,10 @@ pub(super) struct OpenTable {
 impl OpenTable {
     pub(super) fn new(settings: Settings, session: Session) -> Result<Self, HttpError> {
         let with_id = |role| Ok((role, format!("{:014x}{:014x}", fresh_seed()?, fresh_seed()?)));
+        let ids = session.roles().map(with_id).collect::<std::io::Result<_>>();
         Ok(Self {
             settings,
-            ids: Ids(session
-                .roles()
-                .map(with_id)
-                .collect::<std::io::Result<_>>()
-                .map_err(HttpError::failed)?),
+            ids: Ids(ids.map_err(HttpError::failed)?),
             session: Arc::new(session.into()),
             revision: watch::Sender::new(0),
             last_used: Mutex::new(Instant::now()),

@@ -40,12 +40,9 @@ pub(super) async fn check_origin(State(hosts): State<Arc<Hosts>>, request: Reque
 impl Hosts {
     fn reason_to_refuse(&self, request: &Request) -> Option<String> {
         let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
-        let advice = |address| match host_of(address) {
-            Some(name) => format!(
-                "; if that name is yours, start the server with --allow-host {}",
-                text::excerpt(&name)
-            ),
-            None => String::new(),
+        let advice = |address| {
+            let words = "; if that name is yours, start the server with --allow-host";
+            host_of(address).map_or(String::new(), |name| format!("{words} {}", text::excerpt(&name)))
         };
         let host = text(header::HOST).unwrap_or_default();
         if !host_of(host).is_some_and(|name| self.is_ours(&name)) {

@@ -15,6 +15,8 @@ const MAX_TABLES: usize = 100;
 const MAX_IDLE_TIME: Duration = Duration::from_secs(30 * 60);
 /// For how many closed tables the server can still say why.
 const MAX_CLOSED: usize = 1000;
+const NO_SUCH_GAME: &str =
+    "there is no such game; the link may be cut short, or the server may have been restarted";
 
 #[derive(Default)]
 pub(super) struct Registry {
@@ -46,16 +48,12 @@ impl Registry {
     }
 
     pub(super) fn get(&self, id: &str) -> Result<(Arc<OpenTable>, Role), HttpError> {
-        let found = lock(&self.open)
-            .iter()
-            .find_map(|table| table.ids.role_of(id).map(|role| (Arc::clone(table), role)));
+        let with_role = |table: &Arc<OpenTable>| table.ids.role_of(id).map(|role| (Arc::clone(table), role));
+        let found = lock(&self.open).iter().find_map(with_role);
         found.inspect(|(table, _)| table.touch()).ok_or_else(|| {
-            match lock(&self.closed).iter().find(|(ids, _)| ids.role_of(id).is_some()) {
-                Some((_, reason)) => HttpError::not_found(reason),
-                None => HttpError::not_found(
-                    "there is no such game; the link may be cut short, or the server may have been restarted",
-                ),
-            }
+            let closed = lock(&self.closed);
+            let reason = closed.iter().find(|(ids, _)| ids.role_of(id).is_some());
+            HttpError::not_found(reason.map_or(NO_SUCH_GAME, |(_, reason)| reason))
         })
     }
 

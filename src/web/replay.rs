@@ -65,21 +65,14 @@ pub(super) fn to_json(
                     frame.reason = frame.reason.map(|reason| format!("As it was played out: {reason}"));
                 }
                 frame.verdict = Some(record.verdict(outcome, scoring, &names));
-                frame.shares = Some(
-                    scoring
-                        .unwrap_or(Scoring::StandIn)
-                        .apply(outcome, record.fouls(), &record.body.teams)
-                        .shares()
-                        .to_vec(),
-                );
+                let counted =
+                    scoring.unwrap_or(Scoring::StandIn).apply(outcome, record.fouls(), &record.body.teams);
+                frame.shares = Some(counted.shares().to_vec());
             }
             let (told, fouls) = (told.as_ref(), record.describe_fouls(table.steps(), &names, public_reason));
             json.extend((table.steps() > 0).then_some(b','));
-            serde_json::to_writer(
-                &mut json,
-                &Moment { frame, line: told.map(|told| &*told.line), told, fouls },
-            )
-            .map_err(HttpError::failed)?;
+            let moment = Moment { frame, line: told.map(|told| &*told.line), told, fouls };
+            serde_json::to_writer(&mut json, &moment).map_err(HttpError::failed)?;
             if json.len() > MAX_REPLAY_BYTES { Err(too_large()) } else { Ok(()) }
         };
         if result.is_ok() {

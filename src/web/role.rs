@@ -19,15 +19,8 @@ pub(super) enum Role {
 impl Role {
     /// The roles at a table with people in these seats. The first is that of whoever begins the game.
     pub(super) fn all(is_by_invitation: bool, people: &[Seat]) -> Vec<Self> {
-        if is_by_invitation {
-            [Self::Host]
-                .into_iter()
-                .chain(people.iter().copied().map(Self::Seat))
-                .chain([Self::Onlooker])
-                .collect()
-        } else {
-            vec![Self::Screen]
-        }
+        let invited = [Self::Host].into_iter().chain(people.iter().copied().map(Self::Seat));
+        if is_by_invitation { invited.chain([Self::Onlooker]).collect() } else { vec![Self::Screen] }
     }
 
     /// The seats that it plays, of those that people have.

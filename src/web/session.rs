@@ -135,9 +135,8 @@ impl Session {
             None if role == Role::Screen && self.is_machine_to_move() => self.move_machine(),
             Some(action) if self.mover_for(role).is_some() => self.step(|table, _| {
                 let action = table.game().read_action(&action.to_string()).ok();
-                action
-                    .and_then(|action| table.act(action).ok())
-                    .ok_or_else(|| HttpError::invalid("that action is not legal here"))
+                let taken = action.and_then(|action| table.act(action).ok());
+                taken.ok_or_else(|| HttpError::invalid("that action is not legal here"))
             }),
             _ => {
                 let refuse = if role == Role::Screen { HttpError::conflict } else { HttpError::forbidden };
@@ -160,9 +159,8 @@ impl Session {
         act: impl FnOnce(&mut Table<AnyGame>, Option<&mut BoxedPlayer<AnyGame>>) -> Result<(), HttpError>,
     ) -> Result<(), HttpError> {
         if self.table.steps() == MAX_STEPS || self.table.history.roll_count() > MAX_ROLLS {
-            return Err(HttpError::too_large(format!(
-                "a game in the page has at most {MAX_STEPS} actions and {MAX_ROLLS} rolls"
-            )));
+            let limit = format!("a game in the page has at most {MAX_STEPS} actions and {MAX_ROLLS} rolls");
+            return Err(HttpError::too_large(limit));
         }
         let machine = self.table.mover().and_then(|mover| self.players.get_mut(mover));
         act(&mut self.table, machine)?;
@@ -181,9 +179,8 @@ impl Session {
 
     pub(super) fn record(&self) -> Result<Record, HttpError> {
         if !self.is_over() {
-            return Err(HttpError::conflict(
-                "a record shows every hand, so it waits for the end of the game",
-            ));
+            let reason = "a record shows every hand, so it waits for the end of the game";
+            return Err(HttpError::conflict(reason));
         }
         self.table.record(&self.names).map_err(HttpError::failed)
     }

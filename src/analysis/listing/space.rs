@@ -50,15 +50,8 @@ pub(crate) struct GameSpace<'a, G: Game> {
 impl<'a, G: Game> GameSpace<'a, G> {
     pub(crate) fn new(game: &'a G, start: Option<&'a G::State>, policies: &'a [Policy<G>]) -> Self {
         let takes_totals = policies.iter().all(|policy| matches!(policy, Policy::Best | Policy::Random));
-        Self {
-            game,
-            positions: Positions::new(),
-            start,
-            policies,
-            takes_totals,
-            all_rolls: AllRolls::default(),
-            legal: Vec::new(),
-        }
+        let (positions, all_rolls) = (Positions::new(), AllRolls::default());
+        Self { game, positions, start, policies, takes_totals, all_rolls, legal: Vec::new() }
     }
 
     /// Whether any listed position holds a running total.
@@ -159,9 +152,7 @@ impl<G: Game> Space for GameSpace<'_, G> {
 
     fn turn(&mut self, id: Id) -> Option<(Seat, usize)> {
         let state = self.positions.state(id);
-        let Status::ToMove(seat) = self.game.status(state) else {
-            return None;
-        };
+        let Status::ToMove(seat) = self.game.status(state) else { return None };
         self.legal.clear();
         self.game.legal_actions(state, &mut self.legal);
         Some((seat, self.legal.len()))

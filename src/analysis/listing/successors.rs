@@ -6,10 +6,7 @@ use crate::Game;
 use crate::analysis::Limit;
 
 /// Every position that a game can start in, with its chance. See [`successors`].
-///
-/// # Errors
-///
-/// As [`successors`].
+/// It fails as [`successors`] does.
 pub fn initial_states<G: Game>(game: &G) -> Result<Vec<(G::State, f64)>, Limit> {
     distribution(|dice| game.initial_state(dice))
 }

@@ -24,11 +24,9 @@ impl Traps {
         };
         // Sweeping both ways carries an unmarking along a chain in either direction.
         for forwards in [true, false].into_iter().cycle() {
-            let cleared: usize = if forwards {
-                component.nodes().map(&mut clear).sum()
-            } else {
-                component.nodes().rev().map(&mut clear).sum()
-            };
+            let nodes = component.nodes();
+            let cleared: usize =
+                if forwards { nodes.map(&mut clear).sum() } else { nodes.rev().map(&mut clear).sum() };
             left -= cleared;
             if cleared == 0 || left == 0 {
                 break;

@@ -12,27 +12,17 @@ impl Stats {
         let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
         let mut page = Page::new(title);
         let [p5, p50, p95] = [5, 50, 95].map(|percent| self.length.percentile(percent));
-        let heading = format!(
-            "Length of a game: mean {:.1}, p5 {p5}, p50 {p50}, p95 {p95}, max {}",
-            self.length.mean(),
-            self.length.max()
-        );
+        let (mean, max) = (self.length.mean(), self.length.max());
+        let heading = format!("Length of a game: mean {mean:.1}, p5 {p5}, p50 {p50}, p95 {p95}, max {max}");
         page.histogram((&heading, "actions", "% of the games"), &self.length.histogram(40));
 
         let seats: Vec<_> = (1..=self.seats.len()).map(|seat| format!("seat {seat}")).collect();
-        for (by, labels, results) in [
-            ("player", &names, &self.players),
-            ("seat", &seats.iter().map(String::as_str).collect(), &self.seats),
-        ]
-        .into_iter()
-        .take(if self.seats == self.players { 1 } else { 2 })
-        {
+        let seats = seats.iter().map(String::as_str).collect();
+        let groups = [("player", &names, &self.players), ("seat", &seats, &self.seats)];
+        for (by, labels, results) in groups.into_iter().take(if self.seats == self.players { 1 } else { 2 }) {
             let bars = |estimate: fn(&Share) -> Option<Estimate>| -> Vec<_> {
-                labels
-                    .iter()
-                    .zip(results)
-                    .filter_map(|(&label, share)| Some((label.into(), estimate(share)?)))
-                    .collect()
+                let rows = labels.iter().zip(results);
+                rows.filter_map(|(&label, share)| Some((label.into(), estimate(share)?))).collect()
             };
             page.bars(&format!("Share by {by}"), "share of the wins", &bars(|share| Some(share.into())));
             page.bars(&format!("Score by {by}"), "mean score", &bars(Estimate::score));
@@ -53,11 +43,8 @@ impl Stats {
                 (legal > 0).then(|| (name.into(), Estimate::exact(100.0 * chosen as f64 / legal as f64)))
             };
             let rates: Vec<_> = counts.filter_map(rate).collect();
-            page.percentages(
-                &format!("Action {number} of {}: {}", actions.len(), action.name),
-                "chosen, in % of the times that it was legal",
-                &rates,
-            );
+            let heading = format!("Action {number} of {}: {}", actions.len(), action.name);
+            page.percentages(&heading, "chosen, in % of the times that it was legal", &rates);
         }
         page.finish()
     }

@@ -44,12 +44,8 @@ struct Column {
 impl Sweep {
     /// An empty table for the option of this name.
     pub fn new(title: &str, option: &str) -> Self {
-        Self {
-            title: text::plain(title),
-            option: text::plain(option),
-            values: Vec::new(),
-            columns: Vec::new(),
-        }
+        let (title, option) = (text::plain(title), text::plain(option));
+        Self { title, option, values: Vec::new(), columns: Vec::new() }
     }
 
     /// Begins the row of the next value.
@@ -92,10 +88,9 @@ impl Sweep {
             .figure(LENGTH, "mean", stats.length.mean(), stats.length.interval())
             .figure(LENGTH, "p95", stats.length.percentile(95) as f64, None)
             .figure("ties", "", stats.ties.mean(), (stats.ties.mean() > 0.0).then(|| stats.ties.interval()));
-        stats
-            .measures
-            .iter()
-            .for_each(|measure| self.put(measure.name(), "mean", Estimate::of_measure(measure)));
+        for measure in &stats.measures {
+            self.put(measure.name(), "mean", Estimate::of_measure(measure));
+        }
         self
     }
 
@@ -108,20 +103,15 @@ impl Sweep {
         let (quantity, base) = (text::plain(quantity), text::plain(series));
         // A second figure under one name gets a column of its own, so that neither is lost.
         for series in text::numbered(&base, '#') {
-            match self
-                .columns
-                .iter_mut()
-                .find(|column| column.quantity == quantity && column.series == series)
-            {
+            let is_same = |column: &&mut Column| column.quantity == quantity && column.series == series;
+            match self.columns.iter_mut().find(is_same) {
                 Some(column) if column.figures[row].is_some() => continue,
                 Some(column) => column.figures[row] = Some(figure),
                 None => {
                     let last = self.columns.iter().rposition(|column| column.quantity == quantity);
                     let figures = std::iter::repeat_n(None, row).chain([Some(figure)]).collect();
-                    self.columns.insert(
-                        last.map_or(self.columns.len(), |last| last + 1),
-                        Column { quantity, series, figures },
-                    );
+                    let place = last.map_or(self.columns.len(), |last| last + 1);
+                    self.columns.insert(place, Column { quantity, series, figures });
                 }
             }
             return;
@@ -137,12 +127,8 @@ impl Sweep {
             let mut add = |suffix: &str, number: fn(Estimate) -> Option<f64>| {
                 rows[0].push(format!("{series} {quantity}{suffix}").trim_start().into());
                 for (row, figure) in rows[1..].iter_mut().zip(figures) {
-                    row.push(
-                        figure
-                            .and_then(number)
-                            .map(|number| text::score::rounded(number, 9))
-                            .unwrap_or_default(),
-                    );
+                    let cell = figure.and_then(number).map(|number| text::score::rounded(number, 9));
+                    row.push(cell.unwrap_or_default());
                 }
             };
             add("", |figure| Some(figure.value));
@@ -171,11 +157,8 @@ impl Sweep {
             };
             let series: Vec<_> =
                 columns.iter().map(|column| (column.series.as_str(), column.figures.clone())).collect();
-            page.lines(
-                (&format!("{quantity} against {}", self.option), &self.option, unit),
-                &self.values,
-                &series,
-            );
+            let heading = format!("{quantity} against {}", self.option);
+            page.lines((&heading, &self.option, unit), &self.values, &series);
         }
         page.finish()
     }
@@ -188,10 +171,9 @@ impl fmt::Display for Sweep {
         for columns in self.columns.chunk_by(|a, b| a.quantity == b.quantity) {
             for (index, column) in columns.iter().enumerate() {
                 let heading = if index == 0 { column.quantity.clone() } else { String::new() };
-                let figures = column
-                    .figures
-                    .iter()
-                    .map(|figure| figure.map(|figure| figure.describe(9)).unwrap_or_default());
+                let cell =
+                    |figure: &Option<Estimate>| figure.map_or(String::new(), |figure| figure.describe(9));
+                let figures = column.figures.iter().map(cell);
                 let cells = [heading, column.series.clone()].into_iter().chain(figures);
                 rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
             }

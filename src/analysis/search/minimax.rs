@@ -10,6 +10,9 @@ use crate::{Game, Player, PlayerError, Seat, Status, Turn};
 /// The most positions in the transposition table, which then takes 32 MB.
 const MAX_ENTRIES: usize = 1 << 20;
 
+/// A state, its mover, and its legal actions.
+type Position<'a, G> = (&'a <G as Game>::State, Seat, &'a [<G as Game>::Action]);
+
 /// A player that searches by alpha-beta, and takes exact expectations over the dice (expectiminimax).
 ///
 /// It maximises its [payoff](crate::Outcome::payoffs), and assumes that every seat outside its [team](Game::team) minimises that.
@@ -81,35 +84,22 @@ impl<G: Game> Minimax<G> {
         let Status::ToMove(seat) = game.status(state) else { return None };
         let mut legal = Vec::new();
         game.legal_actions(state, &mut legal);
-        self.search(game, state, seat, &legal, None)
+        self.search(game, (state, seat, &legal), None)
     }
 
-    fn search(
-        &self,
-        game: &G,
-        state: &G::State,
-        seat: Seat,
-        legal: &[G::Action],
-        deadline: Option<Instant>,
-    ) -> Option<Choice<G::Action>> {
+    fn search(&self, game: &G, at: Position<G>, deadline: Option<Instant>) -> Option<Choice<G::Action>> {
+        let (state, seat, legal) = at;
         let budget = Budget::new(super::deadline::earlier_deadline(self.time, deadline), &|_| {});
-        let best = Search::new(game, seat, self.evaluation.clone(), MAX_ENTRIES, budget)
-            .deepen(state, legal, self.depth)?;
+        let mut search = Search::new(game, seat, self.evaluation.clone(), MAX_ENTRIES, budget);
+        let best = search.deepen(state, legal, self.depth)?;
         let action = legal[best.action].clone();
         Some(Choice { action, payoff: best.payoff, depth: best.depth, is_proven: best.is_proven })
     }
 
-    /// Its action among `legal`, which is not empty.
-    fn pick(
-        &self,
-        game: &G,
-        view: &G::View,
-        seat: Seat,
-        legal: &[G::Action],
-        deadline: Option<Instant>,
-    ) -> G::Action {
-        let search = || self.search(game, (self.as_state)(view), seat, legal, deadline);
-        (legal.len() > 1).then(search).flatten().map_or_else(|| legal[0].clone(), |choice| choice.action)
+    /// Its action among the legal ones, of which there must be some.
+    fn pick(&self, game: &G, at @ (_, _, legal): Position<G>, deadline: Option<Instant>) -> G::Action {
+        let choice = (legal.len() > 1).then(|| self.search(game, at, deadline)).flatten();
+        choice.map_or_else(|| legal[0].clone(), |choice| choice.action)
     }
 
     /// Its action in a running game, when nobody is waiting.
@@ -119,7 +109,7 @@ impl<G: Game> Minimax<G> {
             panic!("a strategy is asked only in a running game")
         };
         game.legal_actions(state, &mut legal);
-        self.pick(game, view, seat, &legal, None)
+        self.pick(game, (state, seat, &legal), None)
     }
 }
 
@@ -128,7 +118,7 @@ impl<G: Game> Player<G> for Minimax<G> {
         if self.time.is_some() {
             turn.dice.mark_used();
         }
-        Ok(self.pick(turn.game, turn.view, turn.seat, turn.legal, turn.deadline))
+        Ok(self.pick(turn.game, ((self.as_state)(turn.view), turn.seat, turn.legal), turn.deadline))
     }
 }
 

@@ -53,11 +53,8 @@ impl Rotation {
 
     /// As [`seat`](Self::seat), but faster, if `seating` is that of the game before.
     pub(crate) fn seat_next(&self, game: u64, seating: &mut [usize]) {
-        if seating.len() > 2 && game.is_multiple_of(seating.len() as u64) {
-            self.seat(game, seating)
-        } else {
-            self.move_on(seating)
-        }
+        let is_new_round = seating.len() > 2 && game.is_multiple_of(seating.len() as u64);
+        if is_new_round { self.seat(game, seating) } else { self.move_on(seating) }
     }
 
     fn move_on(&self, seating: &mut [usize]) {

@@ -26,6 +26,7 @@ const BATCH: u64 = 32;
 /// # Ok::<(), tabletop::analysis::SimulationError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Simulation<'a, G> {
     pub(crate) game: G,
     games: u64,
@@ -56,19 +57,16 @@ impl<'a, G: Game> Simulation<'a, G> {
     /// Whether the players change seats after each game, so that every order round the table comes equally often.
     ///
     /// Partners stay together, if all the [teams](Game::team) are of one size.
-    #[must_use]
     pub fn rotate(self, rotate: bool) -> Self {
         Self { rotate, ..self }
     }
 
     /// Begins each game with this number of random actions, for variety in a game without chance. The default is 0.
-    #[must_use]
     pub fn opening(self, actions: usize) -> Self {
         Self { opening: actions, ..self }
     }
 
     /// Which threads play.
-    #[must_use]
     pub fn workers(self, workers: Workers<'a>) -> Self {
         Self { workers, ..self }
     }
@@ -105,20 +103,14 @@ impl<'a, G: Game> Simulation<'a, G> {
     where
         G: Playable,
     {
-        Ok(self.stats_of(
-            self.tally::<true, _, _>(seed, &players, &|| Collector::new(entry, self.game.seats()))?,
-        ))
+        let new = || Collector::new(entry, self.game.seats());
+        Ok(self.stats_of(self.tally::<true, _, _>(seed, &players, &new)?))
     }
 
     /// The same settings, for another game.
     pub(crate) fn for_game<H>(&self, game: H) -> Simulation<'a, H> {
-        Simulation {
-            game,
-            games: self.games,
-            rotate: self.rotate,
-            opening: self.opening,
-            workers: self.workers,
-        }
+        let Self { games, rotate, opening, workers, .. } = *self;
+        Simulation { game, games, rotate, opening, workers }
     }
 
     pub(crate) fn shares_of(&self, tallies: Vec<Shares>) -> Vec<Share> {
@@ -192,11 +184,8 @@ fn play<const CHECKS: bool, G: Game, D: Dice>(
     let played = games.try_for_each(|game| {
         if let Some(rotation) = rotation {
             let seating = &mut tally.players().seating;
-            if game == first {
-                rotation.seat(game, seating)
-            } else {
-                rotation.seat_next(game, seating)
-            }
+            let seat = if game == first { Rotation::seat } else { Rotation::seat_next };
+            seat(rotation, game, seating);
             arrange(&mut places, seating.iter().copied(), &mut |a, b| players.swap(a, b));
         }
         let failed = |error| SimulationError { number: game + 1, error, seating: places.clone() };

@@ -40,11 +40,9 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         let (game, seats) = (self.game, self.seat_dice.len());
         lifecycle::begin(game, players)?;
         let is_logged = players.iter().any(Player::reads_events);
-        let (mut state, mut steps) = if is_logged || self.opening > 0 {
-            self.open(tally)
-        } else {
-            (game.initial_state(&mut self.dice), 0)
-        };
+        let is_opened = is_logged || self.opening > 0;
+        let (mut state, mut steps) =
+            if is_opened { self.open(tally) } else { (game.initial_state(&mut self.dice), 0) };
         let Self { dice, seat_dice, legal, history, .. } = self;
 
         let outcome = loop {

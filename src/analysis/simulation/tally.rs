@@ -35,11 +35,8 @@ pub(crate) struct Shares {
 
 impl Shares {
     pub(crate) fn new(players: usize) -> Self {
-        Self {
-            by_player: vec![Share::default(); players],
-            seating: (0..players).collect(),
-            certainty: Certainty::default(),
-        }
+        let by_player = vec![Share::default(); players];
+        Self { by_player, seating: (0..players).collect(), certainty: Certainty::default() }
     }
 
     #[inline]
@@ -55,11 +52,8 @@ impl Shares {
 
     /// Each player's results, after games in which the players took this number of different seatings in turn.
     pub(crate) fn finish(mut self, seatings: u64) -> Vec<Share> {
-        let exact = self.certainty.results(seatings, self.by_player.len());
-        self.by_player
-            .iter_mut()
-            .zip(exact.into_iter().flatten())
-            .for_each(|(all, once)| all.make_exact(once));
+        let exact = self.certainty.results(seatings, self.by_player.len()).unwrap_or_default();
+        self.by_player.iter_mut().zip(exact).for_each(|(all, once)| all.make_exact(once));
         self.by_player
     }
 }

@@ -20,6 +20,7 @@ use std::thread;
 /// assert_eq!(sums.iter().sum::<u64>(), 999 * 1000 / 2);
 /// ```
 #[derive(Clone, Copy)]
+#[must_use]
 pub struct Workers<'a> {
     threads: usize,
     progress: &'a (dyn Fn(u64) + Sync),
@@ -39,13 +40,11 @@ impl<'a> Workers<'a> {
     }
 
     /// The same, with at most this number of threads.
-    #[must_use]
     pub fn at_most(self, threads: usize) -> Self {
         Self { threads: self.threads.min(threads).max(1), ..self }
     }
 
     /// Calls `progress` with the size of each batch that is finished.
-    #[must_use]
     pub fn progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
         Self { progress, ..self }
     }

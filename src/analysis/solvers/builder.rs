@@ -11,6 +11,7 @@ use crate::{Game, Seat};
 ///
 /// Use it as a [`Solver`](crate::analysis::Solver) or a [`HiddenSolver`](crate::analysis::HiddenSolver).
 #[derive(Clone)]
+#[must_use]
 pub struct SolverBuilder<G: Game, M> {
     pub(super) game: G,
     pub(super) policies: Vec<(Seat, Policy<G>)>,
@@ -25,7 +26,6 @@ impl<G: Game, M> SolverBuilder<G, M> {
     }
 
     /// Has `seat` play a fixed strategy.
-    #[must_use]
     pub fn strategy(
         self,
         seat: Seat,
@@ -35,7 +35,6 @@ impl<G: Game, M> SolverBuilder<G, M> {
     }
 
     /// Has `seat` play a mixed strategy, which gives actions with chances that add up to 1.
-    #[must_use]
     pub fn mixed_strategy(
         self,
         seat: Seat,
@@ -45,13 +44,11 @@ impl<G: Game, M> SolverBuilder<G, M> {
     }
 
     /// Has `seat` pick among its legal actions at random.
-    #[must_use]
     pub fn random(self, seat: Seat) -> Self {
         self.policy(seat, Policy::Random)
     }
 
     /// Has `seat` play as it would if every seat played its best, however the others do play.
-    #[must_use]
     pub fn optimal(self, seat: Seat) -> Self {
         self.policy(seat, Policy::Optimal)
     }
@@ -62,13 +59,11 @@ impl<G: Game, M> SolverBuilder<G, M> {
     }
 
     /// Gives up past this number of [states](crate::analysis::Answer::states). The work that is allowed grows with this limit too.
-    #[must_use]
     pub fn max_states(self, max_states: usize) -> Self {
         Self { max_states, ..self }
     }
 
     /// Calls `report` now and then while it solves.
-    #[must_use]
     pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { progress: Arc::new(report), ..self }
     }

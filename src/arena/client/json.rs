@@ -15,10 +15,7 @@ use crate::{Event, Outcome, text};
 /// The part of the host's time that the player may use. The rest is for the reply to travel.
 const THINKING_FRACTION: f32 = 0.8;
 
-pub(super) fn answer_requests(
-    session: &mut Visit<'_, AnyGame>,
-    token: Option<&str>,
-) -> Result<(), GuestError> {
+pub(super) fn answer_requests(session: &mut Visit<AnyGame>, token: Option<&str>) -> Result<(), GuestError> {
     while let Some(line) = session.receive()? {
         let message = Received::parse(&line).map_err(|error| session.bad_request(error))?;
         if let Some(reply) = (Request { client: session.client, message }).handle(token)? {

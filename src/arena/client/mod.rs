@@ -33,6 +33,7 @@ fn erase<G: Playable>(setup: &Setup<G>) -> (AnyEntry, AnyGame) {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[doc(alias("Client", "join"))]
+#[must_use]
 pub struct Guest<G: Game>(Client, PhantomData<G>);
 
 impl<G: Playable> Guest<G> {
@@ -60,9 +61,9 @@ impl Guest<AnyGame> {
         mut launcher: Launcher,
     ) -> Result<Self, SpecError> {
         let contender = game.lineup(&[spec], &Solutions::new(1))?.remove(0);
-        let cannot_play = |reason: &dyn fmt::Display| {
-            SpecError::Invalid(format!("{} cannot play: {reason}", contender.name))
-        };
+        let name = &contender.name;
+        let cannot_play =
+            |reason: &dyn fmt::Display| SpecError::Invalid(format!("{name} cannot play: {reason}"));
         // The host enforces the time limit.
         launcher.limits = TimeLimits::per_move(Duration::MAX);
         let client = match launcher.program(&game, &contender).map_err(|error| cannot_play(&error))? {
@@ -71,7 +72,7 @@ impl Guest<AnyGame> {
                 if let Some(failure) = program.prepare().map_err(|error| cannot_play(&error))? {
                     return Err(cannot_play(&failure.error));
                 }
-                let mut client = Client::new((entry, game), &contender.name, Box::new(program), None);
+                let mut client = Client::new((entry, game), name, Box::new(program), None);
                 client.uses_bank = true;
                 client
             }
@@ -83,14 +84,12 @@ impl Guest<AnyGame> {
 
 impl<G: Game> Guest<G> {
     /// The seed of the player's own randomness. The default is 0.
-    #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.0.dice = Seeded::new(seed);
         self
     }
 
     /// Calls `tell` with a sentence for each foul and each failure of the player. Neither ends the session.
-    #[must_use]
     #[doc(alias = "log")]
     pub fn news(mut self, tell: impl Fn(&str) + Send + 'static) -> Self {
         self.0.log = Box::new(tell);
@@ -112,11 +111,7 @@ impl<G: Game> Guest<G> {
         self.run(input, output, |visit| json::answer_requests(&mut visit.with_type(), token))
     }
 
-    /// Speaks a dialect until the host closes.
-    ///
-    /// # Errors
-    ///
-    /// As [`visit`](Self::visit).
+    /// As [`visit`](Self::visit), in a dialect.
     pub fn visit_in(
         self,
         dialect: &dyn Dialect<G>,

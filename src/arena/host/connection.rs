@@ -58,11 +58,8 @@ impl Connection {
     /// Asks for the player's name, unless that has been done, and waits for the answer.
     pub(super) fn greet(&mut self, game: &str, timer: &mut Timer) -> Result<Greeting, PlayerError> {
         self.read_greeting(game, timer).map_err(|error| {
-            let advice = if error.fault == Fault::Timeout {
-                "; a player must flush its output after each line"
-            } else {
-                ""
-            };
+            let is_late = error.fault == Fault::Timeout;
+            let advice = if is_late { "; a player must flush its output after each line" } else { "" };
             let waited = self.waited(&error).map(|time| format!(" ({time})")).unwrap_or_default();
             PlayerError::new(error.fault, format!("at hello, {error}{waited}{advice}"))
         })
@@ -188,7 +185,7 @@ impl Connection {
     /// Waits for the answer to [`ask_action`](Self::ask_action).
     pub(super) fn read_action(
         &mut self,
-        turn: &Turn<'_, AnyGame>,
+        turn: &Turn<AnyGame>,
         timer: &mut Timer,
     ) -> Result<AnyAction, PlayerError> {
         self.game.ok_or_else(closed_during_game)?;
@@ -209,10 +206,8 @@ impl Connection {
             }
             self.is_owed_reply = true;
             if timer.is_up() {
-                return Err(PlayerError::new(
-                    Fault::Timeout,
-                    "only replies to earlier requests came in time",
-                ));
+                let reason = "only replies to earlier requests came in time";
+                return Err(PlayerError::new(Fault::Timeout, reason));
             }
         }
     }
@@ -230,17 +225,12 @@ impl Connection {
         outcome: &Outcome,
         timer: &mut Timer,
     ) -> Result<(), PlayerError> {
-        let Some(sent) = self.game.take() else {
-            return Ok(());
-        };
+        let Some(sent) = self.game.take() else { return Ok(()) };
         let Protocol::Dialect(dialect) = self.protocol.clone() else {
-            let end = Message::End {
-                events: last.events(sent.events).collect(),
-                view: last.view,
-                outcome: outcome.shares(),
-                scores: outcome.scores(),
-                plays_for_scores: outcome.plays_for_scores(),
-            };
+            let (outcome, scores, plays_for_scores) =
+                (outcome.shares(), outcome.scores(), outcome.plays_for_scores());
+            let events = last.events(sent.events).collect();
+            let end = Message::End { events, view: last.view, outcome, scores, plays_for_scores };
             return self.transport.send(end.line()?, timer);
         };
         self.unsent.extend(dialect.before_end(last.game, sent.turns));

@@ -35,10 +35,8 @@ impl Launcher {
         logs: Option<&Path>,
         news: News,
     ) -> io::Result<Self> {
-        let (sandbox, logs) = (
-            logs.into_iter().fold(sandbox, Sandbox::hide),
-            logs.map(|folder| Logs::open(folder, &news)).transpose()?,
-        );
+        let sandbox = logs.into_iter().fold(sandbox, Sandbox::hide);
+        let logs = logs.map(|folder| Logs::open(folder, &news)).transpose()?;
         Ok(Self { limits, logs, sandbox, submissions: BTreeMap::new(), news, bubblewrap: OnceLock::new() })
     }
 

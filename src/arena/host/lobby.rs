@@ -84,15 +84,14 @@ impl Lobby {
                 lobby.unnamed_connections.fetch_add(1, Relaxed);
                 let greeter = thread::Builder::new().spawn(move || {
                     match shared.greet(stream, address.ip(), protocol) {
-                        Ok(name) => shared.news.tell_some(
-                            &format!("arrivals of {name}"),
-                            &format!("{name} has joined from {address}"),
-                        ),
+                        Ok(name) => shared
+                            .news
+                            .tell_some(["arrivals of", &name], format!("{name} has joined from {address}")),
                         // Each machine counts apart, so that one which keeps trying hides no other's trouble.
-                        Err(reason) => shared.news.tell_some(
-                            &format!("refusals of {}", address.ip()),
-                            &format!("{address} was refused: {reason}"),
-                        ),
+                        Err(reason) => {
+                            let line = format!("{address} was refused: {reason}");
+                            shared.news.tell_some(["refusals of", &address.ip().to_string()], line)
+                        }
                     }
                     shared.unnamed_connections.fetch_sub(1, Relaxed);
                 });
@@ -149,10 +148,9 @@ impl Lobby {
         &'a self,
         slots: &'a BTreeMap<String, Arc<Slot>>,
     ) -> impl Iterator<Item = &'a str> {
-        self.tokens
-            .iter()
-            .flat_map(Tokens::names)
-            .filter(|&name| !slots.contains_key(name) && !self.taken.iter().any(|taken| taken == name))
+        let is_absent =
+            |&name: &&str| !slots.contains_key(name) && !self.taken.iter().any(|taken| taken == name);
+        self.tokens.iter().flat_map(Tokens::names).filter(is_absent)
     }
 
     fn connect(&self, stream: TcpStream, protocol: Protocol) -> io::Result<Connection> {

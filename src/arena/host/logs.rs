@@ -39,12 +39,8 @@ impl Logs {
         }
         let stem = self.stem(name).map_err(|error| in_file(&self.folder, &error))?;
         let file = |kind| CappedFile::open(self.folder.join(format!("{stem}.{kind}.log")), &self.news);
-        let log = PlayerLog {
-            messages: file("messages")?,
-            stderr: file("stderr")?,
-            began: self.began,
-            token: Mutex::default(),
-        };
+        let (messages, stderr) = (file("messages")?, file("stderr")?);
+        let log = PlayerLog { messages, stderr, began: self.began, token: Mutex::default() };
         Ok(Arc::clone(players.entry(name.into()).or_insert(Arc::new(log))))
     }
 

@@ -25,6 +25,7 @@ use crate::{Game, Outcome, Playable, Player, PlayerError, Seat, Setup, Turn};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[doc(alias("ExternalPlayer", "bot", "engine", "subprocess"))]
+#[must_use]
 pub struct Outsider<G: Game>(TypedPlayer<Program>, PhantomData<G>);
 
 impl<G: Playable> Outsider<G> {
@@ -36,21 +37,18 @@ impl<G: Playable> Outsider<G> {
     }
 
     /// How long the program has for each move, up to a day. The default is half a second.
-    #[must_use]
     pub fn move_time(mut self, time: Duration) -> Self {
         self.0.player.limits.move_time = Some(time);
         self
     }
 
     /// Extra time for each game, on which any move can draw. The default is two seconds.
-    #[must_use]
     pub fn bank(mut self, time: Duration) -> Self {
         self.0.player.limits.bank = Some(time);
         self
     }
 
     /// How long the program has to start and answer `hello`, up to a day. The default is ten seconds.
-    #[must_use]
     pub fn hello_time(mut self, time: Duration) -> Self {
         self.0.player.limits.hello_time = Some(time);
         self

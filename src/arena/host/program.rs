@@ -121,11 +121,8 @@ impl Program {
 
     /// Lets a player that was late finish, off the clock, so that being late once costs one foul.
     fn catch_up(&mut self) -> Result<(), PlayerError> {
-        let time = if self.is_stuck {
-            self.limits.move_time().min(self.limits.hello_time())
-        } else {
-            self.limits.hello_time()
-        };
+        let hello_time = self.limits.hello_time();
+        let time = if self.is_stuck { self.limits.move_time().min(hello_time) } else { hello_time };
         let caught_up =
             self.slot.lock().as_mut().map_or(Ok(()), |connection| connection.catch_up(&mut Timer::new(time)));
         self.is_stuck |= caught_up.is_err();
@@ -143,10 +140,8 @@ impl Program {
         talk: impl FnOnce(&mut Connection) -> Result<T, PlayerError>,
     ) -> Result<T, PlayerError> {
         let mut slot = self.slot.lock();
-        let result = slot
-            .as_mut()
-            .ok_or_else(|| PlayerError::new(Fault::Disconnect, "it is not connected"))
-            .and_then(talk);
+        let absent = || PlayerError::new(Fault::Disconnect, "it is not connected");
+        let result = slot.as_mut().ok_or_else(absent).and_then(talk);
         slot.take_if(|connection| connection.transport.is_broken);
         result
     }
@@ -238,11 +233,8 @@ impl Player<AnyGame> for Program {
         let ready = self.catch_up().or_else(|error| if self.can_resume { Ok(()) } else { Err(error) });
         let wait = |this: &mut Self, _, timer: &mut Timer| {
             // A JSON player does not answer `start`, so its first move will do the waiting.
-            if this.can_resume {
-                Ok(())
-            } else {
-                this.with_connection(|connection| connection.read_consent(timer))
-            }
+            let read = |connection: &mut Connection| connection.read_consent(timer);
+            if this.can_resume { Ok(()) } else { this.with_connection(read) }
         };
         let opened =
             ready.and_then(|()| self.open_game(game, seat).or_else(|error| self.outlast_outage(error, wait)));

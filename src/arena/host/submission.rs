@@ -36,10 +36,8 @@ pub(crate) fn read(folder: &Path, others: &[Contender<AnyGame>]) -> io::Result<V
         let base =
             text::shorten(&folder.file_name().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS - 5);
         let name = text::numbered(&base, '#').find(|name| taken.insert(name.clone())).unwrap_or_default();
-        (
-            Contender::of_kind(name, "exec:./run", None),
-            program(folder).map_err(|error| text::plain(&error.to_string())),
-        )
+        let submission = program(folder).map_err(|error| text::plain(&error.to_string()));
+        (Contender::of_kind(name, "exec:./run", None), submission)
     };
     Ok(folders.into_iter().map(found).collect())
 }
@@ -96,11 +94,9 @@ fn command(run: &Path) -> io::Result<String> {
     // Shells, unlike other interpreters, take a CR or a byte-order mark for part of a word.
     let needs_mending = is_utf16 || start.contains(&b'\r') || start.starts_with("\u{feff}".as_bytes());
     let can_be_mended = start.len() as u64 <= MAX_SCRIPT_BYTES && !script.contains('\0');
-    Ok(if is_shell && needs_mending && can_be_mended {
-        format!("exec {interpreter} -c {} ./run", shell::quote(&script))
-    } else {
-        format!("exec {interpreter} ./run")
-    })
+    let mended =
+        (is_shell && needs_mending && can_be_mended).then(|| format!("-c {} ", shell::quote(&script)));
+    Ok(format!("exec {interpreter} {}./run", mended.unwrap_or_default()))
 }
 
 #[cfg(unix)]
@@ -108,11 +104,8 @@ fn allow_execution(file: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
 
     let mode = file.metadata()?.permissions().mode();
-    if mode & 0o100 == 0 {
-        fs::set_permissions(file, fs::Permissions::from_mode(mode | 0o100))
-    } else {
-        Ok(())
-    }
+    let with_bit = fs::Permissions::from_mode(mode | 0o100);
+    if mode & 0o100 == 0 { fs::set_permissions(file, with_bit) } else { Ok(()) }
 }
 
 #[cfg(not(unix))]

@@ -46,10 +46,8 @@ impl Tokens {
             (0..rows.len().min(MAX_TITLE_ROWS + 1))
                 .find_map(|row| Some((&rows[row].1, columns(&rows[row].1)?, &rows[row + 1..])))
         });
-        let plain = tables
-            .iter()
-            .find(|rows| rows.first().is_some_and(|(_, cells)| cells.len() > 1))
-            .unwrap_or(&tables[0]);
+        let plain = tables.iter().find(|rows| rows.first().is_some_and(|(_, cells)| cells.len() > 1));
+        let plain = plain.unwrap_or(&tables[0]);
         let (headings, [name, token], rows) =
             headed.map_or((None, [0, 1], &plain[..]), |(row, at, rows)| (Some(row), at, rows));
 
@@ -82,11 +80,8 @@ impl Tokens {
             };
             return Err(SpecError::Invalid(format!("line {line} {problem}")));
         }
-        if tokens.is_empty() {
-            Err(SpecError::Invalid("it holds no tokens".into()))
-        } else {
-            Ok(Self(tokens))
-        }
+        let none = || SpecError::Invalid("it holds no tokens".into());
+        if tokens.is_empty() { Err(none()) } else { Ok(Self(tokens)) }
     }
 
     /// The players' names, in the order of the file.
@@ -96,10 +91,8 @@ impl Tokens {
 
     /// The name that goes with a token. Tokens are compared in constant time.
     pub(crate) fn holder(&self, guess: &str) -> Option<&str> {
-        self.0
-            .iter()
-            .find(|(_, token)| token.as_bytes().ct_eq(guess.as_bytes()).into())
-            .map(|(name, _)| name.as_str())
+        let (name, _) = self.0.iter().find(|(_, token)| token.as_bytes().ct_eq(guess.as_bytes()).into())?;
+        Some(name)
     }
 
     pub(crate) fn reserves(&self, name: &str) -> bool {

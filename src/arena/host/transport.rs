@@ -107,10 +107,8 @@ impl Transport {
         // Read once even if the time is up: the reply may be there already.
         let mut has_read = false;
         loop {
-            let end = self.received[self.searched..]
-                .iter()
-                .position(|&byte| byte == b'\n')
-                .map(|end| self.searched + end);
+            let unsearched = &self.received[self.searched..];
+            let end = unsearched.iter().position(|&byte| byte == b'\n').map(|end| self.searched + end);
             if end.unwrap_or(self.received.len()) > MAX_LINE_BYTES {
                 self.is_broken = true;
                 return Err(PlayerError::new(Fault::Unreadable, "it sent a line of more than 1 MiB"));
@@ -130,11 +128,10 @@ impl Transport {
                 return is_utf8.then_some(line).ok_or_else(unreadable);
             }
             self.searched = self.received.len();
-            let filled = match has_read && timer.is_up() {
-                true => Err(ErrorKind::TimedOut.into()),
-                false => self
-                    .fill(timer.slice())
-                    .or_else(|error| if is_timeout(&error) { Ok(()) } else { Err(error) }),
+            let filled = if has_read && timer.is_up() {
+                Err(ErrorKind::TimedOut.into())
+            } else {
+                self.fill(timer.slice()).or_else(|error| if is_timeout(&error) { Ok(()) } else { Err(error) })
             };
             has_read = true;
             if let Err(error) = filled {

@@ -141,11 +141,8 @@ impl Digest {
                 continue;
             }
             let is_new = |folder: &&str| key.is_none() && !self.0.keys().any(|key| key.starts_with(folder));
-            let written = if self.0.len() < 2 * MAX_KEYS {
-                Some(folders(path).find(is_new).unwrap_or(path).to_owned())
-            } else {
-                key
-            };
+            let own_key = || Some(folders(path).find(is_new).unwrap_or(path).to_owned());
+            let written = if self.0.len() < 2 * MAX_KEYS { own_key() } else { key };
             has_too_many |= written.is_none();
             self.0.extend(written.map(|key| (key, None)));
         }
@@ -162,10 +159,8 @@ impl Digest {
     fn add_up(&mut self, files: &Files) {
         let mut hashers = BTreeMap::<_, Sha256>::new();
         for (path, version) in &files.0 {
-            hashers
-                .entry(self.key(path).map(String::from))
-                .or_default()
-                .update(format!("{path}\0{}", version.sum));
+            let hasher = hashers.entry(self.key(path).map(String::from)).or_default();
+            hasher.update(format!("{path}\0{}", version.sum));
         }
         for (key, sum) in &mut self.0 {
             *sum = sum.take().map(|_| hex(hashers.remove(&Some(key.clone())).unwrap_or_default()));

@@ -86,11 +86,8 @@ impl Reader {
     }
 
     pub(crate) fn damaged(&self, problem: impl ToString) -> JournalError {
-        JournalError::Damaged {
-            path: self.path.clone(),
-            line: self.lines.number(),
-            problem: problem.to_string(),
-        }
+        let (path, line) = (self.path.clone(), self.lines.number());
+        JournalError::Damaged { path, line, problem: problem.to_string() }
     }
 
     pub(crate) fn record(&self, line: &str) -> Result<Record, JournalError> {
@@ -99,9 +96,7 @@ impl Reader {
 
     /// The next game, and its line. A last line that was only partly written is ignored.
     pub(crate) fn game(&mut self) -> Result<Option<(Summary, String)>, JournalError> {
-        let Some(line) = self.line()?.filter(|_| self.settings.is_some()) else {
-            return Ok(None);
-        };
+        let Some(line) = self.line()?.filter(|_| self.settings.is_some()) else { return Ok(None) };
         match Summary::parse(&line) {
             Ok(game) => {
                 self.accept();

@@ -100,11 +100,8 @@ impl Entrant {
     /// Says so if the two are different versions of a submission.
     pub(crate) fn conflict(&self, other: &Self) -> Option<String> {
         let file = self.digest.as_ref()?.conflict(other.digest.as_ref()?)?;
-        Some(format!(
-            "it has another version of {}, in which {} differs",
-            text::excerpt(&self.name),
-            text::excerpt(file)
-        ))
+        let (name, file) = (text::excerpt(&self.name), text::excerpt(file));
+        Some(format!("it has another version of {name}, in which {file} differs"))
     }
 
     fn describe(&self) -> String {
@@ -160,18 +157,11 @@ impl Settings {
         let (ours, theirs) =
             pairs.find(|(ours, theirs)| (&ours.name, &ours.spec) != (&theirs.name, &theirs.spec))?;
         Some(if ours.name == theirs.name {
-            format!(
-                "its player {} is {}, not {}",
-                text::excerpt(&ours.name),
-                ours.describe(),
-                theirs.describe()
-            )
+            let name = text::excerpt(&ours.name);
+            format!("its player {name} is {}, not {}", ours.describe(), theirs.describe())
         } else {
-            format!(
-                "it has players in another order: {} where {} is here",
-                text::excerpt(&ours.name),
-                text::excerpt(&theirs.name)
-            )
+            let (ours, theirs) = (text::excerpt(&ours.name), text::excerpt(&theirs.name));
+            format!("it has players in another order: {ours} where {theirs} is here")
         })
     }
 
@@ -211,10 +201,11 @@ impl Settings {
         match serde_json::from_str::<FormatHeader>(line) {
             Ok(header) if header.format == FORMAT && header.version <= VERSION.into() => {}
             Ok(header) if header.format == FORMAT => {
-                return Err(format!(
-                    "this journal is in format {}, newer than this program's {VERSION}; upgrade to open it",
+                let newer = format!(
+                    "this journal is in format {}, newer than this program's {VERSION}",
                     header.version
-                ));
+                );
+                return Err(newer + "; upgrade to open it");
             }
             _ => return Err("this is not a tournament's journal".into()),
         }
@@ -228,11 +219,8 @@ impl Settings {
             && settings.players.len() <= MAX_ENTRANTS
             && settings.left_out.len() <= MAX_LEFT_OUT
             && shards <= MAX_SHARDS;
-        if fits && (1..=shards).contains(&shard) {
-            Ok(settings)
-        } else {
-            Err("its games, players or shard are out of range".into())
-        }
+        let is_valid = fits && (1..=shards).contains(&shard);
+        if is_valid { Ok(settings) } else { Err("its games, players or shard are out of range".into()) }
     }
 }
 

@@ -143,10 +143,8 @@ impl Writer {
                 writer.write(&terminated(line))?;
             }
         }
-        self.news.tell(&format!(
-            "warning: {} was replaced or removed; every game is in it again",
-            self.path.display()
-        ));
+        let path = self.path.display();
+        self.news.tell(&format!("warning: {path} was replaced or removed; every game is in it again"));
         *self = writer;
         Ok(())
     }
@@ -165,10 +163,8 @@ fn check_lock(locked: Result<(), TryLockError>, path: &Path, news: &News) -> Res
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Err(JournalError::Busy { path: path.into() }),
         Err(TryLockError::Error(error)) => {
-            news.tell(&format!(
-                "warning: {} cannot be locked ({error}), so do not run two tournaments on it",
-                path.display()
-            ));
+            let advice = "so do not run two tournaments on it";
+            news.tell(&format!("warning: {} cannot be locked ({error}), {advice}", path.display()));
         }
     }
     Ok(())

@@ -31,8 +31,7 @@ pub trait Dialect<G: Game>: Send + Sync + 'static {
 
     /// Any requests that players expect before [`end`](Self::end), and that one missed by fouling after it had
     /// been asked for this number of actions. Their replies are ignored.
-    fn before_end(&self, game: &G, actions_asked: usize) -> Vec<String> {
-        let _ = (game, actions_asked);
+    fn before_end(&self, _game: &G, _actions_asked: usize) -> Vec<String> {
         Vec::new()
     }
 

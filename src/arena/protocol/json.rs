@@ -1,4 +1,4 @@
-//! The JSON Lines protocol, version 1. `docs/protocols.md` is its full description.
+//! The JSON Lines protocol, version 1. `docs/reference/protocols.md` is its full description.
 
 use std::collections::BTreeMap;
 

@@ -170,18 +170,8 @@ impl Client {
         player: Box<dyn Player<AnyGame> + Send>,
         spec: Option<String>,
     ) -> Self {
-        Self {
-            entry,
-            game,
-            name: name.into(),
-            player,
-            spec,
-            dice: Seeded::new(0),
-            uses_bank: false,
-            log: Box::new(|_| {}),
-            lines_read: 0,
-            current: None,
-        }
+        let (name, dice, log) = (name.into(), Seeded::new(0), Box::new(|_: &str| {}));
+        Self { entry, game, name, player, spec, dice, uses_bank: false, log, lines_read: 0, current: None }
     }
 
     pub(crate) fn bad_request(&self, problem: impl fmt::Display) -> GuestError {
@@ -236,9 +226,9 @@ impl Client {
 
     /// A player's failure is logged and the session goes on, so that it costs one game and not all the rest.
     fn log_failure<T>(&self, result: Result<T, PlayerError>) -> Option<T> {
-        result
-            .inspect_err(|error| (self.log)(&format!("the player failed: {}", text::plain(&error.reason))))
-            .ok()
+        let log =
+            |error: PlayerError| (self.log)(&format!("the player failed: {}", text::plain(&error.reason)));
+        result.map_err(log).ok()
     }
 
     fn ask<T>(

@@ -82,10 +82,9 @@ impl Pool {
                     spec.as_ref().map_or("a program".into(), |spec| format!("`{}`", text::excerpt(spec)))
                 };
                 let (name, known, new) = (text::excerpt(&player.name), describe(known), describe(&built_in));
+                let (first, second) = (path.display(), reader.path().display());
                 return Err(JournalError::Pool(format!(
-                    "{name} is {known} in {}, but {new} in {}",
-                    path.display(),
-                    reader.path().display()
+                    "{name} is {known} in {first}, but {new} in {second}"
                 )));
             }
             if self.results.enter(&player.name) >= MAX_PLAYERS {
@@ -126,11 +125,8 @@ impl Pool {
 /// Whether two descriptions differ only in case, spaces, the order of the options, and a key that the first may omit.
 fn is_same_player(a: &str, b: &str) -> bool {
     let ((a_kind, a), (b_kind, b)) = (split_spec(a), split_spec(b));
-    let [a, b] = [a, b].map(|list| {
-        Vec::from_iter(
-            list.split(',').map(|item| text::fold(item).replace(' ', "")).filter(|item| !item.is_empty()),
-        )
-    });
+    let item = |item| Some(text::fold(item).replace(' ', "")).filter(|item| !item.is_empty());
+    let [a, b] = [a, b].map(|list| Vec::from_iter(list.split(',').filter_map(item)));
     let is_spelt_out = |bare: &str, full: &str| full.split_once('=').is_some_and(|(_, value)| value == bare);
     let has = |item: &String| {
         b.iter().any(|other| item == other || is_spelt_out(item, other) || is_spelt_out(other, item))

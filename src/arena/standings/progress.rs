@@ -35,10 +35,8 @@ impl Progress {
     /// Goes on with another journal of the tournament, which may have been extended further.
     pub(super) fn add_journal(&mut self, settings: &Settings) {
         self.shards.push(settings.shard);
-        self.replace_settings(Settings {
-            games: self.settings.games.max(settings.games),
-            ..settings.clone()
-        });
+        let games = self.settings.games.max(settings.games);
+        self.replace_settings(Settings { games, ..settings.clone() });
     }
 
     /// The new settings must have the same players, and room for every game that has been counted.
@@ -94,10 +92,9 @@ impl Progress {
     pub(super) fn counts(&self) -> Standings {
         let count = self.shards.iter().map(|[_, count]| *count).fold(1, u64::max);
         let mut times_read = vec![0; count as usize + 1];
-        self.shards
-            .iter()
-            .filter(|shard| shard[1] == count)
-            .for_each(|shard| times_read[shard[0] as usize] += 1);
+        for shard in self.shards.iter().filter(|shard| shard[1] == count) {
+            times_read[shard[0] as usize] += 1;
+        }
         // A shard's first game has the shard's number, and in a pool another journal may have brought it.
         let is_missing = |&shard: &u64| times_read[shard as usize] == 0 && !self.has(shard);
         Standings {

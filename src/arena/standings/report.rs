@@ -14,12 +14,13 @@ impl Standings {
             [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
         let has_scores = self.players.iter().any(|row| row.score.is_some());
         let has_problems = self.players.iter().any(|row| row.problem.is_some());
-        let headings = format!(
-            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other{},rating_ci95_low,rating_ci95_high{}",
-            text::joined(KINDS, ","),
-            if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" },
-            if has_problems { ",problem" } else { "" }
+        let mut headings = format!(
+            "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other",
+            text::joined(KINDS, ",")
         );
+        headings += if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" };
+        headings += ",rating_ci95_low,rating_ci95_high";
+        headings += if has_problems { ",problem" } else { "" };
         let row = |row: &Row| {
             let figure =
                 |figure: Option<f64>| figure.map(|figure| format!("{figure:.6}")).unwrap_or_default();
@@ -53,10 +54,8 @@ impl Standings {
             if self.exact { String::new() } else { format!(" ±{:.0}", row.rating_ci95[1] - row.rating) };
         cells.extend(score::cells(row.score, row.score_ci95.filter(|_| !self.exact), 4));
         cells.extend(score::cells(Some(row.share), Some(row.ci95).filter(|_| !self.exact), 3));
-        cells.extend([
-            format!("{:4.0}{margin}", row.rating),
-            if fouls.is_empty() { "0".into() } else { fouls },
-        ]);
+        cells.push(format!("{:4.0}{margin}", row.rating));
+        cells.push(if fouls.is_empty() { "0".into() } else { fouls });
         cells
     }
 }
@@ -64,11 +63,8 @@ impl Standings {
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game, games, scheduled, players, .. } = self;
-        writeln!(
-            f,
-            "{game}: {games} of {scheduled} games{}\n",
-            opening::describe(self.opening.unwrap_or(0))
-        )?;
+        let opening = opening::describe(self.opening.unwrap_or(0));
+        writeln!(f, "{game}: {games} of {scheduled} games{opening}\n")?;
         let headings = "#,player,games,score,95% interval,share,95% interval,rating,fouls";
         f.write_str(&text::table_under(headings, players.iter().map(|row| self.cells(row))))?;
         f.write_str(if self.exact { EXACT } else { "" })?;
@@ -79,18 +75,12 @@ impl fmt::Display for Standings {
             games => format!("{:.0}", (100 * wins + 50 * ties) as f64 / games as f64),
         };
         let row = |(rank, row): (usize, &Row)| {
-            [rank.to_string(), row.name.clone()]
-                .into_iter()
-                .chain(row.head_to_head.iter().take(entered).map(percent))
-                .collect()
+            let results = row.head_to_head.iter().take(entered).map(percent);
+            [rank.to_string(), row.name.clone()].into_iter().chain(results).collect()
         };
-        writeln!(
-            f,
-            "\nHead to head: how often, in percent, the row finished ahead of the column. A tie counts half."
-        )?;
-        f.write_str(&text::table_under(
-            &format!(",,{}", text::joined(1..=entered, ",")),
-            (1..).zip(&players[..entered]).map(row),
-        ))
+        f.write_str("\nHead to head: how often, in percent, the row finished ahead of the column. ")?;
+        f.write_str("A tie counts half.\n")?;
+        let headings = format!(",,{}", text::joined(1..=entered, ","));
+        f.write_str(&text::table_under(&headings, (1..).zip(&players[..entered]).map(row)))
     }
 }

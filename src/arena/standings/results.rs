@@ -38,11 +38,8 @@ impl Results {
     pub(super) fn enter(&mut self, name: &str) -> usize {
         self.indices.get(name).copied().unwrap_or_else(|| {
             self.indices.insert(name.into(), self.players.len());
-            self.players.push(Player {
-                name: text::shorten(name, 80),
-                results: Share::default(),
-                fouls: BTreeMap::new(),
-            });
+            let name = text::shorten(name, 80);
+            self.players.push(Player { name, results: Share::default(), fouls: BTreeMap::new() });
             self.players.len() - 1
         })
     }
@@ -57,10 +54,7 @@ impl Results {
         for foul in &game.fouls {
             *self.players[seating[foul.seat]].fouls.entry(foul.kind).or_default() += 1;
         }
-        seating
-            .iter()
-            .enumerate()
-            .for_each(|(seat, &player)| self.players[player].results.add(outcome, seat));
+        (0..).zip(seating.iter()).for_each(|(seat, &player)| self.players[player].results.add(outcome, seat));
         self.plays_for_scores |= outcome.plays_for_scores();
         self.seats = seating.len();
         self.teams.clone_from(&game.teams);
@@ -123,10 +117,7 @@ impl Results {
         if exact {
             for (seating, outcome) in self.certainty.seen() {
                 tables_once.add(seating, outcome.payoffs(), &self.teams);
-                seating
-                    .iter()
-                    .enumerate()
-                    .for_each(|(seat, &player)| results_once[player].add(outcome, seat));
+                (0..).zip(seating).for_each(|(seat, &player)| results_once[player].add(outcome, seat));
             }
             results.iter_mut().zip(results_once).for_each(|(all, once)| all.make_exact(once));
         }

@@ -73,10 +73,8 @@ impl Tables {
             let group = group_of[first].unwrap_or(if has_rivals { first } else { 0 });
             for place in table {
                 if let Some(old) = group_of[place.player()].replace(group).filter(|&old| old != group) {
-                    group_of
-                        .iter_mut()
-                        .filter(|other| **other == Some(old))
-                        .for_each(|other| *other = Some(group));
+                    let members = group_of.iter_mut().filter(|other| **other == Some(old));
+                    members.for_each(|other| *other = Some(group));
                 }
             }
         }

@@ -24,6 +24,7 @@ use crate::{Game, Playable, Player, Record, Setup, opening};
 /// ```
 #[derive(Clone)]
 #[doc(alias("PlayerCheck", "check"))]
+#[must_use]
 pub struct Audition<G: Game> {
     game: AnyGame,
     erase: fn(Contender<G>) -> Contender<AnyGame>,
@@ -52,26 +53,22 @@ impl<G: Game> Audition<G> {
     }
 
     /// How many games.
-    #[must_use]
     pub fn games(self, games: u64) -> Self {
         Self { games, ..self }
     }
 
     /// The seed of all dice.
-    #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
     /// How long a program has for each move.
-    #[must_use]
     pub fn move_time(mut self, time: Duration) -> Self {
         self.limits.move_time = Some(time);
         self
     }
 
     /// Extra time for each game, on which any move can draw.
-    #[must_use]
     pub fn bank(mut self, time: Duration) -> Self {
         self.limits.bank = Some(time);
         self

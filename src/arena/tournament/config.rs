@@ -112,9 +112,8 @@ impl Config<'_> {
         let mut names: Vec<_> = self.entrants.iter().map(Contender::name).collect();
         names.extend(remotes.into_iter().flat_map(Remotes::keys).map(String::as_str));
         names.sort_unstable();
-        if let Some(name) =
-            self.gauntlet.as_deref().filter(|name| names.len() == entrants && !names.contains(name))
-        {
+        let is_missing = |name: &&str| names.len() == entrants && !names.contains(name);
+        if let Some(name) = self.gauntlet.as_deref().filter(is_missing) {
             return Err(SpecError::unknown("player for the gauntlet", name, names));
         }
         let problem = match () {

@@ -96,10 +96,8 @@ impl Digests {
             if *can_write {
                 digest.excuse(files, &now, is_running);
             } else if let Some(change) = digest.change(&now) {
-                return Err(JournalError::Resubmitted {
-                    path: writer.path.clone(),
-                    changes: format!("{name} ({change})"),
-                });
+                let (path, changes) = (writer.path.clone(), format!("{name} ({change})"));
+                return Err(JournalError::Resubmitted { path, changes });
             }
             for file in digest.excused_since(&earlier).map(text::excerpt) {
                 writer.news.tell(&format!(

@@ -41,10 +41,7 @@ impl Entrant<'_> {
     }
 
     pub(super) fn remote(&self) -> Option<&Remote> {
-        match self {
-            Self::Remote(remote) => Some(remote),
-            _ => None,
-        }
+        if let Self::Remote(remote) = self { Some(remote) } else { None }
     }
 
     /// Whether its table is waiting out an outage of its own.

@@ -43,6 +43,7 @@ pub use error::TournamentError;
 /// assert_eq!(standings.players[2].name, "random");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[must_use]
 pub struct Tournament<'a, G: Game>(pub(super) Config<'a>, EraseDialect<G>);
 
 type EraseDialect<G> = fn(Arc<dyn Dialect<G>>) -> Arc<dyn Dialect<AnyGame>>;
@@ -64,21 +65,18 @@ impl Tournament<'_, AnyGame> {
 
 impl<'a, G: Game> Tournament<'a, G> {
     /// Also enters the player in each subfolder of this folder, which its file `run` starts in the [sandbox](Self::sandbox).
-    #[must_use]
     pub fn entrants(mut self, folder: impl Into<PathBuf>) -> Self {
         self.0.class = Some(folder.into());
         self
     }
 
     /// The seed of all dice. Without one it is the journal's, or else the operating system's.
-    #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.0.seed = Some(seed);
         self
     }
 
     /// Plays only part `index` of `count`, from 1. The parts need the same seed.
-    #[must_use]
     pub fn shard(mut self, index: u64, count: u64) -> Self {
         self.0.shard = [index, count];
         self
@@ -87,7 +85,6 @@ impl<'a, G: Game> Tournament<'a, G> {
     /// How long an outside player has for each move. The default is half a second.
     ///
     /// Built-in players are not timed, so that a seed repeats their games on any machine.
-    #[must_use]
     pub fn move_time(mut self, time: Duration) -> Self {
         self.0.limits.move_time = Some(time);
         self
@@ -95,14 +92,12 @@ impl<'a, G: Game> Tournament<'a, G> {
 
     /// Extra time for an outside player in each game, on which any move can draw. The default is the journal's,
     /// or else two seconds.
-    #[must_use]
     pub fn bank(mut self, time: Duration) -> Self {
         self.0.limits.bank = Some(time);
         self
     }
 
     /// Has this player, local or remote, in every game.
-    #[must_use]
     pub fn gauntlet(mut self, name: &str) -> Self {
         self.0.gauntlet = Some(name.into());
         self
@@ -110,14 +105,12 @@ impl<'a, G: Game> Tournament<'a, G> {
 
     /// Begins each game with this number of random actions. The default is the journal's, or else enough for variety
     /// in a game with neither chance nor secrets, or else 0.
-    #[must_use]
     pub fn opening(mut self, actions: usize) -> Self {
         self.0.opening = Some(actions);
         self
     }
 
     /// Keeps each outside player's standard error, and a transcript of its messages, in this folder.
-    #[must_use]
     pub fn logs(mut self, folder: impl Into<PathBuf>) -> Self {
         self.0.logs = Some(folder.into());
         self
@@ -125,42 +118,36 @@ impl<'a, G: Game> Tournament<'a, G> {
 
     /// Runs programs in this sandbox, from which the journal, the logs and the folder of entrants are hidden too.
     /// A journal remembers its sandbox.
-    #[must_use]
     pub fn sandbox(mut self, sandbox: Sandbox) -> Self {
         self.0.sandbox = sandbox;
         self
     }
 
     /// How long an outside player has to say hello. The default is ten seconds.
-    #[must_use]
     pub fn hello_time(mut self, time: Duration) -> Self {
         self.0.limits.hello_time = Some(time);
         self
     }
 
     /// Accepts remote players who speak the JSON Lines protocol.
-    #[must_use]
     pub fn listen(mut self, listener: TcpListener) -> Self {
         self.0.listeners.push((listener, Protocol::Json));
         self
     }
 
     /// Accepts remote players who speak a dialect. They cannot be asked for a token.
-    #[must_use]
     pub fn listen_in(mut self, dialect: Arc<dyn Dialect<G>>, listener: TcpListener) -> Self {
         self.0.listeners.push((listener, Protocol::Dialect((self.1)(dialect))));
         self
     }
 
     /// Waits for this number of remote players before the first game. On resuming, it waits for the same names.
-    #[must_use]
     pub fn remote(mut self, players: usize) -> Self {
         self.0.remote = players;
         self
     }
 
     /// Starts after this long with the remote players who have come. By default it waits for all.
-    #[must_use]
     pub fn wait(mut self, most: Duration) -> Self {
         self.0.wait = Some(most);
         self
@@ -169,21 +156,18 @@ impl<'a, G: Game> Tournament<'a, G> {
     /// How long, in all, one remote player is waited for.
     ///
     /// The default is five seconds, between games. A time that is set covers an outage during a game too.
-    #[must_use]
     pub fn rejoin_time(mut self, rejoin_time: Duration) -> Self {
         self.0.rejoin_time = Some(rejoin_time);
         self
     }
 
     /// Forfeits the games of remote players who stay away, and of programs that no longer start. By default they stay unplayed.
-    #[must_use]
     pub fn forfeit_absent(mut self) -> Self {
         self.0.forfeits_absent = true;
         self
     }
 
     /// Requires JSON players to present one of these.
-    #[must_use]
     pub fn tokens(mut self, tokens: Tokens) -> Self {
         self.0.tokens = Some(tokens);
         self
@@ -192,21 +176,18 @@ impl<'a, G: Game> Tournament<'a, G> {
     /// Runs at most this number of games at once, and lets that many programs think at once.
     ///
     /// By default every outside player can be at a table, and local ones think as [`workers`](Self::workers) allows.
-    #[must_use]
     pub fn at_once(mut self, most: usize) -> Self {
         self.0.max_tables = Some(most.max(1));
         self
     }
 
     /// How many local players may think at once, and the callback for finished games.
-    #[must_use]
     pub fn workers(mut self, workers: Workers<'a>) -> Self {
         self.0.workers = workers;
         self
     }
 
     /// Calls `tell` with a sentence for the seed, and for arrivals, refusals, fouls and warnings. Players must not see these.
-    #[must_use]
     #[doc(alias = "log")]
     pub fn news(mut self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.0.news = News::new(tell);

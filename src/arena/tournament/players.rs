@@ -44,9 +44,8 @@ impl Config<'_> {
         let failures = all_at_once(programs.iter_mut(), start);
 
         let (mut kept, mut unrunnable) = (Vec::new(), Vec::new());
-        for ((contender, program), failure) in
-            std::mem::take(&mut self.entrants).into_iter().zip(programs).zip(failures)
-        {
+        let contenders = std::mem::take(&mut self.entrants);
+        for ((contender, program), failure) in contenders.into_iter().zip(programs).zip(failures) {
             let mut child = program.map(|program| Entrant::Child(Arc::new(Mutex::new(program))));
             if let Some(StartFailure { error, is_unrunnable }) = failure? {
                 if opened.tally.is_none() && self.is_submission(&contender) {
@@ -59,19 +58,15 @@ impl Config<'_> {
                     child = Some(Entrant::Missing(error.to_string()));
                 }
                 // One student's folder must not keep the class's tournament from going on.
-                unrunnable.extend(
-                    (is_unrunnable && !self.is_submission(&contender)).then(|| contender.name.clone()),
-                );
+                let stops_all = is_unrunnable && !self.is_submission(&contender);
+                unrunnable.extend(stops_all.then(|| contender.name.clone()));
                 opened.broken.insert(contender.name.clone());
             }
             self.entrants.push(contender);
             kept.push(child);
         }
-        if unrunnable.is_empty() {
-            Ok(kept)
-        } else {
-            Err(TournamentError::Unrunnable { players: unrunnable })
-        }
+        let players = unrunnable;
+        if players.is_empty() { Ok(kept) } else { Err(TournamentError::Unrunnable { players }) }
     }
 
     /// Opens the lobby, and waits for the remote players.
@@ -88,18 +83,17 @@ impl Config<'_> {
         let (mut program, news) =
             (Program::remote(Arc::clone(&slot), self.limits, self.rejoin_time), self.news.clone());
         program.on_outage = Box::new(move |error| {
-            news.tell_some(&format!("outages of {name}"), &format!("{name}'s game waits for it: {error}"));
+            news.tell_some(["outages of", &name], format!("{name}'s game waits for it: {error}"));
         });
         Entrant::Remote(Remote::new(program, slot))
     }
 
     pub(super) fn lobby(&self, players: RemotePlayers, logs: Option<Arc<Logs>>) -> Arc<Lobby> {
-        match (players.free_places, players.slots.len()) {
-            (0, 0) => {}
-            (0, _) => self
-                .news
-                .tell(&format!("waiting for {}", text::plain(&text::joined(players.slots.keys(), ", ")))),
-            (places, _) => self.news.tell(&format!("waiting for {places} remote players")),
+        let names = text::plain(&text::joined(players.slots.keys(), ", "));
+        match players.free_places {
+            0 if names.is_empty() => {}
+            0 => self.news.tell(&format!("waiting for {names}")),
+            places => self.news.tell(&format!("waiting for {places} remote players")),
         }
         Arc::new(Lobby {
             longest_outage: LONGEST_OUTAGE + at_most_a_day(self.rejoin_time.unwrap_or_default()),

@@ -30,13 +30,8 @@ struct Queue<I> {
 
 impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
     pub(crate) fn new(schedule: I, is_exclusive: Vec<bool>) -> Self {
-        let queue = Queue {
-            schedule,
-            upcoming: VecDeque::new(),
-            is_busy: vec![false; is_exclusive.len()],
-            playing: Vec::new(),
-            is_stopped: false,
-        };
+        let (upcoming, is_busy) = (VecDeque::new(), vec![false; is_exclusive.len()]);
+        let queue = Queue { schedule, upcoming, is_busy, playing: Vec::new(), is_stopped: false };
         Self { queue: Mutex::new(queue), changed: Condvar::new(), is_exclusive }
     }
 
@@ -75,20 +70,13 @@ impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
                 playing.push(game.1.clone());
                 return Some(game);
             }
-            let held: Vec<_> = playing
-                .iter()
-                .filter(|table| is_stalled(table))
-                .flatten()
-                .filter(|&&entrant| is_busy[entrant])
-                .collect();
+            let stalled = playing.iter().filter(|table| is_stalled(table)).flatten();
+            let held: Vec<_> = stalled.filter(|&&entrant| is_busy[entrant]).collect();
             let waiting = upcoming.len();
             upcoming.retain(|(_, seating)| !seating.iter().any(|entrant| held.contains(&entrant)));
             if upcoming.len() == waiting {
-                queue = self
-                    .changed
-                    .wait_timeout(queue, STALL_CHECK_INTERVAL)
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .0;
+                let woken = self.changed.wait_timeout(queue, STALL_CHECK_INTERVAL);
+                queue = woken.unwrap_or_else(PoisonError::into_inner).0;
             }
         }
     }
@@ -119,10 +107,8 @@ impl Semaphore {
                 self.0.freed.notify_one();
             }
         }
-        *self
-            .freed
-            .wait_while(lock(&self.free), |free| *free == 0)
-            .unwrap_or_else(PoisonError::into_inner) -= 1;
+        let free = self.freed.wait_while(lock(&self.free), |free| *free == 0);
+        *free.unwrap_or_else(PoisonError::into_inner) -= 1;
         let _permit = Permit(self);
         work()
     }

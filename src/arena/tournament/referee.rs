@@ -13,12 +13,11 @@ pub(crate) fn play(
     seats: Vec<(&str, &mut dyn Player<AnyGame>)>,
     on_foul: &dyn Fn(&Foul),
 ) -> Result<Record, TournamentError> {
-    let (names, mut players): (Vec<_>, Vec<_>) = seats
-        .into_iter()
-        .map(|(name, player)| {
-            (name.to_owned(), Refereed::new(&mut *player, opening, on_foul, AnyAction::to_string))
-        })
-        .unzip();
+    let names: Vec<_> = seats.iter().map(|(name, _)| name.to_string()).collect();
+    let mut players = Vec::new();
+    for (_, player) in seats {
+        players.push(Refereed::new(player, opening, on_foul, AnyAction::to_string));
+    }
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
         let mut table = Table::on_stream(game.clone(), seed, number);

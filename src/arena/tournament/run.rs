@@ -39,11 +39,8 @@ impl Config<'_> {
         opened.remotes.clone_from(&remotes);
         let ledger = self.begin(opened)?;
 
-        let local = self
-            .entrants
-            .iter()
-            .zip(children)
-            .map(|(contender, child)| child.unwrap_or(Entrant::BuiltIn(contender)));
+        let local = self.entrants.iter().zip(children);
+        let local = local.map(|(contender, child)| child.unwrap_or(Entrant::BuiltIn(contender)));
         let entrants: Vec<_> =
             local.chain(remotes.into_iter().map(|(name, slot)| self.remote_entrant(name, slot))).collect();
         let ledger = Mutex::new(ledger);

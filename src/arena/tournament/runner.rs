@@ -95,10 +95,7 @@ impl Runner<'_> {
         let is_here = if is_away.load(Relaxed) { slot.is_ready() } else { lock(program).becomes_ready() };
         let name = self.name(entrant);
         if !is_away.swap(!is_here, Relaxed) && !is_here {
-            self.news.tell_some(
-                &format!("absences of {name}"),
-                &format!("{name} is away; the others' games go first"),
-            );
+            self.news.tell_some(["absences of", name], format!("{name} is away; the others' games go first"));
         }
         forfeits.fetch_and(!is_here, Relaxed) || is_here
     }
@@ -115,20 +112,15 @@ impl Runner<'_> {
         };
         let names = text::plain(&text::joined(absent.iter().map(|(name, _)| name), ", "));
         let is_anybody_back = || {
-            absent
-                .iter()
-                .filter(|(_, remote)| remote.slot.is_ready())
-                .inspect(|(_, remote)| remote.is_away.store(false, Relaxed))
-                .count()
-                > 0
+            let back = absent.iter().filter(|(_, remote)| remote.slot.is_ready());
+            back.inspect(|(_, remote)| remote.is_away.store(false, Relaxed)).count() > 0
         };
         if is_anybody_back() {
             return Ok(());
         }
-        self.news.tell_some(
-            "waits",
-            &format!("{unplayed} games are left; waiting up to {:.0} s for {names}", longest.as_secs_f64()),
-        );
+        let line =
+            format!("{unplayed} games are left; waiting up to {:.0} s for {names}", longest.as_secs_f64());
+        self.news.tell_some(["waits", ""], line);
 
         let timer = &mut Timer::new(longest);
         let is_back = timer.wait_for(|| is_anybody_back().then_some(())).is_some();
@@ -146,10 +138,8 @@ impl Runner<'_> {
         }
         for (name, remote) in &absent {
             remote.forfeits.store(true, Relaxed);
-            self.news.tell_some(
-                &format!("forfeits by {name}"),
-                &format!("{name} has not come back, and forfeits its games"),
-            );
+            let line = format!("{name} has not come back, and forfeits its games");
+            self.news.tell_some(["forfeits by", name], line);
         }
         Ok(())
     }
@@ -168,32 +158,21 @@ impl Runner<'_> {
     fn play(&self, &(number, ref seating): &ScheduledGame) -> Result<(), TournamentError> {
         let players = seating.iter().map(|&entrant| self.entrants[entrant].player(self.cores));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
-        let seats = seating
-            .iter()
-            .zip(&mut players)
-            .map(|(&entrant, player)| (self.name(entrant), &mut **player as _));
+        let seats = seating.iter().zip(&mut players);
+        let seats = seats.map(|(&entrant, player)| (self.name(entrant), &mut **player as _));
         let announce = |Foul { seat, kind, reason, .. }: &Foul| {
             let (name, reason) = (self.name(seating[*seat]), text::shorten(reason, 600));
-            self.news.tell_some(
-                &format!("fouls by {name}"),
-                &format!("game {number}: foul by {name} ({kind}): {reason}"),
-            );
+            self.news
+                .tell_some(["fouls by", name], format!("game {number}: foul by {name} ({kind}): {reason}"));
         };
-        let record = referee::play(
-            self.game,
-            (self.settings.seed, number),
-            self.settings.opening,
-            seats.collect(),
-            &announce,
-        )?;
+        let Settings { seed, opening, .. } = self.settings;
+        let record = referee::play(self.game, (seed, number), opening, seats.collect(), &announce)?;
 
         let line = writer::line(&record.body);
         let mut ledger = lock(self.ledger);
         ledger.append(&line)?;
         self.workers.report(1);
-        ledger
-            .tally
-            .add(&record.body)
-            .map_err(|problem| TournamentError::Game { number, problem: problem.into() })
+        let added = ledger.tally.add(&record.body);
+        added.map_err(|problem| TournamentError::Game { number, problem: problem.into() })
     }
 }

@@ -38,10 +38,8 @@ impl ShardFolder {
     }
 
     fn files(&self, extensions: &[&str]) -> Result<Vec<PathBuf>, JournalError> {
-        let paths = fs::read_dir(&self.path)
-            .map_err(JournalError::io(&self.path))?
-            .flatten()
-            .map(|entry| entry.path());
+        let entries = fs::read_dir(&self.path).map_err(JournalError::io(&self.path))?;
+        let paths = entries.flatten().map(|entry| entry.path());
         Ok(paths
             .filter(|path| extensions.iter().any(|wanted| path.extension() == Some(wanted.as_ref())))
             .collect())

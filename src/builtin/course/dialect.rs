@@ -103,15 +103,11 @@ fn read_request(request: Element<'_>, table: &mut Option<(Vec<Color>, Seat)>) ->
         ("end-game", _) => return Ok(Request::End),
         ("initialize", _) => {
             let [ours, all] = request.exactly("initialize")?;
-            let (ours, all) = (
-                read_color(ours)?,
-                all.all("list")?.into_iter().map(read_color).collect::<Result<Vec<_>, _>>()?,
-            );
+            let ours = read_color(ours)?;
+            let all = all.all("list")?.into_iter().map(read_color).collect::<Result<Vec<_>, _>>()?;
             encoding::require_distinct(all.iter().copied())?;
-            let (seats, seat) = (
-                all.len(),
-                all.iter().position(|&color| color == ours).ok_or("our color is not in the list")?,
-            );
+            let seat = all.iter().position(|&color| color == ours).ok_or("our color is not in the list")?;
+            let seats = all.len();
             *table = Some((all, seat));
             return Ok(Request::Begin { seats, seat });
         }
@@ -125,10 +121,9 @@ fn read_request(request: Element<'_>, table: &mut Option<(Vec<Color>, Seat)>) ->
             let [board, hand, pile] = request.exactly("play-turn")?;
             pile.number("n")?;
             let (board, pawns) = encoding::read_board(board)?;
-            let pawns = colors
-                .iter()
-                .map(|&color| encoding::pawn_of(&pawns, color))
-                .collect::<Result<Vec<_>, _>>()?;
+            let pawns: Result<Vec<_>, _> =
+                colors.iter().map(|&color| encoding::pawn_of(&pawns, color)).collect();
+            let pawns = pawns?;
             View::deduce(colors.len(), board, &pawns, *seat, encoding::read_hand(hand)?)
         }
         ("place-pawn" | "play-turn", None) => return Err(request.unexpected("<initialize> first")),

@@ -44,9 +44,8 @@ impl<'a> Element<'a> {
 
     /// The children of an element that must have this name, and N children.
     pub(super) fn exactly<const N: usize>(self, name: &str) -> Result<[Self; N], String> {
-        self.all(name)?
-            .try_into()
-            .map_err(|all: Vec<_>| format!("<{name}> must hold {N} elements, not {}", all.len()))
+        let miscounted = |all: Vec<_>| format!("<{name}> must hold {N} elements, not {}", all.len());
+        self.all(name)?.try_into().map_err(miscounted)
     }
 
     pub(super) fn number(self, name: &str) -> Result<u8, String> {
@@ -58,10 +57,8 @@ impl<'a> Element<'a> {
 
 /// Whether a line is an XML declaration and nothing else.
 pub(super) fn is_declaration(line: &str) -> bool {
-    line.trim()
-        .strip_prefix("<?xml")
-        .and_then(|rest| rest.split_once("?>"))
-        .is_some_and(|(_, rest)| rest.is_empty())
+    let declaration = line.trim().strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    declaration.is_some_and(|(_, rest)| rest.is_empty())
 }
 
 /// An element, written strictly: no spaces, and no short form.

@@ -58,10 +58,8 @@ pub(super) fn add_new(tiles: &mut Tiles, tile: Tile) -> Result<(), String> {
 
 pub(super) fn write_point(point: Point) -> String {
     let (line, number, along) = point.coordinates();
-    group(
-        "pawn-loc",
-        [tag(if line == Line::Horizontal { "h" } else { "v" }, ""), tag("n", number), tag("n", along)],
-    )
+    let direction = if line == Line::Horizontal { "h" } else { "v" };
+    group("pawn-loc", [tag(direction, ""), tag("n", number), tag("n", along)])
 }
 
 pub(super) fn read_point(element: Element<'_>) -> Result<Point, String> {
@@ -86,10 +84,8 @@ pub(super) fn write_board(board: &Board, pawns: &Pawns) -> String {
     let standing = |(color, pawn): (Color, &Option<Point>)| {
         Some(group("ent", [write_color(color), write_point((*pawn)?)]))
     };
-    group(
-        "board",
-        [group("map", board.tiles().map(laid)), group("map", pawns.iter().enumerate().filter_map(standing))],
-    )
+    let pawns = group("map", pawns.iter().enumerate().filter_map(standing));
+    group("board", [group("map", board.tiles().map(laid)), pawns])
 }
 
 pub(super) fn read_board(element: Element<'_>) -> Result<(Board, Pawns), String> {
@@ -99,10 +95,8 @@ pub(super) fn read_board(element: Element<'_>) -> Result<(Board, Pawns), String>
         let [place, tile] = entry.exactly("ent")?;
         let [x, y] = place.exactly("xy")?;
         let (x, y) = (x.number("x")?, y.number("y")?);
-        tiles.push((
-            Square::new(x, y).ok_or_else(|| format!("the square ({x}, {y}) is not on the board"))?,
-            read_tile(tile)?,
-        ));
+        let square = Square::new(x, y).ok_or_else(|| format!("the square ({x}, {y}) is not on the board"))?;
+        tiles.push((square, read_tile(tile)?));
     }
     for entry in standing.all("map")? {
         let [color, point] = entry.exactly("ent")?;

@@ -109,11 +109,12 @@ fn play_turn(
     state.take_turn(tile, &mut pile);
 
     let layout = state.layout();
-    let now = |seat: usize| Splayer {
-        color: players[seat].color,
-        hand: state.hand(seat),
-        has_dragon: layout.dragon() == Some(seat),
+    let now = |seat: usize| {
+        let has_dragon = layout.dragon() == Some(seat);
+        Splayer { color: players[seat].color, hand: state.hand(seat), has_dragon }
     };
+    let out = out.into_iter().map(|player| Splayer { has_dragon: false, ..player });
+    let is_over = layout.winners().next().is_some();
     let (survivors, eliminated): (Vec<_>, Vec<_>) =
         (1..players.len()).chain([0]).partition(|&seat| layout.is_in(seat));
     for (seat, player) in players.iter().enumerate() {
@@ -122,18 +123,9 @@ fn play_turn(
     Ok([
         group("list", pile.0.into_iter().map(encoding::write_tile)),
         write_splayers(survivors.into_iter().map(now)),
-        write_splayers(
-            eliminated
-                .into_iter()
-                .map(now)
-                .chain(out.into_iter().map(|player| Splayer { has_dragon: false, ..player })),
-        ),
+        write_splayers(eliminated.into_iter().map(now).chain(out)),
         encoding::write_board(layout.board(), &pawns),
-        if layout.winners().next().is_some() {
-            write_splayers(layout.winners().map(now))
-        } else {
-            tag("false", "")
-        },
+        if is_over { write_splayers(layout.winners().map(now)) } else { tag("false", "") },
     ])
 }
 
@@ -159,11 +151,8 @@ fn read_splayers(list: Element<'_>) -> Result<Vec<Splayer>, String> {
 }
 
 fn write_splayers(players: impl Iterator<Item = Splayer>) -> String {
-    let write = |player: Splayer| {
-        group(
-            splayer_tag(player.has_dragon),
-            [encoding::write_color(player.color), encoding::write_hand(player.hand)],
-        )
+    let write = |Splayer { color, hand, has_dragon }| {
+        group(splayer_tag(has_dragon), [encoding::write_color(color), encoding::write_hand(hand)])
     };
     group("list", players.map(write))
 }

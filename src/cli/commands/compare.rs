@@ -44,9 +44,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Ok(solitaire) if solitaire.seats() == 1 && args.others.is_empty() => solitaire,
         Ok(game) if game.seats() > specs.len() => {
             let (name, seats) = (game.name(), game.seats());
-            return Err(Error::usage(format!(
-                "{name} has {seats} seats; name a player for each of the others too"
-            )));
+            let problem = format!("{name} has {seats} seats; name a player for each of the others too");
+            return Err(Error::usage(problem));
         }
         _ => registry.build(&args.game, specs.len())?,
     };
@@ -92,42 +91,27 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         (json["score_difference"], json["score_ci95"]) =
             (json!(score.mean), json!(score.interval[0].is_finite().then_some(score.interval)));
     }
-    context.print(
-        &json,
-        format!(
-            "{game}: {} games{}\n\n{}",
-            decision.games,
-            opening::describe(decision.opening),
-            describe(&decision, &names, args.margin)
-        ),
-    )
+    let (opening, verdict) = (opening::describe(decision.opening), describe(&decision, &names, args.margin));
+    context.print(&json, format!("{game}: {} games{opening}\n\n{verdict}", decision.games))
 }
 
 fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {
     let (a, b, unit) = (names[0], names[1], if decision.score.is_some() { "score" } else { "share" });
+    let is_unbounded = decision.score.is_some_and(|score| score.interval[0].is_infinite());
+    let undecided = format!("It is undecided whether {a} is better than {b}");
     let mut text = match decision.verdict {
-        ComparisonVerdict::Better | ComparisonVerdict::Worse => {
-            format!("{a} is {} than {b}.\n", decision.verdict)
-        }
         ComparisonVerdict::Level => format!("{a} is level with {b}: their {unit}s are within {margin}.\n"),
-        ComparisonVerdict::Undecided
-            if decision.score.is_some_and(|score| score.interval[0].is_infinite()) =>
-        {
-            format!(
-                "It is undecided whether {a} is better than {b}, since a rare score could still be large; raise --games, or declare the entry's `score_range`.\n"
-            )
-        }
-        ComparisonVerdict::Undecided => {
-            format!("It is undecided whether {a} is better than {b}; raise --games, or --margin.\n")
-        }
+        ComparisonVerdict::Undecided if is_unbounded => format!(
+            "{undecided}, since a rare score could still be large; raise --games, or declare the entry's `score_range`.\n"
+        ),
+        ComparisonVerdict::Undecided => format!("{undecided}; raise --games, or --margin.\n"),
+        verdict => format!("{a} is {verdict} than {b}.\n"),
     };
     for (unit, difference) in [("score", decision.score), ("share", Some(decision.share))] {
         if let Some(Difference { mean, interval: [low, high] }) = difference {
             let interval = format!(", with a 95% interval of {low:+.4} to {high:+.4}");
-            text += &format!(
-                "The difference in {unit} is {mean:+.4}{}.\n",
-                if low.is_finite() && !decision.is_exact { &interval } else { "" }
-            );
+            let interval = if low.is_finite() && !decision.is_exact { &interval } else { "" };
+            text += &format!("The difference in {unit} is {mean:+.4}{interval}.\n");
         }
     }
     if decision.is_exact {

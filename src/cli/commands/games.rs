@@ -28,16 +28,11 @@ fn describe(game: &AnyGame, players: &[PlayerListing]) -> String {
         column = word.len() + if gap == " " { column + 1 } else { 2 };
         page.extend([gap, word]);
     }
-    let options = game
-        .settings()
-        .list
-        .iter()
-        .map(|option| vec![format!("    {}={}", option.key, option.value), option.allowed.clone()]);
-    let players = players.iter().map(|player| vec![format!("    {}", player.spec), player.about.clone()]);
-    let rows = [vec!["  Options:".into()]]
-        .into_iter()
-        .chain(options)
-        .chain([vec!["  Players:".into()]])
-        .chain(players);
-    page + "\n" + &text::table(&Vec::from_iter(rows))
+    let mut rows = vec![vec!["  Options:".into()]];
+    for option in &game.settings().list {
+        rows.push(vec![format!("    {}={}", option.key, option.value), option.allowed.clone()]);
+    }
+    rows.push(vec!["  Players:".into()]);
+    rows.extend(players.iter().map(|player| vec![format!("    {}", player.spec), player.about.clone()]));
+    page + "\n" + &text::table(&rows)
 }

@@ -93,9 +93,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let saved = save(&table);
 
     let played = match ended {
-        Ok(_) => {
-            let verdict = |outcome: &_| describe_outcome(outcome, &names, &Teams::of(&game));
-            narrator.conclude(&table, humans.first().copied().unwrap_or(0), verdict);
+        Ok(outcome) => {
+            let verdict = describe_outcome(&outcome, &names, &Teams::of(&game));
+            narrator.conclude(&table, humans.first().copied().unwrap_or(0), Some(verdict));
             Ok(())
         }
         Err(PlayError::Player { seat, error }) if error.fault == Fault::Quit => {
@@ -111,10 +111,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         note(&format!("The record is in {}.", path.display()));
     }
     let narrated = narrator.finish().map_err(Error::from);
-    let printed = if context.is_json() && played.is_ok() {
-        record(&table).and_then(|record| context.print(&record.body, ""))
-    } else {
-        Ok(())
-    };
+    let print = || context.print(&record(&table)?.body, "");
+    let printed = if context.is_json() && played.is_ok() { print() } else { Ok(()) };
     Error::first([saved, played, narrated, printed])
 }

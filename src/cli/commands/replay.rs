@@ -9,8 +9,6 @@ use crate::arena::{self, Reader};
 use crate::cli::narrator::Narrator;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
-use crate::erased::AnyEntry;
-use crate::scoring::Scoring;
 
 /// Check a record against the rules, and narrate it
 #[derive(clap::Args)]
@@ -32,10 +30,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let record = match (is_journal, args.game) {
         (true, Some(number)) => arena::read_game(path, number)?,
         (true, None) if path.metadata().map_err(in_file)?.len() > 8 => {
-            return Err(Error::usage(format!(
-                "{} is a tournament's journal; pick one of its games, as in --game 1",
-                path.display()
-            )));
+            let advice = "is a tournament's journal; pick one of its games, as in --game 1";
+            return Err(Error::usage(format!("{} {advice}", path.display())));
         }
         _ => Record::read(BufReader::new(File::open(path).map_err(in_file)?))
             .map_err(|error| Error::in_file(path, error))?,
@@ -43,18 +39,10 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     if args.game.is_some_and(|number| number != record.number().unwrap_or(1)) {
         return Err(Error::usage(format!("{} holds only one game; leave out --game", path.display())));
     }
-    let game = registry.find(record.game()).map_err(|error| Error::in_file(path, error))?;
+    let entry = &registry.find(record.game()).map_err(|error| Error::in_file(path, error))?.entry;
     let settings = if is_journal { Reader::open(path)?.settings } else { None };
-    narrate(&game.entry, &record, settings.map(|settings| settings.scoring()), args, context)
-}
+    let (record, scoring) = (&record, settings.map(|settings| settings.scoring()));
 
-fn narrate(
-    entry: &AnyEntry,
-    record: &Record,
-    scoring: Option<Scoring>,
-    args: &Args,
-    context: &Context,
-) -> Result<(), Error> {
     // The whole record is checked before any of it is printed, so a closed pipe cannot hide an error.
     let refuse = |error| Error::in_file(&args.file, error);
     entry.replay(record, &mut |_| {}).map_err(refuse)?;
@@ -72,6 +60,7 @@ fn narrate(
             narrator.say(&foul);
         }
     });
-    narrator.conclude(&table.map_err(refuse)?, 0, |outcome| record.verdict(outcome, scoring, &names));
+    let table = table.map_err(refuse)?;
+    narrator.conclude(&table, 0, table.outcome().map(|outcome| record.verdict(outcome, scoring, &names)));
     Ok(narrator.finish()?)
 }

@@ -90,9 +90,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let entrants = game.lineup(&args.players, &Solutions::new(1))?;
     let shard_folder = ShardFolder::beside(&args.out, shards).path;
     if args.slurm.is_none() && shard_folder.exists() {
+        let folder = shard_folder.display();
         note(&format!(
-            "warning: only --slurm gathers the games in {}, and tasks may still be adding to them",
-            shard_folder.display()
+            "warning: only --slurm gathers the games in {folder}, and tasks may still be adding to them"
         ));
     }
     let limits = args.times.limits();
@@ -137,10 +137,8 @@ fn allow_many_players() {
 
         let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
         let wanted = maximum.unwrap_or(u64::MAX).min(8 * MAX_ENTRANTS as u64);
-        let _ = setrlimit(
-            Resource::Nofile,
-            Rlimit { current: current.map(|current| current.max(wanted)), maximum },
-        );
+        let current = current.map(|current| current.max(wanted));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
     }
 }
 

@@ -104,12 +104,8 @@ pub(super) fn ranges(indices: &[u64]) -> String {
 fn call(command: &mut Command, input: &str) -> Result<String, Error> {
     let name = command.get_program().display().to_string();
     let cannot_run = |error| Error::failed(format!("--slurm needs `{name}`, which cannot be run: {error}"));
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .map_err(cannot_run)?;
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().map_err(cannot_run)?;
     // A command that refuses its arguments does not read its input.
     let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
     let output = child.wait_with_output().map_err(cannot_run)?;

@@ -5,8 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::commands::{self, Task};
-use crate::arena::ShardFolder;
-use crate::arena::shell;
+use crate::arena::{ShardFolder, shell};
 use crate::cli::Error;
 use crate::{dice, text};
 
@@ -24,10 +23,8 @@ impl Queue {
         let file = folder.path.join("job.id");
         let stored = fs::read_to_string(&file).unwrap_or_default();
         let mut lines = stored.lines().map(String::from);
-        let prefix = match lines.next() {
-            Some(prefix) => prefix,
-            None => format!("tabletop-{:014x}-", dice::fresh_seed()?),
-        };
+        let fresh = || dice::fresh_seed().map(|seed| format!("tabletop-{seed:014x}-"));
+        let prefix = lines.next().map_or_else(fresh, Ok)?;
         let asked_for = commands::option(sbatch, ["--clusters", "-M", "SBATCH_CLUSTERS"]);
         Ok(Self { file, prefix, clusters: lines.chain(asked_for).collect() })
     }
@@ -67,10 +64,7 @@ impl Queue {
     pub(super) fn scancel(&self, job_name: &str) -> String {
         let names: BTreeSet<&str> = self.clusters.iter().flat_map(|clusters| clusters.split(',')).collect();
         let on = |cluster| format!("scancel --name {job_name} --clusters {}", shell::quote(cluster));
-        if names.is_empty() {
-            format!("scancel --name {job_name}")
-        } else {
-            text::joined(names.into_iter().map(on), "; ")
-        }
+        let commands = text::joined(names.into_iter().map(on), "; ");
+        if commands.is_empty() { format!("scancel --name {job_name}") } else { commands }
     }
 }

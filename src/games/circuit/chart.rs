@@ -43,12 +43,9 @@ pub fn svg(board: &BoardCircuit, landings: Option<&Landings>) -> Result<String, 
         let frequency = |all: &Landings| {
             all.by_spot()[spots.clone()].iter().sum::<u64>() as f64 / all.laps() as f64 / count
         };
-        Mark {
-            first: start + 1,
-            last: spots.end,
-            simulated: landings.map(frequency),
-            exact: chances[spots].iter().sum::<f64>() / count,
-        }
+        let (simulated, exact) =
+            (landings.map(frequency), chances[spots.clone()].iter().sum::<f64>() / count);
+        Mark { first: start + 1, last: spots.end, simulated, exact }
     };
     let marks: Vec<_> = (0..board.spots()).step_by(run).map(mark).collect();
 
@@ -124,12 +121,8 @@ fn curve(marks: &[Mark], laps: Option<u64>) -> String {
         if let Some((frequency, laps)) = mark.simulated.zip(laps) {
             // A lap lands on a spot at most once, so its count is binomial. For a run of spots this errs on the wide side.
             let error = 1.96 * (frequency * (1.0 - frequency) / laps as f64).sqrt();
-            sweep.figure(
-                "landings a lap",
-                "simulated",
-                frequency,
-                Some([(frequency - error).max(0.0), frequency + error]),
-            );
+            let interval = [(frequency - error).max(0.0), frequency + error];
+            sweep.figure("landings a lap", "simulated", frequency, Some(interval));
         }
     }
     sweep.to_svg()

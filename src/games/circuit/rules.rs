@@ -90,16 +90,10 @@ impl BoardCircuit {
     ///
     /// If it has no spots, or more than [`MAX_SPOTS`](Self::MAX_SPOTS).
     pub fn new(sides: usize, cells: usize) -> Result<Self, SpecError> {
-        let board = Self {
-            sides: within("sides", sides, SPOTS)?,
-            cells: within("cells", cells, SPOTS)?,
-            ..Self::default()
-        };
-        within(
-            "the number of spots, sides × cells,",
-            sides as u64 * cells as u64,
-            1..=Self::MAX_SPOTS as u64,
-        )?;
+        let (sides, cells) = (within("sides", sides, SPOTS)?, within("cells", cells, SPOTS)?);
+        let board = Self { sides, cells, ..Self::default() };
+        let spots = sides as u64 * cells as u64;
+        within("the number of spots, sides × cells,", spots, 1..=Self::MAX_SPOTS as u64)?;
         Ok(board)
     }
 
@@ -115,14 +109,10 @@ impl BoardCircuit {
     pub(super) fn from_options(options: &mut Options) -> Result<Self, SpecError> {
         let default = Self::default();
         options.seats(1..=1)?;
-        Self::new(
-            options.number("sides", default.sides, SPOTS)?,
-            options.number("cells", default.cells, SPOTS)?,
-        )?
-        .with_dice(
-            options.number("dice", default.dice, DICE)?,
-            options.number("faces", default.faces, FACES)?,
-        )
+        let sides = options.number("sides", default.sides, SPOTS)?;
+        let board = Self::new(sides, options.number("cells", default.cells, SPOTS)?)?;
+        let dice = options.number("dice", default.dice, DICE)?;
+        board.with_dice(dice, options.number("faces", default.faces, FACES)?)
     }
 
     /// The number of sides.
@@ -165,11 +155,8 @@ impl Game for BoardCircuit {
     }
 
     fn status(&self, state: &State) -> Status {
-        if state.travelled < self.spots() {
-            Status::ToMove(0)
-        } else {
-            Status::Over(Outcome::winners(1, [0]))
-        }
+        let is_over = state.travelled >= self.spots();
+        if is_over { Status::Over(Outcome::winners(1, [0])) } else { Status::ToMove(0) }
     }
 
     fn legal_actions(&self, state: &State, out: &mut Vec<Roll>) {

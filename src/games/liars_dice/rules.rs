@@ -133,11 +133,8 @@ impl LiarsDice {
 
     pub(super) fn from_options(options: &mut Options) -> Result<Self, SpecError> {
         let default = Self::default();
-        Self::new(
-            2,
-            options.number("dice", default.dice, DICE)?,
-            options.number("faces", default.faces, FACES)?,
-        )
+        let dice = options.number("dice", default.dice, DICE)?;
+        Self::new(2, dice, options.number("faces", default.faces, FACES)?)
     }
 
     /// How many dice each player has.
@@ -206,11 +203,8 @@ impl Game for LiarsDice {
     #[inline]
     fn status(&self, state: &State) -> Status {
         let mover = Seat::from(state.mover);
-        if state.is_called {
-            Status::Over(Outcome::winners(2, [if self.is_bid_true(state) { 1 - mover } else { mover }]))
-        } else {
-            Status::ToMove(mover)
-        }
+        let winner = || if self.is_bid_true(state) { 1 - mover } else { mover };
+        if state.is_called { Status::Over(Outcome::winners(2, [winner()])) } else { Status::ToMove(mover) }
     }
 
     #[inline]

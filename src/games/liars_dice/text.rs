@@ -47,30 +47,23 @@ impl Playable for LiarsDice {
         let row = |actions: &[Action]| actions.iter().map(|action| format!("  {action}")).collect::<String>();
         let rows: Vec<_> = legal.chunk_by(same_count).map(row).collect();
         let (position, wild) = (self.show(view, names), self.faces());
-        format!(
-            "{position}2x1 bids that at least 2 dice show a 1 or a wild {wild}. Choose from:\n{}",
-            rows.join("\n")
-        )
+        let rows = rows.join("\n");
+        format!("{position}2x1 bids that at least 2 dice show a 1 or a wild {wild}. Choose from:\n{rows}")
     }
 
     fn remark(&self, _: &View, after: &View, _: &[String]) -> Option<String> {
         let (hands, bid) = after.revealed.zip(after.bid)?;
         let verdict = if self.count(&hands, bid.face) >= bid.count.into() { "true" } else { "a lie" };
-        Some(format!(
-            "the dice are {} and {}, so {bid} was {verdict}",
-            spaced(hands[0].faces()),
-            spaced(hands[1].faces())
-        ))
+        let [first, second] = [0, 1].map(|seat| spaced(hands[seat].faces()));
+        Some(format!("the dice are {first} and {second}, so {bid} was {verdict}"))
     }
 
     fn why_over(&self, _: &View, end: &View, names: &[String]) -> Option<String> {
         let (hands, bid) = end.revealed.zip(end.bid)?;
         let (caller, count) = (&names[usize::from(end.mover)], self.count(&hands, bid.face));
         let verdict = if count >= bid.count.into() { "but" } else { "and only" };
-        Some(format!(
-            "{caller} doubted that {} or more of the dice showed a {} or a wild, {verdict} {count} did.",
-            bid.count, bid.face
-        ))
+        let claim = format!("{} or more of the dice showed a {} or a wild", bid.count, bid.face);
+        Some(format!("{caller} doubted that {claim}, {verdict} {count} did."))
     }
 }
 

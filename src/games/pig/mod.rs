@@ -15,7 +15,7 @@ use crate::Entry;
 
 /// Pig's registration.
 pub fn entry() -> Entry<Pig> {
-    Entry::new("pig", Pig::from_options)
+    let entry = Entry::new("pig", Pig::from_options)
         .about("Roll to add to the turn's total, or hold to bank it. A 1 loses that total and ends the turn. The first to the goal wins.")
         .solvable()
         .evaluation(evaluate)
@@ -29,6 +29,8 @@ pub fn entry() -> Entry<Pig> {
         .strategy("keep-pace", "dares more when behind, and races at the end", |_| Ok(keep_pace))
         .opponent("keep-pace")
         .positions(text::position)
-        .policy_csv(policy::csv)
-        .policy_svg(policy::svg)
+        .policy_svg(policy::svg);
+    #[cfg(feature = "files")]
+    let entry = entry.policy_csv(policy::csv);
+    entry
 }

@@ -24,9 +24,8 @@ fn holds(roll: f64, hold: Option<f64>) -> bool {
 fn all_scores(pig: &Pig) -> Result<impl Iterator<Item = [u16; 2]>, SpecError> {
     let goal = pig.goal();
     if pig.seats() != 2 || goal > 500 {
-        return Err(SpecError::Invalid(
-            "Pig's policy is written only for two seats and a goal of up to 500".into(),
-        ));
+        let problem = "Pig's policy is written only for two seats and a goal of up to 500";
+        return Err(SpecError::Invalid(problem.into()));
     }
     Ok((0..goal).flat_map(move |mine| (0..goal).map(move |theirs| [mine, theirs])))
 }
@@ -63,11 +62,8 @@ pub(super) fn svg(pig: &Pig, advice: Advice<'_, Pig>) -> Result<String, SpecErro
     let cell = 500.0 / f64::from(goal);
     let (mut svg, middle) = (Svg::default(), r#"text-anchor="middle""#);
     svg.text([70.0, 32.0], r#"font-size="20""#, format!("Where to hold in Pig to {goal}"));
-    svg.text(
-        [70.0, 52.0],
-        "",
-        "The least turn total at which holding beats rolling. Blank scores never occur.",
-    );
+    let caption = "The least turn total at which holding beats rolling. Blank scores never occur.";
+    svg.text([70.0, 52.0], "", caption);
     svg.text([320.0, 615.0], middle, "your score");
     svg.text([25.0, 320.0], &format!(r#"{middle} transform="rotate(-90 25 320)""#), "their score");
     svg.draw(format!(

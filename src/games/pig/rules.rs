@@ -85,20 +85,14 @@ impl Pig {
     ///
     /// If an argument is out of its range.
     pub fn new(seats: usize, goal: u16, faces: u16) -> Result<Self, SpecError> {
-        Ok(Self {
-            seats: within("seats", seats, SEATS)? as u8,
-            goal: within("goal", goal, GOALS)?,
-            faces: within("faces", faces, FACES)?,
-        })
+        let seats = within("seats", seats, SEATS)? as u8;
+        Ok(Self { seats, goal: within("goal", goal, GOALS)?, faces: within("faces", faces, FACES)? })
     }
 
     pub(super) fn from_options(options: &mut Options) -> Result<Self, SpecError> {
         let default = Self::default();
-        Self::new(
-            options.seats(SEATS)?,
-            options.number("goal", default.goal, GOALS)?,
-            options.number("faces", default.faces, FACES)?,
-        )
+        let (seats, goal) = (options.seats(SEATS)?, options.number("goal", default.goal, GOALS)?);
+        Self::new(seats, goal, options.number("faces", default.faces, FACES)?)
     }
 
     /// The score that wins.
@@ -164,11 +158,8 @@ impl Game for Pig {
 
     #[inline]
     fn status(&self, state: &State) -> Status {
-        if self.is_terminal(state) {
-            Status::Over(Outcome::winners(self.seats(), [state.mover()]))
-        } else {
-            Status::ToMove(state.mover())
-        }
+        let won = || Status::Over(Outcome::winners(self.seats(), [state.mover()]));
+        if self.is_terminal(state) { won() } else { Status::ToMove(state.mover()) }
     }
 
     #[inline]

@@ -25,11 +25,8 @@ impl Pig {
             let note = if to_move { format!("turn total {at_stake}") } else { String::new() };
             Row { score: state.score(seat), at_stake, note, to_move }
         };
-        Scoreboard {
-            goal: self.goal(),
-            caption: format!("First to {}", self.goal()),
-            rows: (0..self.seats()).map(row).collect(),
-        }
+        let rows = (0..self.seats()).map(row).collect();
+        Scoreboard { goal: self.goal(), caption: format!("First to {}", self.goal()), rows }
     }
 }
 

@@ -22,12 +22,8 @@ pub struct Board {
 
 impl Default for Board {
     fn default() -> Self {
-        Self {
-            tiles: [None; SQUARES],
-            far_ends: std::array::from_fn(|point| Point(point as u8)),
-            covered: 0,
-            laid: Tiles::default(),
-        }
+        let far_ends = std::array::from_fn(|point| Point(point as u8));
+        Self { tiles: [None; SQUARES], far_ends, covered: 0, laid: Tiles::default() }
     }
 }
 

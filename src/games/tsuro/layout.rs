@@ -90,15 +90,12 @@ impl Layout {
 
     /// Checks that the game goes on, and that the mover can move.
     pub(super) fn require_running(&self) -> Result<(), PositionError> {
-        if !self.is_in(self.mover()) {
-            Err(PositionError::Impossible("the mover's pawn is off the board"))
-        } else if self.survivors.count_ones() < 2 {
-            Err(PositionError::Impossible("only one pawn is left, so the game is over"))
-        } else if !self.is_starting() && self.hand_size(self.mover()) == 0 {
-            Err(PositionError::Impossible("the mover has no tile"))
-        } else {
-            Ok(())
-        }
+        Err(PositionError::Impossible(match () {
+            () if !self.is_in(self.mover()) => "the mover's pawn is off the board",
+            () if self.survivors.count_ones() < 2 => "only one pawn is left, so the game is over",
+            () if !self.is_starting() && self.hand_size(self.mover()) == 0 => "the mover has no tile",
+            () => return Ok(()),
+        }))
     }
 
     /// The tiles that are down.
@@ -179,11 +176,8 @@ impl Layout {
             let end = self.board.far_end(start);
             end.is_border() & (end != start)
         };
-        self.starts
-            .iter()
-            .take(self.started.into())
-            .rev()
-            .fold(0, |eliminated, start| eliminated << 1 | u8::from(is_eliminated(start)))
+        let started = self.starts.iter().take(self.started.into());
+        started.rev().fold(0, |eliminated, start| eliminated << 1 | u8::from(is_eliminated(start)))
     }
 
     /// The first survivor at `seat` or after it.

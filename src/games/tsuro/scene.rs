@@ -9,11 +9,8 @@ use crate::{Game, Scene, Seat};
 /// The squares that a pawn has crossed, each as `[x, y, port in, port out]`.
 fn trail(layout: &Layout, seat: Seat) -> Vec<[u8; 4]> {
     let steps = layout.start(seat).into_iter().flat_map(|start| layout.board.trail(start));
-    steps
-        .filter_map(|(square, port)| {
-            Some([square.x(), square.y(), port, layout.board.tile(square)?.exit(port)])
-        })
-        .collect()
+    let exit = |square, port| Some(layout.board.tile(square)?.exit(port));
+    steps.filter_map(|(square, port)| Some([square.x(), square.y(), port, exit(square, port)?])).collect()
 }
 
 impl Scene for Tsuro {

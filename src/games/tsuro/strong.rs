@@ -1,6 +1,6 @@
 //! The `strong` player: flat Monte Carlo search with heuristic playouts.
 //!
-//! `docs/tsuro.md` gives its strength.
+//! `docs/games/tsuro.md` gives its strength.
 
 use std::time::Instant;
 

@@ -21,11 +21,8 @@ impl fmt::Display for Action {
 impl Playable for Tsuro {
     fn show(&self, view: &View, names: &[String]) -> String {
         let hand = view.hand().iter().map(|tile| draw_tile(tile, &[]).into()).collect::<Vec<_>>();
-        let hand = if hand.is_empty() {
-            String::new()
-        } else {
-            format!("{}'s hand:\n{}", names[view.seat()], side_by_side(&hand))
-        };
+        let shown = || format!("{}'s hand:\n{}", names[view.seat()], side_by_side(&hand));
+        let hand = if hand.is_empty() { String::new() } else { shown() };
         board(view.layout(), &[]) + &players(view.layout(), names) + &hand
     }
 
@@ -106,13 +103,9 @@ fn board(layout: &Layout, legal: &[Action]) -> String {
     let trails: Vec<_> = starts.iter().flat_map(|&start| layout.board.trail(start)).collect();
     for square in Square::all() {
         let travelled: Vec<_> = trails.iter().filter(|step| step.0 == square).map(|step| step.1).collect();
-        let rows = match layout.board.tile(square) {
-            Some(tile) => draw_tile(tile, &travelled),
-            None => {
-                ["  ·    ·", "·        ·", &format!("   {}", coordinates(square)), "·        ·", "  ·    ·"]
-                    .map(str::to_owned)
-            }
-        };
+        let label = format!("   {}", coordinates(square));
+        let empty = || ["  ·    ·", "·        ·", &label, "·        ·", "  ·    ·"].map(str::to_owned);
+        let rows = layout.board.tile(square).map_or_else(empty, |tile| draw_tile(tile, &travelled));
         let (left, top) = place(square, 0);
         rows.iter().enumerate().for_each(|(row, text)| write((left - 2, top + row), text));
     }

@@ -106,12 +106,10 @@ fn list_routes(so_far: Route, (column, row, behind): Side, goal: Side, found: &m
         match route.turns {
             5.. => {}
             _ if (column, row, onwards) == goal => found.push(route),
-            _ => list_routes(
-                route,
-                (column.wrapping_add_signed(right), row.wrapping_add_signed(lower), back),
-                goal,
-                found,
-            ),
+            _ => {
+                let next = (column.wrapping_add_signed(right), row.wrapping_add_signed(lower), back);
+                list_routes(route, next, goal, found)
+            }
         }
     }
 }

@@ -56,13 +56,8 @@ struct Json {
 
 impl From<State> for Json {
     fn from(State { scores, standings, mover, round, rolled, seats }: State) -> Self {
-        Self {
-            scores: scores[..seats.into()].to_vec(),
-            standings: standings[..seats.into()].to_vec(),
-            mover,
-            round,
-            rolled,
-        }
+        let (scores, standings) = (scores[..seats.into()].to_vec(), standings[..seats.into()].to_vec());
+        Self { scores, standings, mover, round, rolled }
     }
 }
 
@@ -127,13 +122,9 @@ impl TwentyOne {
         let default = Self::default();
         let seats = options.seats(SEATS)?;
         let target = options.number("target", default.target, TARGETS)?;
-        Ok(Self {
-            seats,
-            target,
-            faces: options.number("faces", default.faces, FACES)?,
-            rounds: options.number_or_none("rounds", Some(target + 1), ROUNDS)?,
-            rolls: options.number("rolls", default.rolls, ROLLS)?,
-        })
+        let faces = options.number("faces", default.faces, FACES)?;
+        let rounds = options.number_or_none("rounds", Some(target + 1), ROUNDS)?;
+        Ok(Self { seats, target, faces, rounds, rolls: options.number("rolls", default.rolls, ROLLS)? })
     }
 
     /// The highest score that is not out.
@@ -185,16 +176,10 @@ impl Game for TwentyOne {
     }
 
     fn initial_state(&self, _: &mut impl Dice) -> State {
-        State {
-            scores: Default::default(),
-            standings: std::array::from_fn(
-                |seat| if seat < self.seats { Standing::In } else { Standing::Out },
-            ),
-            mover: 0,
-            round: 0,
-            rolled: 0,
-            seats: self.seats as u8,
-        }
+        let standings =
+            std::array::from_fn(|seat| if seat < self.seats { Standing::In } else { Standing::Out });
+        let seats = self.seats as u8;
+        State { scores: Default::default(), standings, mover: 0, round: 0, rolled: 0, seats }
     }
 
     fn status(&self, state: &State) -> Status {

@@ -34,11 +34,8 @@ impl TwentyOne {
         };
         let round =
             self.rounds.map_or(String::new(), |rounds| format!(", round {} of {rounds}", state.round + 1));
-        Scoreboard {
-            goal: self.target,
-            caption: format!("Nearest to {}{round}", self.target),
-            rows: (0..self.seats()).map(row).collect(),
-        }
+        let rows = (0..self.seats()).map(row).collect();
+        Scoreboard { goal: self.target, caption: format!("Nearest to {}{round}", self.target), rows }
     }
 }
 
@@ -57,15 +54,11 @@ impl Playable for TwentyOne {
         let Some(best) = left.iter().map(|&seat| end.score(seat)).max() else {
             return Some("Everybody went bust.".into());
         };
-        let limit = self
-            .rounds
-            .filter(|&rounds| end.round + 1 == rounds)
-            .map(|rounds| format!("Round {rounds} was the last. "));
+        let limit = self.rounds.filter(|&rounds| end.round + 1 == rounds);
+        let limit = limit.map(|rounds| format!("Round {rounds} was the last. "));
         let result = if left.len() == 1 && !bust.is_empty() {
-            format!(
-                "{} went bust.",
-                bust.iter().map(|&seat| names[seat].as_str()).collect::<Vec<_>>().join(" and ")
-            )
+            let bust: Vec<_> = bust.iter().map(|&seat| names[seat].as_str()).collect();
+            format!("{} went bust.", bust.join(" and "))
         } else {
             format!("{best} is the highest score within {}.", self.target)
         };

@@ -34,48 +34,32 @@ pub(super) async fn replay_upload(State(site): Shared, body: Body) -> Result<Res
     site.upload_queue.answer(upload, replay).await.map(written)
 }
 
-#[derive(Deserialize)]
-pub(super) struct ReplayQuery {
+/// What the address of a file's replay, standings or games can ask for.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct FileQuery {
     game: Option<u64>,
+    brief: bool,
+    player: String,
+    fouls: bool,
+    skip: usize,
 }
 
-pub(super) async fn replay(
-    State(site): Shared,
-    Path(file): Path<usize>,
-    Query(query): Query<ReplayQuery>,
-) -> Result<Response, HttpError> {
+type Asked = (Path<usize>, Query<FileQuery>);
+
+pub(super) async fn replay(State(site): Shared, (Path(file), query): Asked) -> Result<Response, HttpError> {
     let (shared, source) = (Arc::clone(&site), site.served_file(file)?.source(query.game.unwrap_or(1)));
     site.file_queue.answer(source, move |source: Source| shared.replay(source.read()?)).await.map(written)
 }
 
-#[derive(Deserialize)]
-pub(super) struct StandingsQuery {
-    #[serde(default)]
-    brief: bool,
-}
-
 pub(super) async fn standings(
     State(site): Shared,
-    Path(file): Path<usize>,
-    Query(query): Query<StandingsQuery>,
+    (Path(file), query): Asked,
 ) -> Result<Response, HttpError> {
     site.served_file(file)?.standings(query.brief).await.map(written)
 }
 
-#[derive(Deserialize)]
-pub(super) struct GamesQuery {
-    player: String,
-    #[serde(default)]
-    fouls: bool,
-    #[serde(default)]
-    skip: usize,
-}
-
-pub(super) async fn games(
-    State(site): Shared,
-    Path(file): Path<usize>,
-    Query(query): Query<GamesQuery>,
-) -> Result<Response, HttpError> {
-    let list = site.served_file(file)?.games_of(query.player, query.fouls, query.skip);
+pub(super) async fn games(State(site): Shared, (Path(file), query): Asked) -> Result<Response, HttpError> {
+    let list = site.served_file(file)?.games_of(query.player.clone(), query.fouls, query.skip);
     site.file_queue.answer(list, |list: GameList| Ok(list.read()?.to_string().into())).await.map(written)
 }

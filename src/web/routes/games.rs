@@ -14,18 +14,10 @@ use crate::web::error::HttpError;
 use crate::web::files::ServedFile;
 use crate::web::work::blocking;
 
-pub(super) async fn scene(
-    State(site): Shared,
-    Path(game): Path<String>,
-) -> Result<impl IntoResponse, HttpError> {
-    let script = site
-        .served_game(&game)?
-        .entry
-        .meta()
-        .page
-        .script
-        .ok_or_else(|| HttpError::not_found("this game has no scene"))?;
-    Ok(([(header::CONTENT_TYPE, SCRIPT)], script))
+pub(super) async fn scene(State(site): Shared, Path(game): Path<String>) -> Result<Response, HttpError> {
+    let script = site.served_game(&game)?.entry.meta().page.script;
+    let script = script.ok_or_else(|| HttpError::not_found("this game has no scene"))?;
+    Ok(([(header::CONTENT_TYPE, SCRIPT)], script).into_response())
 }
 
 pub(super) async fn list_site(State(site): Shared) -> Answer {

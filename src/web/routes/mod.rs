@@ -1,4 +1,4 @@
-//! The HTTP routes, which `docs/web.md` lists, and what their handlers share.
+//! The HTTP routes, which `docs/reference/web.md` lists, and what their handlers share.
 
 mod files;
 mod games;

@@ -63,11 +63,7 @@ pub(super) struct ShowQuery {
     after: Option<u64>,
 }
 
-pub(super) async fn show(
-    State(site): Shared,
-    Path(id): Path<String>,
-    Query(query): Query<ShowQuery>,
-) -> Answer {
+pub(super) async fn show(State(site): Shared, Path(id): Path<String>, query: Query<ShowQuery>) -> Answer {
     let (table, role) = site.tables.get(&id)?;
     if let Some(revision) = query.after
         && !table.changes_from(revision).await

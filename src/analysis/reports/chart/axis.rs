@@ -25,11 +25,8 @@ impl Axis {
         let power = 10f64.powf(least.log10().floor());
         let step = [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least * 0.999);
         let step = step.unwrap_or(10.0 * power);
-        let step = if high - low >= 1.0 && values.iter().all(|value| value.fract() == 0.0) {
-            step.max(1.0)
-        } else {
-            step
-        };
+        let are_whole = high - low >= 1.0 && values.iter().all(|value| value.fract() == 0.0);
+        let step = if are_whole { step.max(1.0) } else { step };
         Self { step, ends: [(low / step + 1e-6).floor(), (high / step - 1e-6).ceil()], pixels }
     }
 

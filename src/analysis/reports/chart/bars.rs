@@ -26,17 +26,12 @@ impl Page {
         self.y_axis(&y, [top, bottom], y_unit, left);
         for (range, count) in bins.iter().filter(|bin| bin.1 > 0) {
             // A rare length keeps a bar that can be seen.
-            let ([from, to], height) = (
-                edges(range).map(|edge| x.place(edge).max(left)),
-                (bottom - y.place(percent(*count))).max(0.7),
-            );
+            let [from, to] = edges(range).map(|edge| x.place(edge).max(left));
+            let height = (bottom - y.place(percent(*count))).max(0.7);
+            let (top, width, fill, (first, last)) =
+                (bottom - height, (to - from) * 0.94, COLORS[0], range.clone().into_inner());
             self.svg.draw(format_args!(
-                r#"<rect x="{from:.1}" y="{:.1}" width="{:.1}" height="{height:.1}" fill="{}"><title>{} to {}: {count}</title></rect>"#,
-                bottom - height,
-                (to - from) * 0.94,
-                COLORS[0],
-                range.start(),
-                range.end()
+                r#"<rect x="{from:.1}" y="{top:.1}" width="{width:.1}" height="{height:.1}" fill="{fill}"><title>{first} to {last}: {count}</title></rect>"#
             ));
         }
         self.x_axis(x.ticks(), [top, bottom], x_unit, left);
@@ -96,10 +91,8 @@ impl Page {
 
     fn bar(&mut self, x: &Axis, middle: f64, ends: [f64; 2]) {
         let [from, to] = ends.map(|end| x.place(end));
-        self.svg.draw(format_args!(
-            r#"<path d="M{from:.1} {middle}H{to:.1}" stroke="{}" stroke-width="14"/>"#,
-            COLORS[5]
-        ));
+        let stroke = format!(r#"stroke="{}" stroke-width="14""#, COLORS[5]);
+        self.svg.draw(format_args!(r#"<path d="M{from:.1} {middle}H{to:.1}" {stroke}/>"#));
     }
 
     /// Draws any interval of a figure, and writes the figure beside the plot.

@@ -37,18 +37,14 @@ impl Page {
         for (index, (name, figures)) in series.iter().enumerate() {
             let color = COLORS[index % COLORS.len()];
             // Lines can coincide, as partners' do, so only the first two are solid.
-            let stroke = format!(
-                r#"stroke="{color}" stroke-width="1.8" stroke-dasharray="{}""#,
-                ["none", "6 3", "2 2"][index / 2 % 3]
-            );
+            let dashes = ["none", "6 3", "2 2"][index / 2 % 3];
+            let stroke = format!(r#"stroke="{color}" stroke-width="1.8" stroke-dasharray="{dashes}""#);
             let mut points: Vec<_> =
                 places.iter().zip(figures).filter_map(|(&x, figure)| Some((x, (*figure)?))).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
             if numbers.is_some() {
-                let line = text::joined(
-                    points.iter().map(|(x, figure)| format!("{x:.1},{:.1}", y.place(figure.value))),
-                    " ",
-                );
+                let corners = points.iter().map(|(x, figure)| format!("{x:.1},{:.1}", y.place(figure.value)));
+                let line = text::joined(corners, " ");
                 self.svg.draw(format_args!(r#"<polyline points="{line}" fill="none" {stroke}/>"#));
             }
             points.iter().for_each(|&(x, figure)| self.point(x, &y, figure, color));
@@ -62,10 +58,8 @@ impl Page {
 
     fn point(&mut self, x: f64, y: &Axis, figure: Estimate, color: &str) {
         if let Some([low, high]) = figure.interval.map(|ends| ends.map(|end| y.place(end))) {
-            self.svg.draw(format_args!(
-                r#"<path d="M{:.1} {low:.1}h6m-3 0V{high:.1}m-3 0h6" stroke="{color}" fill="none"/>"#,
-                x - 3.0
-            ));
+            let bar = format!("M{:.1} {low:.1}h6m-3 0V{high:.1}m-3 0h6", x - 3.0);
+            self.svg.draw(format_args!(r#"<path d="{bar}" stroke="{color}" fill="none"/>"#));
             self.has_intervals = true;
         }
         let (middle, tooltip) = (y.place(figure.value), figure.describe(9));

@@ -27,10 +27,8 @@ impl Estimate {
     }
 
     pub(crate) fn score(results: &Share) -> Option<Self> {
-        Some(Self {
-            value: results.score()?,
-            interval: results.score_interval().filter(|_| !results.is_exact()),
-        })
+        let interval = results.score_interval().filter(|_| !results.is_exact());
+        Some(Self { value: results.score()?, interval })
     }
 
     pub(crate) fn of_measure(measure: &Measure) -> Option<Self> {
@@ -100,12 +98,8 @@ impl Page {
             self.svg.draw(format_args!(r##"<path d="M{x:.1} {top}V{}" stroke="#0002"/>"##, bottom + 4.0));
             self.svg.label([x, bottom + 17.0], r#"text-anchor="middle""#, &label, 14);
         }
-        self.svg.label(
-            [(left + RIGHT) / 2.0, bottom + 34.0],
-            r##"text-anchor="middle" fill="#555""##,
-            unit,
-            70,
-        );
+        let middle = [(left + RIGHT) / 2.0, bottom + 34.0];
+        self.svg.label(middle, r##"text-anchor="middle" fill="#555""##, unit, 70);
         self.top = bottom + 40.0;
     }
 

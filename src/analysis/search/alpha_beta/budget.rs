@@ -37,14 +37,8 @@ pub(crate) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub(crate) fn new(deadline: Option<Instant>, progress: &'a dyn Fn(Progress)) -> Self {
-        Self {
-            work: 0,
-            max_work: u64::MAX,
-            deadline,
-            progress,
-            next_check: 0,
-            next_report: PROGRESS_INTERVAL,
-        }
+        let (work, max_work) = (0, u64::MAX);
+        Self { work, max_work, deadline, progress, next_check: 0, next_report: PROGRESS_INTERVAL }
     }
 
     #[inline(always)]

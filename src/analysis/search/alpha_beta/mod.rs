@@ -154,13 +154,8 @@ impl<'a, G: Game> Search<'a, G> {
         let (found, action) =
             self.best_action(&node, &mut moves, first, depth, f64::NEG_INFINITY, f64::INFINITY)?;
         let (sign, Found { value, is_proven }) = (self.sign(mover), found);
-        Ok(Best {
-            action,
-            payoff: self.scale.payoff(sign * value),
-            depth,
-            is_proven,
-            is_lost: -value >= self.highest(-sign),
-        })
+        let (payoff, is_lost) = (self.scale.payoff(sign * value), -value >= self.highest(-sign));
+        Ok(Best { action, payoff, depth, is_proven, is_lost })
     }
 
     /// 1 for the seat that maximises, and -1 for the others.
@@ -355,10 +350,8 @@ impl<'a, G: Game> Search<'a, G> {
     fn expectation(&mut self, node: &Node<G::State>, action: &G::Action, depth: u16) -> Result<Found, Stop> {
         let (game, sign, mut results) = (self.game, self.sign(node.mover), Vec::with_capacity(8));
         self.has_chance = true;
-        let listed = self.all_rolls.each(
-            |dice| after(game, &node.state, action, dice),
-            |state, chance| results.push((state, chance)),
-        );
+        let step = |dice: &mut _| after(game, &node.state, action, dice);
+        let listed = self.all_rolls.each(step, |state, chance| results.push((state, chance)));
         self.budget.work += results.len() as u64;
         self.budget.check()?;
         // Dice that cannot be listed end the search of this line.

@@ -32,11 +32,8 @@ impl History {
         let bits = (estimate as f32).to_bits() as i32;
         let (ordered, slot) =
             (if bits < 0 { i32::MIN - bits } else { bits }, scramble(change) as usize % SLOTS);
-        Ranked {
-            merit: (i64::from(ordered) << 32) + i64::from(self.0[slot]),
-            action: action as u32,
-            slot: slot as u16,
-        }
+        let merit = (i64::from(ordered) << 32) + i64::from(self.0[slot]);
+        Ranked { merit, action: action as u32, slot: slot as u16 }
     }
 
     /// Moves the last of the actions that were `tried` ahead of the others, in every position that has them.

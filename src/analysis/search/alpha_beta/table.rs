@@ -13,10 +13,8 @@ impl Key {
     /// Entries with different values of `salt` are kept apart.
     #[inline(always)]
     pub(super) fn new(position: Fingerprint, salt: u16) -> Self {
-        Self {
-            index: scramble(position.linear ^ u64::from(salt)) as u32,
-            check: position.mixed ^ u64::from(salt),
-        }
+        let salt = u64::from(salt);
+        Self { index: scramble(position.linear ^ salt) as u32, check: position.mixed ^ salt }
     }
 }
 

@@ -29,6 +29,7 @@ pub(crate) const EXPLORATION: f64 = 0.7;
 /// assert_eq!(outcome.shares().iter().sum::<f64>(), 1.0);
 /// # Ok::<(), tabletop::PlayError>(())
 /// ```
+#[must_use]
 pub struct Mcts<G: Game> {
     settings: Settings<G>,
     buffers: Buffers<G>,
@@ -73,15 +74,9 @@ impl<G: Imagine> Mcts<G> {
 
 impl<G: Game> Mcts<G> {
     fn with(imagine: Imagination<G>, is_open: bool) -> Self {
-        let settings = Settings {
-            imagine,
-            is_open,
-            playouts: 0,
-            time: None,
-            exploration: EXPLORATION as f32,
-            evaluation: None,
-            playout_policy: None,
-        };
+        let (exploration, evaluation, playout_policy) = (EXPLORATION as f32, None, None);
+        let settings =
+            Settings { imagine, is_open, playouts: 0, time: None, exploration, evaluation, playout_policy };
         Self { settings, buffers: Buffers::default() }
     }
 
@@ -102,14 +97,12 @@ impl<G: Game> Mcts<G> {
 
     /// How much an action's uncertainty counts beside its mean, as a part of the range of the payoffs seen.
     /// The default is 0.7. Less searches deeper, and more searches wider.
-    #[must_use]
     pub fn exploration(mut self, exploration: f64) -> Self {
         self.settings.exploration = exploration as f32;
         self
     }
 
     /// Values new positions by this function, in place of playouts. See [`Entry::evaluation`].
-    #[must_use]
     pub fn evaluation(
         mut self,
         evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static,
@@ -120,7 +113,6 @@ impl<G: Game> Mcts<G> {
 
     /// Has playouts follow this function. With an evaluation too, a position gets the mean of both.
     /// See [`Entry::playout_policy`].
-    #[must_use]
     pub fn playout_policy(
         mut self,
         policy: impl Fn(&G, &G::State, &[G::Action], &mut Seeded) -> G::Action + Send + Sync + 'static,

@@ -35,13 +35,8 @@ pub(super) struct Buffers<G: Game> {
 
 impl<G: Game> Default for Buffers<G> {
     fn default() -> Self {
-        Self {
-            tree: Tree::default(),
-            sampled: Vec::new(),
-            path: Vec::new(),
-            legal: Vec::new(),
-            all_rolls: AllRolls::with_room(),
-        }
+        let (tree, all_rolls) = (Tree::default(), AllRolls::with_room());
+        Self { tree, sampled: Vec::new(), path: Vec::new(), legal: Vec::new(), all_rolls }
     }
 }
 
@@ -58,11 +53,8 @@ struct Search<'a, G: Game> {
 
 /// Grows a tree for this turn. The root's branches follow `turn.legal`, which a host may have reordered or filtered.
 pub(super) fn run<G: Game>(settings: &Settings<G>, buffers: &mut Buffers<G>, turn: &mut Turn<'_, G>) {
-    let (game, legal, deadline) = (
-        turn.game,
-        turn.legal,
-        crate::analysis::search::deadline::earlier_deadline(settings.time, turn.deadline),
-    );
+    let (game, legal) = (turn.game, turn.legal);
+    let deadline = crate::analysis::search::deadline::earlier_deadline(settings.time, turn.deadline);
     let root = Root { game, seat: turn.seat, view: turn.view, imagine: &settings.imagine };
     let mut chance = Seeded::new(turn.dice.next_u64());
     buffers.tree.reset(game.seats(), turn.seat, legal.len(), settings.playouts);
@@ -211,14 +203,11 @@ impl<G: Game> Search<'_, G> {
 
     fn play_out(&mut self, state: &mut G::State) -> Option<Payoffs> {
         let Self { game, buffers, picks, chance, max_steps, .. } = self;
+        let (legal, steps) = (&mut buffers.legal, *max_steps);
         let steps = match self.settings.playout_policy.as_deref() {
-            None => play_to_end(*game, state, &mut buffers.legal, chance, *max_steps, |_, legal| {
-                random_action(legal, picks)
-            }),
+            None => play_to_end(*game, state, legal, chance, steps, |_, legal| random_action(legal, picks)),
             Some(policy) => {
-                play_to_end(*game, state, &mut buffers.legal, chance, *max_steps, |state, legal| {
-                    policy(game, state, legal, picks)
-                })
+                play_to_end(*game, state, legal, chance, steps, |at, legal| policy(game, at, legal, picks))
             }
         };
         if let (Some(steps), Status::Over(outcome)) = (steps, self.game.status(state)) {
@@ -277,11 +266,8 @@ fn play_to_end<G: Game>(
 /// (nobody in the tree acts on what it cannot see) and positions that repeat.
 #[inline(always)]
 fn key<G: Game>(game: &G, is_open: bool, state: &G::State, mover: Seat) -> u64 {
-    if is_open {
-        Fingerprint::of(state).mixed
-    } else {
-        Fingerprint::of(&(mover, game.view(state, mover))).mixed
-    }
+    let of_view = || Fingerprint::of(&(mover, game.view(state, mover)));
+    if is_open { Fingerprint::of(state).mixed } else { of_view().mixed }
 }
 
 /// Proves a branch of a game without secrets, if every way that its dice can fall ends the game or,

@@ -86,11 +86,8 @@ impl Tree {
     fn push_node(&mut self, mover: Seat, actions: usize) {
         let first = self.branches.len();
         self.branches.resize(first + actions, Branch::default());
-        self.nodes.push(Node {
-            branches: first as u32..self.branches.len() as u32,
-            mover: mover as u32,
-            proof: None,
-        });
+        let branches = first as u32..self.branches.len() as u32;
+        self.nodes.push(Node { branches, mover: mover as u32, proof: None });
     }
 
     #[inline]
@@ -175,10 +172,9 @@ impl Tree {
                 (&mut self.values[node * self.seats..][..self.seats], &mut self.samples[node]);
             if is_greedy {
                 *samples = samples.saturating_add(1);
-                values
-                    .iter_mut()
-                    .zip(&*payoffs)
-                    .for_each(|(mean, payoff)| *mean += (payoff - *mean) / f64::from(*samples));
+                for (mean, payoff) in values.iter_mut().zip(&*payoffs) {
+                    *mean += (payoff - *mean) / f64::from(*samples);
+                }
             } else {
                 payoffs.copy_from_slice(values);
             }
@@ -262,11 +258,8 @@ impl Tree {
     pub(super) fn best(&self, sampled: &[usize], picks: &mut Seeded) -> usize {
         let branches = self.branches(ROOT);
         let start = picks.draw(branches.len() as u32) as usize;
-        let actions = |is_proven| {
-            (start..branches.len())
-                .chain(0..start)
-                .filter(move |&action| branches[action].is_proven() == is_proven)
-        };
+        let in_turn = || (start..branches.len()).chain(0..start);
+        let actions = |is_proven| in_turn().filter(move |&action| branches[action].is_proven() == is_proven);
         let visits = |a: &usize, b: &usize| branches[*a].visits.cmp(&branches[*b].visits);
         let means = |a: &usize, b: &usize| branches[*a].mean.total_cmp(&branches[*b].mean);
         let certainty = |a: &usize, b: &usize| sampled.contains(b).cmp(&sampled.contains(a));

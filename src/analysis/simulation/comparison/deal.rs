@@ -54,19 +54,13 @@ pub(super) fn play<G: Game>(
     let play = |(number, seating): (u64, Vec<usize>)| {
         let mut unseated: Vec<_> = players.iter_mut().map(Some).collect();
         let seated = seating.iter().filter_map(|&player| unseated[player].take());
-        let mut refereed: Vec<_> = seated
-            .map(|player| Refereed::new(player, opening, &|_| {}, |action| format!("{action:?}")))
-            .collect();
+        let referee = |player| Refereed::new(player, opening, &|_| {}, |action| format!("{action:?}"));
+        let mut refereed: Vec<_> = seated.map(|player| referee(player as _)).collect();
         let (outcome, course) = play_game(game, (seed, deal), &mut refereed)
             .map_err(|error| SimulationError { number, error, seating: seating.clone() })?;
         let fouls: Vec<_> = refereed.into_iter().filter_map(|player| player.foul).collect();
-        Ok(Played {
-            number,
-            seating,
-            outcome: Scoring::Redistribute.apply(&outcome, &fouls, teams),
-            fouls,
-            course,
-        })
+        let outcome = Scoring::Redistribute.apply(&outcome, &fouls, teams);
+        Ok(Played { number, seating, outcome, fouls, course })
     };
     // The dice of a seat that the table lacks are used for nothing else.
     let seatings = seatings(seats, teams, Seeded::for_seat(seed, deal, seats));

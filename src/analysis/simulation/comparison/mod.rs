@@ -38,6 +38,7 @@ const BATCH_DEALS: [u64; 2] = [8, 2048];
 /// # Ok::<(), tabletop::analysis::ComparisonError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Comparison<'a, G> {
     pub(crate) game: G,
     margin: f64,
@@ -136,24 +137,16 @@ pub enum ComparisonError {
 impl<'a, G: Game> Comparison<'a, G> {
     /// A comparison with a margin of 0.01 and at most a million games, on every core.
     pub fn new(game: G) -> Self {
-        Self {
-            game,
-            margin: 0.01,
-            max_games: 1_000_000,
-            opening: None,
-            score_range: None,
-            workers: Workers::default(),
-        }
+        let workers = Workers::default();
+        Self { game, margin: 0.01, max_games: 1_000_000, opening: None, score_range: None, workers }
     }
 
     /// The difference within which the two count as level: in share or, if the game is played for scores, in score.
-    #[must_use]
     pub fn margin(self, margin: f64) -> Self {
         Self { margin, ..self }
     }
 
     /// The most games to play.
-    #[must_use]
     pub fn max_games(self, max_games: u64) -> Self {
         Self { max_games, ..self }
     }
@@ -161,7 +154,6 @@ impl<'a, G: Game> Comparison<'a, G> {
     /// Begins each deal with this number of random actions, which are the same from every seating.
     ///
     /// The default is enough for variety in a game with neither chance nor secrets, and otherwise 0.
-    #[must_use]
     pub fn opening(self, actions: usize) -> Self {
         Self { opening: Some(actions), ..self }
     }
@@ -170,27 +162,19 @@ impl<'a, G: Game> Comparison<'a, G> {
     ///
     /// A verdict on scores needs a bound on those. Without this it is found by listing the game's endings or, if
     /// the game is too large for that, by playing at least 5,000 deals.
-    #[must_use]
     pub fn score_range(self, range: RangeInclusive<f64>) -> Self {
         Self { score_range: Some(range.into_inner().into()), ..self }
     }
 
     /// Which threads play. Their progress counts games.
-    #[must_use]
     pub fn workers(self, workers: Workers<'a>) -> Self {
         Self { workers, ..self }
     }
 
     /// The same settings, for another game.
     pub(crate) fn for_game<H>(&self, game: H) -> Comparison<'a, H> {
-        Comparison {
-            game,
-            margin: self.margin,
-            max_games: self.max_games,
-            opening: self.opening,
-            score_range: self.score_range,
-            workers: self.workers,
-        }
+        let Self { margin, max_games, opening, score_range, workers, .. } = *self;
+        Comparison { game, margin, max_games, opening, score_range, workers }
     }
 
     /// Compares the first of `players` with the second. In a game for one seat, each plays every deal alone.
@@ -213,17 +197,18 @@ impl<'a, G: Game> Comparison<'a, G> {
         let idle = Mutex::new(vec![first]);
         let idle = || lock(&idle);
         let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
-        let list_range = || range::listed(&self.game);
-        Comparison { opening: Some(opening), ..self.for_game(()) }.play_until_decided(
+        let play = |number| {
+            let spare = idle().pop();
+            let mut players = spare.unwrap_or_else(&players);
+            let played = deal::play(&self.game, &teams, opening, (seed, number), &mut players);
+            idle().push(players);
+            played
+        };
+        let plan = Comparison { opening: Some(opening), ..self.for_game(()) };
+        plan.play_until_decided(
             (seats.max(2), games_in_deal(seats, &teams)),
-            &list_range,
-            &|number| {
-                let spare = idle().pop();
-                let mut players = spare.unwrap_or_else(&players);
-                let played = deal::play(&self.game, &teams, opening, (seed, number), &mut players);
-                idle().push(players);
-                played
-            },
+            &|| range::listed(&self.game),
+            &play,
         )
     }
 }
@@ -255,15 +240,11 @@ impl Comparison<'_, ()> {
             let (done, limit) = (results.games / in_deal, self.max_games / in_deal);
             // A batch is a small part of the deals so far, so that few are played after the verdict could be known.
             let batch = (done / 16).clamp(BATCH_DEALS[0], BATCH_DEALS[1]).min(limit - done);
-            let parts = self.workers.run(batch * in_deal, in_deal, |deals| {
-                deals
-                    .map(|(index, _)| Ok((index, self.check_range(play(done + index)?)?)))
-                    .collect::<Result<Vec<_>, _>>()
-            });
+            let checked = |(index, _)| Ok((index, self.check_range(play(done + index)?)?));
+            let parts = self.workers.run(batch * in_deal, in_deal, |deals| deals.map(checked).collect());
             // Sums of floating-point numbers depend on their order.
-            BTreeMap::from_iter(first_error(parts)?.into_iter().flatten())
-                .into_values()
-                .for_each(|deal| results.add(deal));
+            let deals: BTreeMap<u64, _> = first_error::<Vec<_>>(parts)?.into_iter().flatten().collect();
+            deals.into_values().for_each(|deal| results.add(deal));
             let decision = results.decide(players, self.margin, &|| *range);
             if decision.verdict != ComparisonVerdict::Undecided || done + batch == limit {
                 return Ok(Decision { opening: self.opening.unwrap_or(0), ..decision });
@@ -275,13 +256,9 @@ impl Comparison<'_, ()> {
         let is_outside = |game: &&Played| {
             game.fouls.is_empty() && !self.score_range.is_none_or(|range| game.outcome.is_within(range))
         };
+        let Some(Played { number, seating, .. }) = games.iter().find(is_outside) else { return Ok(games) };
         let error = PlayError::Rules("a score is outside the range that was declared");
-        let outside = games.iter().find(is_outside).map(|game| SimulationError {
-            number: game.number,
-            error,
-            seating: game.seating.clone(),
-        });
-        outside.map_or(Ok(games), Err)
+        Err(SimulationError { number: *number, error, seating: seating.clone() })
     }
 }
 

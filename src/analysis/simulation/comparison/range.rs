@@ -19,10 +19,7 @@ pub(super) fn listed<G: Game>(game: &G) -> Option<[f64; 2]> {
         steps += 1;
         steps < MAX_STEPS
     };
-    rolls
-        .all(|dice| game.initial_state(dice), |state, _| reach(state, &mut waiting))
-        .ok()
-        .filter(|&is_whole| is_whole)?;
+    rolls.all(|dice| game.initial_state(dice), |state, _| reach(state, &mut waiting)).ok()?.then_some(())?;
     while let Some(state) = waiting.pop() {
         if let Status::Over(outcome) = game.status(&state) {
             range = outcome.payoffs().iter().fold(range, |range, &payoff| widen(range, [payoff; 2]));
@@ -35,7 +32,7 @@ pub(super) fn listed<G: Game>(game: &G) -> Option<[f64; 2]> {
                 game.apply(&mut next, action.clone(), dice);
                 next
             };
-            rolls.all(step, |next, _| reach(next, &mut waiting)).ok().filter(|&is_whole| is_whole)?;
+            rolls.all(step, |next, _| reach(next, &mut waiting)).ok()?.then_some(())?;
         }
     }
     Some(range)

@@ -29,11 +29,9 @@ pub(super) struct Results {
 
 impl Results {
     pub(super) fn add(&mut self, deal: Vec<Played>) {
-        let results = |player: usize| {
-            deal.iter().filter_map(move |game| {
-                Some((&game.outcome, game.seating.iter().position(|&other| other == player)?))
-            })
-        };
+        let seat_of = |game: &Played, player| game.seating.iter().position(|&other| other == player);
+        let results =
+            |player| deal.iter().filter_map(move |game| Some((&game.outcome, seat_of(game, player)?)));
         let shares = |player| results(player).map(|(outcome, seat)| outcome.shares()[seat]);
         let payoffs = |player| results(player).map(|(outcome, seat)| outcome.payoffs()[seat]);
         let each = results(0).count() as f64;
@@ -49,10 +47,8 @@ impl Results {
             self.certainty.add(&seating, course, &outcome);
             for Foul { seat, kind, reason: first_reason, .. } in fouls {
                 let player = seating[seat];
-                self.fouls
-                    .entry((player, kind))
-                    .or_insert(FoulCount { player, kind, games: 0, first_reason })
-                    .games += 1;
+                let first = FoulCount { player, kind, games: 0, first_reason };
+                self.fouls.entry((player, kind)).or_insert(first).games += 1;
             }
         }
     }
@@ -64,10 +60,8 @@ impl Results {
         let results = self.certainty.results(orders, players)?;
         let exactly = |mean: f64| Difference { mean, interval: [mean; 2] };
         let scores = self.scores.and(results[0].score().zip(results[1].score()));
-        Some((
-            exactly(results[0].mean() - results[1].mean()),
-            scores.map(|(first, second)| exactly(first - second)),
-        ))
+        let score = scores.map(|(first, second)| exactly(first - second));
+        Some((exactly(results[0].mean() - results[1].mean()), score))
     }
 
     /// The differences in share and in score, with their intervals.
@@ -97,14 +91,7 @@ impl Results {
             [_, high] if high < 0.0 => ComparisonVerdict::Worse,
             _ => ComparisonVerdict::Undecided,
         };
-        Decision {
-            verdict,
-            share,
-            score,
-            games: self.games,
-            opening: 0,
-            is_exact: exact.is_some(),
-            fouls: self.fouls.values().cloned().collect(),
-        }
+        let fouls = self.fouls.values().cloned().collect();
+        Decision { verdict, share, score, games: self.games, opening: 0, is_exact: exact.is_some(), fouls }
     }
 }

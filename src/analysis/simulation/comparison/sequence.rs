@@ -61,10 +61,9 @@ mod tests {
 
     #[test]
     fn the_inequality_behind_it_holds() {
-        for (lambda, x) in (1..=80)
-            .flat_map(|lambda| (-20..=20).map(move |x| (f64::from(lambda) / 100.0, f64::from(x) / 20.0)))
-        {
-            assert!((lambda * x - psi(lambda) * x * x).exp() <= 1.0 + lambda * x + 1e-15, "{lambda} {x}");
+        for lambda in (1..=80).map(|step| f64::from(step) / 100.0) {
+            let holds = |x: f64| (lambda * x - psi(lambda) * x * x).exp() <= 1.0 + lambda * x + 1e-15;
+            assert!((-20..=20).all(|step| holds(f64::from(step) / 20.0)), "{lambda}");
         }
     }
 

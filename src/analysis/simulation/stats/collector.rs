@@ -136,12 +136,8 @@ impl<G: Playable> Tally<G> for Collector<'_, G> {
     #[inline(always)]
     fn before_step(&mut self, game: &G, state: &G::State, (seat, legal, chosen): Choice<'_, G>) {
         if let Some(kind_of) = self.hooks.action_kind.as_deref() {
-            self.count_kinds(
-                self.players.seating[seat],
-                |action| Kind(kind_of(game, state, action)),
-                legal,
-                chosen,
-            );
+            let player = self.players.seating[seat];
+            self.count_kinds(player, |action| Kind(kind_of(game, state, action)), legal, chosen);
         }
         if !self.counts.is_empty() {
             self.before = Some(state.clone());
@@ -165,10 +161,8 @@ impl<G: Playable> Tally<G> for Collector<'_, G> {
         self.ties.add_share(f64::from(is_tie(game, outcome.shares())));
         let measured = self.hooks.measures.iter().map(|(_, measure)| measure(game, state));
         let counted = self.counts.iter_mut().map(|count| f64::from(std::mem::take(count)));
-        self.measures
-            .iter_mut()
-            .zip(measured.chain(counted))
-            .try_for_each(|(measure, value)| measure.add(value))
+        let mut values = self.measures.iter_mut().zip(measured.chain(counted));
+        values.try_for_each(|(measure, value)| measure.add(value))
     }
 }
 

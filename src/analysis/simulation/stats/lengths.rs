@@ -26,11 +26,8 @@ impl Lengths {
 
     fn sums(&self) -> Scores {
         let mut sums = Scores::default();
-        self.games
-            .iter()
-            .enumerate()
-            .filter(|(_, games)| **games > 0)
-            .for_each(|(length, &games)| sums.add_many(length as f64, games));
+        let played = self.games.iter().enumerate().filter(|(_, games)| **games > 0);
+        played.for_each(|(length, &games)| sums.add_many(length as f64, games));
         sums
     }
 

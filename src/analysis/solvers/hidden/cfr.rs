@@ -161,15 +161,8 @@ impl<'a> Learner<'a> {
     fn new(decisions: &'a Decisions, matrix: Matrix) -> Self {
         let (strategy, zeros) = (decisions.uniform(), vec![0.0; decisions.sequences()]);
         let plan = decisions.plan(&strategy);
-        Self {
-            decisions,
-            matrix,
-            regrets: zeros.clone(),
-            values: zeros,
-            mean_plan: plan.clone(),
-            strategy,
-            plan,
-        }
+        let (regrets, mean_plan) = (zeros.clone(), plan.clone());
+        Self { decisions, matrix, regrets, values: zeros, mean_plan, strategy, plan }
     }
 
     fn update(&mut self, rival: &[f64], iteration: u64) {
@@ -220,10 +213,9 @@ impl<'a> Learner<'a> {
             let reaches = &self.mean_plan[decision.sequences()];
             let total: f64 = reaches.iter().sum();
             if total > MIN_REACH {
-                average[decision.sequences()]
-                    .iter_mut()
-                    .zip(reaches)
-                    .for_each(|(chance, reach)| *chance = reach / total);
+                for (chance, reach) in average[decision.sequences()].iter_mut().zip(reaches) {
+                    *chance = reach / total;
+                }
             }
         }
         average

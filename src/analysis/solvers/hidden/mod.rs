@@ -60,7 +60,6 @@ impl<G: Game> HiddenSolver<G> {
 
     /// Stops once an equilibrium's [exploitability](HiddenSolution::exploitability) is at most this.
     /// The default is 0.0001.
-    #[must_use]
     pub fn tolerance(self, tolerance: f64) -> Self {
         Self { method: Hidden { tolerance }, ..self }
     }
@@ -79,10 +78,6 @@ impl<G: Game> HiddenSolver<G> {
 
     /// As [`solve`](Self::solve), but if the work runs out before the [tolerance](Self::tolerance) is reached, it gives
     /// the least exploitable strategies that it has found.
-    ///
-    /// # Errors
-    ///
-    /// As [`solve`](Self::solve).
     pub fn best_effort(&self) -> Result<HiddenSolution<G>, HiddenError> {
         let (game, policies) = (&self.game, self.policy_of_each_seat()?);
         let best_seats =

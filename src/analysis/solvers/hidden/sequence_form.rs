@@ -92,6 +92,7 @@ impl Decisions {
     }
 }
 
+#[derive(Default)]
 pub(super) struct SequenceForm {
     pub(super) seats: Vec<Decisions>,
     /// For each ending, the chance of its dice.
@@ -123,14 +124,7 @@ impl Ending<'_> {
 
 impl SequenceForm {
     pub(super) fn new(seats: usize) -> Self {
-        Self {
-            seats: vec![Decisions::default(); seats],
-            chances: Vec::new(),
-            sequences: Vec::new(),
-            values: Vec::new(),
-            has_scores: false,
-            plays_for_scores: false,
-        }
+        Self { seats: vec![Decisions::default(); seats], ..Self::default() }
     }
 
     pub(super) fn add_ending(

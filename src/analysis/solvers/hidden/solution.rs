@@ -35,16 +35,10 @@ pub struct HiddenSolution<G: Game> {
 
 impl<G: Game> HiddenSolution<G> {
     pub(super) fn new(tree: Tree, labels: Labels<G>, profile: Profile) -> Self {
-        let answer = Answer {
-            outcome: profile.outcome.clone(),
-            states: tree.histories,
-            error_bound: profile.error_bound,
-        };
-        Self {
-            answer,
-            solved: Arc::new(Solved { tree, profile, sorted: OnceLock::new() }),
-            labels: Arc::new(labels),
-        }
+        let (outcome, error_bound) = (profile.outcome.clone(), profile.error_bound);
+        let answer = Answer { outcome, states: tree.histories, error_bound };
+        let solved = Arc::new(Solved { tree, profile, sorted: OnceLock::new() });
+        Self { answer, solved, labels: Arc::new(labels) }
     }
 
     /// The [payoff](crate::Outcome::payoffs) that each seat could expect from a best response to the others.
@@ -111,13 +105,10 @@ impl<G: Game> HiddenSolution<G> {
         };
         let turn =
             |set: &Set| (labels.views.state(set.view).clone(), labels.actions(tree.lists.state(set.legal)));
-        let mut known = InformationSet {
-            seat: set.seat as Seat,
-            events: successors(events_at(set.events), |events| events_at(events.earlier))
-                .map(event)
-                .collect(),
-            turns: self.solved.with_earlier(set).map(turn).collect(),
-        };
+        let events =
+            successors(events_at(set.events), |events| events_at(events.earlier)).map(event).collect();
+        let turns = self.solved.with_earlier(set).map(turn).collect();
+        let mut known = InformationSet { seat: set.seat as Seat, events, turns };
         known.events.reverse();
         known.turns.reverse();
         known
@@ -135,11 +126,8 @@ impl<G: Game> HiddenSolution<G> {
         for id in 0..views.len() as Id {
             labels.views.add(&view(views.state(id).clone()));
         }
-        HiddenSolution {
-            answer: self.answer.clone(),
-            solved: Arc::clone(&self.solved),
-            labels: Arc::new(labels),
-        }
+        let (answer, solved) = (self.answer.clone(), Arc::clone(&self.solved));
+        HiddenSolution { answer, solved, labels: Arc::new(labels) }
     }
 
     /// The exploitability that was reached, if that is above the tolerance.
@@ -200,12 +188,8 @@ impl Solved {
         let chance =
             |action: &Id| all.iter().position(|other| other == action).map_or(0.0, |index| chances[index]);
         let total: f64 = legal.iter().map(chance).sum();
-        Some(
-            legal
-                .iter()
-                .map(|action| if total > 0.0 { chance(action) / total } else { 1.0 / legal.len() as f64 })
-                .collect(),
-        )
+        let even = 1.0 / legal.len() as f64;
+        Some(legal.iter().map(|action| if total > 0.0 { chance(action) / total } else { even }).collect())
     }
 }
 

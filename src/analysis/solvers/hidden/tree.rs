@@ -73,14 +73,9 @@ impl Tree {
             legal: Vec::new(),
             rolls: Vec::new(),
         };
-        walk.push(Step {
-            depth: 0,
-            seat: NONE,
-            action: NONE,
-            sequence: ROOT,
-            rolls: EMPTY_LIST,
-            chance: 1.0,
-        })?;
+        let start =
+            Step { depth: 0, seat: NONE, action: NONE, sequence: ROOT, rolls: EMPTY_LIST, chance: 1.0 };
+        walk.push(start)?;
         let mut reported = 0;
         while let Some(step) = walk.stack.pop() {
             walk.enter(&step)?;
@@ -206,13 +201,8 @@ impl Walk<'_> {
             return Err(HiddenError::Actions(MAX_ACTIONS));
         }
         let legal = tree.lists.add(&self.legal);
-        recall.set = tree.sets.add(&Set {
-            seat: mover as Id,
-            previous: recall.set,
-            legal,
-            view,
-            events: recall.events,
-        });
+        let set = Set { seat: mover as Id, previous: recall.set, legal, view, events: recall.events };
+        recall.set = tree.sets.add(&set);
         if recall.set as usize == tree.decisions.len() {
             tree.decisions.push(tree.form.seats[mover].add(recall.sequence, self.legal.len()));
         }
@@ -230,11 +220,8 @@ impl Walk<'_> {
             let open: Vec<_> = rolls.iter().filter(|roll| roll.open).map(|roll| roll.value).collect();
             let list = if open.is_empty() { EMPTY_LIST } else { tree.lists.add(&open) };
             let (chance, top) = (step.chance * dice.chance(), stack.len());
-            let first = if open.len() < rolls.len() {
-                *drawn.entry((cursor.hash_top(), list)).or_insert(top)
-            } else {
-                top
-            };
+            let has_draws = open.len() < rolls.len();
+            let first = if has_draws { *drawn.entry((cursor.hash_top(), list)).or_insert(top) } else { top };
             if first < top && cursor.drop_top_if_equal(first) {
                 stack[first].chance += chance;
             } else {

@@ -65,7 +65,6 @@ impl<G: Game> Solver<G> {
     }
 
     /// Starts from this position, and values every action in it, whoever is to move.
-    #[must_use]
     pub fn at(mut self, state: G::State) -> Self {
         self.method.start = Some(state);
         self
@@ -73,7 +72,6 @@ impl<G: Game> Solver<G> {
 
     /// Leaves [running totals](Game::take_total) out of the positions even if a seat has a fixed strategy.
     /// The strategies then see totals of 0.
-    #[must_use]
     pub fn ignore_totals(mut self) -> Self {
         self.method.ignores_totals = true;
         self
@@ -81,7 +79,6 @@ impl<G: Game> Solver<G> {
 
     /// Has [`search`](Self::search) try the most promising actions first, by an estimate as in
     /// [`Entry::evaluation`](crate::Entry::evaluation). It changes only how long a proof takes.
-    #[must_use]
     pub fn evaluation(
         mut self,
         evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static,

@@ -20,12 +20,8 @@ pub(super) fn solve(
     progress: &dyn Fn(Progress),
 ) -> Result<(Outcome, Values), SolveError> {
     let seats = space.seats();
-    let mut pass = Pass {
-        is_crowded: seats > 2 && best_seats > 1,
-        values: Values::new(seats),
-        cycles: Cycles::new(max_states, progress),
-        progress,
-    };
+    let (values, cycles) = (Values::new(seats), Cycles::new(max_states, progress));
+    let mut pass = Pass { is_crowded: seats > 2 && best_seats > 1, values, cycles, progress };
     let mut graph = Graph::new(seats, max_states);
     let starts = graph.roots(space, None)?;
     graph.walk(space, &starts, &mut pass)?;

@@ -72,12 +72,8 @@ impl<G: Game> Solution<G> {
     /// share or, in a game that is played for scores, its score.
     pub fn actions(&self, state: &G::State) -> Option<Vec<(G::Action, f64)>> {
         let mover = self.mover(state)?;
-        Some(
-            self.outcomes(state)?
-                .into_iter()
-                .map(|(action, outcome)| (action, outcome.payoffs()[mover]))
-                .collect(),
-        )
+        let outcomes = self.outcomes(state)?.into_iter();
+        Some(outcomes.map(|(action, outcome)| (action, outcome.payoffs()[mover])).collect())
     }
 
     /// The first of the best [`actions`](Self::actions).

@@ -19,7 +19,7 @@ pub(super) fn beats(later: f64, earlier: f64) -> bool {
 }
 
 /// A row for each position. Its columns are the seats' shares, and then their scores if there are any.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Values {
     pub(super) seats: usize,
     /// 0 until the first outcome has shown whether there are scores.
@@ -36,15 +36,7 @@ pub(super) struct Values {
 
 impl Values {
     pub(super) fn new(seats: usize) -> Self {
-        Self {
-            seats,
-            columns: 0,
-            plays_for_scores: false,
-            step: 0.0,
-            rows: Vec::new(),
-            best_actions: FxHashMap::default(),
-            error: 0.0,
-        }
+        Self { seats, ..Self::default() }
     }
 
     /// A table with one column, whose value is the expected number of steps.

@@ -12,7 +12,7 @@ use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::{GameSpace, Space};
 use crate::analysis::listing::traps::Traps;
 use crate::dice::Seeded;
-use crate::{Bounded, Event, Game, Outcome, text};
+use crate::{Event, Game, Outcome, text};
 use witness::Stall;
 
 /// Whether a game ends.
@@ -142,17 +142,9 @@ impl<A> Termination<A> {
         Self { states, limit, cyclic, longest, stall }
     }
 
-    /// Falls back on the game's declared bound, if the verdict is unknown. Have the laws test that bound.
+    /// Falls back on a declared bound, such as [`Bounded::steps_left`](crate::Bounded::steps_left), if the verdict is unknown.
     #[must_use]
-    pub fn or_declared<G: Bounded<Action = A>>(self, game: &G) -> Self {
-        self.or_bound(game, G::steps_left)
-    }
-
-    pub(crate) fn or_bound<G: Game>(
-        mut self,
-        game: &G,
-        steps_left: fn(&G, &G::State) -> Option<u64>,
-    ) -> Self {
+    pub fn or_bound<G: Game>(mut self, game: &G, steps_left: fn(&G, &G::State) -> Option<u64>) -> Self {
         if self.verdict() == Verdict::Unknown && !self.cyclic && self.limit != Some(Limit::Rules) {
             let bounds = (0..100).map(|seed| steps_left(game, &game.initial_state(&mut Seeded::new(seed))));
             self.longest = bounds.reduce(|a, b| Some(a?.max(b?))).flatten();
@@ -232,11 +224,8 @@ impl<A: Display> Display for Termination<A> {
         }
         if self.stall.is_some() {
             let tell = |event: &Event<A>| {
-                let rolls = if event.rolls.is_empty() {
-                    String::new()
-                } else {
-                    format!(", rolled {}", text::joined(&event.rolls, " "))
-                };
+                let rolls = text::joined(&event.rolls, " ");
+                let rolls = if rolls.is_empty() { rolls } else { format!(", rolled {rolls}") };
                 match event.seat.zip(event.action.as_ref()) {
                     Some((seat, action)) => format!("\n    seat {}: {action}{rolls}", seat + 1),
                     None => format!("\n    the table is set{rolls}"),
@@ -245,11 +234,8 @@ impl<A: Display> Display for Termination<A> {
             let way_in: String = self.way_in().iter().map(tell).collect();
             let way_in =
                 if way_in.is_empty() { " none is needed; the loop starts at once." } else { &way_in };
-            write!(
-                f,
-                "\n  The way in:{way_in}\n  The loop:{}",
-                self.cycle().iter().map(tell).collect::<String>()
-            )?;
+            let cycle: String = self.cycle().iter().map(tell).collect();
+            write!(f, "\n  The way in:{way_in}\n  The loop:{cycle}")?;
         }
         Ok(())
     }

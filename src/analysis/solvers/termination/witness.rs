@@ -61,9 +61,8 @@ pub(super) fn near_start(space: &mut dyn Space) -> Option<Stall<(Id, usize)>> {
 
     let mut traps = Traps(vec![true; space.len()]);
     let can_stay = |traps: &Traps, id| {
-        choices
-            .get(&id)
-            .is_some_and(|all| all.iter().any(|onward| onward.iter().all(|&to| traps.contains(to))))
+        let mut all = choices.get(&id).into_iter().flatten();
+        all.any(|onward| onward.iter().all(|&to| traps.contains(to)))
     };
     for _ in 0..100 {
         let before = traps.0.clone();

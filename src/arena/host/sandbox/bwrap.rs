@@ -166,11 +166,8 @@ impl Confinement {
             .envs(python::user_base().map(|base| ("PYTHONUSERBASE", base)))
             .env("JAVA_TOOL_OPTIONS", format!("-XX:ErgoHeapSizeLimit={heap}m -XX:ActiveProcessorCount=2"))
             .env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
-        command
-            .current_dir("/")
-            .args(["-c", OUTER_SCRIPT, "sh"])
-            .arg(program)
-            .args(ISOLATION.split_whitespace());
+        command.current_dir("/").args(["-c", OUTER_SCRIPT, "sh"]).arg(program);
+        command.args(ISOLATION.split_whitespace());
         command.args(options.iter().find(|&&option| option == "--disable-userns"));
         for scratch in SCRATCH {
             if options.contains(&"--size") {

@@ -103,10 +103,8 @@ impl Mounts {
                     self.add(&entry)?;
                 }
                 if self.arguments.len() > MAX_ARGUMENTS {
-                    return Err(in_path(
-                        path,
-                        "too many files lie beside one that must be hidden; move that one",
-                    ));
+                    let problem = "too many files lie beside one that must be hidden; move that one";
+                    return Err(in_path(path, problem));
                 }
             }
         }

@@ -37,10 +37,8 @@ pub(super) fn user_base() -> Option<PathBuf> {
 /// The folders such as `python3.12` in a `lib`.
 fn libraries(lib: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(lib).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"python3"))
-        .map(|entry| entry.path())
-        .collect()
+    let entries = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"python3"));
+    entries.map(|entry| entry.path()).collect()
 }
 
 /// Whether this is the `bin` of an installation or a virtual environment, and not one of the user's own with a link in it.
@@ -78,10 +76,9 @@ pub(super) fn broken_environment(folder: &Path, mounts: &Mounts) -> Option<Strin
     let inner = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path().join("bin/python3"));
     inner.filter(|file| file.with_file_name("activate").exists()).find_map(|file| {
         let outside = with_those_behind(file.clone()).find(|next| !mounts.shows(next))?;
-        Some(crate::text::plain(&format!(
-            "its {} leads to {}, which the sandbox does not show without --sandbox-read",
-            file.strip_prefix(folder).ok()?.display(),
-            outside.display()
-        )))
+        let (link, target) = (file.strip_prefix(folder).ok()?.display(), outside.display());
+        let problem =
+            format!("its {link} leads to {target}, which the sandbox does not show without --sandbox-read");
+        Some(crate::text::plain(&problem))
     })
 }

@@ -6,7 +6,7 @@ use crate::arena::journal::Sandboxed;
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
 
-/// Confines programs with bubblewrap, on Linux. `docs/sandbox.md` says what that protects against.
+/// Confines programs with bubblewrap, on Linux. `docs/guides/sandbox.md` says what that protects against.
 ///
 /// ```no_run
 /// use tabletop::arena::{Sandbox, Tournament};
@@ -19,6 +19,7 @@ const DEFAULT_MEMORY: u64 = 1 << 30;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Sandbox {
     /// `None` for the submissions, and for those whom a journal has had in its sandbox.
     pub(crate) players: Option<Sandboxed>,
@@ -50,21 +51,18 @@ impl Sandbox {
     }
 
     /// The most bytes that one player's processes may have in use together.
-    #[must_use]
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
     }
 
     /// Lets players read this file or folder too, as for an interpreter.
-    #[must_use]
     pub fn allow_read(mut self, path: impl Into<PathBuf>) -> Self {
         self.readable.push(path.into());
         self
     }
 
     /// Keeps this file or folder from players, wherever it lies. It need not exist yet.
-    #[must_use]
     pub fn hide(mut self, path: impl Into<PathBuf>) -> Self {
         self.hidden.push(path.into());
         self

@@ -21,12 +21,8 @@ pub(super) struct Fit {
 impl Fit {
     /// Minimises the loss by Newton's method. The loss is convex, so shortened steps always reach its minimum.
     pub(super) fn new(model: Model, tables: &Tables, players: usize, groups: &[Vec<usize>]) -> Self {
-        let mut fit = Self {
-            model,
-            prior: prior(model, tables, players),
-            strengths: vec![0.0; players],
-            influence: Vec::new(),
-        };
+        let prior = prior(model, tables, players);
+        let mut fit = Self { model, prior, strengths: vec![0.0; players], influence: Vec::new() };
         let (mut loss, mut slope) = fit.loss(tables, &fit.strengths);
         let curvature = loop {
             let curvature = fit.curvature(tables, groups);
@@ -68,10 +64,9 @@ impl Fit {
         for (table, games) in self.games(tables) {
             let terms = self.model.terms(table, strengths);
             loss += games * terms.loss;
-            table
-                .iter()
-                .zip(terms.residuals())
-                .for_each(|(place, residual)| slope[place.player()] += games * residual);
+            for (place, residual) in table.iter().zip(terms.residuals()) {
+                slope[place.player()] += games * residual;
+            }
         }
         (loss, slope)
     }
@@ -122,11 +117,9 @@ fn second_derivatives<'a>(
 ) -> Vec<Vec<f64>> {
     let mut matrix = vec![vec![0.0; strengths.len()]; strengths.len()];
     games.for_each(|(table, games)| model.terms(table, strengths).add_curvature(table, games, &mut matrix));
-    matrix
-        .iter_mut()
-        .enumerate()
-        .filter(|(player, row)| row[*player] == 0.0)
-        .for_each(|(player, row)| row[player] = 1.0);
+    for (player, row) in matrix.iter_mut().enumerate().filter(|(player, row)| row[*player] == 0.0) {
+        row[player] = 1.0;
+    }
     matrix
 }
 

@@ -63,16 +63,11 @@ impl Model {
         };
         let mean_error = teams.iter().map(error).sum::<f64>() / size;
         let residual = |team| if self == Self::Total(scale) { mean_error } else { error(team) - mean_error };
-        let teams: SmallVec<_> = teams
-            .iter()
-            .map(|team| Team { players: team.0, part: 1.0 / size, residual: residual(team) })
-            .collect();
-        Terms {
-            loss: teams.iter().map(|team: &Team| team.residual * team.residual / 2.0).sum(),
-            size,
-            teams,
-            model: self,
-        }
+        let teams =
+            teams.iter().map(|team| Team { players: team.0, part: 1.0 / size, residual: residual(team) });
+        let teams: SmallVec<_> = teams.collect();
+        let loss = teams.iter().map(|team: &Team| team.residual * team.residual / 2.0).sum();
+        Terms { loss, size, teams, model: self }
     }
 }
 

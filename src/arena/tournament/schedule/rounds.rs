@@ -35,10 +35,8 @@ impl Rounds {
         match self.challenger {
             None => field,
             Some(_) => {
-                self.seats
-                    * (1..field)
-                        .find(|times| (times * (self.seats - 1)).is_multiple_of(field))
-                        .unwrap_or(field)
+                let fills_rounds = |times: &usize| (times * (self.seats - 1)).is_multiple_of(field);
+                self.seats * (1..field).find(fills_rounds).unwrap_or(field)
             }
         }
     }
@@ -54,10 +52,8 @@ impl Rounds {
             let meetings = |&place: &usize| {
                 table.iter().map(|&seated| u64::from(self.met[seated][self.waiting[place]])).sum::<u64>()
             };
-            let place = candidates
-                .take(CANDIDATES)
-                .min_by_key(meetings)
-                .expect("there are as many entrants as seats");
+            let place = candidates.take(CANDIDATES).min_by_key(meetings);
+            let place = place.expect("there are as many entrants as seats");
             let next = self.waiting.swap_remove(place);
             for &seated in &table {
                 self.met[seated][next] += 1;

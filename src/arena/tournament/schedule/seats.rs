@@ -42,10 +42,8 @@ pub(super) fn assign(tables: &[Vec<usize>], entrants: usize, dice: &mut Seeded) 
             }
         }
     }
-    sitters
-        .into_iter()
-        .map(|seats| seats.into_iter().flatten().map(|run| runs[run].entrant).collect())
-        .collect()
+    let tables = sitters.into_iter();
+    tables.map(|seats| seats.into_iter().flatten().map(|run| runs[run].entrant).collect()).collect()
 }
 
 /// One of the free seats, by lot.

@@ -13,7 +13,7 @@ use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
 use crate::erased::AnyGame;
 use crate::players::{Contender, Solutions};
-use crate::{Record, text};
+use crate::{Foul, Record, text};
 
 const DEFAULT_GAMES: u32 = 20;
 
@@ -37,10 +37,8 @@ fn player(registry: &Registry, game: &AnyGame, args: &Args) -> Result<Contender<
 
 pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Context) -> Result<(), Error> {
     let (player, games) = (player(registry, game, args)?, args.games.unwrap_or(DEFAULT_GAMES));
-    let (name, fouled) = (
-        player.name(),
-        Audition::for_any(game.clone()).games(games.into()).seed(context.seed()?).run(&player)?,
-    );
+    let audition = Audition::for_any(game.clone()).games(games.into()).seed(context.seed()?);
+    let (name, fouled) = (player.name(), audition.run(&player)?);
     let Some((record, foul)) = fouled.as_ref().and_then(|record| Some((record, record.fouls().first()?)))
     else {
         let json = json!({ "game": game.to_string(), "player": name, "games": games, "foul": null });
@@ -48,11 +46,9 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
     };
 
     let number = record.number().unwrap_or(1);
-    let mut text = format!(
-        "{name} fouled in game {number}, after {} actions.\n{}: {}\n",
-        foul.step, foul.kind, foul.reason
-    );
-    text += &position_at(game, record, foul.step, foul.seat);
+    let Foul { seat, step, kind, reason, .. } = foul;
+    let mut text = format!("{name} fouled in game {number}, after {step} actions.\n{kind}: {reason}\n");
+    text += &position_at(game, record, *step, *seat);
     let json = json!({ "game": game.to_string(), "player": name, "games": number, "foul": foul });
     context.conclude(&json, text, Some(format!("{name} fouled")))
 }
@@ -96,10 +92,8 @@ fn position_at(game: &AnyGame, record: &Record, steps: usize, seat: usize) -> St
     let _ = game.replay(record, &mut |table| {
         if table.steps() == steps && table.mover() == Some(seat) {
             let legal = text::joined(table.legal_actions().iter().map(|action| json!(action)), "  ");
-            text = format!(
-                "\n{}\nThe legal actions were:  {legal}\n",
-                table.game().show(&table.view(seat), &record.names()).trim_end()
-            );
+            let position = game.show(&table.view(seat), &record.names());
+            text = format!("\n{}\nThe legal actions were:  {legal}\n", position.trim_end());
         }
     });
     text

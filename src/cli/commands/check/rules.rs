@@ -26,11 +26,8 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
             let termination =
                 json!({ "verdict": Verdict::Unknown, "method": Method::Partial, "longest": null });
             let json = json!({ "game": game.to_string(), "laws": laws, "termination": termination });
-            return context.conclude(
-                &json,
-                report + "\n",
-                Some(format!("the law `{}` is broken", failure.law())),
-            );
+            let problem = format!("the law `{}` is broken", failure.law());
+            return context.conclude(&json, report + "\n", Some(problem));
         }
     };
     if !context.is_json() {
@@ -39,7 +36,7 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
         let _ = context.print(&(), format!("{game}\n{summary}\n{warnings}"));
     }
 
-    let counts = args.perft.map(|depth| count_sequences(game, depth, args.max_states, context));
+    let counts = args.perft.map(|depth| count_sequences(game, depth, args, context));
     let found = panics::catch(|| game.tools().termination(args.max_states));
     let found = found
         .map_err(|panic| Error::failed(format!("a rule panicked while the states were listed: {panic}")))?;
@@ -70,13 +67,8 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
 }
 
 /// Runs perft, and prints its counts at once unless the output is JSON.
-fn count_sequences(
-    game: &AnyGame,
-    depth: usize,
-    max_states: usize,
-    context: &Context,
-) -> Result<Vec<u64>, String> {
-    let counts = panics::catch(|| perft(game, depth, max_states))
+fn count_sequences(game: &AnyGame, depth: usize, args: &Args, context: &Context) -> Result<Vec<u64>, String> {
+    let counts = panics::catch(|| perft(game, depth, args.max_states))
         .map_err(|panic| format!("a rule panicked while the moves were counted: {panic}"))?;
     let counts = counts.map_err(|limit| {
         let advice = match limit {

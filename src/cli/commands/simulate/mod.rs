@@ -68,22 +68,16 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     };
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let games = if args.games == 1 { "game" } else { "games" };
-    let summary = format!(
-        "{} {games}{}, seats {}",
-        args.games,
-        opening::describe(args.opening),
-        if args.rotate { "rotated" } else { "as named" }
-    );
+    let (opening, seats) =
+        (opening::describe(args.opening), if args.rotate { "rotated" } else { "as named" });
+    let summary = format!("{} {games}{opening}, seats {seats}", args.games);
 
     let Some(vary) = &args.vary else {
         let run = run_once(&call, args.stats || args.svg.is_some())?;
         let (title, names) =
             (format!("{}: {summary}", run.game), Vec::from_iter(run.players.iter().map(Contender::name)));
-        let details = run
-            .stats
-            .as_ref()
-            .map(|stats| report::stats_text(stats, &names, args.rotate))
-            .unwrap_or_default();
+        let details =
+            run.stats.as_ref().map_or(String::new(), |stats| report::stats_text(stats, &names, args.rotate));
         let exact = if run.shares.iter().all(Share::is_exact) { EXACT } else { "" };
         let text =
             format!("{title}\n\n{}{exact}{details}", report::shares_text("player", &names, &run.shares));
@@ -155,8 +149,6 @@ fn simulate(
 /// Names the player, if one has failed.
 fn explain(failure: SimulationError, names: &[&str]) -> Error {
     let PlayError::Player { seat, error } = &failure.error else { return Error::failed(failure) };
-    Error::failed(format!(
-        "in game {}, {} could not move: {error}",
-        failure.number, names[failure.seating[*seat]]
-    ))
+    let name = names[failure.seating[*seat]];
+    Error::failed(format!("in game {}, {name} could not move: {error}", failure.number))
 }

@@ -38,10 +38,9 @@ pub(super) fn add_stats_json(json: &mut Value, stats: &Stats, names: &[&str]) {
     let measure = |measure: &Measure| {
         let [min, max] = [0, 1].map(|end| measure.range().map(|range| range[end]));
         let (mean, ci95, sd) = (measure.mean(), measure.interval(), measure.standard_deviation());
-        (
-            measure.name().to_owned(),
-            json!({ "games": measure.games(), "mean": mean, "ci95": ci95, "sd": sd, "min": min, "max": max }),
-        )
+        let figures =
+            json!({ "games": measure.games(), "mean": mean, "ci95": ci95, "sd": sd, "min": min, "max": max });
+        (measure.name().to_owned(), figures)
     };
     json["measures"] = stats.measures.iter().map(measure).collect();
 }
@@ -50,17 +49,11 @@ pub(super) fn shares_text(heading: &str, names: &[impl AsRef<str>], shares: &[Sh
     let is_exact = shares.iter().all(Share::is_exact);
     let row = |(name, share): (&str, &Share)| {
         let scores = score::cells(share.score(), share.score_interval().filter(|_| !is_exact), 4);
-        [
-            &[name.into()][..],
-            &scores,
-            &score::cells(Some(share.mean()), Some(share.interval()).filter(|_| !is_exact), 4),
-        ]
-        .concat()
+        let shares = score::cells(Some(share.mean()), Some(share.interval()).filter(|_| !is_exact), 4);
+        [&[name.into()][..], &scores, &shares].concat()
     };
-    text::table_under(
-        &format!("{heading},score,95% interval,share,95% interval"),
-        names.iter().map(AsRef::as_ref).zip(shares).map(row),
-    )
+    let rows = names.iter().map(AsRef::as_ref).zip(shares).map(row);
+    text::table_under(&format!("{heading},score,95% interval,share,95% interval"), rows)
 }
 
 pub(super) fn stats_text(stats: &Stats, names: &[&str], rotate: bool) -> String {
@@ -89,23 +82,15 @@ fn length_text(length: &Lengths) -> String {
         (bins.iter().map(|bin| bin.1).fold(1, u64::max), bins.iter().map(|bin| bin.1).sum::<u64>());
     let row = |(range, count): &(std::ops::RangeInclusive<usize>, u64)| {
         let (first, last) = (range.start(), range.end());
-        vec![
-            if first == last { format!("  {first}") } else { format!("  {first} to {last}") },
-            format!("{:.1}%", 100.0 * *count as f64 / games as f64),
-            // A rare length keeps a mark that can be seen.
-            if *count > 0 && count * HISTOGRAM_COLUMNS < most {
-                "▏".into()
-            } else {
-                "█".repeat((count * HISTOGRAM_COLUMNS / most) as usize)
-            },
-        ]
+        let range = if first == last { format!("  {first}") } else { format!("  {first} to {last}") };
+        let bar = "█".repeat((count * HISTOGRAM_COLUMNS / most) as usize);
+        // A rare length keeps a mark that can be seen.
+        let bar = if *count > 0 && bar.is_empty() { "▏".into() } else { bar };
+        vec![range, format!("{:.1}%", 100.0 * *count as f64 / games as f64), bar]
     };
-    format!(
-        "Length in actions: mean {:.2}, p5 {p5}, p50 {p50}, p95 {p95}, max {}\n{}",
-        length.mean(),
-        length.max(),
-        text::table(&bins.iter().map(row).collect::<Vec<_>>())
-    )
+    let (mean, max, table) =
+        (length.mean(), length.max(), text::table(&Vec::from_iter(bins.iter().map(row))));
+    format!("Length in actions: mean {mean:.2}, p5 {p5}, p50 {p50}, p95 {p95}, max {max}\n{table}")
 }
 
 fn actions_text(actions: &[ActionCount], names: &[&str]) -> String {
@@ -115,13 +100,8 @@ fn actions_text(actions: &[ActionCount], names: &[&str]) -> String {
         for (player, &name) in names.iter().enumerate().filter(|&(player, _)| action.legal[player] > 0) {
             let (legal, chosen) = (action.legal[player], action.chosen[player]);
             let rate = format!("{:.1}%", 100.0 * chosen as f64 / legal as f64);
-            rows.push(vec![
-                std::mem::take(&mut label),
-                name.into(),
-                legal.to_string(),
-                chosen.to_string(),
-                rate,
-            ]);
+            let label = std::mem::take(&mut label);
+            rows.push(vec![label, name.into(), legal.to_string(), chosen.to_string(), rate]);
         }
     }
     let table = text::table_under("action,player,legal,chosen,when legal", rows);
@@ -137,11 +117,9 @@ fn measures_text(measures: &[Measure]) -> String {
         let [mean, sd] =
             [measure.mean(), measure.standard_deviation()].map(|figure| figure.map(score::short));
         let (name, games) = (text::plain(measure.name()), measure.games().to_string());
-        [Some(name), mean, span(measure.interval()), sd, span(measure.range()), Some(games)]
-            .map(Option::unwrap_or_default)
-            .into()
+        let cells = [Some(name), mean, span(measure.interval()), sd, span(measure.range()), Some(games)];
+        cells.map(Option::unwrap_or_default).into()
     };
-    text::table_under("measure,mean,95% interval,sd,range,games", measures.iter().map(row))
-        .trim_start_matches('\n')
-        .into()
+    let table = text::table_under("measure,mean,95% interval,sd,range,games", measures.iter().map(row));
+    table.trim_start_matches('\n').into()
 }

@@ -9,6 +9,8 @@ use crate::erased::{AnyGame, AnyState};
 use crate::players::{Contender, Solutions, split_label};
 use crate::{Game, text};
 
+type Seats = Vec<Option<Contender<AnyGame>>>;
+
 /// Work out each seat's exact share of the wins and its score, or an equilibrium
 #[derive(Clone, clap::Args)]
 pub(crate) struct Args {
@@ -59,11 +61,7 @@ impl Args {
     }
 
     /// Each seat's player, or `None` if it plays its best.
-    pub(super) fn fixed_players(
-        &self,
-        game: &AnyGame,
-        solutions: &Solutions,
-    ) -> Result<Vec<Option<Contender<AnyGame>>>, Error> {
+    pub(super) fn fixed_players(&self, game: &AnyGame, solutions: &Solutions) -> Result<Seats, Error> {
         let mut fixed = vec![None; game.seats()];
         for (seat, player) in self.players.iter().enumerate().filter(|(_, player)| !is_best(player)) {
             let kind = split_label(player).1;

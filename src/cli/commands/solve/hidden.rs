@@ -22,20 +22,16 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
     }
     let (fixed, game) = (args.fixed_players(game, solutions)?, game.clone());
     let solution = game.tools().solve_hidden(&fixed, args.tolerance, solutions).map_err(|error| {
-        Error::failed(match error {
-            HiddenError::Limit(Limit::Ways) => {
-                format!("the game is too large: {error}; solve a smaller game, or simulate it")
-            }
-            HiddenError::Limit(Limit::Moves(_)) | HiddenError::Histories(_) => format!("{error}{TOO_LARGE}"),
-            HiddenError::Repeats => {
-                format!("{error}; simulate it or, if it has no secrets, call `.solvable()` on its entry")
-            }
-            HiddenError::TooManyBest => format!("{error}; give the others a fixed strategy, or `random`"),
-            HiddenError::SumVaries => {
-                format!("{error}; give all seats but one a fixed strategy, or `random`")
-            }
-            _ => error.to_string(),
-        })
+        let advice = match error {
+            HiddenError::Limit(Limit::Ways) => "; solve a smaller game, or simulate it",
+            HiddenError::Limit(Limit::Moves(_)) | HiddenError::Histories(_) => TOO_LARGE,
+            HiddenError::Repeats => "; simulate it or, if it has no secrets, call `.solvable()` on its entry",
+            HiddenError::TooManyBest => "; give the others a fixed strategy, or `random`",
+            HiddenError::SumVaries => "; give all seats but one a fixed strategy, or `random`",
+            _ => "",
+        };
+        let cause = if error == HiddenError::Limit(Limit::Ways) { "the game is too large: " } else { "" };
+        Error::failed(format!("{cause}{error}{advice}"))
     })?;
 
     let (Report { mut json, mut text, .. }, error_bound) =
@@ -69,16 +65,10 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
         ),
     };
     text += &format!("There are {sets} information sets.\n");
-    let shortfall = solution.shortfall().map(|reached| {
-        Error::failed(format!(
-            "{}, and is {reached:.1e}; raise --tolerance, or --max-states, which allows more work",
-            HiddenError::Tolerance
-        ))
-    });
-    Ok(Report {
-        json,
-        text,
-        policy: Some(Box::new(move |_| strategy_csv::write(&game, &solution))),
-        shortfall,
-    })
+    let advice = "raise --tolerance, or --max-states, which allows more work";
+    let missed =
+        |reached| Error::failed(format!("{}, and is {reached:.1e}; {advice}", HiddenError::Tolerance));
+    let (shortfall, policy) =
+        (solution.shortfall().map(missed), move |_| strategy_csv::write(&game, &solution));
+    Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall })
 }

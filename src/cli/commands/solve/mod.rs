@@ -33,8 +33,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         return sweep::run(registry, (args, vary), solve, (&files, context));
     }
     let Report { json, text, policy, shortfall } = solve(args)?;
+    let printed = context.print(&json, text);
     Error::first([
-        context.print(&json, text),
+        printed,
         policy.map_or(Ok(()), |policy| files.write(policy)),
         shortfall.map_or(Ok(()), Err),
     ])

@@ -18,18 +18,15 @@ pub(super) fn solve(
     progress: &SolverProgress,
 ) -> Result<Report, Error> {
     let at = args.start(game)?;
-    for (option, path, format) in
-        [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)]
-    {
-        if path.is_some() && !game.has_chart(format) {
+    let charts = [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)];
+    for (option, _, format) in charts.into_iter().filter(|(_, path, _)| path.is_some()) {
+        if !game.has_chart(format) {
             return Err(lacks(game, option));
         }
-    }
-    if (args.csv.is_some() || args.svg.is_some()) && args.players.first().is_some_and(|first| !is_best(first))
-    {
-        return Err(Error::usage(
-            "the policy written is the first seat's best play, so that seat must be `best`",
-        ));
+        if args.players.first().is_some_and(|first| !is_best(first)) {
+            let problem = "the policy written is the first seat's best play, so that seat must be `best`";
+            return Err(Error::usage(problem));
+        }
     }
 
     let solution = game.tools().solve(&args.fixed_players(game, solutions)?, at.as_ref(), solutions).map_err(|error| {
@@ -68,10 +65,8 @@ pub(super) fn solve(
             }
             actions.push(value);
         }
-        text += &format!(
-            "\nWhat the mover can expect after each action:\n{}",
-            text::table_under("share,score,action", rows)
-        );
+        text += "\nWhat the mover can expect after each action:\n";
+        text += &text::table_under("share,score,action", rows);
         (json["actions"], json["best"]) = (actions.into(), json!(best));
     }
     let policy = move |format| Ok(solution.chart(format).expect("the game has this chart")?);

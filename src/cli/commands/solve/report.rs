@@ -47,8 +47,6 @@ impl Report {
 /// A seat's share and any score.
 pub(super) fn cells(outcome: &Outcome, seat: Seat) -> [String; 2] {
     let share = Some(outcome.shares()[seat]).filter(|share| !share.is_nan());
-    [
-        share.map_or("unknown".into(), |share| format!("{share:.12}")),
-        outcome.scores().map(|scores| format!("{:.12}", scores[seat])).unwrap_or_default(),
-    ]
+    let score = outcome.scores().map(|scores| format!("{:.12}", scores[seat]));
+    [share.map_or("unknown".into(), |share| format!("{share:.12}")), score.unwrap_or_default()]
 }

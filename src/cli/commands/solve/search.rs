@@ -18,10 +18,8 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
         return Err(Error::usage("--search finds no policy for --csv or --svg to write"));
     }
     let proof = game.tools().prove(args.start(game)?.as_ref(), solutions).map_err(|error| {
-        Error::failed(format!(
-            "{error}{}",
-            if matches!(error, ProofError::Searched(_)) { TOO_LARGE } else { "" }
-        ))
+        let advice = if matches!(error, ProofError::Searched(_)) { TOO_LARGE } else { "" };
+        Error::failed(format!("{error}{advice}"))
     })?;
     let (Report { mut json, mut text, .. }, line) = (Report::new(game, args, &proof), proof.line);
     (json["best"], json["line"]) = (json!(line.first()), json!(line));

@@ -29,12 +29,8 @@ pub(super) fn write(game: &AnyGame, solution: &HiddenSolution<AnyGame>) -> Resul
         for (number, ((seat, label), mix)) in (1..).zip(same_label) {
             let label = if number > 1 { format!("{label} #{number}") } else { label.clone() };
             for (action, chance) in mix {
-                rows.push([
-                    (seat + 1).to_string(),
-                    label.clone(),
-                    text::plain(&action.to_string()),
-                    format!("{chance:.9}"),
-                ]);
+                let action = text::plain(&action.to_string());
+                rows.push([(seat + 1).to_string(), label.clone(), action, format!("{chance:.9}")]);
             }
         }
     }
@@ -63,10 +59,8 @@ fn label_sets(
         }
         bytes += label.1.len() * mix.len();
         if bytes > MAX_BYTES {
-            return Err(Error::failed(format!(
-                "the table for --csv would have more than {} MiB",
-                MAX_BYTES >> 20
-            )));
+            let problem = format!("the table for --csv would have more than {} MiB", MAX_BYTES >> 20);
+            return Err(Error::failed(problem));
         }
         sets.push((label, mix));
     }

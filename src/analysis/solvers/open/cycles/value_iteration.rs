@@ -55,12 +55,9 @@ impl ValueIteration {
         progress: &dyn Fn(Progress),
     ) -> Result<f64, Stop> {
         let seats = cycle.values.seats;
-        let task = |column, role: &dyn Fn(Seat) -> Role| Task {
-            column,
-            roles: (0..seats).map(role).collect(),
-            max_sweeps,
-            progress,
-        };
+        let roles = |role: &dyn Fn(Seat) -> Role| (0..seats).map(role).collect();
+        let task =
+            |column, role: &dyn Fn(Seat) -> Role| Task { column, roles: roles(role), max_sweeps, progress };
         let mut errors = vec![None; cycle.values.columns];
 
         let choosers = cycle.choosers();
@@ -70,11 +67,8 @@ impl ValueIteration {
             })?;
         } else if let Some(&first) = choosers.first() {
             let column = cycle.values.payoff_column(first);
-            errors[column] =
-                Some(self.iterate(
-                    cycle,
-                    &task(column, &|seat| if seat == first { Role::Max } else { Role::Min }),
-                )?);
+            let role = |seat| if seat == first { Role::Max } else { Role::Min };
+            errors[column] = Some(self.iterate(cycle, &task(column, &role))?);
         }
 
         // The policy is now settled, and the other columns follow from it.
@@ -201,11 +195,8 @@ impl ValueIteration {
         };
         for (index, node) in cycle.component.nodes().enumerate() {
             let (sign, best) = self.weigh(cycle, task, node, cycle.policy[index]);
-            let first = if task.roles[node.mover as usize] == Role::Fixed {
-                cycle.policy[index]
-            } else {
-                node.choices.start
-            };
+            let is_fixed = task.roles[node.mover as usize] == Role::Fixed;
+            let first = if is_fixed { cycle.policy[index] } else { node.choices.start };
             let chosen = self.choices.iter().position(|&[v, _]| v >= best - TIE * scale).unwrap_or(0);
             cycle.policy[index] = first + chosen as u32;
 
