@@ -17,7 +17,7 @@ CRATE = ROOT / "target" / "last-release"
 QUOTING_PAGES = {"new-game.md", "testing.md"}
 
 # The steps that the changelog asks of a program, as pairs of a pattern and its replacement.
-UPGRADE_STEPS: list[tuple[str, str]] = []
+UPGRADE_STEPS = [(r"\.check\(\)", ".run()"), (r"\.report\.", ".")]
 
 MANIFEST = """
 [package]

@@ -1,8 +1,8 @@
-"""Times release builds of an outside crate against the first release and against this checkout.
+"""Times release builds of an outside crate against the last release and against this checkout.
 
     python3 benches/build_time.py [release | checkout]
 
-The crate has five small games and `Cli`. Its source is taken from the first release, so both
+The crate has five small games and `Cli`. Its source is taken from the last release, so both
 builds compile the same code. Times are CPU seconds, which other load changes little.
 """
 
@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-RELEASE = "e6c86f7"
+RELEASE = "b44f222"
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target" / "build-time"
 

@@ -104,7 +104,7 @@ fn the_chart_has_a_cell_and_an_error_bar_for_each_spot_up_to_a_limit() {
     for (sides, cells, marks) in [(4, 10, 40), (1, 1, 1), (2, 5, 10), (1000, 720, 720)] {
         let board = BoardCircuit::new(sides, cells).unwrap();
         let svg = circuit::svg(&board, Some(&Landings::simulate(board, 3, 1, Workers::new(1)))).unwrap();
-        assert_eq!((svg.matches("<polygon").count(), svg.matches("<circle").count()), (marks, marks));
+        assert_eq!((svg.matches("<polygon").count(), svg.matches("h6m-3 0V").count()), (marks, marks));
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
     }
 }

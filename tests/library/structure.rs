@@ -28,7 +28,8 @@ fn sources() -> Vec<(String, PathBuf, String)> {
 
 #[test]
 fn imports_point_down_the_layers() {
-    let layers = ["analysis", "players", "erased", "laws", "games", "arena", "web", "cli", "builtin"];
+    let layers =
+        ["analysis", "players", "erased", "narration", "laws", "games", "arena", "web", "cli", "builtin"];
     for (module, path, code) in sources() {
         let above = layers.iter().position(|layer| *layer == module).map_or(0, |layer| layer + 1);
         let grouped: String =
@@ -41,6 +42,61 @@ fn imports_point_down_the_layers() {
                 "{} imports {layer}",
                 path.display()
             );
+        }
+    }
+}
+
+#[test]
+fn the_arenas_folders_import_in_one_direction() {
+    let folders = ["protocol", "journal", "standings", "host", "tournament"];
+    for (_, path, code) in sources().into_iter().filter(|(module, ..)| module == "arena") {
+        let Some(own) = folders.iter().position(|folder| path.iter().nth(2).unwrap() == *folder) else {
+            continue;
+        };
+        for folder in &folders[own + 1..] {
+            assert!(!code.contains(&format!("{folder}::")), "{} imports {folder}", path.display());
+        }
+    }
+}
+
+/// The fragment by which a link names each heading of a page.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page
+        .lines()
+        .filter_map(|line| line.strip_prefix('#'))
+        .map(|line| line.trim_start_matches('#').trim());
+    let is_kept = |c: &char| c.is_alphanumeric() || " -_".contains(*c);
+    headings
+        .map(|heading| String::from_iter(heading.chars().filter(is_kept)).to_lowercase().replace(' ', "-"))
+        .collect()
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere_and_every_page_is_linked_from_the_readme() {
+    let mut pages = files(Path::new("docs"));
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    let readme = fs::read_to_string("README.md").unwrap();
+    for page in &pages {
+        assert!(
+            readme.contains(&page.to_str().unwrap().replace('\\', "/")),
+            "{} is not linked",
+            page.display()
+        );
+    }
+    for page in pages.into_iter().chain(["README.md", "CHANGELOG.md"].map(PathBuf::from)) {
+        let text = fs::read_to_string(&page).unwrap();
+        for link in text.split("```").step_by(2).flat_map(|prose| prose.split("](").skip(1)) {
+            let link = link.split(')').next().unwrap();
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).contains(&anchor.into());
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{}: {link}", page.display());
+        }
+    }
+    for path in files(Path::new("src")) {
+        for rest in fs::read_to_string(&path).unwrap().split("`docs/").skip(1) {
+            let page = Path::new("docs").join(rest.split('`').next().unwrap());
+            assert!(page.exists(), "{} names {}", path.display(), page.display());
         }
     }
 }
@@ -59,9 +115,9 @@ fn generic_code_names_no_game() {
 #[test]
 fn the_tutorial_shows_only_code_that_is_compiled_and_all_of_its_first_game() {
     let read = |path| fs::read_to_string(path).unwrap().replace('\r', "");
-    let (tutorial, summit) = (read("docs/new-game.md"), read("examples/summit.rs"));
+    let (tutorial, summit) = (read("docs/tutorials/new-game.md"), read("examples/summit.rs"));
     let compiled = [summit.clone(), read("examples/duel.rs"), read("fuzz/fuzz_targets/pig.rs")].concat();
-    let pages = tutorial + &read("docs/testing.md");
+    let pages = tutorial + &read("docs/guides/testing.md");
     let blocks: Vec<_> =
         pages.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     blocks.iter().for_each(|block| assert!(compiled.contains(block), "this is in no example:\n{block}"));

@@ -25,7 +25,7 @@ fn pig_ends_almost_surely() {
 fn without_a_cap_everybody_can_skip_for_ever_at_any_table() {
     for (seats, method) in [(2, Method::Exhaustive), (8, Method::Partial)] {
         let game = *twenty_one::entry().setup(&format!("seats={seats},rounds=none")).unwrap().game();
-        let found = Termination::of(&game, 10_000).or_declared(&game);
+        let found = Termination::of(&game, 10_000).or_bound(&game, tabletop::Bounded::steps_left);
         assert_eq!(summary(&found), (Verdict::CanStall, method, None));
         assert_eq!(
             (found.way_in().len(), actions(found.cycle())),
@@ -61,7 +61,8 @@ fn past_its_limits_it_claims_no_proof() {
         ((Verdict::Unknown, Method::Partial, None), 5000, Some(Limit::States(5000)))
     );
 
-    let found = Termination::of(&Tsuro::default(), 5000).or_declared(&Tsuro::default());
+    let found =
+        Termination::of(&Tsuro::default(), 5000).or_bound(&Tsuro::default(), tabletop::Bounded::steps_left);
     assert_eq!(summary(&found), (Verdict::Bounded, Method::Declared, Some(37)));
     assert!(found.to_string().contains("not a proof"));
 }
@@ -78,7 +79,10 @@ fn a_cycle_that_was_seen_refutes_a_declared_bound() {
     let nodes =
         (0..99).map(|node| Node::Choice(0, vec![vec![(1, 0), (1, node + 1)]])).chain([Node::End(vec![1.0])]);
     let graph = GraphGame { seats: 1, nodes: nodes.collect() };
-    assert_eq!(Termination::of(&graph, 50).or_declared(&graph).verdict(), Verdict::Unknown);
+    assert_eq!(
+        Termination::of(&graph, 50).or_bound(&graph, tabletop::Bounded::steps_left).verdict(),
+        Verdict::Unknown
+    );
 }
 
 #[test]

@@ -10,45 +10,42 @@ fn names(file: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
 #[test]
 fn ordinary_files_give_the_names_alone() {
     for file in [
-        "Ann Lee s3cret\nBo 0therkey",
+        "\"Ann Lee\" s3cret\nBo  0therkey",
         "Ann Lee,s3cret\rBo,0therkey\r",
         "# my class\nAnn Lee\ts3cret\n\nBo\t0therkey",
         "name,token,email\nAnn Lee,s3cret,ann@example.org\nBo,0therkey,bo@example.org",
         "Name;Password\nAnn Lee;s3cret\nBo;0therkey",
         "CS 101 Fall 2026\n\nname,token\nAnn Lee,s3cret\nBo,0therkey",
         "token,name\ns3cret,Ann Lee\n0therkey,Bo",
-        "Ann Lee,\"s3,cret\"\nBo,\"0ther key\"",
-        "name,token\n\"Ann Lee\",s3cret\nBo 0therkey",
-        "token,name\n\"#s3cret\",Ann Lee\n# 0ldkey,Cy\n0therkey,Bo",
-        "#class,2026\nAnn Lee,s3cret\nBo,0therkey",
-        "sep=|\nname|token\nAnn Lee|s3cret\nBo|0therkey",
+        "name,token\nAnn Lee,\"s3,cret\"\nBo,\"0ther key\"",
+        "name, token\n\"Ann Lee\", s3cret\nBo , 0therkey",
+        "token,name\n# 0ldkey,Cy\ns3cret,Ann Lee\n0therkey,Bo",
+        "\u{feff}sep=;\r\nname;token\r\nAnn Lee;s3cret\r\nBo;0therkey",
         "#,Student,Token\n1,Ann Lee,s3cret\n2,Bo,0therkey\n,,",
     ] {
         assert_eq!(names(file), Ok(vec!["Ann Lee".into(), "Bo".into()]), "{file:?}");
     }
-    assert_eq!(names(b"O\x92Brien,s3cret\n\x8aimon,0therkey").unwrap(), ["O’Brien", "Šimon"]);
+    assert_eq!(names(b"O\x92Brien,s3cret\nJos\xe9,0therkey").unwrap(), ["O’Brien", "José"]);
+    let utf16 = "\u{feff}name\ttoken\r\nŠimon\ts3cret\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    assert_eq!(names(Vec::from_iter(utf16)).unwrap(), ["Šimon"]);
 }
 
 #[test]
-fn what_is_ambiguous_is_refused_by_line_and_no_token_is_quoted() {
+fn anything_else_is_refused_by_line_and_no_token_is_quoted() {
     for (file, problem) in [
-        ("CS 101 Fall 2026\nann s3cret", "line 1 could be a title"),
-        ("CS 101 Fall 2026\nann,s3cret", "line 1 could be a title"),
-        ("Vorname;Kennwort\nann;s3cret", "line 1 could be a title"),
-        ("bo,0therkey\nAnn Lee,", "line 2 needs both"),
-        ("bo s3cret\n\nAnn Lee", "line 3 could be a name without a token"),
-        ("ann,s3cret,ann@example.org", "line 1 has more than two cells"),
-        ("s3cret,Ann\n0therkey,Bo", "line 1 seems to have the token before the name"),
+        ("CS 101 Fall 2026\nann s3cret", "line 1 is not just a name and a token; put the headings"),
+        ("CS 101 Fall 2026\nann,s3cret", "line 1 is not just"),
+        ("CS 101,Fall 2026\nann,s3cret", "line 1 is not just"),
+        ("bo,0therkey\nAnn Lee,", "line 2 is not just"),
+        ("bo 0therkey\n\nAnn Lee s3cret", "line 3 is not just"),
+        ("ann,s3cret,ann@example.org", "line 1 is not just"),
+        ("student id,password\nann,apple", "line 1 is not just"),
+        ("483920,Ann Lee", "line 1 is not just"),
+        ("name,token,token\nann,s3cret,0therkey", "line 1 is not just"),
         ("name,token\nLee, Ann,s3cret", "line 2 has more cells"),
-        ("name,token,token\nann,s3cret,0therkey", "line 1 has the same heading twice"),
+        ("name,token\nann,s3cret\nBo 0therkey", "line 3 needs both"),
         ("name,token\nann,\"s3cret\nbo,0therkey", "line 2 has a quote that is not closed"),
         ("name,token\nann,s3cret\nbo,s3cret", "line 3 repeats"),
-        ("student id,password\nann,apple", "line 1 could be a title"),
-        ("CS 101,Fall 2026\nann,s3cret", "line 1 could be a title"),
-        ("Tsuro tournament\nann s3cret", "line 1 could be a title"),
-        ("Ann Lee\nBob Ray", "line 1 could be a title"),
-        ("483920,Ann Lee", "line 1 could be a title"),
-        ("s3cret,ann", "line 1 seems to have the token before the name"),
         ("name,token\nann,#N/A", "line 2 has a spreadsheet's error"),
         ("token,name\n#s3cret,ann", "line 2 could be a comment"),
         ("name,token", "it holds no tokens"),

@@ -43,7 +43,9 @@ fn a_program_plays_the_same_games_as_the_built_in_player_behind_it() {
         let run = |player| dir.run(&format!("{} --seed 3", command.replace("a={}", player))).ok();
         assert_eq!(run("'a=exec:\"$TABLETOP\" join tsuro simple'"), run("a=simple"));
     }
-    dir.run("simulate pig random bad=exec:false --rotate").fails(1, "in game 1, bad could not move");
+    dir.run("simulate pig random bad=exec:false --rotate").fails(1, "bad does not start");
+    dir.write("brief.sh", "read hello; echo '{\"name\":\"brief\"}'");
+    dir.run("simulate pig random 'bad=exec:sh brief.sh' --rotate").fails(1, "in game 1, bad could not move");
 }
 
 #[test]
@@ -70,7 +72,7 @@ fn a_dead_child_is_restarted_for_its_next_game() {
 #[test]
 fn a_player_learns_neither_the_seed_nor_another_hand() {
     let dir = Workdir::new();
-    dir.run("tournament tsuro 'spy=exec:env >seen; tee -a seen | \"$TABLETOP\" join tsuro random' random --games 1 --out j --seed 8675309123 --move-time 20s").ok();
+    dir.run("tournament tsuro 'spy=exec:env >seen; tee -a seen | \"$TABLETOP\" join tsuro random --seed 1' random --games 1 --out j --seed 8675309123 --move-time 20s").ok();
     let seen = dir.read("seen");
     assert!(!seen.contains("8675309123"));
 

@@ -76,10 +76,10 @@ fn a_malformed_turn_names_its_line() {
         (good.replace("</board>", ""), "line 9: malformed XML"),
         (
             good.replace("<list></list>", "<!DOCTYPE a [<!ENTITY b 'c'>]><list></list>"),
-            "line 8: XML may have no DTD",
+            "line 8: malformed XML: XML with DTD detected",
         ),
-        (good.replace("red", "&red;"), "line 7: XML may use no entities"),
-        (good.replace("<list></list>", &"<a>".repeat(100_000)), "line 8: XML may nest 32 deep"),
+        (good.replace("red", "&red;"), "line 7: malformed XML: unknown entity reference 'red'"),
+        (good.replace("<list></list>", &"<a>".repeat(100_000)), "line 8: malformed XML: nodes limit reached"),
         (good.replace("<list></list>", &" ".repeat(2 << 20)), "line 8 is longer than 1048576 bytes"),
         ("<list></list>\n".into(), "line 6: the input ended after 1 of"),
     ] {

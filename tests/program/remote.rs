@@ -354,7 +354,7 @@ fn check_waits_for_a_remote_player_and_an_xml_error_keeps_its_detail() {
     assert!(client.line().is_some() && client.say("<list><tile></list>"));
     let report = host.finish().fails(1, "bo fouled").out;
     assert!(
-        report.contains("expected `</tile>`, but `</list>`") && report.contains("(at initialize)"),
+        report.contains("expected 'tile' tag, not 'list'") && report.contains("(at initialize)"),
         "{report}"
     );
 }

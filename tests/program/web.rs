@@ -169,6 +169,40 @@ fn hands_stay_on_the_server_until_their_owner_asks_or_the_game_ends() {
 }
 
 #[test]
+fn an_upload_is_read_as_a_file_would_be() {
+    let dir = Workdir::new();
+    let record = dir.run("play pig:goal=2 José=random random --json").ok();
+    let (server, windows) = (Server::start(&dir, ""), Vec::from_iter(record.chars().map(|c| c as u8)));
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    write!(
+        stream,
+        "POST /api/replay HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n",
+        windows.len()
+    )
+    .unwrap();
+    stream.write_all(&windows).unwrap();
+    assert!(std::io::read_to_string(stream).unwrap().contains(r#""names":["José","random"]"#));
+}
+
+#[test]
+fn a_visitor_cannot_name_a_file() {
+    let (listener, pig) =
+        (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), tabletop::games::Pig::default());
+    let entry = tabletop::Entry::new("board", move |options| options.path("file").map(|_| pig)).player(
+        "net",
+        "",
+        |options| options.path("file").map(|_| tabletop::players::Random),
+    );
+    let server = Server { address: listener.local_addr().unwrap().to_string(), process: None };
+    std::thread::spawn(|| tabletop::web::Site::default().game(entry).serve(listener));
+    for (game, player) in [("board:file=a", "net"), ("board", "net:file=a")] {
+        let request = json!({ "game": game, "players": ["human", player] });
+        server.refuses("POST /api/tables", &request, 400, "no file can be named from here");
+    }
+    server.open("board", &["human", "net"]);
+}
+
+#[test]
 fn a_thinking_player_blocks_no_other_table() {
     let server = Server::start(&Workdir::new(), "");
     let (slow, quick) =
