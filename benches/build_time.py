@@ -60,7 +60,8 @@ def write_crate(crate: Path, release: Path, library: Path) -> None:
     source = crate / "src"
     shutil.copytree(release / "src" / "games", source / "games")
     games = source / "games" / "mod.rs"
-    games.write_text("".join(line for line in games.read_text().splitlines(True) if "tsuro" not in line))
+    lines = games.read_text().splitlines(True)
+    games.write_text("".join(line for line in lines if "tsuro" not in line and "liars_dice" not in line))
     for name in ["duel.rs", "summit.rs"]:
         (source / name).write_text((release / "examples" / name).read_text() + ADD_TO)
     (source / "main.rs").write_text(MAIN)

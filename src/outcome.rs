@@ -212,16 +212,13 @@ impl Serialize for Outcome {
 
 impl<'de> Deserialize<'de> for Outcome {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let form = if deserializer.is_human_readable() {
-            Readable::deserialize(deserializer)?
-        } else {
-            Readable::Parts(Parts::deserialize(deserializer)?)
+        let parts = match deserializer.is_human_readable() {
+            true => match Readable::deserialize(deserializer)? {
+                Readable::Shares(shares) => return Ok(Self::from_shares(shares)),
+                Readable::Parts(parts) => parts,
+            },
+            false => Parts::deserialize(deserializer)?,
         };
-        Ok(match form {
-            Readable::Shares(shares) => Self::from_shares(shares),
-            Readable::Parts(parts) => {
-                Self::from_parts(&parts.shares, parts.scores.as_deref(), parts.plays_for_scores)
-            }
-        })
+        Ok(Self::from_parts(&parts.shares, parts.scores.as_deref(), parts.plays_for_scores))
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::progress::DelayedBar;
+use super::progress::{DelayedBar, note};
 use super::{Error, output};
 use crate::analysis::Workers;
 use crate::{dice, text};
@@ -133,9 +133,4 @@ impl Context {
         bar.clear();
         result
     }
-}
-
-/// Prints a line on standard error, and ignores a failure to write.
-pub(super) fn note(line: &str) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }

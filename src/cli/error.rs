@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use super::context::note;
+use super::progress::note;
 use crate::arena::{GuestError, JournalError, TournamentError};
 use crate::{SpecError, text};
 

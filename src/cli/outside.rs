@@ -4,7 +4,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::context::note;
+use super::progress::note;
 use super::registry::Registry;
 use super::{Error, parse};
 use crate::arena::{Launcher, Listener, News, Protocol, Sandbox, TimeLimits};
@@ -55,9 +55,9 @@ impl LaunchArgs {
     pub(super) fn launcher(
         &self,
         limits: TimeLimits,
-        secrets: &[Option<&PathBuf>],
+        hidden: &[Option<&PathBuf>],
     ) -> Result<Launcher, Error> {
-        Ok(Launcher::new(limits, self.sandbox(secrets), self.logs.as_deref(), News::new(note))?)
+        Ok(Launcher::new(limits, self.sandbox(hidden), self.logs.as_deref(), News::new(note))?)
     }
 }
 

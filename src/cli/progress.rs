@@ -1,6 +1,6 @@
-//! Progress on standard error, shown only on a terminal and only once a run turns out to be long.
+//! What goes to standard error: notes, and progress, which is shown only on a terminal and only once a run turns out to be long.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,11 @@ use crate::analysis::Progress;
 use crate::sync::lock;
 
 const DELAY: Duration = Duration::from_millis(500);
+
+/// Prints a line on standard error, and ignores a failure to write.
+pub(super) fn note(line: &str) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
 
 pub(super) struct DelayedBar {
     bar: ProgressBar,

@@ -7,6 +7,7 @@ use crate::dice::Script;
 use crate::options::Values;
 use crate::{Entry, Metadata, Options, Playable, Record, ReplayError, Setup, SpecError, Table};
 
+type Replay = Table<AnyGame, Script>;
 type Build = dyn Fn(Options, Option<usize>) -> Result<AnyGame, SpecError> + Send + Sync;
 
 /// An [`Entry`] of any game.
@@ -39,11 +40,7 @@ impl AnyEntry {
     }
 
     /// Replays a record as [`Record::replay`] does, with the same errors.
-    pub fn replay(
-        &self,
-        record: &Record,
-        observer: &mut dyn FnMut(&Table<AnyGame, Script>),
-    ) -> Result<Table<AnyGame, Script>, ReplayError> {
+    pub fn replay(&self, record: &Record, observer: &mut dyn FnMut(&Replay)) -> Result<Replay, ReplayError> {
         record.check_rules(&self.meta)?;
         self.restore(&record.body.options, record.players().len())?.replay(record, observer)
     }
@@ -68,9 +65,9 @@ impl AnyGame {
     pub(crate) fn replay(
         &self,
         record: &Record,
-        observer: &mut dyn FnMut(&Table<Self, Script>),
-    ) -> Result<Table<Self, Script>, ReplayError> {
-        record.replay_in(self.clone(), &|action| self.read_action(&action.to_string()).ok(), observer)
+        see: &mut dyn FnMut(&Replay),
+    ) -> Result<Replay, ReplayError> {
+        record.replay_in(self.clone(), &|action| self.read_action(&action.to_string()).ok(), see)
     }
 
     /// What `games` and the page show of it.

@@ -37,10 +37,8 @@ impl Case {
         let moves = vec(any::<(u8, u16, u32)>(), lengths);
         (options, any::<u32>(), moves, bias).prop_map(|(options, opening, moves, (strength, favourite))| {
             let strength = strength.saturating_sub(128) * 2;
-            let to_move = |(sample, choice, dice)| Move {
-                choice: if sample < strength { favourite } else { choice },
-                dice,
-            };
+            let biased = |sample, choice| if sample < strength { favourite } else { choice };
+            let to_move = |(sample, choice, dice)| Move { choice: biased(sample, choice), dice };
             Self { options, opening, moves: moves.into_iter().map(to_move).collect() }
         })
     }

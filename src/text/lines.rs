@@ -12,7 +12,8 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into()
+    // One accent is too little evidence. Naming a western European domain settles such cases as Windows-1252.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes).0.into()
 }
 
 #[cfg(not(feature = "files"))]
@@ -26,7 +27,17 @@ pub(crate) fn read_whole(reader: impl Read, max_bytes: u64) -> io::Result<String
     if reader.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
         return Err(io::Error::other(format!("it is larger than {} MiB", max_bytes >> 20)));
     }
+    let is_utf8 = |part: &[u8]| !part.is_ascii() && str::from_utf8(part).is_ok();
+    if !is_utf16(&bytes) && !is_utf8(&bytes) && bytes.split(|&byte| byte == b'\n').any(is_utf8) {
+        return Err(io::Error::other(
+            "it mixes UTF-8 with another encoding; check its accents, and save it again",
+        ));
+    }
     Ok(decode(&bytes))
+}
+
+fn is_utf16(start: &[u8]) -> bool {
+    matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
 /// Reads lines of bounded length, with LF or CRLF. With the feature `files` they can be in any usual encoding, and otherwise in UTF-8.
@@ -71,7 +82,7 @@ impl<R: BufRead> Lines<R> {
 
     /// The next line with its ending, for a format that is UTF-8 by definition.
     pub(crate) fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
-        if self.number == 0 && matches!(self.reader.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        if self.number == 0 && is_utf16(self.reader.fill_buf()?) {
             self.decoded = Some(Cursor::new(read_whole(&mut self.reader, MAX_UTF16_BYTES)?));
         }
         let source = self.decoded.as_mut().map_or(&mut self.reader as &mut dyn BufRead, |decoded| decoded);

@@ -103,6 +103,7 @@ pub(crate) fn cut(text: &str, columns: usize) -> String {
 /// Rows of [`plain`] cells under their headings. A column of numbers is aligned on the right, and an empty one is left out.
 ///
 /// The last cell of a short row may run on over the columns that the row lacks.
+/// This and [`Svg`] use no crate, because hints and charts are in the core, which is at its limit of 25 crates.
 pub(crate) fn table(rows: &[Vec<String>]) -> String {
     let mut lines = vec![String::new(); rows.len()];
     let columns = rows.iter().map(Vec::len).fold(0, usize::max);

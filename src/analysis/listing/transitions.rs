@@ -86,13 +86,9 @@ impl Transitions {
             self.merge_parallel_edges(first);
         }
         self.edges_left = self.edges_left.saturating_sub(found as u64);
-        if states > self.max_states {
-            Err(Limit::States(self.max_states))
-        } else if self.edges_left == 0 || self.edges.len() > 8 * MAX_WAYS.max(self.max_states) {
-            Err(Limit::Moves(self.max_states))
-        } else {
-            Ok(())
-        }
+        let has_room = self.edges_left > 0 && self.edges.len() <= 8 * MAX_WAYS.max(self.max_states);
+        let limit = if states > self.max_states { Limit::States } else { Limit::Moves };
+        if states <= self.max_states && has_room { Ok(()) } else { Err(limit(self.max_states)) }
     }
 
     #[inline]

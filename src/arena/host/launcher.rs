@@ -82,10 +82,9 @@ impl Launcher {
         if let Some(known) = self.bubblewrap.get() {
             return Ok(known);
         }
-        let way_out = match self.sandbox.players.unwrap_or_default() {
-            Sandboxed::Entrants => ". If you trust the entrants with all your files, give --no-sandbox",
-            _ => "",
-        };
+        let is_by_default = self.sandbox.players.unwrap_or_default() == Sandboxed::Entrants;
+        let advice = ". If you trust the entrants with all your files, give --no-sandbox";
+        let way_out = if is_by_default { advice } else { "" };
         let tried = Bubblewrap::try_out(&self.sandbox)
             .map_err(|error| io::Error::other(format!("{error}{way_out}")))?;
         Ok(self.bubblewrap.get_or_init(|| tried))

@@ -41,7 +41,12 @@ impl Tokens {
         let file = text::lines::read_whole(reader, MAX_BYTES)
             .map_err(|error| SpecError::Invalid(error.to_string()))?;
         let file = file.replace("\r\n", "\n").replace('\r', "\n");
-        let tables = [b'\t', b';', b',', b' '].map(|separator| rows(&file, separator));
+        // Comments are emptied before parsing, since one may hold a quote. `sep=` is a note for Excel.
+        let is_data = |line: &str| !line.trim_start().starts_with("# ") && !line.starts_with("sep=");
+        let file = text::joined(file.lines().map(|line| if is_data(line) { line } else { "" }), "\n");
+        let has_open_quote = file.matches('"').count() % 2 == 1;
+        let separators = if file.contains(['\t', ';', ',']) { &b"\t;,"[..] } else { b" " };
+        let tables = Vec::from_iter(separators.iter().map(|&separator| rows(&file, separator)));
         let headed = tables.iter().find_map(|rows| {
             (0..rows.len().min(MAX_TITLE_ROWS + 1))
                 .find_map(|row| Some((&rows[row].1, columns(&rows[row].1)?, &rows[row + 1..])))
@@ -54,16 +59,20 @@ impl Tokens {
         let mut tokens = Vec::<(String, String)>::new();
         for (line, cells) in rows.iter().filter(|(_, cells)| Some(cells) != headings) {
             let [name, token] = [name, token].map(|column| cells.get(column).map_or("", String::as_str));
-            let is_plain = cells.len() == 2 && !token.contains(' ') && columns_of(1, cells).is_empty();
+            let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+            let has_heading = (0..2).any(|kind| !columns_of(kind, cells).is_empty());
+            let is_plain = filled == 2 && !token.contains(' ') && !has_heading;
+            let runs_on =
+                [name, token].concat().contains('\n') || has_open_quote && cells.concat().contains('\n');
             let problem = match () {
                 () if headings.is_none() && !is_plain => {
                     "is not just a name and a token; put the headings `name` and `token` above their columns"
                 }
-                () if headings.is_some_and(|headings| cells.len() > headings.len()) => {
+                () if headings.is_some_and(|headings| filled > headings.len()) => {
                     "has more cells than there are headings; put quotes round one that holds the separator"
                 }
                 () if name.is_empty() || token.is_empty() => "needs both a name and a token",
-                () if name.contains('\n') || token.contains('\n') => "has a quote that is not closed",
+                () if runs_on => "has a quote that is not closed",
                 () if SPREADSHEET_ERRORS.contains(&token) => "has a spreadsheet's error in place of a token",
                 () if cells[0].starts_with('#') => {
                     "could be a comment; put a space after its #, or another column first"
@@ -100,7 +109,7 @@ impl Tokens {
     }
 }
 
-/// Each row that holds anything and is no comment: the number of its line, and its cells up to the last that is filled.
+/// Each row that holds anything: the number of its line, and its cells.
 fn rows(file: &str, separator: u8) -> Vec<(u64, Vec<String>)> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.has_headers(false).flexible(true).delimiter(separator).from_reader(file.as_bytes());
@@ -109,12 +118,13 @@ fn rows(file: &str, separator: u8) -> Vec<(u64, Vec<String>)> {
         let (line, rest) = record.position().map(|start| (start.line(), &file[start.byte() as usize..]))?;
         let blank_lines = rest.bytes().take_while(|&byte| byte == b'\n').count() as u64;
         // A space after the separator hides a cell's quotes from the reader.
-        let cells = record.iter().map(|cell| text::trim(cell).trim_matches('"').to_owned());
-        let mut cells: Vec<_> = cells.filter(|cell| separator != b' ' || !cell.is_empty()).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        (!rest.trim_start().starts_with("# ")).then_some((line + blank_lines, cells))
+        let cells = record
+            .iter()
+            .map(|cell| cell.strip_prefix(" \"").map_or(cell, |cell| cell.trim_end_matches('"')));
+        let cells = cells.map(text::trim).filter(|cell| separator != b' ' || !cell.is_empty());
+        Some((line + blank_lines, Vec::from_iter(cells.map(String::from))))
     };
-    reader.into_records().flatten().filter_map(row).collect()
+    reader.into_records().flatten().filter_map(row).filter(|(_, cells)| !cells.concat().is_empty()).collect()
 }
 
 /// The columns of the name and the token, if these cells are headings that name one of each.

@@ -119,10 +119,8 @@ fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {
     }
     for fouls in &decision.fouls {
         let (name, reason) = (names[fouls.player], text::shorten(&fouls.first_reason, 300));
-        text += &format!(
-            "{name} fouled ({}) in {} of the games, and lost them. The first time, {reason}\n",
-            fouls.kind, fouls.games
-        );
+        let fouled = format!("{name} fouled ({}) in {} of the games", fouls.kind, fouls.games);
+        text += &format!("{fouled}, and lost them. The first time, {reason}\n");
     }
     text
 }

@@ -6,8 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use crate::arena::{Guest, TimeLimits, tune_socket};
-use crate::cli::context::note;
 use crate::cli::outside::LaunchArgs;
+use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::arena::TimeLimits;
-use crate::cli::context::note;
 use crate::cli::narrator::Narrator;
 use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING};
+use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, output, parse};
 use crate::dice::{Glibc, Seeded};

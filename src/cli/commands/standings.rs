@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::arena::{JournalError, Standings};
-use crate::cli::context::note;
+use crate::cli::progress::note;
 use crate::cli::{Context, Error};
 
 /// Show the table of a journal, or of its shards together

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use super::standings::Format;
 use crate::arena::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Protocol, ShardFolder, Tokens, Tournament};
-use crate::cli::context::note;
 use crate::cli::outside::{
     LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, SANDBOXED, TimeArgs, With,
 };
+use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse, slurm};
 use crate::players::Solutions;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::net::{IpAddr, TcpListener};
 use std::path::PathBuf;
 
-use crate::cli::context::note;
+use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
 use crate::web::{Site, network_address};

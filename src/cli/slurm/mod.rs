@@ -14,7 +14,7 @@ use std::{env, fs, thread};
 use self::commands::Task;
 use self::queue::Queue;
 use super::Error;
-use super::context::note;
+use super::progress::note;
 use crate::analysis::Workers;
 use crate::arena::{ShardFolder, Shards, Standings, Tournament, shell};
 use crate::erased::AnyGame;

@@ -5,11 +5,7 @@ use crate::text::Svg;
 use crate::{Advice, Game, SpecError};
 
 /// The chances of rolling and of holding with each total in hand, at one pair of scores.
-fn turn(
-    pig: &Pig,
-    advice: Advice<'_, Pig>,
-    scores: [u16; 2],
-) -> impl Iterator<Item = (u16, f64, Option<f64>)> {
+fn turn(pig: &Pig, advice: Advice<Pig>, scores: [u16; 2]) -> impl Iterator<Item = (u16, f64, Option<f64>)> {
     (0..pig.goal() - scores[0]).filter_map(move |total| {
         let chances = advice(&pig.position(&scores, total).ok()?)?;
         let of = |wanted| chances.iter().find(|(action, _)| *action == wanted).map(|(_, chance)| *chance);

@@ -45,12 +45,10 @@ static DECK: Deck = {
                 deck.paths[known + turns] = paths(looks[turns]);
                 turns += 1;
             }
-            deck.rotations[found] = if same(once, exits) {
-                1
-            } else if same(twice, exits) {
-                2
-            } else {
-                4
+            deck.rotations[found] = match (same(once, exits), same(twice, exits)) {
+                (true, _) => 1,
+                (_, true) => 2,
+                _ => 4,
             };
             let mut index = 0;
             while index < 8 * deck.rotations[found] as usize {

@@ -31,12 +31,10 @@ impl Bound {
     /// What a value says, if it was searched for between `alpha` and `beta`.
     #[inline(always)]
     pub(super) fn of(value: f64, alpha: f64, beta: f64) -> Self {
-        if value <= alpha {
-            Self::AtMost
-        } else if value >= beta {
-            Self::AtLeast
-        } else {
-            Self::Exact
+        match value {
+            _ if value <= alpha => Self::AtMost,
+            _ if value >= beta => Self::AtLeast,
+            _ => Self::Exact,
         }
     }
 }

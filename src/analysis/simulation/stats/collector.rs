@@ -106,10 +106,8 @@ impl<'a, G: Playable> Collector<'a, G> {
     /// The statistics of every thread's games together.
     pub(crate) fn summarise(collectors: Vec<Self>, game: &G, seatings: u64) -> Stats {
         let all = collectors.into_iter().reduce(Self::merge).expect("a simulation has at least one thread");
-        let actions = match all.hooks.action_kind {
-            Some(_) => all.kinds.by_name(|kind| kind.0.into()),
-            None => all.actions.by_name(ToString::to_string),
-        };
+        let kinds = all.hooks.action_kind.as_ref().map(|_| all.kinds.by_name(|kind| kind.0.into()));
+        let actions = kinds.unwrap_or_else(|| all.actions.by_name(ToString::to_string));
         let Self { players, mut seats, length, mut ties, measures, .. } = all;
         if let Some(games) = players.certainty.games(seatings) {
             let (mut seats_once, mut ties_once) = (Shares::new(game.seats()), Share::default());

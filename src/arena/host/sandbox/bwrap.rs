@@ -158,9 +158,8 @@ impl Confinement {
         let heap = (sandbox.memory_limit() >> 20) * 2 / 3;
         let mut command = Command::new("/bin/sh");
         // A player can read the environment of bwrap itself, so `--clearenv` would not do.
+        command.env_clear().env("PATH", &self.path);
         command
-            .env_clear()
-            .env("PATH", &self.path)
             .envs([("HOME", "/tmp"), ("TMPDIR", "/tmp"), ("USER", "player"), ("LANG", "C.UTF-8")])
             .envs(["PYTHON_CPU_COUNT", "OMP_NUM_THREADS"].map(|name| (name, "2")))
             .envs(python::user_base().map(|base| ("PYTHONUSERBASE", base)))

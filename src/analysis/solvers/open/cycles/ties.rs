@@ -99,11 +99,8 @@ fn gain(cycle: &Cycle<'_>, tie: &Tie, column: usize, has_complement: bool) -> (f
     let others = || (0..values.seats).filter(|&other| other != column);
     let [old_rest, new_rest]: [f64; 2] =
         choices.map(|choice| others().map(|other| values.of_choice(component, choice, other)).sum());
-    if has_complement && old_rest < old {
-        (old_rest - new_rest, Some(old_rest.max(new_rest)))
-    } else {
-        (new - old, Some(old.max(new)))
-    }
+    let by_complement = (old_rest - new_rest, Some(old_rest.max(new_rest)));
+    if has_complement && old_rest < old { by_complement } else { (new - old, Some(old.max(new))) }
 }
 
 /// A bound on the expected steps in the component with any of the tied choices, if there is one below `max`.
