@@ -82,10 +82,6 @@ impl Context {
     }
 
     /// Prints a result: `json` under `--json`, and otherwise `text`.
-    ///
-    /// # Errors
-    ///
-    /// If writing fails.
     pub fn print(&self, json: &impl Serialize, text: impl Display) -> Result<(), Error> {
         let mut out = BufWriter::new(io::stdout().lock());
         if self.is_json() {
@@ -104,10 +100,6 @@ impl Context {
     }
 
     /// Checks, before any long work, that [`write_file`](Self::write_file) can write to this path.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot.
     pub fn check_output(path: &Path) -> Result<(), Error> {
         output::check([path])
     }

@@ -55,6 +55,10 @@ impl Seeded {
         Self::keyed([seed, stream, seat as u64 + 1, 0])
     }
 
+    pub(crate) fn for_seats(seed: u64, stream: u64, seats: usize) -> Vec<Self> {
+        (0..seats).map(|seat| Self::for_seat(seed, stream, seat)).collect()
+    }
+
     /// The table's dice for one turn of one seat, where the turns count from 1.
     pub(crate) fn for_turn(seed: u64, stream: u64, seat: usize, turn: u64) -> Self {
         Self::keyed([seed, stream, seat as u64 + 1, turn])

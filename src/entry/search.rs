@@ -29,11 +29,8 @@ impl<G: Playable> Entry<G> {
 
     /// Gives `minimax` and `mcts` an estimate of a seat's [payoff](crate::Outcome::payoffs) in a running game:
     /// its share from 0 to 1 or, in a game that is played for scores, its final score.
-    pub fn evaluation(
-        mut self,
-        evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        self.search.evaluation = Some(Arc::new(evaluate));
+    pub fn evaluation(mut self, value: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static) -> Self {
+        self.search.evaluation = Some(Arc::new(value));
         self
     }
 

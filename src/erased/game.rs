@@ -23,6 +23,9 @@ pub(super) type Players<'a> = &'a [Contender<AnyGame>];
 pub(super) type Seats<'a> = &'a [Option<Contender<AnyGame>>];
 pub(super) type Hinter = Arc<dyn Fn(&InformationSet<AnyGame>) -> Hint<AnyAction> + Send + Sync>;
 pub(super) type Plan<'a> = &'a Simulation<'a, AnyGame>;
+pub(super) type Compared = Result<Decision, ComparisonError>;
+pub(super) type OpenResult = Result<Box<dyn AnySolution>, SolveError>;
+pub(super) type HiddenResult = Result<HiddenSolution<AnyGame>, HiddenError>;
 pub(super) type Run<T> = Result<T, SimulationError>;
 
 /// A game with its options. It has the methods of [`Game`] and of [`Rules`], and displays as its [`Setup`](crate::Setup) does.
@@ -75,30 +78,15 @@ pub trait Tools {
     /// As [`Simulation::stats`].
     fn stats(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Stats>;
     /// As [`Comparison::run`].
-    fn compare(
-        &self,
-        plan: &Comparison<AnyGame>,
-        players: Players,
-        seed: u64,
-    ) -> Result<Decision, ComparisonError>;
+    fn compare(&self, plan: &Comparison<AnyGame>, players: Players, seed: u64) -> Compared;
     /// As [`Termination::of`].
     fn termination(&self, max_states: usize) -> Termination<AnyAction>;
     /// Solves a [solvable](Metadata::is_solvable) game within the limits of `solutions`.
-    fn solve(
-        &self,
-        players: Seats,
-        at: Option<&AnyState>,
-        solutions: &Solutions,
-    ) -> Result<Box<dyn AnySolution>, SolveError>;
+    fn solve(&self, players: Seats, at: Option<&AnyState>, solutions: &Solutions) -> OpenResult;
     /// As [`Solver::search`](crate::analysis::Solver::search).
     fn prove(&self, at: Option<&AnyState>, solutions: &Solutions) -> Result<Proof<AnyGame>, ProofError>;
     /// As [`solve`](Self::solve), by [`HiddenSolver::best_effort`](crate::analysis::HiddenSolver::best_effort).
-    fn solve_hidden(
-        &self,
-        players: &[Option<Contender<AnyGame>>],
-        tolerance: f64,
-        solutions: &Solutions,
-    ) -> Result<HiddenSolution<AnyGame>, HiddenError>;
+    fn solve_hidden(&self, players: Seats, tolerance: f64, solutions: &Solutions) -> HiddenResult;
 }
 
 /// A [`Solution`](crate::analysis::Solution) of any game.

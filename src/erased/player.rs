@@ -10,6 +10,15 @@ use crate::players::{Console, Contender, Human, Solutions};
 use crate::strategy::{PlayerKind, Policy};
 use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, Turn};
 
+type Choice<G> = Result<<G as Game>::Action, PlayerError>;
+
+/// Asks a player for its action or, if the game has an outcome, tells it so. One conversion of a turn then serves both.
+fn pass<G: Game>(player: &mut dyn Player<G>, turn: Turn<G>, end: Option<&Outcome>) -> Option<Choice<G>> {
+    let Some(outcome) = end else { return Some(player.choose(turn)) };
+    player.end(turn, outcome);
+    None
+}
+
 /// A player of `G`, at a table of [`AnyGame`].
 pub(crate) struct ErasedPlayer<G: Game> {
     player: Box<dyn Player<G> + Send>,
@@ -22,17 +31,15 @@ impl<G: Playable> ErasedPlayer<G> {
         Self { player, events: Vec::new() }
     }
 
-    fn with_turn<T>(
-        &mut self,
-        turn: Turn<'_, AnyGame>,
-        ask: impl FnOnce(&mut dyn Player<G>, Turn<'_, G>) -> T,
-    ) -> T {
+    #[inline(never)]
+    fn ask(&mut self, turn: Turn<AnyGame>, end: Option<&Outcome>) -> Option<Choice<G>> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(|action| action.get::<G::Action>().clone()));
         }
         let Turn { game, seat, view, legal, dice, deadline, .. } = turn;
         let (legal, past) = (&typed_actions(legal), Past::Events(&self.events));
-        ask(&mut *self.player, Turn { game: game.get(), seat, view: view.get(), legal, dice, deadline, past })
+        let turn = Turn { game: game.get(), seat, view: view.get(), legal, dice, deadline, past };
+        pass(&mut *self.player, turn, end)
     }
 }
 
@@ -43,11 +50,11 @@ impl<G: Playable> Player<AnyGame> for ErasedPlayer<G> {
     }
 
     fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
-        self.with_turn(turn, |player, turn| player.choose(turn)).map(AnyAction::new)
+        self.ask(turn, None).expect("it was asked").map(AnyAction::new)
     }
 
     fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
-        self.with_turn(last, |player, last| player.end(last, outcome));
+        self.ask(last, Some(outcome));
     }
 }
 
@@ -59,23 +66,20 @@ pub(crate) struct TypedPlayer<P> {
     events: Vec<Event<AnyAction>>,
 }
 
-impl<P> TypedPlayer<P> {
+impl<P: Player<AnyGame>> TypedPlayer<P> {
     pub(crate) fn new(game: AnyGame, player: P) -> Self {
         Self { player, game, events: Vec::new() }
     }
 
-    fn with_turn<G: Playable, T>(
-        &mut self,
-        turn: Turn<'_, G>,
-        ask: impl FnOnce(&mut P, Turn<'_, AnyGame>) -> T,
-    ) -> T {
+    #[inline(never)]
+    fn ask<G: Playable>(&mut self, turn: Turn<G>, end: Option<&Outcome>) -> Option<Choice<AnyGame>> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(AnyAction::new));
         }
         let Turn { seat, view, legal, dice, deadline, .. } = turn;
         let legal: &Vec<_> = &legal.iter().cloned().map(AnyAction::new).collect();
         let (view, past) = (&AnyView::new(view.clone()), Past::Events(&self.events));
-        ask(&mut self.player, Turn { game: &self.game, seat, view, legal, dice, deadline, past })
+        pass(&mut self.player, Turn { game: &self.game, seat, view, legal, dice, deadline, past }, end)
     }
 }
 
@@ -86,11 +90,11 @@ impl<G: Playable, P: Player<AnyGame>> Player<G> for TypedPlayer<P> {
     }
 
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        Ok(self.with_turn(turn, P::choose)?.get::<G::Action>().clone())
+        Ok(self.ask(turn, None).expect("it was asked")?.get::<G::Action>().clone())
     }
 
     fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
-        self.with_turn(last, |player, last| player.end(last, outcome));
+        self.ask(last, Some(outcome));
     }
 }
 

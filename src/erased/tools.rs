@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use super::game::{AnyGame, AnySolution, ChartFormat, Hinter, Lineup, Plan, Players, Run, Seats, Tools};
+use super::game::{
+    AnyGame, AnySolution, ChartFormat, Compared, HiddenResult, Hinter, Lineup, OpenResult, Plan, Players,
+    Run, Seats, Tools,
+};
 use super::player::TypedPlayer;
 use super::value::{AnyAction, AnyState, AnyView, erase_actions, typed_actions};
+use crate::analysis::simulation::comparison::{PlayDeal, dealer};
 use crate::analysis::simulation::stats::Collector;
 use crate::analysis::simulation::tally::{Shares, Tally};
 use crate::analysis::{
-    Answer, Comparison, ComparisonError, Decision, HiddenError, HiddenSolution, InformationSet, Limit, Proof,
-    ProofError, Share, Simulation, Solution, SolveError, SolverBuilder, Stats, Termination,
+    Answer, Comparison, InformationSet, Limit, Proof, ProofError, Share, Simulation, Solution, Solver, Stats,
+    Termination,
 };
 use crate::dice::Glibc;
 use crate::entry::Chart;
@@ -19,15 +23,13 @@ use crate::players::{Contender, Hint, PlayerListing, Random, Roster, Solutions};
 use crate::strategy::{BoxedPlayer, Policy};
 use crate::{Game, Outcome, Playable, Setup, SpecError};
 
-const OPEN: &str = "the game is solvable";
-
 impl<G: Playable> Tools for Setup<G> {
     fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError> {
         Ok(Roster::with_solutions(self, solutions).parse(specs)?.into_iter().map(Contender::erase).collect())
     }
 
     fn players(&self, solutions: &Solutions) -> Vec<PlayerListing> {
-        Roster::with_solutions(self, solutions).players()
+        Roster::with_solutions(self, solutions).list(seems_solvable(&AnyGame::new(self), solutions))
     }
 
     fn hinter(&self, solutions: &Solutions) -> Hinter {
@@ -53,60 +55,55 @@ impl<G: Playable> Tools for Setup<G> {
 
     fn stats(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Stats> {
         let typed = plan.for_game(self.game.clone());
-        let new = || Collector::new(&self.entry, self.game.seats());
+        let new = || Collector::new(&self.entry, &self.game);
         Ok(typed.stats_of(tally(&typed, (&plan.game, players), (seed, srand), &new)?))
     }
 
-    fn compare(
-        &self,
-        plan: &Comparison<'_, AnyGame>,
-        players: Players,
-        seed: u64,
-    ) -> Result<Decision, ComparisonError> {
-        plan.for_game(self.game.clone()).run(seed, || seat(&plan.game, players))
+    fn compare(&self, plan: &Comparison<AnyGame>, players: Players, seed: u64) -> Compared {
+        let deal = dealer(&self.game, seed, seat(&plan.game, players), || seat(&plan.game, players));
+        decide(plan, players.len(), &deal)
     }
 
     fn termination(&self, max_states: usize) -> Termination<AnyAction> {
         Termination::with_actions(&self.game, max_states, AnyAction::new)
     }
 
-    fn solve(
-        &self,
-        players: Seats<'_>,
-        at: Option<&AnyState>,
-        solutions: &Solutions,
-    ) -> Result<Box<dyn AnySolution>, SolveError> {
+    fn solve(&self, players: Seats, at: Option<&AnyState>, solutions: &Solutions) -> OpenResult {
         // Another start can lead to positions that the cached solution lacks.
         let cached = || match solutions.lease(self).solved() {
             Ok(Solved::Open(solution, as_state)) => Policy::Pure(Arc::clone(solution).strategy(*as_state)),
             _ => Policy::Optimal,
         };
-        let solver = solutions.solver(self).expect(OPEN);
-        let solver = match at {
-            Some(at) => with_players(solver.at(at.get::<G::State>().clone()), players, &|| Policy::Optimal),
-            None => with_players(solver, players, &cached),
-        };
-        Ok(Box::new((self.clone(), solver?.solve()?)))
+        let policies = policies(players, &|| if at.is_some() { Policy::Optimal } else { cached() })?;
+        let solver = solver_at(self, at, solutions).expect("the game is solvable");
+        Ok(Box::new((self.clone(), solver.policies(policies).solve()?)))
     }
 
     fn prove(&self, at: Option<&AnyState>, solutions: &Solutions) -> Result<Proof<AnyGame>, ProofError> {
-        let solver = solutions.solver(self).ok_or(ProofError::Needs(
-            "a game with no hidden information, and this one is not registered as solvable",
-        ))?;
+        let needs = "a game with no hidden information, and this one is not registered as solvable";
         let Proof { answer, line } =
-            at.into_iter().fold(solver, |solver, at| solver.at(at.get::<G::State>().clone())).search()?;
+            solver_at(self, at, solutions).ok_or(ProofError::Needs(needs))?.search()?;
         Ok(Proof { answer, line: line.into_iter().map(AnyAction::new).collect() })
     }
 
-    fn solve_hidden(
-        &self,
-        players: Seats<'_>,
-        tolerance: f64,
-        solutions: &Solutions,
-    ) -> Result<HiddenSolution<AnyGame>, HiddenError> {
-        let solver = with_players(solutions.hidden_solver(&self.game), players, &|| Policy::Optimal)?;
+    fn solve_hidden(&self, players: Seats, tolerance: f64, solutions: &Solutions) -> HiddenResult {
+        let solver = solutions.hidden_solver(&self.game).policies(policies(players, &|| Policy::Optimal)?);
         Ok(solver.tolerance(tolerance).best_effort()?.map(AnyView::new, AnyAction::new))
     }
+}
+
+/// This and [`decide`] are not generic, so that their work is compiled once, for the erased game.
+fn seems_solvable(game: &AnyGame, solutions: &Solutions) -> bool {
+    solutions.seems_solvable(game.meta(), game)
+}
+
+fn decide(plan: &Comparison<AnyGame>, players: usize, play: PlayDeal) -> Compared {
+    plan.decide(players, play)
+}
+
+#[inline(never)]
+fn solver_at<G: Game>(setup: &Setup<G>, at: Option<&AnyState>, solutions: &Solutions) -> Option<Solver<G>> {
+    Some(at.into_iter().fold(solutions.solver(setup)?, |solver, at| solver.at(at.get::<G::State>().clone())))
 }
 
 /// Fresh players, for the game's own type.
@@ -127,7 +124,8 @@ fn tally<G: Playable, T: Tally<G> + Send>(
     let is_random = |player: &Contender<AnyGame>| matches!(player.policy::<G>(), Some(Policy::Random));
     match srand {
         Some(srand) => {
-            Ok(vec![simulation.tally_with_dice(Glibc::new(srand), seed, &mut seat(game, players), new())?])
+            let (mut tally, dice) = (new(), (Glibc::new(srand), seed));
+            simulation.tally_with_dice(dice, &mut seat(game, players), &mut tally).map(|()| vec![tally])
         }
         // The same games, but with the players' calls inlined and their actions taken on trust.
         None if players.iter().all(is_random) => {
@@ -137,18 +135,17 @@ fn tally<G: Playable, T: Tally<G> + Send>(
     }
 }
 
-/// Gives each seat that has a player its policy, which for `optimal` is what that function gives.
-fn with_players<G: Playable, M>(
-    mut solver: SolverBuilder<G, M>,
-    players: Seats<'_>,
-    optimal: &dyn Fn() -> Policy<G>,
-) -> Result<SolverBuilder<G, M>, Limit> {
-    for (seat, player) in players.iter().enumerate() {
-        let policy = player.as_ref().map_or(Some(&Policy::Best), Contender::policy);
-        let policy = policy.ok_or(Limit::Strategy(seat))?.clone();
-        solver = solver.policy(seat, if matches!(policy, Policy::Optimal) { optimal() } else { policy });
-    }
-    Ok(solver)
+/// Each seat's policy, which for `optimal` is what that function gives.
+#[inline(never)]
+fn policies<G: Game>(players: Seats, optimal: &dyn Fn() -> Policy<G>) -> Result<Vec<Policy<G>>, Limit> {
+    let policy = |(seat, player): (usize, &Option<Contender<AnyGame>>)| match player
+        .as_ref()
+        .map_or(Some(&Policy::Best), Contender::policy)
+    {
+        Some(Policy::Optimal) => Ok(optimal()),
+        policy => policy.cloned().ok_or(Limit::Strategy(seat)),
+    };
+    players.iter().enumerate().map(policy).collect()
 }
 
 pub(super) fn chart<G: Game>(setup: &Setup<G>, format: ChartFormat) -> Option<&Chart<G>> {

@@ -51,10 +51,6 @@ impl Console {
     }
 
     /// Shows text as it is, at once.
-    ///
-    /// # Errors
-    ///
-    /// If writing fails.
     pub fn say(&self, text: &str) -> io::Result<()> {
         let (_, output) = &mut *lock(&self.streams);
         output.write_all(text.as_bytes())?;

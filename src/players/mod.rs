@@ -8,6 +8,7 @@ mod names;
 mod random;
 mod roster;
 pub(crate) mod solutions;
+mod specs;
 
 pub use console::Console;
 pub use contender::Contender;
@@ -15,8 +16,9 @@ pub use hint::Hint;
 pub use human::Human;
 pub(crate) use names::{MAX_NAME_CHARS, split_label, unique_names};
 pub use random::Random;
-pub use roster::{PlayerListing, Roster};
+pub use roster::Roster;
 pub use solutions::Solutions;
+pub use specs::PlayerListing;
 
 pub use crate::analysis::search::mcts::{ActionStats, Mcts};
 pub use crate::analysis::search::minimax::{Choice, Minimax};

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use crate::analysis::{HiddenSolution, HiddenSolver, MAX_STATES, OnProgress, Progress, Solution, Solver};
 use crate::entry::AsState;
 use crate::sync::lock;
-use crate::{Game, Setup, panics};
+use crate::{Game, Metadata, Setup, panics};
 
 /// A game's type, and its name with its options.
 type Key = (TypeId, String);
@@ -97,10 +97,9 @@ impl Solutions {
     }
 
     /// Whether `optimal` and hints are worth offering. It solves nothing, and so may be wrong.
-    pub(crate) fn seems_solvable<G: Game>(&self, setup: &Setup<G>) -> bool {
+    pub(crate) fn seems_solvable(&self, meta: &Metadata, game: &impl Game) -> bool {
         // A rule that panics must not keep the games and players from being listed.
-        setup.entry.meta.is_solvable
-            || panics::catch(|| self.hidden_solver(&setup.game).seems_feasible()) == Ok(true)
+        meta.is_solvable || panics::catch(|| self.hidden_solver(game).seems_feasible()) == Ok(true)
     }
 }
 

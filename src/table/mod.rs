@@ -69,7 +69,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             state: history.begin(&game, &mut dice),
             status: Status::ToMove(0),
             legal: Vec::new(),
-            seat_dice: (0..game.seats()).map(|seat| Seeded::for_seat(seed, stream, seat)).collect(),
+            seat_dice: Seeded::for_seats(seed, stream, game.seats()),
             step_limit: STEP_LIMIT,
             deadline: None,
             game,

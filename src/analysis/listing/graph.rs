@@ -13,6 +13,8 @@ use super::space::{Space, Step};
 use super::transitions::{Edge, Transitions};
 use crate::{Outcome, Seat, Status};
 
+type Walked<V> = Result<(), <V as Visitor>::Error>;
+
 /// What a tool does with the graph. `positions` is how many have been found so far.
 pub(crate) trait Visitor {
     type Error: From<Limit>;
@@ -142,7 +144,7 @@ impl Graph {
         space: &mut dyn Space,
         roots: &Roots,
         visitor: &mut V,
-    ) -> Result<(), V::Error> {
+    ) -> Walked<V> {
         for root in &roots.edges {
             if !self.is_done(root.to) {
                 self.walk_from(space, root.to, visitor)?;
@@ -151,12 +153,7 @@ impl Graph {
         Ok(())
     }
 
-    fn walk_from<V: Visitor>(
-        &mut self,
-        space: &mut dyn Space,
-        root: Id,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
+    fn walk_from<V: Visitor>(&mut self, space: &mut dyn Space, root: Id, visitor: &mut V) -> Walked<V> {
         let mut path = Vec::from_iter(self.enter(space, root, visitor)?);
         while let Some((index, edges)) = path.last_mut() {
             let index = *index as usize;
@@ -232,12 +229,7 @@ impl Graph {
 
     /// Shows the visitor the component that starts at this node, and drops it from the stack.
     #[inline]
-    fn pop_component<V: Visitor>(
-        &mut self,
-        first: usize,
-        positions: usize,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
+    fn pop_component<V: Visitor>(&mut self, first: usize, positions: usize, visitor: &mut V) -> Walked<V> {
         let earlier = self.left.len() - (self.nodes.len() - first);
         for (index, &member) in (0..).zip(&self.left[earlier..]) {
             self.places[self.nodes[member as usize].id as usize] = index;

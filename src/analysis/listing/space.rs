@@ -7,6 +7,9 @@ use crate::analysis::Limit;
 use crate::strategy::{Policy, chances_of};
 use crate::{Dice, Game, Seat, Status};
 
+/// Is told the points that a step gives to a seat.
+type Points<'a> = &'a mut dyn FnMut(Seat, f64);
+
 /// A position and the index of one of its legal actions, or `None` for the set-up.
 pub(crate) type Step = Option<(Id, usize)>;
 
@@ -25,13 +28,7 @@ pub(crate) trait Space {
     /// Takes one step with these dice, and gives each seat's running total to `points`.
     ///
     /// A position that is new is numbered only if `add` is true.
-    fn step(
-        &mut self,
-        step: Step,
-        dice: &mut dyn Dice,
-        add: bool,
-        points: &mut dyn FnMut(Seat, f64),
-    ) -> Option<Id>;
+    fn step(&mut self, step: Step, dice: &mut dyn Dice, add: bool, points: Points) -> Option<Id>;
 }
 
 pub(crate) struct GameSpace<'a, G: Game> {
@@ -158,13 +155,7 @@ impl<G: Game> Space for GameSpace<'_, G> {
         Some((seat, self.legal.len()))
     }
 
-    fn step(
-        &mut self,
-        step: Step,
-        mut dice: &mut dyn Dice,
-        add: bool,
-        points: &mut dyn FnMut(Seat, f64),
-    ) -> Option<Id> {
+    fn step(&mut self, step: Step, mut dice: &mut dyn Dice, add: bool, points: Points) -> Option<Id> {
         let mut state = match (step, self.start) {
             (None, None) => self.game.initial_state(&mut dice),
             (None, Some(start)) => start.clone(),

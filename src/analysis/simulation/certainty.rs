@@ -38,8 +38,8 @@ impl Certainty {
         });
     }
 
-    pub(crate) fn merge(&mut self, other: Self) {
-        let Some(games) = other.0 else { return self.0 = None };
+    pub(crate) fn merge(&mut self, other: &Self) {
+        let Some(games) = &other.0 else { return self.0 = None };
         games.iter().for_each(|(seating, (course, outcome))| self.add(seating, Some(*course), outcome));
     }
 

@@ -103,7 +103,7 @@ impl<'a, G: Game> Simulation<'a, G> {
     where
         G: Playable,
     {
-        let new = || Collector::new(entry, self.game.seats());
+        let new = || Collector::new(entry, &self.game);
         Ok(self.stats_of(self.tally::<true, _, _>(seed, &players, &new)?))
     }
 
@@ -114,14 +114,14 @@ impl<'a, G: Game> Simulation<'a, G> {
     }
 
     pub(crate) fn shares_of(&self, tallies: Vec<Shares>) -> Vec<Share> {
-        tallies.into_iter().reduce(Shares::merge).map_or(Vec::new(), |shares| shares.finish(self.seatings()))
+        Shares::pool(tallies, self.seatings())
     }
 
     pub(crate) fn stats_of(&self, collectors: Vec<Collector<'_, G>>) -> Stats
     where
         G: Playable,
     {
-        Collector::summarise(collectors, &self.game, self.seatings())
+        Collector::summarise(collectors, self.seatings())
     }
 
     /// Plays the games, and gives each thread's tally of them. `CHECKS` is as for [`Runner::play`].
@@ -137,70 +137,87 @@ impl<'a, G: Game> Simulation<'a, G> {
             for (number, games) in batches {
                 let mut runner =
                     Runner::new(&self.game, self.opening, Seeded::stream(seed, number), (seed, number));
-                play::<CHECKS, _, _>(&mut runner, games, rotation.as_ref(), &mut players, &mut tally)?;
+                play::<CHECKS, _, _>(&mut runner, (games, rotation.as_ref()), &mut players, &mut tally)?;
             }
             Ok(tally)
         }))
     }
 
     /// As [`tally`](Self::tally), but on this thread and with every roll from one stream of `dice`.
-    pub(crate) fn tally_with_dice<D: Dice, T: Tally<G>>(
+    pub(crate) fn tally_with_dice(
         &self,
-        dice: D,
-        seed: u64,
+        (dice, seed): (impl Dice, u64),
         players: &mut [impl Player<G>],
-        mut tally: T,
-    ) -> Result<T, SimulationError> {
+        tally: &mut dyn Tally<G>,
+    ) -> Result<(), SimulationError> {
         let (mut runner, rotation) =
             (Runner::new(&self.game, self.opening, dice, (seed, 0)), self.rotation(seed));
         for start in (0..self.games).step_by(BATCH as usize) {
             let games = start..self.games.min(start + BATCH);
-            play::<true, _, _>(&mut runner, games.clone(), rotation.as_ref(), players, &mut tally)?;
+            play::<true, _, _>(&mut runner, (games.clone(), rotation.as_ref()), players, tally)?;
             self.workers.report(games.end - start);
         }
-        Ok(tally)
+        Ok(())
     }
 
     fn seatings(&self) -> u64 {
         self.rotation(0).map_or(1, |rotation| rotation.orders())
     }
 
+    #[inline(never)]
     fn rotation(&self, seed: u64) -> Option<Rotation> {
         self.rotate.then(|| Rotation::new(self.game.seats(), &Teams::of(&self.game), seed))
     }
 }
 
 /// Plays some games, and leaves the players in the order in which they came.
+#[inline(never)]
 fn play<const CHECKS: bool, G: Game, D: Dice>(
     runner: &mut Runner<'_, G, D>,
-    mut games: Range<u64>,
-    rotation: Option<&Rotation>,
+    (games, rotation): (Range<u64>, Option<&Rotation>),
     players: &mut [impl Player<G>],
-    tally: &mut impl Tally<G>,
+    tally: &mut (impl Tally<G> + ?Sized),
 ) -> Result<(), SimulationError> {
-    let (mut places, first) = (Vec::from_iter(0..players.len()), games.start);
     // The runner refuses a wrong number of players.
     let rotation = rotation.filter(|_| players.len() == tally.players().seating.len());
+    in_turn(games, rotation, players.len(), &mut |exchange| {
+        let Some((a, b)) = exchange else { return runner.play::<CHECKS>(players, tally) };
+        players.swap(a, b);
+        tally.players().seating.swap(a, b);
+        Ok(())
+    })
+}
+
+/// Exchanges the players in two seats or, if it is given none, plays a game.
+type Step<'a> = &'a mut dyn FnMut(Option<(usize, usize)>) -> Result<(), PlayError>;
+
+/// The part of [`play`] that does not depend on the game, and so is compiled once.
+fn in_turn(
+    mut games: Range<u64>,
+    rotation: Option<&Rotation>,
+    seats: usize,
+    step: Step,
+) -> Result<(), SimulationError> {
+    let (first, named) = (games.start, Vec::from_iter(0..seats));
+    let (mut places, mut seating) = (named.clone(), named.clone());
     let played = games.try_for_each(|game| {
         if let Some(rotation) = rotation {
-            let seating = &mut tally.players().seating;
             let seat = if game == first { Rotation::seat } else { Rotation::seat_next };
-            seat(rotation, game, seating);
-            arrange(&mut places, seating.iter().copied(), &mut |a, b| players.swap(a, b));
+            seat(rotation, game, &mut seating);
+            arrange(&mut places, &seating, step);
         }
-        let failed = |error| SimulationError { number: game + 1, error, seating: places.clone() };
-        runner.play::<CHECKS>(players, tally).map_err(failed)
+        step(None).map_err(|error| SimulationError { number: game + 1, error, seating: places.clone() })
     });
-    arrange(&mut places, 0..players.len(), &mut |a, b| players.swap(a, b));
+    arrange(&mut places, &named, step);
     played
 }
 
-/// Puts `places` in the `wanted` order, and tells `swap` of each exchange.
-fn arrange(places: &mut [usize], wanted: impl Iterator<Item = usize>, swap: &mut dyn FnMut(usize, usize)) {
-    for (seat, player) in wanted.enumerate() {
-        let from = (seat..places.len()).find(|&from| places[from] == player).unwrap_or(seat);
-        places.swap(seat, from);
-        swap(seat, from);
+fn arrange(places: &mut [usize], wanted: &[usize], step: Step) {
+    for (seat, player) in wanted.iter().enumerate() {
+        if let Some(from) = (seat + 1..places.len()).find(|&from| places[from] == *player) {
+            places.swap(seat, from);
+            let _ = step(Some((seat, from)));
+        }
     }
 }
 

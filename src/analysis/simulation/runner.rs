@@ -13,6 +13,9 @@ use crate::table::error::{NO_ACTION, NO_SUCH_SEAT, illegal};
 use crate::table::{STEP_LIMIT, course, is_among, lifecycle};
 use crate::{Dice, Game, PlayError, Player, Seat, Status, Turn};
 
+/// Is told the state before an action, the action, and the state after it.
+type OnStep<'a, S, A> = &'a mut dyn FnMut(&S, &A, &S);
+
 pub(crate) struct Runner<'a, G: Game, D> {
     game: &'a G,
     /// How many of each game's first actions are random.
@@ -26,7 +29,7 @@ pub(crate) struct Runner<'a, G: Game, D> {
 impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
     /// The players' own randomness comes from that stream of that seed.
     pub(crate) fn new(game: &'a G, opening: usize, dice: D, (seed, stream): (u64, u64)) -> Self {
-        let seat_dice = (0..game.seats()).map(|seat| Seeded::for_seat(seed, stream, seat)).collect();
+        let seat_dice = Seeded::for_seats(seed, stream, game.seats());
         Self { game, opening, dice, seat_dice, legal: Vec::new(), history: History::new() }
     }
 
@@ -35,14 +38,15 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
     pub(crate) fn play<const CHECKS: bool>(
         &mut self,
         players: &mut [impl Player<G>],
-        tally: &mut impl Tally<G>,
+        tally: &mut (impl Tally<G> + ?Sized),
     ) -> Result<(), PlayError> {
         let (game, seats) = (self.game, self.seat_dice.len());
         lifecycle::begin(game, players)?;
         let is_logged = players.iter().any(Player::reads_events);
+        let mut on_step = |before: &_, action: &_, after: &_| tally.opening_step(game, before, action, after);
         let is_opened = is_logged || self.opening > 0;
         let (mut state, mut steps) =
-            if is_opened { self.open(tally) } else { (game.initial_state(&mut self.dice), 0) };
+            if is_opened { self.open(&mut on_step) } else { (game.initial_state(&mut self.dice), 0) };
         let Self { dice, seat_dice, legal, history, .. } = self;
 
         let outcome = loop {
@@ -86,7 +90,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
 
     /// Begins a game with a history, and gives its state and its number of actions after the opening.
     #[inline(never)]
-    fn open(&mut self, tally: &mut impl Tally<G>) -> (G::State, usize) {
+    fn open(&mut self, on_step: OnStep<G::State, G::Action>) -> (G::State, usize) {
         let Self { game, opening, dice, seat_dice, legal, history } = self;
         let mut state = history.begin(*game, dice);
         while history.len() < *opening
@@ -98,7 +102,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
             let Some(own_dice) = seat_dice.get_mut(seat).filter(|_| !legal.is_empty()) else { break };
             let (before, action) = (state.clone(), random_action(legal, own_dice));
             apply_logged(history, *game, &mut state, (seat, action.clone()), dice);
-            tally.opening_step(game, &before, &action, &state);
+            on_step(&before, &action, &state);
         }
         (state, history.len())
     }

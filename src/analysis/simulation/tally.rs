@@ -44,10 +44,16 @@ impl Shares {
         self.seating.iter().enumerate().for_each(|(seat, &player)| self.by_player[player].add(outcome, seat));
     }
 
-    pub(crate) fn merge(mut self, other: Self) -> Self {
-        self.by_player.iter_mut().zip(other.by_player).for_each(|(sum, share)| *sum += share);
-        self.certainty.merge(other.certainty);
-        self
+    /// The [results](Self::finish) of every thread together.
+    pub(crate) fn pool(mut parts: Vec<Self>, seatings: u64) -> Vec<Share> {
+        let Some(mut all) = parts.pop() else { return Vec::new() };
+        parts.iter().for_each(|part| all.merge(part));
+        all.finish(seatings)
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.by_player.iter_mut().zip(&other.by_player).for_each(|(sum, share)| *sum += *share);
+        self.certainty.merge(&other.certainty);
     }
 
     /// Each player's results, after games in which the players took this number of different seatings in turn.

@@ -53,7 +53,11 @@ impl<G: Game, M> SolverBuilder<G, M> {
         self.policy(seat, Policy::Optimal)
     }
 
-    pub(crate) fn policy(mut self, seat: Seat, policy: Policy<G>) -> Self {
+    pub(crate) fn policies(self, by_seat: Vec<Policy<G>>) -> Self {
+        Self { policies: (0..).zip(by_seat).collect(), ..self }
+    }
+
+    fn policy(mut self, seat: Seat, policy: Policy<G>) -> Self {
         self.policies.push((seat, policy));
         self
     }

@@ -17,6 +17,8 @@ use crate::erased::{AnyEntry, AnyGame, ErasedPlayer};
 use crate::players::Solutions;
 use crate::{Game, Lines, Playable, Player, Setup, SpecError};
 
+type Ended = Result<(), GuestError>;
+
 fn erase<G: Playable>(setup: &Setup<G>) -> (AnyEntry, AnyGame) {
     ((*setup.entry).clone().into(), AnyGame::new(setup))
 }
@@ -102,31 +104,21 @@ impl<G: Game> Guest<G> {
     ///
     /// If the host refuses, breaks the protocol, or plays another game.
     #[doc(alias = "run")]
-    pub fn visit(
-        self,
-        token: Option<&str>,
-        input: impl BufRead,
-        output: impl Write,
-    ) -> Result<(), GuestError> {
-        self.run(input, output, |visit| json::answer_requests(&mut visit.with_type(), token))
+    pub fn visit(self, token: Option<&str>, input: impl BufRead, output: impl Write) -> Ended {
+        self.run(input, output, &|visit| json::answer_requests(&mut visit.with_type(), token))
     }
 
     /// As [`visit`](Self::visit), in a dialect.
-    pub fn visit_in(
-        self,
-        dialect: &dyn Dialect<G>,
-        input: impl BufRead,
-        output: impl Write,
-    ) -> Result<(), GuestError> {
-        self.run(input, output, |visit| dialect.visit(visit))
+    pub fn visit_in(self, dialect: &dyn Dialect<G>, input: impl BufRead, output: impl Write) -> Ended {
+        self.run(input, output, &|visit| dialect.visit(visit))
     }
 
     fn run(
         mut self,
         input: impl BufRead,
         mut output: impl Write,
-        speak: impl FnOnce(&mut Visit<'_, G>) -> Result<(), GuestError>,
-    ) -> Result<(), GuestError> {
+        speak: &dyn Fn(&mut Visit<G>) -> Ended,
+    ) -> Ended {
         let mut lines = Lines::new(input, MAX_LINE_BYTES);
         speak(&mut Visit::new(&mut self.0, &mut || lines.read_bytes(), &mut output))
     }

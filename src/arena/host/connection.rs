@@ -11,6 +11,8 @@ use crate::erased::{AnyAction, AnyGame};
 use crate::referee::illegal;
 use crate::{Fault, Game, Outcome, PlayerError, Seat, Turn};
 
+type Said<T> = Result<T, PlayerError>;
+
 /// A connection that has been waited on for this long in vain is closed, so that its player can connect again.
 const MAX_SILENCE: Duration = Duration::from_secs(30);
 
@@ -56,7 +58,7 @@ impl Connection {
     }
 
     /// Asks for the player's name, unless that has been done, and waits for the answer.
-    pub(super) fn greet(&mut self, game: &str, timer: &mut Timer) -> Result<Greeting, PlayerError> {
+    pub(super) fn greet(&mut self, game: &str, timer: &mut Timer) -> Said<Greeting> {
         self.read_greeting(game, timer).map_err(|error| {
             let is_late = error.fault == Fault::Timeout;
             let advice = if is_late { "; a player must flush its output after each line" } else { "" };
@@ -65,7 +67,7 @@ impl Connection {
         })
     }
 
-    fn read_greeting(&mut self, game: &str, timer: &mut Timer) -> Result<Greeting, PlayerError> {
+    fn read_greeting(&mut self, game: &str, timer: &mut Timer) -> Said<Greeting> {
         if !std::mem::replace(&mut self.has_said_hello, true) {
             let hello = match &self.protocol {
                 Protocol::Json => Message::Hello { protocol: json::VERSION, game }.line()?,
@@ -110,7 +112,7 @@ impl Connection {
     /// Waits for any reply that is owed, and ends a dialect's last game.
     ///
     /// Real players of a dialect hang if a request comes while they owe a reply, so there is never more than one.
-    pub(super) fn catch_up(&mut self, timer: &mut Timer) -> Result<(), PlayerError> {
+    pub(super) fn catch_up(&mut self, timer: &mut Timer) -> Said<()> {
         loop {
             if self.is_owed_reply {
                 let received = self.receive(timer).map_err(|error| self.with_request(error));
@@ -125,7 +127,7 @@ impl Connection {
         }
     }
 
-    pub(super) fn begin(&mut self, game: &AnyGame, seat: Seat, timer: &mut Timer) -> Result<(), PlayerError> {
+    pub(super) fn begin(&mut self, game: &AnyGame, seat: Seat, timer: &mut Timer) -> Said<()> {
         self.game = Some(Progress::default());
         match self.protocol.clone() {
             Protocol::Json => {
@@ -142,7 +144,7 @@ impl Connection {
     }
 
     /// Waits for a dialect's answer to [`begin`](Self::begin).
-    pub(super) fn read_consent(&mut self, timer: &mut Timer) -> Result<(), PlayerError> {
+    pub(super) fn read_consent(&mut self, timer: &mut Timer) -> Said<()> {
         let Protocol::Dialect(dialect) = self.protocol.clone() else { return Ok(()) };
         let reply = self.receive(timer);
         let consent = reply
@@ -157,7 +159,7 @@ impl Connection {
         time: Duration,
         bank: Option<Duration>,
         timer: &mut Timer,
-    ) -> Result<(), PlayerError> {
+    ) -> Said<()> {
         let sent = self.game.ok_or_else(closed_during_game)?;
         self.game = Some(Progress { events: turn.event_count(), turns: sent.turns + 1 });
         if let Protocol::Dialect(dialect) = self.protocol.clone() {
@@ -183,11 +185,7 @@ impl Connection {
     }
 
     /// Waits for the answer to [`ask_action`](Self::ask_action).
-    pub(super) fn read_action(
-        &mut self,
-        turn: &Turn<AnyGame>,
-        timer: &mut Timer,
-    ) -> Result<AnyAction, PlayerError> {
+    pub(super) fn read_action(&mut self, turn: &Turn<AnyGame>, timer: &mut Timer) -> Said<AnyAction> {
         self.game.ok_or_else(closed_during_game)?;
         let action = self.receive_action(turn.game, timer).and_then(|action| {
             if turn.legal.contains(&action) { Ok(action) } else { Err(illegal(&action.to_string())) }
@@ -195,7 +193,7 @@ impl Connection {
         action.map_err(|error| self.with_request(error))
     }
 
-    fn receive_action(&mut self, game: &AnyGame, timer: &mut Timer) -> Result<AnyAction, PlayerError> {
+    fn receive_action(&mut self, game: &AnyGame, timer: &mut Timer) -> Said<AnyAction> {
         loop {
             let line = self.receive(timer)?;
             if let Protocol::Dialect(dialect) = &self.protocol {
@@ -219,12 +217,7 @@ impl Connection {
     }
 
     /// Tells the player that the game is over, and waits for no reply.
-    pub(super) fn end(
-        &mut self,
-        last: &Turn<'_, AnyGame>,
-        outcome: &Outcome,
-        timer: &mut Timer,
-    ) -> Result<(), PlayerError> {
+    pub(super) fn end(&mut self, last: &Turn<'_, AnyGame>, outcome: &Outcome, timer: &mut Timer) -> Said<()> {
         let Some(sent) = self.game.take() else { return Ok(()) };
         let Protocol::Dialect(dialect) = self.protocol.clone() else {
             let (outcome, scores, plays_for_scores) =
@@ -248,7 +241,7 @@ impl Connection {
         self.transport.close(timer);
     }
 
-    fn send_in_dialect(&mut self, line: String, timer: &mut Timer) -> Result<(), PlayerError> {
+    fn send_in_dialect(&mut self, line: String, timer: &mut Timer) -> Said<()> {
         // A request's first word is its name, in XML as in most protocols.
         let mut words = line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
         let name = words.find(|word| !word.is_empty()).unwrap_or_default();
@@ -256,7 +249,7 @@ impl Connection {
         self.transport.send(line, timer)
     }
 
-    fn receive(&mut self, timer: &mut Timer) -> Result<String, PlayerError> {
+    fn receive(&mut self, timer: &mut Timer) -> Said<String> {
         let before = timer.used();
         let received = loop {
             match self.transport.receive(timer) {

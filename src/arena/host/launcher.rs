@@ -45,25 +45,21 @@ impl Launcher {
         Self::new(limits, Sandbox::none(), None, News::default()).expect("only logs can fail")
     }
 
-    /// The program that `contender` names, if it names one.
-    pub(crate) fn program(
-        &self,
-        game: &AnyGame,
-        contender: &Contender<AnyGame>,
-    ) -> io::Result<Option<Program>> {
-        let (Some(command), submission) = (contender.command(), self.submissions.get(&contender.name)) else {
+    /// The program that `player` names, if it names one.
+    pub(crate) fn program(&self, game: &AnyGame, player: &Contender<AnyGame>) -> io::Result<Option<Program>> {
+        let (Some(command), submission) = (player.command(), self.submissions.get(&player.name)) else {
             return Ok(None);
         };
         let folder = submission.map(|submission| submission.folder.clone());
         let confine = || self.bubblewrap()?.around(folder.as_deref().unwrap_or(Path::new(".")));
         let recipe = Recipe {
             command: submission.map_or(command, |submission| &submission.command).into(),
-            log: self.logs.as_ref().map(|logs| logs.of(&contender.name)).transpose()?,
+            log: self.logs.as_ref().map(|logs| logs.of(&player.name)).transpose()?,
             confinement: self.sandbox.covers(submission.is_some()).then(confine).transpose()?,
             folder,
         };
         if let Some(warning) = recipe.warning() {
-            self.news.tell(&format!("warning: {}: {warning}", contender.name));
+            self.news.tell(&format!("warning: {}: {warning}", player.name));
         }
         Ok(Some(Program::child(game.name(), recipe, self.limits)))
     }

@@ -105,10 +105,6 @@ impl<'a, G: Game> Visit<'a, G> {
     }
 
     /// Sends the host a line.
-    ///
-    /// # Errors
-    ///
-    /// If writing fails.
     pub fn send(&mut self, line: &str) -> Result<(), GuestError> {
         self.output.write_all(format!("{line}\n").as_bytes())?;
         Ok(self.output.flush()?)

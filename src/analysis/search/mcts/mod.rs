@@ -103,11 +103,8 @@ impl<G: Game> Mcts<G> {
     }
 
     /// Values new positions by this function, in place of playouts. See [`Entry::evaluation`].
-    pub fn evaluation(
-        mut self,
-        evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        self.settings.evaluation = Some(Arc::new(evaluate));
+    pub fn evaluation(mut self, value: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static) -> Self {
+        self.settings.evaluation = Some(Arc::new(value));
         self
     }
 

@@ -34,7 +34,7 @@ fn seatings(seats: usize, teams: &Teams, mut dice: Seeded) -> Vec<Vec<usize>> {
 }
 
 /// A finished game, as it counts after its fouls.
-pub(super) struct Played {
+pub(crate) struct Played {
     pub(super) number: u64,
     pub(super) seating: Vec<usize>,
     pub(super) outcome: Outcome,

@@ -17,7 +17,7 @@ use crate::sync::lock;
 use crate::teams::Teams;
 use crate::{Fault, Game, PlayError, Player, SpecError, opening, panics};
 use deal::{Played, games_in_deal};
-use results::{Range, Results};
+use results::Results;
 
 /// The fewest deals between two looks at the results, and the most. Seeded results depend on these.
 const BATCH_DEALS: [u64; 2] = [8, 2048];
@@ -171,12 +171,6 @@ impl<'a, G: Game> Comparison<'a, G> {
         Self { workers, ..self }
     }
 
-    /// The same settings, for another game.
-    pub(crate) fn for_game<H>(&self, game: H) -> Comparison<'a, H> {
-        let Self { margin, max_games, opening, score_range, workers, .. } = *self;
-        Comparison { game, margin, max_games, opening, score_range, workers }
-    }
-
     /// Compares the first of `players` with the second. In a game for one seat, each plays every deal alone.
     ///
     /// `players` is called at most once for each thread. The result depends only on `seed`, unless a player
@@ -190,40 +184,18 @@ impl<'a, G: Game> Comparison<'a, G> {
         seed: u64,
         players: impl Fn() -> Vec<P> + Sync,
     ) -> Result<Decision, ComparisonError> {
-        let (first, seats, teams) = (players(), self.game.seats(), Teams::of(&self.game));
-        if first.len() != seats.max(2) || seats == 0 {
+        let first = players();
+        self.decide(first.len(), &dealer(&self.game, seed, first, players))
+    }
+
+    /// Plays deals until there is a verdict.
+    pub(crate) fn decide(&self, players: usize, play: PlayDeal) -> Result<Decision, ComparisonError> {
+        let (seats, teams) = (self.game.seats(), &Teams::of(&self.game));
+        if players != seats.max(2) || seats == 0 {
             return Err(ComparisonError::Players(seats.max(2)));
         }
-        let idle = Mutex::new(vec![first]);
-        let idle = || lock(&idle);
         let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
-        let play = |number| {
-            let spare = idle().pop();
-            let mut players = spare.unwrap_or_else(&players);
-            let played = deal::play(&self.game, &teams, opening, (seed, number), &mut players);
-            idle().push(players);
-            played
-        };
-        let plan = Comparison { opening: Some(opening), ..self.for_game(()) };
-        plan.play_until_decided(
-            (seats.max(2), games_in_deal(seats, &teams)),
-            &|| range::listed(&self.game),
-            &play,
-        )
-    }
-}
-
-/// Plays the deal of this number.
-type PlayDeal<'a> = &'a (dyn Fn(u64) -> Result<Vec<Played>, SimulationError> + Sync);
-
-/// The part that does not depend on the game, and so is compiled once.
-impl Comparison<'_, ()> {
-    fn play_until_decided(
-        &self,
-        (players, in_deal): (usize, u64),
-        list_range: Range<'_>,
-        play: PlayDeal<'_>,
-    ) -> Result<Decision, ComparisonError> {
+        let (in_deal, play) = (games_in_deal(seats, teams), |number| play(teams, opening, number));
         if in_deal == 0 {
             return Err(ComparisonError::OneTeam);
         }
@@ -234,7 +206,9 @@ impl Comparison<'_, ()> {
             return Err(ComparisonError::Margin);
         }
         // A rule that panics where these players never go must not stop their comparison.
-        let range = LazyCell::new(|| self.score_range.or_else(|| panics::catch(list_range).ok()?));
+        let range = LazyCell::new(|| {
+            self.score_range.or_else(|| panics::catch(|| range::listed(&self.game)).ok()?)
+        });
         let mut results = Results::default();
         loop {
             let (done, limit) = (results.games / in_deal, self.max_games / in_deal);
@@ -247,7 +221,7 @@ impl Comparison<'_, ()> {
             deals.into_values().for_each(|deal| results.add(deal));
             let decision = results.decide(players, self.margin, &|| *range);
             if decision.verdict != ComparisonVerdict::Undecided || done + batch == limit {
-                return Ok(Decision { opening: self.opening.unwrap_or(0), ..decision });
+                return Ok(Decision { opening, ..decision });
             }
         }
     }
@@ -259,6 +233,27 @@ impl Comparison<'_, ()> {
         let Some(Played { number, seating, .. }) = games.iter().find(is_outside) else { return Ok(games) };
         let error = PlayError::Rules("a score is outside the range that was declared");
         Err(SimulationError { number: *number, error, seating: seating.clone() })
+    }
+}
+
+/// Plays a deal, given the teams, the length of the opening and the deal's number.
+pub(crate) type PlayDeal<'a> =
+    &'a (dyn Fn(&Teams, usize, u64) -> Result<Vec<Played>, SimulationError> + Sync);
+
+/// Makes a [`PlayDeal`]. It uses the `first` players, and calls `players` for each further thread.
+pub(crate) fn dealer<G: Game, P: Player<G> + Send>(
+    game: &G,
+    seed: u64,
+    first: Vec<P>,
+    players: impl Fn() -> Vec<P> + Sync,
+) -> impl Fn(&Teams, usize, u64) -> Result<Vec<Played>, SimulationError> + Sync {
+    let idle = Mutex::new(vec![first]);
+    move |teams, opening, number| {
+        let spare = lock(&idle).pop();
+        let mut players = spare.unwrap_or_else(&players);
+        let played = deal::play(game, teams, opening, (seed, number), &mut players);
+        lock(&idle).push(players);
+        played
     }
 }
 

@@ -79,11 +79,8 @@ impl<G: Game> Solver<G> {
 
     /// Has [`search`](Self::search) try the most promising actions first, by an estimate as in
     /// [`Entry::evaluation`](crate::Entry::evaluation). It changes only how long a proof takes.
-    pub fn evaluation(
-        mut self,
-        evaluate: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        self.method.evaluation = Some(Arc::new(evaluate));
+    pub fn evaluation(mut self, value: impl Fn(&G, &G::State, Seat) -> f64 + Send + Sync + 'static) -> Self {
+        self.method.evaluation = Some(Arc::new(value));
         self
     }
 

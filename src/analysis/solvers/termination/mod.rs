@@ -13,7 +13,7 @@ use crate::analysis::listing::space::{GameSpace, Space};
 use crate::analysis::listing::traps::Traps;
 use crate::dice::Seeded;
 use crate::{Event, Game, Outcome, text};
-use witness::Stall;
+use witness::{Pick, Stall};
 
 /// Whether a game ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -98,11 +98,7 @@ impl Visitor for Check {
 /// Lists the positions of `full`. If there are too many, it looks for a stall in `nearby`, which is the same game.
 ///
 /// Also returns whether the actions of the stall are numbered in `nearby`.
-fn check(
-    full: &mut dyn Space,
-    nearby: &mut dyn Space,
-    max_states: usize,
-) -> (Termination<(Id, usize)>, bool) {
+fn check(full: &mut dyn Space, nearby: &mut dyn Space, max_states: usize) -> (Termination<Pick>, bool) {
     let (mut graph, mut check, mut starts) =
         (Graph::new(full.seats(), max_states), Check::default(), Vec::new());
     let walked = graph.roots(full, None).and_then(|roots| {
@@ -208,9 +204,8 @@ impl<A: Display> Display for Termination<A> {
             (Verdict::Bounded, Some(longest), _) => {
                 write!(f, "bounded, by the game's declared bound: at most {longest} actions.")
             }
-            (Verdict::AlmostSurely, ..) => write!(
-                f,
-                "almost-surely: positions repeat, but no way of playing keeps a game going for ever."
+            (Verdict::AlmostSurely, ..) => f.write_str(
+                "almost-surely: positions repeat, but no way of playing keeps a game going for ever.",
             ),
             (Verdict::CanStall, ..) => write!(f, "can-stall: the players can keep a game going for ever."),
             _ => write!(f, "unknown: no way to stall was found, and none was ruled out."),

@@ -12,8 +12,11 @@ use crate::analysis::listing::space::{Space, Step};
 use crate::analysis::listing::traps::Traps;
 use crate::dice::{Logged, Seeded};
 
+/// A position, and the index of one of its legal actions.
+pub(super) type Pick = (Id, usize);
+
 /// An event whose action is given as a position and an index into its legal actions.
-type Move = Event<(Id, usize)>;
+type Move = Event<Pick>;
 
 /// A way to play for ever.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +37,7 @@ impl<A> Stall<A> {
 ///
 /// The full walk goes deep first, and would spend its limit far from there. This goes wide, and
 /// follows moves without chance before any others, since a stall usually consists of those.
-pub(super) fn near_start(space: &mut dyn Space) -> Option<Stall<(Id, usize)>> {
+pub(super) fn near_start(space: &mut dyn Space) -> Option<Stall<Pick>> {
     const MAX_POSITIONS: usize = 20_000;
     const MAX_WAYS: usize = 64;
 
@@ -75,11 +78,7 @@ pub(super) fn near_start(space: &mut dyn Space) -> Option<Stall<(Id, usize)>> {
 }
 
 /// Searches the listed positions, breadth first, for the nearest loop among the traps.
-pub(super) fn nearest_loop(
-    space: &mut dyn Space,
-    traps: &Traps,
-    starts: &[Id],
-) -> Option<Stall<(Id, usize)>> {
+pub(super) fn nearest_loop(space: &mut dyn Space, traps: &Traps, starts: &[Id]) -> Option<Stall<Pick>> {
     let (mut search, mut cycle) = (Search { space, traps }, None);
     let way_in = search.nearest(starts, false, &mut |search, id| {
         if traps.contains(id) {
