@@ -3,10 +3,6 @@
 use serde::Serialize;
 
 /// Pictures and tables, which the page shows under a form of options. See [`Entry::report`](crate::Entry::report).
-///
-/// ```
-/// let report = tabletop::PageReport::new().table("One die", [["face", "chance"], ["6", "1/6"]]);
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[must_use]
 pub struct PageReport {

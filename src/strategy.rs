@@ -31,6 +31,7 @@ pub(crate) enum Policy<G: Game> {
     Mixed(MixedStrategy<G>),
 }
 
+pub(crate) type Policies<G> = Vec<(crate::Seat, Policy<G>)>;
 pub(crate) type BoxedPlayer<G> = Box<dyn Player<G> + Send>;
 
 /// A player that runs in this process, such as `hold:20`.

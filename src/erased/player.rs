@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::game::AnyGame;
-use super::value::{AnyAction, AnyView, WRONG_GAME, typed_actions};
+use super::value::{AnyAction, AnyView, WRONG_GAME, erased_actions, typed_actions};
 use crate::analysis::InformationSet;
 use crate::player::Past;
 use crate::players::{Console, Contender, Human, Solutions};
@@ -77,7 +77,7 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
             self.events.push(event.map(AnyAction::new));
         }
         let Turn { seat, view, legal, dice, deadline, .. } = turn;
-        let legal: &Vec<_> = &legal.iter().cloned().map(AnyAction::new).collect();
+        let legal = &erased_actions(legal);
         let (view, past) = (&AnyView::new(view.clone()), Past::Events(&self.events));
         pass(&mut self.player, Turn { game: &self.game, seat, view, legal, dice, deadline, past }, end)
     }

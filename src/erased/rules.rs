@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::game::{AnyGame, ChartFormat, Erasure, Rules};
 use super::tools::chart;
-use super::value::{AnyAction, AnyState, AnyView, typed_actions};
+use super::value::{AnyAction, AnyState, AnyView, erased_actions, typed_actions};
 use crate::dice::Seeded;
 use crate::options::Settings;
 use crate::{Dice, Metadata, Playable, Seat, Setup, SpecError, Status};
@@ -47,7 +47,7 @@ impl<G: Playable> Erasure for Setup<G> {
     fn legal_actions(&self, state: &AnyState, out: &mut Vec<AnyAction>) {
         let mut legal = Vec::new();
         self.game.legal_actions(state.get(), &mut legal);
-        out.extend(legal.into_iter().map(AnyAction::new));
+        out.append(&mut erased_actions(&legal));
     }
 
     fn apply(&self, state: &mut AnyState, action: &AnyAction, mut dice: &mut dyn Dice) {

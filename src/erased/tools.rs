@@ -7,7 +7,7 @@ use super::game::{
     Run, Seats, Tools,
 };
 use super::player::TypedPlayer;
-use super::value::{AnyAction, AnyState, AnyView, erase_actions, typed_actions};
+use super::value::{AnyAction, AnyState, AnyView, erase_actions, erased_actions, typed_actions};
 use crate::analysis::simulation::comparison::{PlayDeal, dealer};
 use crate::analysis::simulation::stats::Collector;
 use crate::analysis::simulation::tally::{Shares, Tally};
@@ -18,14 +18,16 @@ use crate::analysis::{
 use crate::dice::Glibc;
 use crate::entry::Chart;
 use crate::players::hint::hint;
+use crate::players::roster::{Make, name_each};
 use crate::players::solutions::Solved;
 use crate::players::{Contender, Hint, PlayerListing, Random, Roster, Solutions};
-use crate::strategy::{BoxedPlayer, Policy};
+use crate::strategy::{BoxedPlayer, Policies, Policy};
 use crate::{Game, Outcome, Playable, Setup, SpecError};
 
 impl<G: Playable> Tools for Setup<G> {
     fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError> {
-        Ok(Roster::with_solutions(self, solutions).parse(specs)?.into_iter().map(Contender::erase).collect())
+        let roster = Roster::with_solutions(self, solutions);
+        lineup(specs, &|name, spec| Ok(Contender::of_kind(name, spec, roster.kind(spec)?).erase()))
     }
 
     fn players(&self, solutions: &Solutions) -> Vec<PlayerListing> {
@@ -35,11 +37,14 @@ impl<G: Playable> Tools for Setup<G> {
     fn hinter(&self, solutions: &Solutions) -> Hinter {
         let lease = solutions.lease(self);
         Arc::new(move |known| {
-            let typed = |action: AnyAction| action.get::<G::Action>().clone();
-            let events = known.events.iter().map(|event| event.clone().map(typed)).collect();
-            let turns =
-                known.turns.iter().map(|(view, legal)| (view.get::<G::View>().clone(), typed_actions(legal)));
-            match hint(&lease, &InformationSet { seat: known.seat, events, turns: turns.collect() }) {
+            let mut typed = InformationSet { seat: known.seat, ..InformationSet::default() };
+            for event in &known.events {
+                typed.events.push(event.clone().map(|action| action.get::<G::Action>().clone()));
+            }
+            for (view, legal) in &known.turns {
+                typed.turns.push((view.get::<G::View>().clone(), typed_actions(legal)));
+            }
+            match hint(&lease, &typed) {
                 Hint::Outcomes(outcomes) => Hint::Outcomes(erase_actions(outcomes)),
                 Hint::Mix(mix) => Hint::Mix(erase_actions(mix)),
                 Hint::Search(report, why) => Hint::Search(erase_actions(report), why),
@@ -83,7 +88,7 @@ impl<G: Playable> Tools for Setup<G> {
         let needs = "a game with no hidden information, and this one is not registered as solvable";
         let Proof { answer, line } =
             solver_at(self, at, solutions).ok_or(ProofError::Needs(needs))?.search()?;
-        Ok(Proof { answer, line: line.into_iter().map(AnyAction::new).collect() })
+        Ok(Proof { answer, line: erased_actions(&line) })
     }
 
     fn solve_hidden(&self, players: Seats, tolerance: f64, solutions: &Solutions) -> HiddenResult {
@@ -92,7 +97,12 @@ impl<G: Playable> Tools for Setup<G> {
     }
 }
 
-/// This and [`decide`] are not generic, so that their work is compiled once, for the erased game.
+// These three functions are not generic, so that their work is compiled once, for the erased game.
+
+fn lineup(specs: &[&str], make: Make<AnyGame>) -> Result<Lineup, SpecError> {
+    name_each(specs, make)
+}
+
 fn seems_solvable(game: &AnyGame, solutions: &Solutions) -> bool {
     solutions.seems_solvable(game.meta(), game)
 }
@@ -103,16 +113,20 @@ fn decide(plan: &Comparison<AnyGame>, players: usize, play: PlayDeal) -> Compare
 
 #[inline(never)]
 fn solver_at<G: Game>(setup: &Setup<G>, at: Option<&AnyState>, solutions: &Solutions) -> Option<Solver<G>> {
-    Some(at.into_iter().fold(solutions.solver(setup)?, |solver, at| solver.at(at.get::<G::State>().clone())))
+    let solver = solutions.solver(setup)?;
+    Some(if let Some(at) = at { solver.at(at.get::<G::State>().clone()) } else { solver })
 }
 
 /// Fresh players, for the game's own type.
 fn seat<G: Playable>(game: &AnyGame, players: Players) -> Vec<BoxedPlayer<G>> {
-    let make = |player: &Contender<AnyGame>| match player.typed::<G>() {
-        Some(kind) => (kind.make)(),
-        None => Ok(Box::new(TypedPlayer::new(game.clone(), player.player()?)) as _),
-    };
-    players.iter().map(|player| make(player).expect("each contender can be made into a player")).collect()
+    let mut seated = Vec::new();
+    for player in players {
+        let adapt = |erased| Box::new(TypedPlayer::new(game.clone(), erased)) as _;
+        let made =
+            if let Some(kind) = player.typed::<G>() { (kind.make)() } else { player.player().map(adapt) };
+        seated.push(made.expect("each contender can be made into a player"));
+    }
+    seated
 }
 
 fn tally<G: Playable, T: Tally<G> + Send>(
@@ -135,17 +149,16 @@ fn tally<G: Playable, T: Tally<G> + Send>(
     }
 }
 
-/// Each seat's policy, which for `optimal` is what that function gives.
+/// The policy of each seat that has a player, which for `optimal` is what that function gives.
 #[inline(never)]
-fn policies<G: Game>(players: Seats, optimal: &dyn Fn() -> Policy<G>) -> Result<Vec<Policy<G>>, Limit> {
-    let policy = |(seat, player): (usize, &Option<Contender<AnyGame>>)| match player
-        .as_ref()
-        .map_or(Some(&Policy::Best), Contender::policy)
-    {
-        Some(Policy::Optimal) => Ok(optimal()),
-        policy => policy.cloned().ok_or(Limit::Strategy(seat)),
-    };
-    players.iter().enumerate().map(policy).collect()
+fn policies<G: Game>(players: Seats, optimal: &dyn Fn() -> Policy<G>) -> Result<Policies<G>, Limit> {
+    let mut policies = Vec::new();
+    for (seat, player) in players.iter().enumerate() {
+        let Some(player) = player else { continue };
+        let Some(policy) = player.policy() else { return Err(Limit::Strategy(seat)) };
+        policies.push((seat, if let Policy::Optimal = policy { optimal() } else { policy.clone() }));
+    }
+    Ok(policies)
 }
 
 pub(super) fn chart<G: Game>(setup: &Setup<G>, format: ChartFormat) -> Option<&Chart<G>> {

@@ -139,7 +139,15 @@ pub(super) fn typed_actions<A: Any + Clone>(actions: &[AnyAction]) -> Vec<A> {
     actions.iter().map(|action| action.get::<A>().clone()).collect()
 }
 
-/// Erases actions that each come with a figure.
+pub(super) fn erased_actions(actions: &[impl Action + Clone]) -> Vec<AnyAction> {
+    actions.iter().map(|action| AnyAction::new(action.clone())).collect()
+}
+
+/// Erases actions that each come with a figure. A loop is much less for each game's crate to compile than `collect`.
 pub(super) fn erase_actions<T>(actions: Vec<(impl Action, T)>) -> Vec<(AnyAction, T)> {
-    actions.into_iter().map(|(action, figure)| (AnyAction::new(action), figure)).collect()
+    let mut erased = Vec::new();
+    for (action, figure) in actions {
+        erased.push((AnyAction::new(action), figure));
+    }
+    erased
 }

@@ -6,7 +6,7 @@ pub(crate) mod hint;
 mod human;
 mod names;
 mod random;
-mod roster;
+pub(crate) mod roster;
 pub(crate) mod solutions;
 mod specs;
 

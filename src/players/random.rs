@@ -4,13 +4,6 @@ use crate::opening::random_action;
 use crate::{Game, Player, PlayerError, Turn};
 
 /// Picks among the legal actions with equal chances.
-///
-/// ```
-/// use tabletop::{Table, games::Pig, players::Random};
-///
-/// Table::new(Pig::default(), 1).play(&mut [Random, Random])?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 

@@ -48,13 +48,7 @@ impl<G: Game> Roster<G> {
     pub fn lineup(&self, specs: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<Contender<G>>, SpecError> {
         let specs: Vec<_> = specs.into_iter().collect();
         let specs = Vec::from_iter(specs.iter().map(AsRef::as_ref));
-        self.parse(&specs)?.into_iter().map(Contender::ready).collect()
-    }
-
-    /// As [`lineup`](Self::lineup), but it solves nothing.
-    pub(crate) fn parse(&self, specs: &[&str]) -> Result<Vec<Contender<G>>, SpecError> {
-        let named = unique_names(specs)?.into_iter().zip(specs.iter().map(|spec| split_label(spec).1));
-        named.map(|(name, spec)| Ok(Contender::of_kind(name, spec, self.kind(spec)?))).collect()
+        name_each(&specs, &|name, spec| Contender::of_kind(name, spec, self.kind(spec)?).ready())
     }
 
     /// Every kind of player that is worth offering.
@@ -64,16 +58,17 @@ impl<G: Game> Roster<G> {
 
     #[inline(never)]
     pub(crate) fn list(&self, has_optimal: bool) -> Vec<PlayerListing> {
-        let own = self.setup.entry.players.own.iter().map(|player| {
+        let mut own = Vec::new();
+        for player in &self.setup.entry.players.own {
             let mut asked = Options::default();
             let _ = (player.make)(&mut asked);
-            (format!("{}:{}", player.name, asked.settings), &*player.about)
-        });
-        list(&self.setup.entry.meta, &Vec::from_iter(own), has_optimal)
+            own.push((format!("{}:{}", player.name, asked.settings), &*player.about));
+        }
+        list(&self.setup.entry.meta, &own, has_optimal)
     }
 
     /// Parses `kind[:options]`. A person and a program have no kind.
-    fn kind(&self, spec: &str) -> Result<Option<PlayerKind<G>>, SpecError> {
+    pub(crate) fn kind(&self, spec: &str) -> Result<Option<PlayerKind<G>>, SpecError> {
         let Setup { entry, settings, .. } = &self.setup;
         let Some((name, mut options)) = read_spec(spec, settings.forbids_paths)? else { return Ok(None) };
         let kind = match (entry.players.own.iter().find(|own| own.name == name), name.as_str()) {
@@ -113,4 +108,11 @@ impl<G: Game> Roster<G> {
         };
         PlayerKind { make: Arc::new(make), policy: Some(Policy::Optimal) }
     }
+}
+
+/// Makes a player from its name and its description without the label.
+pub(crate) type Make<'a, G> = &'a dyn Fn(String, &str) -> Result<Contender<G>, SpecError>;
+
+pub(crate) fn name_each<G: Game>(specs: &[&str], make: Make<G>) -> Result<Vec<Contender<G>>, SpecError> {
+    unique_names(specs)?.into_iter().zip(specs).map(|(name, spec)| make(name, split_label(spec).1)).collect()
 }

@@ -107,16 +107,17 @@ impl<G: Game> Lease<G> {
     /// The solution, or why there is none.
     pub(crate) fn solved(&self) -> Result<&Solved<G>, &String> {
         let Self { slot, setup, solutions } = self;
-        let solve = || -> Result<_, Box<dyn std::error::Error>> {
-            Ok(match solutions.solver(setup).zip(setup.entry.search.as_state) {
-                Some((solver, as_state)) => Solved::Open(solver.solve()?.into(), as_state),
-                None => Solved::Hidden(solutions.hidden_solver(&setup.game).solve()?),
-            })
+        let solve = || match solutions.solver(setup).zip(setup.entry.search.as_state) {
+            Some((solver, as_state)) => Ok(Solved::Open(solver.solve().map_err(say)?.into(), as_state)),
+            None => solutions.hidden_solver(&setup.game).solve().map(Solved::Hidden).map_err(say),
         };
-        let solve = || solve().map_err(|error| error.to_string());
         let solved = slot.get_or_init(|| Box::new(solve())).downcast_ref::<Result<_, String>>();
         solved.expect("the slot is that of this type of game").as_ref()
     }
+}
+
+fn say(error: impl ToString) -> String {
+    error.to_string()
 }
 
 debug_fields!(Solutions, room, max_states);

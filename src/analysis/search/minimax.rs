@@ -3,15 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::alpha_beta::proof::At;
 use crate::analysis::{Budget, MAX_DEPTH, Search};
 use crate::entry::{AsState, Evaluation};
 use crate::{Game, Player, PlayerError, Seat, Status, Turn};
 
 /// The most positions in the transposition table, which then takes 32 MB.
 const MAX_ENTRIES: usize = 1 << 20;
-
-/// A state, its mover, and its legal actions.
-type Position<'a, G> = (&'a <G as Game>::State, Seat, &'a [<G as Game>::Action]);
 
 /// A player that searches by alpha-beta, and takes exact expectations over the dice (expectiminimax).
 ///
@@ -87,7 +85,7 @@ impl<G: Game> Minimax<G> {
         self.search(game, (state, seat, &legal), None)
     }
 
-    fn search(&self, game: &G, at: Position<G>, deadline: Option<Instant>) -> Option<Choice<G::Action>> {
+    fn search(&self, game: &G, at: At<G>, deadline: Option<Instant>) -> Option<Choice<G::Action>> {
         let (state, seat, legal) = at;
         let budget = Budget::new(super::deadline::earlier_deadline(self.time, deadline), &|_| {});
         let mut search = Search::new(game, seat, self.evaluation.clone(), MAX_ENTRIES, budget);
@@ -97,7 +95,7 @@ impl<G: Game> Minimax<G> {
     }
 
     /// Its action among the legal ones, of which there must be some.
-    fn pick(&self, game: &G, at @ (_, _, legal): Position<G>, deadline: Option<Instant>) -> G::Action {
+    fn pick(&self, game: &G, at @ (_, _, legal): At<G>, deadline: Option<Instant>) -> G::Action {
         let choice = (legal.len() > 1).then(|| self.search(game, at, deadline)).flatten();
         choice.map_or_else(|| legal[0].clone(), |choice| choice.action)
     }

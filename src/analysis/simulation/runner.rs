@@ -42,6 +42,8 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
     ) -> Result<(), PlayError> {
         let (game, seats) = (self.game, self.seat_dice.len());
         lifecycle::begin(game, players)?;
+        // With its length known, the loop needs no check of the index.
+        let players = &mut players[..seats];
         let is_logged = players.iter().any(Player::reads_events);
         let mut on_step = |before: &_, action: &_, after: &_| tally.opening_step(game, before, action, after);
         let is_opened = is_logged || self.opening > 0;

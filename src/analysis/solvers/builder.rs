@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::progress::OnProgress;
 use crate::analysis::{Limit, MAX_STATES, Progress};
-use crate::strategy::Policy;
+use crate::strategy::{Policies, Policy};
 use crate::{Game, Seat};
 
 /// A game to be solved by the method `M`, and how each seat plays. A seat plays its best unless it is told otherwise.
@@ -14,7 +14,7 @@ use crate::{Game, Seat};
 #[must_use]
 pub struct SolverBuilder<G: Game, M> {
     pub(super) game: G,
-    pub(super) policies: Vec<(Seat, Policy<G>)>,
+    pub(super) policies: Policies<G>,
     pub(super) max_states: usize,
     pub(super) progress: OnProgress,
     pub(super) method: M,
@@ -53,8 +53,8 @@ impl<G: Game, M> SolverBuilder<G, M> {
         self.policy(seat, Policy::Optimal)
     }
 
-    pub(crate) fn policies(self, by_seat: Vec<Policy<G>>) -> Self {
-        Self { policies: (0..).zip(by_seat).collect(), ..self }
+    pub(crate) fn policies(self, policies: Policies<G>) -> Self {
+        Self { policies, ..self }
     }
 
     fn policy(mut self, seat: Seat, policy: Policy<G>) -> Self {

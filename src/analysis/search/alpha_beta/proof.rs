@@ -62,9 +62,9 @@ pub(crate) fn prove<G: Game>(
         legal.clear();
         game.legal_actions(&state, &mut legal);
         let best = match depth {
-            None => search.prove_first(&state, mover, &legal, max_work),
+            None => search.prove_first((&state, mover, &legal), max_work),
             Some(_) if line.len() > MAX_DEPTH.into() => Err(Stop::TooLong),
-            Some(depth) => search.prove_again(&state, mover, &legal, depth),
+            Some(depth) => search.prove_again((&state, mover, &legal), depth),
         };
         let best = best.map_err(|stop| explain(stop, max_work))?;
         depth = Some(if best.depth == TO_THE_END { TO_THE_END } else { (best.depth - 1).max(1) });
@@ -74,14 +74,11 @@ pub(crate) fn prove<G: Game>(
     }
 }
 
+/// A state, its mover, and its legal actions.
+pub(crate) type At<'a, G> = (&'a <G as Game>::State, Seat, &'a [<G as Game>::Action]);
+
 impl<G: Game> Search<'_, G> {
-    fn prove_first(
-        &mut self,
-        state: &G::State,
-        mover: Seat,
-        legal: &[G::Action],
-        max_work: u64,
-    ) -> Result<Best, Stop> {
+    fn prove_first(&mut self, (state, mover, legal): At<G>, max_work: u64) -> Result<Best, Stop> {
         let mut first = None;
         self.budget.max_work = DEEPENING_WORK.min(max_work / 2);
         let quick = (1..=MAX_DEPTH).find_map(|depth| match self.root(state, mover, legal, depth, first) {
@@ -99,13 +96,7 @@ impl<G: Game> Search<'_, G> {
     }
 
     /// Finds the best action in a position that a proof to this depth has covered. The table has nearly all that it needs.
-    fn prove_again(
-        &mut self,
-        state: &G::State,
-        mover: Seat,
-        legal: &[G::Action],
-        depth: u16,
-    ) -> Result<Best, Stop> {
+    fn prove_again(&mut self, (state, mover, legal): At<G>, depth: u16) -> Result<Best, Stop> {
         let first = self.table.get(Key::new(Fingerprint::of(state), 0)).map(|entry| entry.best.into());
         match self.root(state, mover, legal, depth, first)? {
             best if best.is_proven => Ok(best),
