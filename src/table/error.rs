@@ -39,7 +39,7 @@ pub enum PlayError {
     /// The game was still running after this many actions. That is never scored as a draw.
     #[error("the game is still running after {0} actions")]
     StepLimit(usize),
-    /// The rules broke the contract of [`Game`]; the law kit will show how.
+    /// The rules broke the contract of [`Game`](crate::Game); the law kit will show how.
     #[error("the rules are broken: {0}")]
     Rules(&'static str),
 }
