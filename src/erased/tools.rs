@@ -26,8 +26,8 @@ use crate::{Game, Outcome, Playable, Setup, SpecError};
 
 impl<G: Playable> Tools for Setup<G> {
     fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError> {
-        let roster = Roster::with_solutions(self, solutions);
-        lineup(specs, &|name, spec| Ok(Contender::of_kind(name, spec, roster.kind(spec)?).erase()))
+        let (roster, known) = (Roster::with_solutions(self, solutions), || self.players(solutions));
+        lineup(specs, &|name, spec| Ok(Contender::of_kind(name, spec, roster.kind(spec, &known)?).erase()))
     }
 
     fn players(&self, solutions: &Solutions) -> Vec<PlayerListing> {

@@ -48,7 +48,8 @@ impl<G: Game> Roster<G> {
     pub fn lineup(&self, specs: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<Contender<G>>, SpecError> {
         let specs: Vec<_> = specs.into_iter().collect();
         let specs = Vec::from_iter(specs.iter().map(AsRef::as_ref));
-        name_each(&specs, &|name, spec| Contender::of_kind(name, spec, self.kind(spec)?).ready())
+        let kind = |spec: &str| self.kind(spec, &|| self.players());
+        name_each(&specs, &|name, spec| Contender::of_kind(name, spec, kind(spec)?).ready())
     }
 
     /// Every kind of player that is worth offering.
@@ -68,7 +69,7 @@ impl<G: Game> Roster<G> {
     }
 
     /// Parses `kind[:options]`. A person and a program have no kind.
-    pub(crate) fn kind(&self, spec: &str) -> Result<Option<PlayerKind<G>>, SpecError> {
+    pub(crate) fn kind(&self, spec: &str, known: Known) -> Result<Option<PlayerKind<G>>, SpecError> {
         let Setup { entry, settings, .. } = &self.setup;
         let Some((name, mut options)) = read_spec(spec, settings.forbids_paths)? else { return Ok(None) };
         let kind = match (entry.players.own.iter().find(|own| own.name == name), name.as_str()) {
@@ -78,7 +79,7 @@ impl<G: Game> Roster<G> {
             (_, "mcts") => Some(self.mcts(read_mcts(&mut options, &entry.meta)?)),
             (_, "minimax") => Some(self.minimax(read_minimax(&mut options, &entry.meta)?)),
             (_, "optimal") => Some(self.optimal()),
-            _ => return Err(unknown(&name, &entry.meta, self.list(true))),
+            _ => return Err(unknown(&name, &entry.meta, known())),
         };
         options.finish(&name).map(|_| kind)
     }
@@ -110,6 +111,7 @@ impl<G: Game> Roster<G> {
     }
 }
 
+type Known<'a> = &'a dyn Fn() -> Vec<PlayerListing>;
 /// Makes a player from its name and its description without the label.
 pub(crate) type Make<'a, G> = &'a dyn Fn(String, &str) -> Result<Contender<G>, SpecError>;
 
