@@ -111,7 +111,7 @@ pub(crate) fn table(rows: &[Vec<String>]) -> String {
         let fills = |row: &&Vec<String>| row.len() == columns || row.len() > column + 1;
         let cells = || rows.iter().filter(fills).map(|row| &row[column]);
         let widest = cells().map(|cell| width(cell)).fold(0, usize::max);
-        let is_number = |cell: &String| cell.is_empty() || cell.trim_end_matches('%').parse::<f64>().is_ok();
+        let is_number = |cell: &String| cell.bytes().all(|byte| b"0123456789.-%".contains(&byte));
         let is_numbers = cells().skip(1).all(is_number);
         for (line, row) in lines.iter_mut().zip(rows) {
             let Some(cell) = row.get(column) else { continue };

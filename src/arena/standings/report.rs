@@ -71,7 +71,7 @@ impl fmt::Display for Standings {
 
         let entered = players.partition_point(|row| row.problem.is_none());
         let percent = |&Meeting { wins, ties, losses }: &Meeting| match wins + ties + losses {
-            0 => String::new(),
+            0 => ".".into(),
             games => format!("{:.0}", (100 * wins + 50 * ties) as f64 / games as f64),
         };
         let row = |(rank, row): (usize, &Row)| {
