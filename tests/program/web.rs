@@ -258,6 +258,7 @@ fn standings_follow_a_journal_as_it_grows() {
         pages.map(|page| (page["games"].as_array().unwrap().len(), page["more"] == true)),
         [(50, true), (20, false)]
     );
+    server.refuses("GET /api/files/0/games", &Value::Null, 400, "name a `player`");
     assert!(server.get("/api/files/0/replay?game=120")["moments"][0]["frame"]["names"].is_array());
 }
 

@@ -40,7 +40,7 @@ pub(super) async fn replay_upload(State(site): Shared, body: Body) -> Result<Res
 pub(super) struct FileQuery {
     game: Option<u64>,
     brief: bool,
-    player: String,
+    player: Option<String>,
     fouls: bool,
     skip: usize,
 }
@@ -60,6 +60,7 @@ pub(super) async fn standings(
 }
 
 pub(super) async fn games(State(site): Shared, (Path(file), query): Asked) -> Result<Response, HttpError> {
-    let list = site.served_file(file)?.games_of(query.player.clone(), query.fouls, query.skip);
+    let player = query.player.clone().ok_or_else(|| HttpError::invalid("name a `player`"))?;
+    let list = site.served_file(file)?.games_of(player, query.fouls, query.skip);
     site.file_queue.answer(list, |list: GameList| Ok(list.read()?.to_string().into())).await.map(written)
 }
