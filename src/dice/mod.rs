@@ -67,6 +67,11 @@ pub trait Dice: sealed::Sealed {
         index
     }
 
+    /// As [`weighted`](Dice::weighted), but face down: no seat is told. A [`Pile`](crate::Pile) of cards draws by it.
+    fn draw_weighted(&mut self, weights: &[u32]) -> usize {
+        self.weighted(weights)
+    }
+
     /// Makes `times` throws of `count` dice, and calls `each` with the sum of every throw.
     ///
     /// The rolls are those that [`roll`](Dice::roll) would give one by one, but small dice come
@@ -107,6 +112,10 @@ impl<D: Dice + ?Sized> Dice for &mut D {
 
     fn weighted(&mut self, weights: &[u32]) -> usize {
         (**self).weighted(weights)
+    }
+
+    fn draw_weighted(&mut self, weights: &[u32]) -> usize {
+        (**self).draw_weighted(weights)
     }
 }
 
@@ -159,6 +168,12 @@ impl<D: Dice> Dice for Logged<'_, D> {
     fn weighted(&mut self, weights: &[u32]) -> usize {
         let index = self.dice.weighted(weights);
         self.log.push(Roll { value: index as u32, range: [0, weights.len() as u32 - 1], open: true });
+        index
+    }
+
+    fn draw_weighted(&mut self, weights: &[u32]) -> usize {
+        let index = self.dice.draw_weighted(weights);
+        self.log.push(Roll { value: index as u32, range: [0, weights.len() as u32 - 1], open: false });
         index
     }
 }

@@ -149,4 +149,8 @@ impl<D: Dice> Dice for Capped<D> {
     fn weighted(&mut self, weights: &[u32]) -> usize {
         self.counted().weighted(weights)
     }
+
+    fn draw_weighted(&mut self, weights: &[u32]) -> usize {
+        self.counted().draw_weighted(weights)
+    }
 }
