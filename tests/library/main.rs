@@ -20,6 +20,7 @@ mod mcts;
 mod minimax;
 mod naive;
 mod pig;
+mod pile;
 mod planted;
 mod players;
 mod races;
