@@ -1,7 +1,9 @@
 //! Duel: three tricks from hidden hands. The lead is played face down, and the higher card wins.
 
 use serde::{Deserialize, Serialize};
-use tabletop::{Bounded, Dice, Entry, Game, Imagine, Outcome, Picture, Playable, Seat, Status};
+use tabletop::{
+    Bounded, Dice, Entry, Game, Imagine, Outcome, Picture, Pile, Playable, Seat, Status,
+};
 
 type Card = u8;
 
@@ -32,12 +34,10 @@ struct View {
     has_lead: bool,
 }
 
-/// Draws a sorted hand from a pile. The pile is a set, so there is no order to keep secret.
-fn deal(pile: &mut Vec<Card>, count: usize, dice: &mut impl Dice) -> Vec<Card> {
-    let mut draw = || pile.remove(dice.draw(pile.len() as u32) as usize);
-    let mut hand: Vec<_> = (0..count).map(|_| draw()).collect();
-    hand.sort_unstable();
-    hand
+impl Duel {
+    fn pile(&self) -> Pile<100> {
+        (1..=self.deck).collect()
+    }
 }
 
 impl Game for Duel {
@@ -50,8 +50,8 @@ impl Game for Duel {
     }
 
     fn initial_state(&self, dice: &mut impl Dice) -> State {
-        let pile = &mut (1..=self.deck).collect();
-        let hands = [deal(pile, 3, dice), deal(pile, 3, dice)];
+        let mut pile = self.pile();
+        let hands = [pile.deal(3, dice), pile.deal(3, dice)];
         State {
             hands,
             ..State::default()
@@ -97,10 +97,10 @@ impl Game for Duel {
 
 impl Imagine for Duel {
     fn imagine(&self, view: &View, dice: &mut impl Dice) -> State {
-        let is_unseen = |card: &Card| !view.hand.contains(card) && !view.open.shown.contains(card);
-        let unseen = &mut (1..=self.deck).filter(is_unseen).collect();
-        let lead = view.has_lead.then(|| deal(unseen, 1, dice)[0]);
-        let theirs = deal(unseen, view.hand.len() - usize::from(view.has_lead), dice);
+        let seen = [&view.hand[..], &view.open.shown].concat();
+        let mut unseen = self.pile().without(seen);
+        let lead = view.has_lead.then(|| unseen.draw(dice));
+        let theirs = unseen.deal(view.hand.len() - usize::from(view.has_lead), dice);
         let mut hands = [view.hand.clone(), theirs];
         hands.swap(0, view.open.mover);
         let open = view.open.clone();
@@ -147,10 +147,8 @@ impl Picture for Duel {
 /// Gives the other player any cards that `seat` has not seen.
 fn deal_again(duel: &Duel, state: &mut State, seat: Seat, dice: &mut impl Dice) {
     let seen = [&state.hands[seat], &state.open.shown, state.lead.as_slice()].concat();
-    let unseen = &mut (1..=duel.deck)
-        .filter(|card| !seen.contains(card))
-        .collect();
-    state.hands[1 - seat] = deal(unseen, state.hands[1 - seat].len(), dice);
+    let size = state.hands[1 - seat].len();
+    state.hands[1 - seat] = duel.pile().without(seen).deal(size, dice);
 }
 
 fn entry() -> Entry<Duel> {

@@ -1,7 +1,7 @@
 //! Kuhn poker and Leduc poker, for chips. Try `solve kuhn`, `solve leduc best honest` and `play leduc`.
 
 use serde::{Deserialize, Serialize};
-use tabletop::{Dice, Entry, Game, Imagine, Outcome, Playable, Seat, Status};
+use tabletop::{Dice, Entry, Game, Imagine, Outcome, Pile, Playable, Seat, Status};
 
 use Action::{Bet, Call, Check, Fold, Raise};
 
@@ -85,18 +85,14 @@ impl Open {
 }
 
 impl Poker {
-    /// Draws any card but those that are `out`.
-    fn draw(&self, out: &[Card], dice: &mut impl Dice) -> Card {
-        let pile: Vec<_> = (0..3 * self.suits)
-            .filter(|card| !out.contains(card))
-            .collect();
-        pile[dice.draw(pile.len() as u32) as usize]
+    fn deck(&self) -> Pile<6> {
+        (0..3 * self.suits).collect()
     }
 
     /// Gives the other player any card that `seat` cannot see.
     fn deal_again(&self, state: &mut State, seat: Seat, dice: &mut impl Dice) {
         let seen = [&[state.cards[seat]], state.open.board.as_slice()].concat();
-        state.cards[1 - seat] = self.draw(&seen, dice);
+        state.cards[1 - seat] = self.deck().without(seen).draw(dice);
     }
 
     fn name(&self, card: Card) -> String {
@@ -118,8 +114,8 @@ impl Game for Poker {
     }
 
     fn initial_state(&self, dice: &mut impl Dice) -> State {
-        let first = self.draw(&[], dice);
-        let cards = [first, self.draw(&[first], dice)];
+        let mut pile = self.deck();
+        let cards = [pile.draw(dice), pile.draw(dice)];
         let open = Open {
             stakes: [1, 1],
             ..Open::default()
@@ -162,8 +158,8 @@ impl Game for Poker {
             if round + 1 == self.bet_sizes.len() {
                 open.end = Some(End::Showdown(*cards));
             } else {
-                // Which place in the pile a card had would tell of the hands, so it is drawn face down.
-                (open.board, open.actions, open.bets) = (Some(self.draw(cards, dice)), 0, 0);
+                let board = self.deck().without(*cards).draw(dice);
+                (open.board, open.actions, open.bets) = (Some(board), 0, 0);
             }
         }
     }
