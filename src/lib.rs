@@ -87,6 +87,7 @@ pub mod web;
 mod entry;
 mod game;
 mod history;
+mod masking;
 mod narration;
 mod opening;
 mod options;

@@ -40,6 +40,13 @@ pub trait Playable:
         None
     }
 
+    /// A few words for the seat whose views these are, and nobody else, such as the card that it has just been shown.
+    ///
+    /// It is asked of every seat after every action.
+    fn private_remark(&self, _before: &Self::View, _after: &Self::View, _names: &[String]) -> Option<String> {
+        None
+    }
+
     /// Why the game ended, in a sentence, from the views around its last action. The whole table hears it.
     fn why_over(&self, _before: &Self::View, _after: &Self::View, _names: &[String]) -> Option<String> {
         None

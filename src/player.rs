@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Seeded;
 use crate::history::History;
-use crate::{Event, Game, Outcome, Seat};
+use crate::{Event, Game, Outcome, Seat, masking};
 
 /// Chooses actions for one seat. Any closure from a [`Turn`] to an action is a player.
 ///
@@ -110,6 +110,8 @@ pub struct Turn<'a, G: Game> {
     /// When to stop thinking, if somebody is waiting.
     pub deadline: Option<Instant>,
     pub(crate) past: Past<'a, G::Action>,
+    /// Whether the view [masks](masking::masks) the state.
+    pub(crate) is_masked: bool,
 }
 
 /// Where a turn's events come from.
@@ -138,7 +140,7 @@ impl<'a, G: Game> Turn<'a, G> {
         legal: &'a [G::Action],
         dice: &'a mut Seeded,
     ) -> Self {
-        Self { game, seat, view, legal, dice, deadline: None, past: Past::Events(&[]) }
+        Self { game, seat, view, legal, dice, deadline: None, past: Past::Events(&[]), is_masked: false }
     }
 
     /// The events that this seat has seen, without the first `known` events.
@@ -154,6 +156,11 @@ impl<'a, G: Game> Turn<'a, G> {
             Past::History(history) => history.len() + 1,
             Past::Events(events) => events.len(),
         }
+    }
+
+    /// Fails if the view has the state's type but is not the state, for a player that would take it for that.
+    pub(crate) fn refuse_masked(&self) -> Result<(), PlayerError> {
+        if self.is_masked { Err(PlayerError::new(Fault::Other, masking::MASKED)) } else { Ok(()) }
     }
 
     /// The same turn again, to ask another player first.

@@ -15,6 +15,7 @@ use crate::analysis::{
 use crate::dice::Seeded;
 use crate::options::Settings;
 use crate::players::{Contender, Hint, PlayerListing, Solutions};
+use crate::strategy::MixedStrategy;
 use crate::{Dice, Game, Metadata, Outcome, Record, RecordError, Seat, SpecError, Status, Table};
 
 pub(super) type Lineup = Vec<Contender<AnyGame>>;
@@ -43,6 +44,7 @@ pub trait Rules {
     fn show(&self, view: &AnyView, names: &[String]) -> String;
     fn prompt(&self, view: &AnyView, legal: &[AnyAction], names: &[String]) -> String;
     fn remark(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String>;
+    fn private_remark(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String>;
     fn why_over(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String>;
     fn why_out(&self, view: &AnyView, seat: Seat, names: &[String]) -> Option<String>;
     fn read_action(&self, json: &str) -> serde_json::Result<AnyAction>;
@@ -121,6 +123,8 @@ pub(super) trait Erasure: Rules + Tools + Send + Sync {
     fn view(&self, state: &AnyState, seat: Seat) -> AnyView;
     fn sees(&self, state: &AnyState, action: &AnyAction, seat: Seat) -> bool;
     fn team(&self, seat: Seat) -> usize;
+    fn is_masked(&self, state: &AnyState, seat: Seat) -> bool;
+    fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)>;
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64;
 }
 
@@ -148,6 +152,16 @@ impl AnyGame {
 
     pub(crate) fn settings(&self) -> &Settings {
         self.0.settings()
+    }
+
+    /// Whether the view of `seat` has the type of the game's own state, but is not that state.
+    pub(crate) fn is_masked(&self, state: &AnyState, seat: Seat) -> bool {
+        self.0.is_masked(state, seat)
+    }
+
+    /// The entry's strategies, pure and mixed, by name and with their default options.
+    pub(crate) fn strategies(&self) -> Vec<(String, MixedStrategy<Self>)> {
+        self.0.strategies()
     }
 }
 

@@ -36,9 +36,9 @@ impl<G: Playable> ErasedPlayer<G> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(|action| action.get::<G::Action>().clone()));
         }
-        let Turn { game, seat, view, legal, dice, deadline, .. } = turn;
+        let Turn { game, seat, view, legal, dice, deadline, is_masked, .. } = turn;
         let (legal, past) = (&typed_actions(legal), Past::Events(&self.events));
-        let turn = Turn { game: game.get(), seat, view: view.get(), legal, dice, deadline, past };
+        let turn = Turn { game: game.get(), seat, view: view.get(), legal, dice, deadline, past, is_masked };
         pass(&mut *self.player, turn, end)
     }
 }
@@ -76,10 +76,14 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(AnyAction::new));
         }
-        let Turn { seat, view, legal, dice, deadline, .. } = turn;
+        let Turn { seat, view, legal, dice, deadline, is_masked, .. } = turn;
         let legal = &erased_actions(legal);
         let (view, past) = (&AnyView::new(view.clone()), Past::Events(&self.events));
-        pass(&mut self.player, Turn { game: &self.game, seat, view, legal, dice, deadline, past }, end)
+        pass(
+            &mut self.player,
+            Turn { game: &self.game, seat, view, legal, dice, deadline, past, is_masked },
+            end,
+        )
     }
 }
 

@@ -7,10 +7,11 @@ use serde_json::Value;
 
 use super::game::{AnyGame, ChartFormat, Erasure, Rules};
 use super::tools::chart;
-use super::value::{AnyAction, AnyState, AnyView, erased_actions, typed_actions};
+use super::value::{AnyAction, AnyState, AnyView, erase_actions, erased_actions, typed_actions};
 use crate::dice::Seeded;
 use crate::options::Settings;
-use crate::{Dice, Metadata, Playable, Seat, Setup, SpecError, Status};
+use crate::strategy::{MixedStrategy, PlayerKind, Policy};
+use crate::{Dice, Metadata, Options, Playable, Seat, Setup, SpecError, Status, masking};
 
 impl AnyGame {
     /// Erases a game's type.
@@ -66,6 +67,26 @@ impl<G: Playable> Erasure for Setup<G> {
         self.game.team(seat)
     }
 
+    fn is_masked(&self, state: &AnyState, seat: Seat) -> bool {
+        masking::is_masked(&self.game, state.get(), seat)
+    }
+
+    fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)> {
+        let mut strategies = Vec::new();
+        for own in &self.entry.players.own {
+            let Ok(PlayerKind { policy: Some(policy), .. }) = (own.make)(&mut Options::default()) else {
+                continue;
+            };
+            let mix = move |game: &AnyGame, view: &AnyView| match &policy {
+                Policy::Pure(strategy) => vec![(AnyAction::new(strategy(game.get(), view.get())), 1.0)],
+                Policy::Mixed(strategy) => erase_actions(strategy(game.get(), view.get())),
+                _ => unreachable!("an entry's own policy is a strategy"),
+            };
+            strategies.push((own.name.clone(), Arc::new(mix) as _));
+        }
+        strategies
+    }
+
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64 {
         self.game.take_total(state.make_mut(), seat)
     }
@@ -86,6 +107,10 @@ impl<G: Playable> Rules for Setup<G> {
 
     fn remark(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String> {
         self.game.remark(before.get(), after.get(), names)
+    }
+
+    fn private_remark(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String> {
+        self.game.private_remark(before.get(), after.get(), names)
     }
 
     fn why_over(&self, before: &AnyView, after: &AnyView, names: &[String]) -> Option<String> {

@@ -7,7 +7,7 @@ use super::solutions::{Lease, Solved};
 use crate::analysis::InformationSet;
 use crate::analysis::search::mcts::{ActionStats, Mcts};
 use crate::dice::Seeded;
-use crate::{Game, Outcome, Seat, Turn, text};
+use crate::{Game, Outcome, Seat, Turn, masking, text};
 
 /// The search behind a hint stops at whichever of these comes first.
 const PLAYOUTS: u32 = 20_000;
@@ -34,13 +34,13 @@ pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<
             Hint::Outcomes(solution.outcomes(as_state(view)).unwrap_or_default())
         }
         (Ok(Solved::Hidden(solution)), _) => Hint::Mix(solution.chances(known).unwrap_or_default()),
-        (Err(why), Some(player)) => {
+        (Err(why), Some(player)) if !masking::shows_in_samples(&game.setup.game) => {
             // Dice of its own make a hint repeatable, and keep it from changing the game.
             let dice = &mut Seeded::new(0);
             let turn = Turn::new(&game.setup.game, known.seat, view, legal, dice);
             Hint::Search(player.budget(Some(PLAYOUTS), Some(TIME)).analyse(turn), why.clone())
         }
-        (Err(why), None) => Hint::None(why.clone()),
+        (Err(why), _) => Hint::None(why.clone()),
     }
 }
 

@@ -7,7 +7,7 @@ use super::solutions::{Solutions, Solved};
 use super::specs::{Budget, PlayerListing, blame, list, read_mcts, read_minimax, read_spec, unknown};
 use super::{Contender, Mcts, Minimax, Random};
 use crate::strategy::{PlayerKind, Policy, PurePlayer};
-use crate::{Game, Options, Setup, SpecError};
+use crate::{Game, Options, Setup, SpecError, masking};
 
 /// Every player that a game has, by the names that the command line uses.
 ///
@@ -70,12 +70,15 @@ impl<G: Game> Roster<G> {
 
     /// Parses `kind[:options]`. A person and a program have no kind.
     pub(crate) fn kind(&self, spec: &str, known: Known) -> Result<Option<PlayerKind<G>>, SpecError> {
-        let Setup { entry, settings, .. } = &self.setup;
+        let Setup { entry, game, settings } = &self.setup;
         let Some((name, mut options)) = read_spec(spec, settings.forbids_paths)? else { return Ok(None) };
         let kind = match (entry.players.own.iter().find(|own| own.name == name), name.as_str()) {
             (Some(own), _) => Some((own.make)(&mut options).map_err(|error| blame(&name, error))?),
             (_, "human") => None,
             (_, "random") => Some(PlayerKind::new(Random, Some(Policy::Random))),
+            (_, "mcts" | "minimax") if entry.meta.is_searchable && masking::shows_in_samples(game) => {
+                return Err(blame(&name, SpecError::Invalid(masking::MASKED.into())));
+            }
             (_, "mcts") => Some(self.mcts(read_mcts(&mut options, &entry.meta)?)),
             (_, "minimax") => Some(self.minimax(read_minimax(&mut options, &entry.meta)?)),
             (_, "optimal") => Some(self.optimal()),

@@ -11,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 use crate::dice::Seeded;
 use crate::dice::sealed::Sealed;
 use crate::history::History;
+use crate::masking::masks;
 use crate::player::Past;
 use crate::{Dice, Event, Game, Outcome, Player, Seat, Status, Turn};
 use error::{NO_ACTION, NO_SUCH_SEAT, PlayError, illegal};
@@ -240,7 +241,8 @@ impl<G: Game, D: Dice> Table<G, D> {
     #[inline]
     pub(crate) fn turn<'a>(&'a mut self, seat: Seat, view: &'a G::View) -> Turn<'a, G> {
         let (game, legal, past) = (&self.game, &self.legal[..], Past::History(&self.history));
-        Turn { game, seat, view, legal, dice: &mut self.seat_dice[seat], deadline: self.deadline, past }
+        let (dice, is_masked) = (&mut self.seat_dice[seat], masks::<G>(view, &self.state));
+        Turn { game, seat, view, legal, dice, deadline: self.deadline, past, is_masked }
     }
 }
 

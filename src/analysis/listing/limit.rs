@@ -1,6 +1,7 @@
 //! The limits on listing a game's positions.
 
 use crate::Seat;
+use crate::masking::MASKED;
 
 pub(super) const MAX_ROLLS: usize = 256;
 pub(super) const MAX_WAYS: usize = 300_000;
@@ -41,6 +42,9 @@ pub enum Limit {
         "the rules are broken: an outcome is not one share from 0 to 1 for each seat, or its scores are invalid or of another kind than in other endings"
     )]
     Outcome,
+    /// A mover's view has the state's type, but is not the state. The game then has secrets.
+    #[error("{MASKED}")]
+    Masked,
 }
 
 /// How many transitions, counting each fall of the dice, may be explored under a limit on states.

@@ -4,6 +4,7 @@ use super::all_rolls::AllRolls;
 use super::positions::{Id, Positions};
 use super::transitions::{Edge, Transitions};
 use crate::analysis::Limit;
+use crate::masking::is_masked;
 use crate::strategy::{Policy, chances_of};
 use crate::{Dice, Game, Seat, Status};
 
@@ -40,6 +41,8 @@ pub(crate) struct GameSpace<'a, G: Game> {
     policies: &'a [Policy<G>],
     /// Whether running totals are taken out of the positions. A fixed strategy might read them.
     pub(crate) takes_totals: bool,
+    /// Whether each mover must see the whole state.
+    pub(crate) must_be_open: bool,
     all_rolls: AllRolls,
     legal: Vec<G::Action>,
 }
@@ -48,7 +51,16 @@ impl<'a, G: Game> GameSpace<'a, G> {
     pub(crate) fn new(game: &'a G, start: Option<&'a G::State>, policies: &'a [Policy<G>]) -> Self {
         let takes_totals = policies.iter().all(|policy| matches!(policy, Policy::Best | Policy::Random));
         let (positions, all_rolls) = (Positions::new(), AllRolls::default());
-        Self { game, positions, start, policies, takes_totals, all_rolls, legal: Vec::new() }
+        Self {
+            game,
+            positions,
+            start,
+            policies,
+            takes_totals,
+            must_be_open: false,
+            all_rolls,
+            legal: Vec::new(),
+        }
     }
 
     /// Whether any listed position holds a running total.
@@ -107,6 +119,9 @@ impl<G: Game> Space for GameSpace<'_, G> {
         game.legal_actions(&state, legal);
         if seat >= game.seats() || legal.is_empty() {
             return Err(Limit::Rules);
+        }
+        if self.must_be_open && is_masked(*game, &state, seat) {
+            return Err(Limit::Masked);
         }
         let mut chances = Vec::new();
         let (actions, is_one_choice) = match self.policies.get(seat) {

@@ -113,6 +113,7 @@ impl<G: Game> Minimax<G> {
 
 impl<G: Game> Player<G> for Minimax<G> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        turn.refuse_masked()?;
         if self.time.is_some() {
             turn.dice.mark_used();
         }

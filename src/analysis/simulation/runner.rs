@@ -7,6 +7,7 @@ use super::tally::{Shares, Tally};
 use crate::dice::Seeded;
 use crate::dice::sealed::Sealed;
 use crate::history::History;
+use crate::masking::masks;
 use crate::opening::random_action;
 use crate::player::Past;
 use crate::table::error::{NO_ACTION, NO_SUCH_SEAT, illegal};
@@ -62,7 +63,9 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
                 return Err(if seat >= seats { NO_SUCH_SEAT } else { NO_ACTION });
             }
             let (view, past) = (&game.view(&state, seat), past(history, is_logged));
-            let turn = Turn { game, seat, view, legal, dice: &mut seat_dice[seat], deadline: None, past };
+            let is_masked = masks::<G>(view, &state);
+            let turn =
+                Turn { game, seat, view, legal, dice: &mut seat_dice[seat], deadline: None, past, is_masked };
             let action = players[seat].choose(turn).map_err(|error| PlayError::Player { seat, error })?;
             if CHECKS && !is_among(&action, legal) {
                 return Err(illegal(seat, action));

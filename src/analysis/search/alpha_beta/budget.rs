@@ -23,6 +23,8 @@ pub(super) enum Stop {
     Outcome,
     /// A running game has no legal action.
     Rules,
+    /// A proof met a mover whose view is not the state.
+    Masked,
 }
 
 pub(crate) struct Budget<'a> {

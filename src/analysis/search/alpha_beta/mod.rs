@@ -14,6 +14,7 @@ use std::hash::Hash;
 use super::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::entry::Evaluation;
+use crate::masking::is_masked;
 use crate::{Game, Outcome, Seat, Status};
 pub(crate) use budget::Budget;
 use budget::Stop;
@@ -239,6 +240,9 @@ impl<'a, G: Game> Search<'a, G> {
         mut alpha: f64,
         beta: f64,
     ) -> Result<(Found, usize), Stop> {
+        if self.is_proof && is_masked(self.game, &node.state, node.mover) {
+            return Err(Stop::Masked);
+        }
         let sign = self.sign(node.mover);
         if let Some(won) = self.list_children(node, moves, first, depth, beta)? {
             return Ok(won);

@@ -112,6 +112,7 @@ fn explain(stop: Stop, max_work: u64) -> ProofError {
         Stop::Chance => HAS_CHANCE,
         Stop::SumVaries => ProofError::Needs("results that always have the same sum"),
         Stop::Outcome => Limit::Outcome.into(),
+        Stop::Masked => Limit::Masked.into(),
         Stop::Rules => Limit::Rules.into(),
     }
 }

@@ -120,6 +120,8 @@ impl<G: Game> Mcts<G> {
 
     /// Searches as for a move, and reports on each of `turn.legal`.
     ///
+    /// It reports nothing if the view has the state's type, but hides part of the state.
+    ///
     /// ```
     /// use tabletop::games::pig::{Action, Pig};
     /// use tabletop::{Turn, dice::Seeded, players::Mcts};
@@ -132,7 +134,7 @@ impl<G: Game> Mcts<G> {
     /// # Ok::<(), tabletop::SpecError>(())
     /// ```
     pub fn analyse(&mut self, mut turn: Turn<'_, G>) -> Vec<(G::Action, ActionStats)> {
-        if turn.legal.is_empty() {
+        if turn.legal.is_empty() || turn.is_masked {
             return Vec::new();
         }
         search::run(&self.settings, &mut self.buffers, &mut turn);
@@ -148,6 +150,7 @@ impl<G: Game> Mcts<G> {
 
 impl<G: Game> Player<G> for Mcts<G> {
     fn choose(&mut self, mut turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        turn.refuse_masked()?;
         if let [only] = turn.legal {
             return Ok(only.clone());
         }

@@ -15,7 +15,7 @@ use crate::analysis::listing::space::GameSpace;
 use crate::analysis::search::alpha_beta::proof::{ProofError, prove};
 use crate::entry::{AsState, Evaluation};
 use crate::strategy::Policy;
-use crate::{Game, Seat};
+use crate::{Game, Seat, masking};
 pub use error::SolveError;
 pub use solution::Solution;
 
@@ -100,6 +100,7 @@ impl<G: Game> Solver<G> {
         let best_seats = policies.iter().filter(|policy| matches!(policy, Policy::Best)).count();
         let mut space = GameSpace::new(game, method.start.as_ref(), &policies);
         space.takes_totals |= method.ignores_totals;
+        space.must_be_open = true;
         let solved =
             pass::solve(&mut space, best_seats, method.start.is_some(), self.max_states, &*self.progress);
         let (outcome, values) = solved.map_err(|error| match error {
@@ -124,6 +125,9 @@ impl<G: Game> Solver<G> {
     pub fn search(&self) -> Result<Proof<G>, ProofError> {
         if self.policies.iter().any(|(_, policy)| !matches!(policy, Policy::Best)) {
             return Err(ProofError::Needs("both seats to play their best"));
+        }
+        if masking::shows_in_samples(&self.game) {
+            return Err(Limit::Masked.into());
         }
         let Open { start, evaluation, .. } = self.method.clone();
         let (outcome, line, states) = prove(&self.game, start, evaluation, self.max_states, &*self.progress)?;
