@@ -1,5 +1,7 @@
 //! A pile of cards that has no order.
 
+use std::fmt;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Dice;
@@ -23,7 +25,7 @@ use crate::Dice;
 /// assert_eq!(unseen, pile);
 /// assert!(pile.count(unseen.draw(dice)) > 0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[doc(alias("deck", "bag", "multiset", "shuffle"))]
 pub struct Pile<const KINDS: usize>([u8; KINDS]);
 
@@ -203,6 +205,13 @@ fn deal_fitting(
         }
     }
     hands
+}
+
+/// It lists the cards.
+impl<const KINDS: usize> fmt::Debug for Pile<KINDS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.cards()).finish()
+    }
 }
 
 /// An empty pile.
