@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Seat};
+use crate::{Game, Outcome, Seat};
 
 /// Each seat's [team](Game::team). It is empty if no two seats are partners.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,16 @@ impl Teams {
     /// Whether it could be the teams of this number of seats.
     pub(crate) fn suits(&self, seats: usize) -> bool {
         self.is_empty() || self.0.len() == seats
+    }
+
+    /// Whether any two of this number of seats play against each other.
+    pub(crate) fn has_rivals(&self, seats: usize) -> bool {
+        (1..seats).any(|seat| !self.are_together(0, seat))
+    }
+
+    /// Whether an outcome's shares say nothing. Without rivals, everybody has the highest score whatever it is.
+    pub(crate) fn has_idle_shares(&self, outcome: &Outcome) -> bool {
+        outcome.plays_for_scores() && !self.has_rivals(outcome.shares().len())
     }
 
     /// Whether two seats are partners, or the same seat.

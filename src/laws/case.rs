@@ -18,6 +18,16 @@ pub(super) struct Case {
     /// The dice of the set-up.
     pub(super) opening: u32,
     pub(super) moves: Vec<Move>,
+    pub(super) followers: Option<Followers>,
+}
+
+/// The seats that follow one of the entry's strategies, whatever the case's choices are.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Followers {
+    /// An index into the strategies.
+    pub(super) strategy: usize,
+    /// A bit for each seat, which is used again past 64 seats.
+    pub(super) seats: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +35,12 @@ pub(super) struct Move {
     /// An index into the legal actions, modulo their number, so that no case is ever discarded.
     pub(super) choice: u16,
     pub(super) dice: u32,
+}
+
+impl Move {
+    pub(super) fn pick<A>(self, legal: &[A]) -> &A {
+        &legal[usize::from(self.choice) % legal.len()]
+    }
 }
 
 impl Case {
@@ -39,7 +55,7 @@ impl Case {
             let strength = strength.saturating_sub(128) * 2;
             let biased = |sample, choice| if sample < strength { favourite } else { choice };
             let to_move = |(sample, choice, dice)| Move { choice: biased(sample, choice), dice };
-            Self { options, opening, moves: moves.into_iter().map(to_move).collect() }
+            Self { options, opening, moves: moves.into_iter().map(to_move).collect(), followers: None }
         })
     }
 
@@ -59,7 +75,8 @@ impl Case {
             choice: u16::from_le_bytes([a, b]),
             dice: u32::from_le_bytes(*dice),
         };
-        Self { options, opening, moves: bytes.as_chunks().0.iter().take(longest).map(to_move).collect() }
+        let moves = bytes.as_chunks().0.iter().take(longest).map(to_move).collect();
+        Self { options, opening, moves, followers: None }
     }
 }
 

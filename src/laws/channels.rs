@@ -24,14 +24,27 @@ pub(super) fn remark(seat: Seat, game: &AnyGame, before: &AnyState, after: &AnyS
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
-/// What one seat is sent or shown of a position: the name and the content of each channel.
-pub(super) struct Shown {
-    seat: Seat,
-    channels: [(&'static str, String); 7],
+/// JSON may list the keys of a map in any order.
+fn differ(a: &str, b: &str) -> bool {
+    let json = |text| serde_json::from_str::<serde_json::Value>(text).ok();
+    a != b && (json(a).is_none() || json(a) != json(b))
 }
 
-impl Shown {
-    pub(super) fn to(seat: Seat, game: &AnyGame, state: &AnyState) -> Result<Self, Breach> {
+/// What one seat is sent or shown of a position: the name and the content of each channel.
+pub(super) struct Shown<'a> {
+    seat: Seat,
+    /// The position before the last action, if there has been one.
+    before: Option<&'a AnyState>,
+    channels: [(&'static str, String); 9],
+}
+
+impl<'a> Shown<'a> {
+    pub(super) fn to(
+        seat: Seat,
+        game: &AnyGame,
+        before: Option<&'a AnyState>,
+        state: &AnyState,
+    ) -> Result<Self, Breach> {
         let (view, status, names) = (game.view(state, seat), game.status(state), &seat_names(game));
         let legal = (status == Status::ToMove(seat)).then(|| legal_actions(game, state));
         let detail = |error| format!("{view:?} or its scene has no JSON form: {error}");
@@ -40,16 +53,19 @@ impl Shown {
             Some([open, hand]) => format!("{} {}", open.map_err(unwritable)?, hand.map_err(unwritable)?),
             None => String::new(),
         };
+        let in_private = |before| game.private_remark(&game.view(before, seat), &view, names);
         let channels = [
-            ("view", serde_json::to_value(&view).map_err(unwritable)?.to_string()),
+            ("view", serde_json::to_string(&view).map_err(unwritable)?),
             ("status", format!("{status:?}")),
             ("legal actions", format!("{:?}", legal.as_deref().unwrap_or_default())),
             ("text", game.show(&view, names)),
             ("prompt", legal.map(|legal| game.prompt(&view, &legal, names)).unwrap_or_default()),
             ("picture", game.picture(&view, names).unwrap_or_default()),
             ("scene", scene),
+            ("remark", before.and_then(|before| remark(seat, game, before, state)).unwrap_or_default()),
+            ("private remark", before.and_then(in_private).unwrap_or_default()),
         ];
-        Ok(Self { seat, channels })
+        Ok(Self { seat, before, channels })
     }
 
     /// Changes a secret in `state`, of which `self` was made, and checks that the seat cannot tell.
@@ -67,8 +83,9 @@ impl Shown {
         if changed == *state {
             return Ok(false);
         }
-        let other = Self::to(self.seat, game, &changed)?;
-        let Some(((channel, was), (_, is))) = self.channels.iter().zip(&other.channels).find(|(a, b)| a != b)
+        let other = Self::to(self.seat, game, self.before, &changed)?;
+        let Some(((channel, was), (_, is))) =
+            self.channels.iter().zip(&other.channels).find(|(a, b)| differ(&a.1, &b.1))
         else {
             return Ok(true);
         };

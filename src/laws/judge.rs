@@ -1,19 +1,17 @@
 //! Playing one case under the laws, and the laws of a step. `position.rs` has those of a position.
 
-use std::collections::HashMap;
-
 use super::breach::{Breach, guard, require};
-use super::case::{Case, Digits, Move};
-use super::position::Position;
+use super::case::{Case, Digits, Followers, Move};
+use super::position::{KnownActions, Position};
+use super::strategies::Strategies;
 use super::suite::{Step, Suite};
 use super::summary::Coverage;
 use super::trace::Trace;
 use super::trial::Trial;
 use super::warnings::{Memory, Warning};
-use super::{channels, totals};
+use super::{channels, told, totals};
 use crate::dice::{Logged, Roll, Seeded};
 use crate::erased::{AnyGame, AnyState};
-use crate::history::History;
 use crate::teams::Teams;
 use crate::{Dice, Game, Outcome, Record, SpecError, panics};
 
@@ -22,12 +20,16 @@ pub(super) struct Judge<'a> {
     /// The warnings to look for. One is removed when it has been found.
     watched: Vec<Warning>,
     /// While a failure is being shrunk, its law or warning.
-    target: Option<&'static str>,
+    pub(super) target: Option<&'static str>,
     /// The first case that gave each warning.
     pub(super) findings: Vec<(Case, Breach)>,
+    /// The first case in which a made-up state broke a law. A real game that breaks one is the better report.
+    pub(super) bad_guess: Option<(Case, Breach)>,
     memory: Memory,
-    /// The first ending seen with each set of options.
-    endings: HashMap<String, Outcome>,
+    actions: KnownActions,
+    pub(super) strategies: Strategies,
+    /// Those of the current case.
+    followers: Option<Followers>,
     pub(super) coverage: Coverage,
     /// The latest reason why the game refused some options.
     pub(super) refusal: Option<SpecError>,
@@ -42,7 +44,10 @@ impl<'a> Judge<'a> {
             target: None,
             findings: Vec::new(),
             memory: Memory::default(),
-            endings: HashMap::new(),
+            bad_guess: None,
+            actions: KnownActions::default(),
+            strategies: Strategies::default(),
+            followers: None,
             coverage: Coverage::new(suite),
             refusal: None,
             trial: None,
@@ -57,7 +62,7 @@ impl<'a> Judge<'a> {
 
     /// Plays a case under the laws, and leaves its course in `self.trial`.
     pub(super) fn try_case(&mut self, case: &Case) -> Result<(), Breach> {
-        self.trial = None;
+        (self.trial, self.followers) = (None, case.followers);
         let game = match guard(|| Ok(self.suite.build(&case.options)))? {
             Ok(game) => game,
             Err(refusal) => {
@@ -65,7 +70,7 @@ impl<'a> Judge<'a> {
                 return Ok(());
             }
         };
-        let mut trial = Trial { game, history: History::new(), state: None, is_up_to_date: false };
+        let mut trial = Trial::new(game);
         let verdict = guard(|| self.play(case, &mut trial));
         self.trial = Some(trial);
         verdict
@@ -81,12 +86,22 @@ impl<'a> Judge<'a> {
             position = self.step(trial, &position, next, &mut Digits::new(next.dice))?;
             states.push(position.state.clone());
         }
+        trial.is_played_out = true;
         self.coverage.add_game(&case.options, &states, position.outcome.as_ref());
         if matches!(self.target, None | Some("replay" | "panic")) {
             check_replay(self.suite, trial, &position.state)?;
         }
 
         let trace = Trace::new(&trial.game, &trial.history, &states);
+        if matches!(self.target, None | Some("secret")) {
+            told::check_rolls(&trace)?;
+        }
+        if self.target.is_some() {
+            self.check_guesses(&trace, case.opening)?;
+        } else if self.bad_guess.is_none() {
+            self.bad_guess =
+                self.check_guesses(&trace, case.opening).err().map(|breach| (case.clone(), breach));
+        }
         for warning in self.watched.clone() {
             let Some(detail) = (warning.find)(&trace, &mut self.memory) else { continue };
             let breach = Breach { law: warning.name, detail };
@@ -108,7 +123,8 @@ impl<'a> Judge<'a> {
         let log = &mut Vec::new();
         let again = game.initial_state(&mut Logged { dice: &mut same_dice, log });
         check_repeated((&state, trial.history.rolls(0)), (&again, log))?;
-        self.check_position(game, None, state, dice.seed())
+        let position = self.check_position(game, state, dice.seed())?;
+        self.check_real_position(game, None, position, dice.seed())
     }
 
     pub(super) fn step(
@@ -118,9 +134,21 @@ impl<'a> Judge<'a> {
         next: Move,
         dice: &mut Digits,
     ) -> Result<Position, Breach> {
+        let position = self.check_step(trial, from, next, dice)?;
+        self.check_real_position(&trial.game, Some(&from.state), position, dice.seed())
+    }
+
+    /// The laws of any step, from a real position or a made-up one.
+    pub(super) fn check_step(
+        &mut self,
+        trial: &mut Trial,
+        from: &Position,
+        next: Move,
+        dice: &mut Digits,
+    ) -> Result<Position, Breach> {
         let (game, mut same_dice) = (&trial.game, dice.restarted());
         let (before, seat) = (&from.state, from.mover);
-        let action = &from.legal[usize::from(next.choice) % from.legal.len()];
+        let action = next.pick(&from.legal);
         let mut after = before.clone();
         trial.is_up_to_date = false;
         trial.history.apply(game, &mut after, seat, action.clone(), dice);
@@ -134,7 +162,7 @@ impl<'a> Judge<'a> {
         totals::check_step(game, [before, &after], action, &mut dice.restarted())?;
 
         let rolls: Vec<_> = rolls.iter().map(|roll| roll.value).collect();
-        let position = self.check_position(game, Some(before), after, dice.seed())?;
+        let position = self.check_position(game, after, dice.seed())?;
         let step = Step { before, seat, action, rolls: &rolls, after: &position.state };
         for (name, holds) in &self.suite.each_step {
             check_invariant(name, "the last step", || holds(game, &step))?;
@@ -142,29 +170,45 @@ impl<'a> Judge<'a> {
         Ok(position)
     }
 
-    /// `seed` picks one seat to look at besides the mover, and seeds any dice that the checks need.
-    fn check_position(
+    /// The laws of any position, real or made up. `seed` seeds any dice that they need.
+    pub(super) fn check_position(
         &mut self,
         game: &AnyGame,
-        before: Option<&AnyState>,
         state: AnyState,
         seed: u64,
     ) -> Result<Position, Breach> {
-        let position = Position::check(game, state)?;
-        let (state, dice) = (&position.state, &mut Seeded::new(seed));
-        position.check_imagine(game, dice)?;
-        let is_share =
-            || self.endings.get(&game.to_string()).is_some_and(|ending| !ending.plays_for_scores());
-        position.check_knowledge(game, is_share, dice)?;
+        let (position, endings) =
+            (Position::check(game, state, &mut self.actions)?, &mut self.memory.endings);
+        let is_share = || endings.get(&game.to_string()).is_some_and(|ending| !ending.plays_for_scores());
+        position.check_knowledge(game, is_share, &mut Seeded::new(seed))?;
         totals::check_position(game, &position)?;
         if let Some(outcome) = &position.outcome {
-            let first = self.endings.entry(game.to_string()).or_insert_with(|| outcome.clone());
+            let first = endings.entry(game.to_string()).or_insert_with(|| outcome.clone());
             let (this, other) = (outcome.describe(), first.describe());
             let endings = format_args!("this game ends with {this}, and another with {other}");
             let are_alike = first.scoring() == outcome.scoring();
             require!(are_alike, "outcome", "{endings}; make every ending's scores in one way");
             check_ending(game, outcome)?;
         }
+        for (name, holds) in &self.suite.always {
+            check_invariant(name, "the last position", || holds(game, &position.state))?;
+        }
+        Ok(position)
+    }
+
+    /// The laws of what players are given, and of what they make of it. `seed` picks one seat to look at besides the mover.
+    ///
+    /// If the mover follows a strategy, that strategy's choice is the only action that is left in the position.
+    fn check_real_position(
+        &mut self,
+        game: &AnyGame,
+        before: Option<&AnyState>,
+        mut position: Position,
+        seed: u64,
+    ) -> Result<Position, Breach> {
+        let (state, dice) = (&position.state, &mut Seeded::new(seed));
+        position.check_unmasked(game)?;
+        position.check_imagine(game, dice)?;
 
         let mut seats = vec![position.mover, seed as usize % game.seats().max(1)];
         seats.dedup();
@@ -176,10 +220,7 @@ impl<'a> Judge<'a> {
             Some(_) => seats.clear(),
         }
         for seat in seats {
-            let shown = channels::Shown::to(seat, game, state)?;
-            if let Some(before) = before {
-                channels::remark(seat, game, before, state);
-            }
+            let shown = channels::Shown::to(seat, game, before, state)?;
             // A finished game may show its secrets.
             let secrets = self.coverage.secrets.iter_mut().filter(|_| position.outcome.is_none());
             for (secret, count) in secrets.enumerate() {
@@ -187,11 +228,12 @@ impl<'a> Judge<'a> {
             }
         }
 
-        for (name, holds) in &self.suite.always {
-            check_invariant(name, "the last position", || holds(game, state))?;
-        }
         for ((_, holds), reached) in self.suite.sometimes.iter().zip(&mut self.coverage.reached) {
             *reached = *reached || holds(game, state);
+        }
+        let turn = (state, position.mover, &position.legal[..]);
+        if let Some(choice) = self.strategies.choice(game, self.followers, turn, seed)? {
+            position.legal = vec![position.legal.swap_remove(choice)];
         }
         Ok(position)
     }

@@ -1,14 +1,18 @@
 //! The laws of one position.
 
 use std::fmt::Debug;
+use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::breach::{Breach, require};
 use crate::dice::Seeded;
 use crate::erased::{AnyAction, AnyGame, AnyState};
+use crate::masking::MASKED;
 use crate::{Game, Outcome, Seat, Status, text};
+
+const MAX_KNOWN_ACTIONS: usize = 100_000;
 
 /// A position that has been found lawful.
 #[derive(Clone)]
@@ -23,7 +27,7 @@ pub(super) struct Position {
 
 impl Position {
     /// Checks the status and the legal actions.
-    pub(super) fn check(game: &AnyGame, state: AnyState) -> Result<Self, Breach> {
+    pub(super) fn check(game: &AnyGame, state: AnyState, actions: &mut KnownActions) -> Result<Self, Breach> {
         let (seats, status, legal) = (game.seats(), game.status(&state), legal_actions(game, &state));
         if let Status::Over(outcome) = &status {
             let (wanted, advice) = match outcome.scores() {
@@ -46,7 +50,7 @@ impl Position {
                 let given = format_args!("status gives the move to seat {mover}");
                 require!(mover < seats, "seat", "{given}, but the seats are 0..{seats}");
                 require!(!legal.is_empty(), "moves", "the game is running, but there is no legal action");
-                check_actions(game, &legal)?;
+                actions.check(game, &legal)?;
                 Ok(Self { state, mover, legal, outcome: None })
             }
             Status::Over(outcome) => {
@@ -61,6 +65,15 @@ impl Position {
         let is_same = view == game.view(&self.state, seat);
         require!(is_same, "determinism", "the view of seat {} changed between two calls", seat + 1);
         check_json(&view, |json| game.read_view(json))
+    }
+
+    /// Checks that the view is the state, if the entry has the solver or search take it for that.
+    pub(super) fn check_unmasked(&self, game: &AnyGame) -> Result<(), Breach> {
+        let mut seats = (0..game.seats()).filter(|_| game.meta().is_searchable && self.outcome.is_none());
+        let Some(seat) = seats.find(|&seat| game.is_masked(&self.state, seat)) else { return Ok(()) };
+        let detail =
+            format!("{MASKED}.\n  The view of seat {}: {:?}", seat + 1, game.view(&self.state, seat));
+        Err(Breach { law: "masked-view", detail })
     }
 
     /// Checks what the entry tells search. `is_share` says whether the game is known to be played for shares.
@@ -116,18 +129,35 @@ pub(super) fn is_same_status(a: &Status, b: &Status) -> bool {
     }
 }
 
-fn check_actions(game: &AnyGame, legal: &[AnyAction]) -> Result<(), Breach> {
-    let mut texts = FxHashSet::default();
-    for (index, action) in legal.iter().enumerate() {
-        let written = action.to_string();
-        let is_new = texts.insert(text::fold(&written));
-        require!(is_new || !legal[..index].contains(action), "distinct", "{action:?} is listed twice");
-        require!(is_new, "text", "{action:?} is written `{written}`, just as another legal action is");
-        let can_be_typed = !text::trim(&written).is_empty() && text::plain(&written) == written;
-        require!(can_be_typed, "text", "{action:?} is written {written:?}, which nobody can type");
-        check_json(action, |json| game.read_action(json))?;
+/// The actions that have been found lawful by themselves, by their texts, each with its text as it is compared with an answer.
+#[derive(Default)]
+pub(super) struct KnownActions(FxHashMap<String, (AnyAction, Rc<str>)>);
+
+impl KnownActions {
+    fn check(&mut self, game: &AnyGame, legal: &[AnyAction]) -> Result<(), Breach> {
+        let mut texts = FxHashSet::with_capacity_and_hasher(legal.len(), FxBuildHasher);
+        for (index, action) in legal.iter().enumerate() {
+            let written = action.to_string();
+            let known = self
+                .0
+                .get(&written)
+                .filter(|(known, _)| known == action)
+                .map(|(_, folded)| Rc::clone(folded));
+            let folded = known.clone().unwrap_or_else(|| text::fold(&written).into());
+            let is_new = texts.insert(Rc::clone(&folded));
+            require!(is_new || !legal[..index].contains(action), "distinct", "{action:?} is listed twice");
+            require!(is_new, "text", "{action:?} is written `{written}`, just as another legal action is");
+            if known.is_none() {
+                let can_be_typed = !text::trim(&written).is_empty() && text::plain(&written) == written;
+                require!(can_be_typed, "text", "{action:?} is written {written:?}, which nobody can type");
+                check_json(action, |json| game.read_action(json))?;
+                if self.0.len() < MAX_KNOWN_ACTIONS {
+                    self.0.insert(written, (action.clone(), folded));
+                }
+            }
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 fn check_json<T: Eq + Debug + Serialize>(

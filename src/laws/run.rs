@@ -37,6 +37,7 @@ impl Suite {
         let denied = self.enabled_warnings().filter(|&warning| self.denies(warning));
         let (mut judge, case) =
             (Judge::new(self, denied.collect()), Case::from_bytes(bytes, &self.ranges(), self.longest));
-        judge.try_case(&case).map_err(|breach| shrink::shortest(&mut judge, case, breach))
+        let breach = judge.try_case(&case).err().or_else(|| Some(judge.bad_guess.take()?.1));
+        breach.map_or(Ok(()), |breach| Err(shrink::shortest(&mut judge, case, breach)))
     }
 }

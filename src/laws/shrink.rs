@@ -13,7 +13,6 @@ use super::case::{Case, Digits, MAX_ROLLS, Move};
 use super::judge::Judge;
 use super::position::Position;
 use super::trial::Trial;
-use super::warnings::Warning;
 
 /// How many steps the breadth-first search may try, and how many falls of the dice for each action.
 const MAX_STEPS: usize = 100_000;
@@ -22,12 +21,12 @@ const MAX_FALLS: u64 = 256;
 /// Plays the suite's games, up to the first that breaks a law.
 pub(super) fn find_failure(judge: &mut Judge<'_>) -> Option<(Case, Breach)> {
     let suite = judge.suite;
-    search(judge, suite.games, suite.longest / 4..suite.longest + 1, None)
+    search(judge, suite.games, suite.longest / 4..suite.longest + 1, None).or_else(|| judge.bad_guess.take())
 }
 
 /// Has proptest look for a case that breaks `law`, or any law, and shrink it.
 fn search(judge: &mut Judge, cases: u32, lengths: Range<usize>, law: Option<&str>) -> Option<(Case, Breach)> {
-    let suite = judge.suite;
+    let (suite, longest) = (judge.suite, lengths.end - 1);
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(suite.seed),
@@ -36,13 +35,19 @@ fn search(judge: &mut Judge, cases: u32, lengths: Range<usize>, law: Option<&str
         max_shrink_iters: if law.is_some() { 2000 } else { 0 },
         ..Config::default()
     };
-    let state = RefCell::new((judge, None));
+    let state = RefCell::new((judge, None, 0));
     let result = TestRunner::new(config).run(&Case::strategy(suite.ranges(), lengths), |mut case| {
-        let (judge, found) = &mut *state.borrow_mut();
+        let (judge, found, number) = &mut *state.borrow_mut();
+        // Once a case has failed, proptest sends simpler forms of it, which are steered as it was.
+        *number += usize::from(found.is_none());
+        judge.steer(&mut case, *number - 1, longest);
         match judge.try_case(&case) {
             Err(breach) if law.is_none_or(|law| law == breach.law) => {
                 case.moves.truncate(played(judge));
-                *found = Some((case, breach));
+                // A steered case can grow when proptest simplifies it.
+                if found.as_ref().is_none_or(|(best, _): &(Case, _)| case.moves.len() <= best.moves.len()) {
+                    *found = Some((case, breach));
+                }
                 Err(TestCaseError::fail("a law is broken"))
             }
             _ => Ok(()),
@@ -73,10 +78,7 @@ pub(super) fn shortest(judge: &mut Judge<'_>, mut case: Case, breach: Breach) ->
             case = shorter;
             prune(judge, &mut case, law);
         }
-        // The breadth-first search checks single steps, and a warning is found in a whole game.
-        if Warning::named(law).is_none() {
-            case = breadth_first(judge, &case, law).unwrap_or(case);
-        }
+        case = breadth_first(judge, &case, law).unwrap_or(case);
         // Options that a longer game needed may not matter to this one.
         prune(judge, &mut case, law);
     }
@@ -118,7 +120,8 @@ fn prune(judge: &mut Judge<'_>, case: &mut Case, law: &str) {
 /// Tries every game shorter than `case`, shortest first, until its budget is spent.
 fn breadth_first(judge: &mut Judge<'_>, case: &Case, law: &str) -> Option<Case> {
     judge.try_case(case).err()?;
-    let mut trial: Trial = judge.trial.take()?;
+    // This search checks single steps, and so cannot find what shows only in a whole game.
+    let mut trial: Trial = judge.trial.take().filter(|trial| !trial.is_played_out)?;
     let (mut queue, mut seen) = (VecDeque::<(Case, Position)>::new(), FxHashSet::default());
 
     // The failing deal goes first, for there may be too many others to try.

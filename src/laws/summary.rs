@@ -99,6 +99,14 @@ impl Coverage {
         }
     }
 
+    pub(super) fn has_position(&self, options: &[u64], state: &AnyState) -> bool {
+        self.positions.contains(&FxBuildHasher.hash_one((options, state)))
+    }
+
+    pub(super) fn has_ending(&self, outcome: &Outcome) -> bool {
+        self.endings.contains(&FxBuildHasher.hash_one(format!("{outcome:?}")))
+    }
+
     pub(super) fn summary(&self, suite: &Suite) -> Summary {
         Summary {
             positions: self.positions.len() as u64,

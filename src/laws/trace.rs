@@ -4,8 +4,6 @@
 //! place of the one after some event. It is followed through the game's later actions and rolls,
 //! to see when a seat can first tell it from the real game.
 
-use std::fmt;
-
 use rustc_hash::FxHashSet;
 
 use super::case::{Capped, Digits};
@@ -28,11 +26,23 @@ pub(super) struct Trace<'a> {
     moves: Vec<(Seat, &'a AnyAction)>,
 }
 
-/// How a seat can tell two states apart.
-pub(super) struct Difference {
-    pub(super) channel: &'static str,
-    pub(super) real: String,
-    pub(super) varied: String,
+/// What can let a seat tell two states apart.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Channel {
+    View,
+    Status,
+    LegalActions,
+}
+
+impl Channel {
+    /// Its name, and what it gives `seat` in a state.
+    pub(super) fn read(self, game: &AnyGame, state: &AnyState, seat: Seat) -> (&'static str, String) {
+        match self {
+            Self::View => ("view", format!("{:?}", game.view(state, seat))),
+            Self::Status => ("status", format!("{:?}", game.status(state))),
+            Self::LegalActions => ("legal actions", format!("{:?}", legal_actions(game, state))),
+        }
+    }
 }
 
 impl<'a> Trace<'a> {
@@ -73,11 +83,32 @@ impl<'a> Trace<'a> {
         self.rerun(event.checked_sub(1).map(|before| (&self.states[before], self.action(event).1)), rolls)
     }
 
-    /// Takes a step, or with none sets the game up. It gives `None` unless the rules ask for exactly `rolls`.
+    /// Has the mover of `event` take an action in another state, if it can.
+    pub(super) fn retake(
+        &self,
+        event: usize,
+        before: &AnyState,
+        action: &AnyAction,
+        rolls: &[Roll],
+    ) -> Option<AnyState> {
+        let is_legal = || {
+            self.game.status(before) == Status::ToMove(self.action(event).0)
+                && legal_actions(self.game, before).contains(action)
+        };
+        panics::catch(is_legal).ok().filter(|&is_legal| is_legal)?;
+        self.rerun(Some((before, action)), rolls)
+    }
+
+    /// Takes a step, or with none sets the game up. It gives `None` unless the rules ask for `rolls`.
+    ///
+    /// A face-down draw may be among more cards or fewer, since nobody is told that.
     pub(super) fn rerun(&self, step: Option<(&AnyState, &AnyAction)>, rolls: &[Roll]) -> Option<AnyState> {
         let (script, mut log) = (Script::new(rolls.iter().map(|roll| roll.value)), Vec::new());
         let state = self.run(step, &mut Logged { dice: &mut Capped::new(script), log: &mut log })?;
-        (log == rolls).then_some(state)
+        let is_alike = |(a, b): (&Roll, &Roll)| {
+            (a.value, a.open) == (b.value, b.open) && (a.range == b.range || !a.open)
+        };
+        (log.len() == rolls.len() && log.iter().zip(rolls).all(is_alike)).then_some(state)
     }
 
     /// A panic gives `None`. It is not in the case's own game, so the search must find it by itself.
@@ -93,46 +124,39 @@ impl<'a> Trace<'a> {
         panics::catch(run).ok()
     }
 
-    /// How `seat` can tell two states apart, if it can.
-    pub(super) fn difference(&self, real: &AnyState, varied: &AnyState, seat: Seat) -> Option<Difference> {
-        fn differ<T: fmt::Debug>(
-            channel: &'static str,
-            [a, b]: [T; 2],
-            same: fn(&T, &T) -> bool,
-        ) -> Option<Difference> {
-            (!same(&a, &b)).then(|| Difference { channel, real: format!("{a:?}"), varied: format!("{b:?}") })
-        }
-        let (game, states) = (self.game, [real, varied]);
-        let compare = || {
-            differ("view", states.map(|state| game.view(state, seat)), PartialEq::eq)
-                .or_else(|| differ("status", states.map(|state| game.status(state)), is_same_status))
-                .or_else(|| {
-                    let legal = || states.map(|state| legal_actions(game, state));
-                    (game.status(real) == Status::ToMove(seat))
-                        .then(|| differ("legal actions", legal(), PartialEq::eq))?
-                })
+    /// The channel through which `seat` can tell two states apart, if it can.
+    pub(super) fn channel(&self, real: &AnyState, varied: &AnyState, seat: Seat) -> Option<Channel> {
+        let game = self.game;
+        let compare = || match game.status(real) {
+            _ if game.view(real, seat) != game.view(varied, seat) => Some(Channel::View),
+            status if !is_same_status(&status, &game.status(varied)) => Some(Channel::Status),
+            status if status != Status::ToMove(seat) => None,
+            _ => (legal_actions(game, real) != legal_actions(game, varied)).then_some(Channel::LegalActions),
         };
-        panics::catch(compare).ok()?
+        (real != varied).then(|| panics::catch(compare).ok()?)?
     }
 
     pub(super) fn can_tell(&self, real: &AnyState, varied: &AnyState, seat: Seat) -> bool {
-        real != varied && self.difference(real, varied, seat).is_some()
+        self.channel(real, varied, seat).is_some()
     }
 
     /// A variation of the state after `event`, at that event and at each later one. It ends when
     /// it rejoins the real game, or cannot take the real game's next action with the same rolls.
     pub(super) fn follow(&self, event: usize, varied: AnyState) -> impl Iterator<Item = (usize, AnyState)> {
         let next = |(event, state): &(usize, AnyState)| {
-            let &(seat, action) = self.moves.get(*event)?;
-            let is_legal = || {
-                self.game.status(state) == Status::ToMove(seat)
-                    && legal_actions(self.game, state).contains(action)
-            };
-            panics::catch(is_legal).ok().filter(|&is_legal| is_legal)?;
-            Some((event + 1, self.rerun(Some((state, action)), self.history.rolls(event + 1))?))
+            let (_, action) = self.moves.get(*event)?;
+            Some((event + 1, self.retake(event + 1, state, action, self.history.rolls(event + 1))?))
         };
         std::iter::successors(Some((event, varied)), next)
             .take_while(|(event, state)| *state != self.states[*event])
+    }
+
+    /// Whether any seat can tell a variation from the real game, at once or later.
+    pub(super) fn ever_shows(&self, event: usize, varied: &AnyState) -> bool {
+        let shows = |(event, state): (usize, AnyState)| {
+            (0..self.game.seats()).any(|seat| self.can_tell(&self.states[event], &state, seat))
+        };
+        self.follow(event, varied.clone()).any(shows)
     }
 
     /// The event, at most `within` after `event`, that first lets `seat` tell a variation from the real game.

@@ -12,9 +12,15 @@ pub(super) struct Trial {
     pub(super) state: Option<AnyState>,
     /// Whether that position comes after all of `history`. It does not if the last rule panicked.
     pub(super) is_up_to_date: bool,
+    /// Whether every step was lawful, so that any breach is of the game as a whole.
+    pub(super) is_played_out: bool,
 }
 
 impl Trial {
+    pub(super) fn new(game: AnyGame) -> Self {
+        Self { game, history: History::new(), state: None, is_up_to_date: false, is_played_out: false }
+    }
+
     /// The game so far, as a record that opens: without a last step whose rule panicked.
     pub(super) fn record(&self) -> Option<Record> {
         let (game, state) = (&self.game, self.state.as_ref()?);

@@ -5,6 +5,7 @@ pub(crate) mod graph;
 pub(crate) mod limit;
 pub(crate) mod perft;
 pub(crate) mod positions;
+pub(crate) mod reachable;
 pub(crate) mod space;
 pub(crate) mod successors;
 pub(crate) mod transitions;

@@ -82,8 +82,14 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn the_laws_hold_without_a_warning(game in games(Features::ALL)) {
-        Laws::new(game.entry()).games(6).longest(24).deny("warnings").run().unwrap();
+    fn the_laws_hold_and_warn_only_of_a_guess_that_cannot_occur(game in games(Features::ALL)) {
+        // `imagine` deals cards even to seats that have drawn none.
+        for warning in Laws::new(game.entry()).games(6).longest(24).run().unwrap().warnings {
+            let (text, states) = (warning.to_string(), Graph::of(&game, &[]).states);
+            prop_assert_eq!(warning.law(), "imagine-impossible", "{}", text);
+            let is_among = |what: &str| states.iter().any(|state| text.contains(&format!("{what}: {state:?}")));
+            prop_assert!(is_among("The true state") && !is_among("The guess"), "{}", text);
+        }
     }
 
     #[test]
