@@ -13,6 +13,8 @@ pub(crate) struct Narration {
     /// An action that is hidden from any of these seats is not narrated.
     audience: Vec<Seat>,
     before: Option<AnyView>,
+    /// The seats whose private remarks are wanted, each with its view before the latest action.
+    confidants: Vec<(Seat, Option<AnyView>)>,
     /// By seat, why each that has been knocked out is.
     pub(crate) out: Vec<Option<String>>,
     /// Why the game ended, once it has.
@@ -20,7 +22,7 @@ pub(crate) struct Narration {
 }
 
 /// One event, as an audience is told of it.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Told {
     #[serde(flatten)]
     event: Event<AnyAction>,
@@ -28,11 +30,32 @@ pub(crate) struct Told {
     pub(crate) line: String,
     /// A sentence for each seat that it knocked out.
     pub(crate) knockouts: Vec<String>,
+    /// What the game says of it to one seat alone. Whoever shows this must know who is looking.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) private: Vec<PrivateRemark>,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct PrivateRemark {
+    pub(crate) seat: Seat,
+    /// The remark, with whom it is for.
+    pub(crate) line: String,
 }
 
 impl Narration {
-    pub(crate) fn new(audience: Vec<Seat>) -> Self {
-        Self { audience, before: None, out: Vec::new(), reason: None }
+    /// For the people in `own_seats`, of this number of seats. Somebody who has none is told only what every seat is.
+    pub(crate) fn for_seats(own_seats: &[Seat], seats: usize) -> Self {
+        Self::new(if own_seats.is_empty() { (0..seats).collect() } else { own_seats.to_vec() }, own_seats)
+    }
+
+    /// For somebody who may know every secret.
+    pub(crate) fn of_everything(seats: usize) -> Self {
+        Self::new(Vec::new(), &Vec::from_iter(0..seats))
+    }
+
+    fn new(audience: Vec<Seat>, confidants: &[Seat]) -> Self {
+        let confidants = confidants.iter().map(|&seat| (seat, None)).collect();
+        Self { audience, before: None, confidants, out: Vec::new(), reason: None }
     }
 
     /// Takes in the latest event. A set-up without open rolls gives nothing to tell.
@@ -50,7 +73,13 @@ impl Narration {
         let is_new = |seat: &Seat| were_out.get(*seat).is_none_or(Option::is_none);
         let knockout = |seat: Seat| Some(format!("{} is out: {}.", names[seat], self.out[seat].as_ref()?));
         let knockouts = (0..names.len()).filter(is_new).filter_map(knockout).collect();
-        Some(Told { event, line: line?, knockouts })
+        let confide = |(seat, before): &mut (Seat, Option<AnyView>)| {
+            let view = table.view(*seat);
+            let remark = game.private_remark(&before.replace(view.clone())?, &view, names)?;
+            Some(PrivateRemark { seat: *seat, line: format!("To {} alone: {remark}", names[*seat]) })
+        };
+        let private = self.confidants.iter_mut().filter_map(confide).collect();
+        Some(Told { event, line: line?, knockouts, private })
     }
 }
 
@@ -68,13 +97,13 @@ pub(crate) fn describe_event(event: &Event<AnyAction>, names: &[String]) -> Opti
 
 /// Describes an outcome in a sentence, and its scores in another.
 pub(crate) fn describe_outcome(outcome: &Outcome, names: &[String], teams: &Teams) -> String {
-    match (names, outcome.scores()) {
-        (_, None) => describe_shares(outcome, names, teams),
-        // Alone, a player has the highest score whatever it is.
-        ([name], Some(&[only])) if outcome.plays_for_scores() => {
-            format!("{name} scores {}.", score::short(only))
+    match outcome.scores() {
+        None => describe_shares(outcome, names, teams),
+        Some(&[score, ..]) if teams.has_idle_shares(outcome) => {
+            let verb = if names.len() == 1 { "scores" } else { "score" };
+            format!("{} {verb} {}.", text::joined(names, " and "), score::short(score))
         }
-        (_, Some(scores)) => {
+        Some(scores) => {
             let scores =
                 names.iter().zip(scores).map(|(name, &points)| format!("{name} {}", score::short(points)));
             format!("{} Scores: {}.", describe_shares(outcome, names, teams), text::joined(scores, ", "))
@@ -102,7 +131,13 @@ fn describe_shares(outcome: &Outcome, names: &[String], teams: &Teams) -> String
 impl Record {
     /// The players' names, safe to show.
     pub(crate) fn names(&self) -> Vec<String> {
-        self.players().iter().map(|name| text::shorten(name, 80)).collect()
+        let players = self.players();
+        let name = |(seat, name): (usize, &String)| {
+            // A player that partners itself has one name in every seat.
+            let is_shared = players.iter().filter(|&other| other == name).count() > 1;
+            text::shorten(name, 80) + &if is_shared { format!(" (seat {})", seat + 1) } else { String::new() }
+        };
+        players.iter().enumerate().map(name).collect()
     }
 
     /// How a finished game ended, in sentences, with what its fouls cost under the tournament's rule, if that is known.

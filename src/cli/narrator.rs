@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use crate::erased::AnyGame;
-use crate::narration::Narration;
+use crate::narration::{Narration, PrivateRemark};
+use crate::players::Console;
 use crate::{Dice, Seat, Table};
 
 pub(super) struct Narrator<'a> {
@@ -12,19 +13,20 @@ pub(super) struct Narrator<'a> {
     narration: Narration,
     /// Whether to show the position after every action.
     shows_positions: bool,
+    /// Where people are playing. If several share its screen, it keeps each private remark for that person's turn.
+    pub(super) console: Option<Console>,
     /// The first failure to write. The game is played to its end even after one.
     result: io::Result<()>,
 }
 
 impl<'a> Narrator<'a> {
-    /// Leaves out each action that is hidden from any seat of `audience`.
     pub(super) fn new(
         out: Box<dyn Write>,
         names: &'a [String],
-        audience: Vec<Seat>,
+        narration: Narration,
         positions: bool,
     ) -> Self {
-        Self { out, names, narration: Narration::new(audience), shows_positions: positions, result: Ok(()) }
+        Self { out, names, narration, shows_positions: positions, console: None, result: Ok(()) }
     }
 
     pub(super) fn say(&mut self, line: &str) {
@@ -36,6 +38,12 @@ impl<'a> Narrator<'a> {
     pub(super) fn observe(&mut self, table: &Table<AnyGame, impl Dice>) {
         if let Some(told) = self.narration.follow(table, self.names) {
             self.say(&told.line);
+            for PrivateRemark { seat, line } in told.private {
+                match self.console.as_ref().filter(|console| console.is_shared()) {
+                    Some(console) => console.keep_for(seat, line),
+                    None => self.say(&line),
+                }
+            }
             told.knockouts.iter().for_each(|knockout| self.say(knockout));
         }
         if let Some(mover) = table.mover().filter(|_| self.shows_positions) {
@@ -50,6 +58,11 @@ impl<'a> Narrator<'a> {
         seat: Seat,
         verdict: Option<String>,
     ) {
+        let unread = self
+            .console
+            .iter()
+            .flat_map(|console| (0..self.names.len()).flat_map(|seat| console.take_kept(seat)));
+        Vec::from_iter(unread).iter().for_each(|line| self.say(line));
         self.say(&format!("\n{}", table.game().show(&table.view(seat), self.names).trim_end()));
         if let Some(reason) = self.narration.reason.take() {
             self.say(&reason);

@@ -1,6 +1,6 @@
 //! The input and output that people at one terminal share.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::sync::{Arc, Mutex};
 
@@ -20,8 +20,8 @@ type Streams = (Lines<Box<dyn BufRead + Send>>, Box<dyn Write + Send>);
 pub struct Console {
     streams: Arc<Mutex<Streams>>,
     interactive: bool,
-    /// The seats in which people at this console have begun a game.
-    seats: Arc<Mutex<BTreeSet<Seat>>>,
+    /// The seats in which people at this console have begun a game, each with the lines that wait for its eyes alone.
+    seats: Arc<Mutex<BTreeMap<Seat, Vec<String>>>>,
 }
 
 impl Console {
@@ -42,11 +42,20 @@ impl Console {
     }
 
     pub(super) fn seat(&self, seat: Seat) {
-        lock(&self.seats).insert(seat);
+        lock(&self.seats).insert(seat, Vec::new());
+    }
+
+    /// Keeps a line until only the person in `seat` can see the screen.
+    pub(crate) fn keep_for(&self, seat: Seat, line: String) {
+        lock(&self.seats).entry(seat).or_default().push(line);
+    }
+
+    pub(crate) fn take_kept(&self, seat: Seat) -> Vec<String> {
+        lock(&self.seats).get_mut(&seat).map(std::mem::take).unwrap_or_default()
     }
 
     /// Whether several people look at one screen.
-    pub(super) fn is_shared(&self) -> bool {
+    pub(crate) fn is_shared(&self) -> bool {
         self.interactive && lock(&self.seats).len() > 1
     }
 

@@ -72,7 +72,8 @@ impl<G: Game<Action: Display>> Human<G> {
         if shares_screen {
             console.ask(&format!("\nPress Enter when only {name} can see the screen. "))?;
         }
-        console.say(&format!("\n{prompt}\n"))?;
+        let kept: String = console.take_kept(seat).iter().map(|line| format!("{line}\n")).collect();
+        console.say(&format!("\n{kept}{prompt}\n"))?;
         loop {
             let answer = console.ask(&format!("{name}> "))?;
             if answer.is_none() || !console.is_interactive() {

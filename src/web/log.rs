@@ -10,14 +10,19 @@ const MAX_MOVES: usize = 200;
 
 pub(super) struct Log {
     pub(super) narration: Narration,
-    pub(super) moves: VecDeque<Told>,
+    moves: VecDeque<Told>,
 }
 
 impl Log {
-    /// Somebody who has none of the `seats` is told only what every seat is.
-    pub(super) fn new(own_seats: Vec<Seat>, seats: usize) -> Self {
-        let audience = if own_seats.is_empty() { (0..seats).collect() } else { own_seats };
-        Self { narration: Narration::new(audience), moves: VecDeque::new() }
+    pub(super) fn new(own_seats: &[Seat], seats: usize) -> Self {
+        Self { narration: Narration::for_seats(own_seats, seats), moves: VecDeque::new() }
+    }
+
+    /// The moves, with the private remarks only of the seats that `may_see` accepts.
+    pub(super) fn moves(&self, may_see: impl Fn(Seat) -> bool) -> VecDeque<Told> {
+        let mut moves = self.moves.clone();
+        moves.iter_mut().for_each(|told| told.private.retain(|remark| may_see(remark.seat)));
+        moves
     }
 
     pub(super) fn follow(&mut self, table: &Table<AnyGame>, names: &[String]) {

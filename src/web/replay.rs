@@ -51,7 +51,8 @@ pub(super) fn to_json(
 
     // An unfinished record may be of a game that is still being played, so its secrets stay hidden.
     let (names, is_over) = (record.names(), record.outcome().is_some());
-    let mut narration = Narration::new(if is_over { Vec::new() } else { (0..names.len()).collect() });
+    let mut narration =
+        if is_over { Narration::of_everything(names.len()) } else { Narration::for_seats(&[], names.len()) };
     // Each moment is written at once: as a tree of values it would take ten times the memory.
     let (rules, number) = (serde_json::json!(entry.meta().about), serde_json::json!(record.number()));
     let mut json = format!(r#"{{"rules":{rules},"number":{number},"moments":["#).into_bytes();

@@ -53,7 +53,7 @@ impl Session {
         let mut players = lineup.iter().map(player).collect::<Result<Vec<_>, _>>()?;
         lifecycle::begin(game, &mut players).map_err(HttpError::failed)?;
         let people: Vec<_> = (0..lineup.len()).filter(|&seat| lineup[seat].is_human()).collect();
-        let log = |role: Role| (role, Log::new(role.seats(&people), lineup.len()));
+        let log = |role: Role| (role, Log::new(&role.seats(&people), lineup.len()));
         let mut session = Self {
             table: Table::on_stream(game.clone(), seed, stream),
             names: lineup.iter().map(|contender| contender.name.clone()).collect(),
@@ -106,12 +106,13 @@ impl Session {
             let offer = |action: &AnyAction| json!({ "text": action.to_string(), "action": action });
             frame.actions = self.table.legal_actions().iter().map(offer).collect();
         }
+        let moves = log.moves(|other| self.is_over() || (may_look && other == seat));
         Ok(json!({
             "frame": frame,
             "people": self.people,
             "own_seats": own_seats,
-            "log": log.moves.iter().map(|told| &told.line).collect::<Vec<_>>(),
-            "moves": log.moves,
+            "log": moves.iter().map(|told| &told.line).collect::<Vec<_>>(),
+            "moves": moves,
             "hints": self.has_hints,
             "rules": self.table.game().meta().about,
         }))

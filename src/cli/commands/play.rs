@@ -12,7 +12,7 @@ use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, output, parse};
 use crate::dice::{Glibc, Seeded};
 use crate::erased::AnyGame;
-use crate::narration::describe_outcome;
+use crate::narration::{Narration, describe_outcome};
 use crate::players::{Console, Human, Solutions};
 use crate::teams::Teams;
 use crate::{Dice, Fault, Game, PlayError, Player, Table};
@@ -79,8 +79,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         None => &mut Seeded::new(seed),
     };
     let mut table = Table::with_dice(game.clone(), dice, seed);
-    let audience = if humans.is_empty() { (0..seats).collect() } else { humans.clone() };
-    let mut narrator = Narrator::new(screen(), &names, audience, false);
+    let mut narrator = Narrator::new(screen(), &names, Narration::for_seats(&humans, seats), false);
+    narrator.console = Some(console);
     let ended = table.play_observed(&mut players, |table| {
         narrator.observe(table);
         // Save before each person's move, since a person may press Ctrl-C or close the window.

@@ -9,6 +9,7 @@ use crate::arena::{self, Reader};
 use crate::cli::narrator::Narrator;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
+use crate::narration::Narration;
 
 /// Check a record against the rules, and narrate it
 #[derive(clap::Args)]
@@ -52,8 +53,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
 
     let names = record.names();
     // The file holds every secret, so the narration hides none.
-    let mut narrator =
-        Narrator::new(Box::new(BufWriter::new(io::stdout())), &names, Vec::new(), args.positions);
+    let mut narrator = Narrator::new(
+        Box::new(BufWriter::new(io::stdout())),
+        &names,
+        Narration::of_everything(names.len()),
+        args.positions,
+    );
     let table = entry.replay(record, &mut |table| {
         narrator.observe(table);
         for foul in record.describe_fouls(table.steps(), &names, |foul| &foul.reason) {

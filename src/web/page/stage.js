@@ -22,7 +22,15 @@ import { onKeys } from "./input.js";
  * @property {number[] | null} shares
  */
 
-/** @typedef {{seat: number | null, action: any, rolls: number[], line: string, knockouts: string[]}} Move */
+/**
+ * @typedef {object} Move
+ * @property {number | null} seat
+ * @property {any} action
+ * @property {number[]} rolls
+ * @property {string} line
+ * @property {string[]} knockouts
+ * @property {{seat: number, line: string}[]} [private] What the game says to one seat alone.
+ */
 
 /**
  * @typedef {object} Page What a scene is given to work with.
@@ -111,6 +119,7 @@ export async function makeStage(first, act, left) {
      */
     describe: (move, frame) => [
       html("div", { class: "move" }, ...(scene.describe?.(move, frame, page) ?? [move.line])),
+      ...(move.private ?? []).map(({ line }) => html("div", { class: "private" }, line)),
       ...move.knockouts.map((knockout) => html("div", { class: "knockout" }, knockout)),
     ],
   };
