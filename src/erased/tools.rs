@@ -10,7 +10,7 @@ use super::player::TypedPlayer;
 use super::value::{AnyAction, AnyState, AnyView, erase_actions, erased_actions, typed_actions};
 use crate::analysis::simulation::comparison::{PlayDeal, dealer};
 use crate::analysis::simulation::stats::Collector;
-use crate::analysis::simulation::tally::{Shares, Tally};
+use crate::analysis::simulation::tally::Tally;
 use crate::analysis::{
     Answer, Comparison, InformationSet, Limit, Proof, ProofError, Share, Simulation, Solution, Solver, Stats,
     Termination,
@@ -54,7 +54,7 @@ impl<G: Playable> Tools for Setup<G> {
     }
 
     fn simulate(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Vec<Share>> {
-        let (typed, new) = (plan.for_game(self.game.clone()), || Shares::new(self.game.seats()));
+        let (typed, new) = (plan.for_game(self.game.clone()), || plan.new_tally());
         Ok(typed.shares_of(tally(&typed, (&plan.game, players), (seed, srand), &new)?))
     }
 

@@ -7,6 +7,11 @@ use crate::analysis::{Share, Stats};
 const MAX_CHARTED_ACTIONS: usize = 12;
 
 impl Stats {
+    /// Whether the seats' results say anything that the players' do not.
+    pub(super) fn has_seats_to_show(&self) -> bool {
+        self.has_rivals && self.seats != self.players
+    }
+
     /// A page of charts, with the twelve most chosen actions, as an SVG document. `names` are the players', in order.
     pub fn to_svg(&self, title: &str, names: &[impl AsRef<str>]) -> String {
         let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
@@ -19,16 +24,22 @@ impl Stats {
         let seats: Vec<_> = (1..=self.seats.len()).map(|seat| format!("seat {seat}")).collect();
         let seats = seats.iter().map(String::as_str).collect();
         let groups = [("player", &names, &self.players), ("seat", &seats, &self.seats)];
-        for (by, labels, results) in groups.into_iter().take(if self.seats == self.players { 1 } else { 2 }) {
+        for (by, labels, results) in groups.into_iter().take(if self.has_seats_to_show() { 2 } else { 1 }) {
             let bars = |estimate: fn(&Share) -> Option<Estimate>| -> Vec<_> {
                 let rows = labels.iter().zip(results);
                 rows.filter_map(|(&label, share)| Some((label.into(), estimate(share)?))).collect()
             };
-            page.bars(&format!("Share by {by}"), "share of the wins", &bars(|share| Some(share.into())));
+            page.bars(
+                &format!("Share by {by}"),
+                "share of the wins",
+                &bars(|share| (!share.is_idle).then(|| share.into())),
+            );
             page.bars(&format!("Score by {by}"), "mean score", &bars(Estimate::score));
         }
 
-        page.bars("Ties", "part of the games", &[("the win was shared".into(), (&self.ties).into())]);
+        if self.has_rivals {
+            page.bars("Ties", "part of the games", &[("the win was shared".into(), (&self.ties).into())]);
+        }
 
         for measure in &self.measures {
             if let (Some(mean), Some(range)) = (Estimate::of_measure(measure), measure.range()) {

@@ -1,5 +1,6 @@
 //! The results of one question for each value of an option: as a table, as CSV and as line charts.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::chart::{Estimate, Page};
@@ -31,6 +32,8 @@ pub struct Sweep {
     values: Vec<String>,
     /// Those of one quantity are neighbours.
     columns: Vec<Column>,
+    /// The quantities that have meant something in some row. People are shown only these, though the CSV has all.
+    shown: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +48,7 @@ impl Sweep {
     /// An empty table for the option of this name.
     pub fn new(title: &str, option: &str) -> Self {
         let (title, option) = (text::plain(title), text::plain(option));
-        Self { title, option, values: Vec::new(), columns: Vec::new() }
+        Self { title, option, values: Vec::new(), columns: Vec::new(), shown: BTreeSet::new() }
     }
 
     /// Begins the row of the next value.
@@ -65,15 +68,15 @@ impl Sweep {
         value: f64,
         interval: Option<[f64; 2]>,
     ) -> &mut Self {
-        self.put(quantity, series, Some(Estimate { value, interval }));
+        self.put(quantity, series, Some(Estimate { value, interval }), true);
         self
     }
 
     /// Puts each player's share, and any score, in the latest row.
     pub fn shares(&mut self, names: &[impl AsRef<str>], shares: &[Share]) -> &mut Self {
         for (name, share) in names.iter().zip(shares) {
-            self.put(SHARE, name.as_ref(), Some(share.into()));
-            self.put(SCORE, name.as_ref(), Estimate::score(share));
+            self.put(SHARE, name.as_ref(), Some(share.into()), !share.is_idle);
+            self.put(SCORE, name.as_ref(), Estimate::score(share), true);
         }
         self
     }
@@ -81,26 +84,43 @@ impl Sweep {
     /// As [`shares`](Self::shares), and adds the seats' shares if the players changed seats, the length, ties and measures.
     pub fn stats(&mut self, names: &[impl AsRef<str>], stats: &Stats) -> &mut Self {
         self.shares(names, &stats.players);
-        for (seat, share) in (1..).zip(&stats.seats).filter(|_| stats.seats != stats.players) {
-            self.put(SHARE, &format!("seat {seat}"), Some(share.into()));
+        for (seat, share) in (1..).zip(&stats.seats).filter(|_| stats.has_seats_to_show()) {
+            self.put(SHARE, &format!("seat {seat}"), Some(share.into()), true);
         }
         self.figure(LENGTH, "p5", stats.length.percentile(5) as f64, None)
             .figure(LENGTH, "mean", stats.length.mean(), stats.length.interval())
-            .figure(LENGTH, "p95", stats.length.percentile(95) as f64, None)
-            .figure("ties", "", stats.ties.mean(), (stats.ties.mean() > 0.0).then(|| stats.ties.interval()));
+            .figure(LENGTH, "p95", stats.length.percentile(95) as f64, None);
+        let ties = Estimate {
+            value: stats.ties.mean(),
+            interval: (stats.ties.mean() > 0.0).then(|| stats.ties.interval()),
+        };
+        self.put("ties", "", Some(ties), stats.has_rivals);
         for measure in &stats.measures {
-            self.put(measure.name(), "mean", Estimate::of_measure(measure));
+            self.put(measure.name(), "mean", Estimate::of_measure(measure), true);
         }
         self
     }
 
-    fn put(&mut self, quantity: &str, series: &str, figure: Option<Estimate>) {
+    /// As [`figure`](Self::figure), for one that means nothing to people, and is only for the CSV.
+    pub(crate) fn idle_figure(&mut self, quantity: &str, series: &str, value: f64) {
+        self.put(quantity, series, Some(Estimate::exact(value)), false);
+    }
+
+    /// The columns of each quantity that people are shown.
+    fn shown_columns(&self) -> impl Iterator<Item = &[Column]> {
+        self.columns
+            .chunk_by(|a, b| a.quantity == b.quantity)
+            .filter(|columns| self.shown.contains(&columns[0].quantity))
+    }
+
+    fn put(&mut self, quantity: &str, series: &str, figure: Option<Estimate>, is_shown: bool) {
         let (Some(row), Some(figure)) =
             (self.values.len().checked_sub(1), figure.filter(|figure| figure.value.is_finite()))
         else {
             return;
         };
         let (quantity, base) = (text::plain(quantity), text::plain(series));
+        self.shown.extend(is_shown.then(|| quantity.clone()));
         // A second figure under one name gets a column of its own, so that neither is lost.
         for series in text::numbered(&base, '#') {
             let is_same = |column: &&mut Column| column.quantity == quantity && column.series == series;
@@ -143,7 +163,7 @@ impl Sweep {
     /// A line chart of each quantity, as an SVG document. Ties that never happened get none.
     pub fn to_svg(&self) -> String {
         let mut page = Page::new(&self.title);
-        for columns in self.columns.chunk_by(|a, b| a.quantity == b.quantity) {
+        for columns in self.shown_columns() {
             let quantity = columns[0].quantity.as_str();
             if quantity == "ties" && columns[0].figures.iter().flatten().all(|ties| ties.value == 0.0) {
                 continue;
@@ -168,7 +188,7 @@ impl fmt::Display for Sweep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows = vec![vec![String::new()], vec![self.option.clone()]];
         rows.extend(self.values.iter().map(|value| vec![value.clone()]));
-        for columns in self.columns.chunk_by(|a, b| a.quantity == b.quantity) {
+        for columns in self.shown_columns() {
             for (index, column) in columns.iter().enumerate() {
                 let heading = if index == 0 { column.quantity.clone() } else { String::new() };
                 let cell =

@@ -84,7 +84,7 @@ impl<'a, G: Game> Simulation<'a, G> {
         seed: u64,
         players: impl Fn() -> Vec<P> + Sync,
     ) -> Result<Vec<Share>, SimulationError> {
-        Ok(self.shares_of(self.tally::<true, _, _>(seed, &players, &|| Shares::new(self.game.seats()))?))
+        Ok(self.shares_of(self.tally::<true, _, _>(seed, &players, &|| self.new_tally())?))
     }
 
     /// As [`run`](Self::run), with the same games, and gives their statistics.
@@ -111,6 +111,10 @@ impl<'a, G: Game> Simulation<'a, G> {
     pub(crate) fn for_game<H>(&self, game: H) -> Simulation<'a, H> {
         let Self { games, rotate, opening, workers, .. } = *self;
         Simulation { game, games, rotate, opening, workers }
+    }
+
+    pub(crate) fn new_tally(&self) -> Shares {
+        Shares::new(self.game.seats(), &Teams::of(&self.game))
     }
 
     pub(crate) fn shares_of(&self, tallies: Vec<Shares>) -> Vec<Share> {

@@ -30,6 +30,8 @@ pub struct Share {
     scores: Scores,
     /// If the results are exact, the number of games that only repeated those above.
     repeats: Option<u64>,
+    /// Whether the share says nothing, and so is not shown to people: the game is for scores, and has no rivals.
+    pub(crate) is_idle: bool,
 }
 
 impl Share {
@@ -65,7 +67,7 @@ impl Share {
 
     /// Puts the results of one game from each seating in the place of these.
     pub(crate) fn make_exact(&mut self, once: Self) {
-        *self = Self { repeats: Some(self.games - once.games), ..once };
+        *self = Self { repeats: Some(self.games - once.games), is_idle: self.is_idle, ..once };
     }
 
     /// The mean share, or 0 before the first game.
@@ -113,6 +115,7 @@ impl AddAssign for Share {
             (_, 0) => self.repeats,
             _ => self.repeats.zip(other.repeats).map(|(ours, theirs)| ours + theirs),
         };
+        self.is_idle |= other.is_idle;
         self.games += other.games;
         self.sum += other.sum;
         self.squares += other.squares;

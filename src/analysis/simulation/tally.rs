@@ -2,6 +2,7 @@
 
 use super::certainty::Certainty;
 use crate::analysis::Share;
+use crate::teams::Teams;
 use crate::{Game, Outcome, PlayError, Seat};
 
 /// The mover, its legal actions, and the one that it chose.
@@ -31,17 +32,26 @@ pub(crate) struct Shares {
     /// The player in each seat of the current game.
     pub(crate) seating: Vec<usize>,
     pub(crate) certainty: Certainty,
+    has_rivals: bool,
 }
 
 impl Shares {
-    pub(crate) fn new(players: usize) -> Self {
+    pub(crate) fn new(players: usize, teams: &Teams) -> Self {
         let by_player = vec![Share::default(); players];
-        Self { by_player, seating: (0..players).collect(), certainty: Certainty::default() }
+        Self {
+            by_player,
+            seating: (0..players).collect(),
+            certainty: Certainty::default(),
+            has_rivals: teams.has_rivals(players),
+        }
     }
 
     #[inline]
     pub(crate) fn add(&mut self, outcome: &Outcome) {
         self.seating.iter().enumerate().for_each(|(seat, &player)| self.by_player[player].add(outcome, seat));
+        if !self.has_rivals && outcome.plays_for_scores() {
+            self.by_player.iter_mut().for_each(|share| share.is_idle = true);
+        }
     }
 
     /// The [results](Self::finish) of every thread together.

@@ -105,7 +105,7 @@ impl<'a, G: Playable> Collector<'a, G> {
 impl Totals {
     fn new(seats: usize, teams: Teams, names: &mut dyn Iterator<Item = &String>) -> Self {
         let (measures, kinds) = (names.cloned().map(Measure::new).collect(), Counts::new(seats));
-        let (players, seats) = (Shares::new(seats), Shares::new(seats));
+        let (players, seats) = (Shares::new(seats, &teams), Shares::new(seats, &teams));
         Self { teams, players, seats, length: Lengths::default(), ties: Share::default(), kinds, measures }
     }
 
@@ -131,7 +131,8 @@ impl Totals {
         let Self { teams, players, mut seats, length, mut ties, kinds, measures } = self;
         let actions = actions.unwrap_or_else(|| kinds.by_name(|kind| kind.0.into()));
         if let Some(games) = players.certainty.games(seatings) {
-            let (mut seats_once, mut ties_once) = (Shares::new(seats.seating.len()), Share::default());
+            let (mut seats_once, mut ties_once) =
+                (Shares::new(seats.seating.len(), &teams), Share::default());
             for (_, outcome) in games {
                 seats_once.add(outcome);
                 ties_once.add_share(f64::from(is_tie(&teams, outcome.shares())));
@@ -139,7 +140,16 @@ impl Totals {
             seats.by_player.iter_mut().zip(seats_once.by_player).for_each(|(all, once)| all.make_exact(once));
             ties.make_exact(ties_once);
         }
-        Stats { players: players.finish(seatings), seats: seats.by_player, length, ties, actions, measures }
+        let has_rivals = teams.has_rivals(seats.seating.len());
+        Stats {
+            players: players.finish(seatings),
+            seats: seats.by_player,
+            length,
+            ties,
+            actions,
+            measures,
+            has_rivals,
+        }
     }
 }
 

@@ -38,4 +38,6 @@ pub struct Stats {
     pub actions: Option<Vec<ActionCount>>,
     /// The game's [measures](crate::Entry::measure), and then its [counters](crate::Entry::counter).
     pub measures: Vec<Measure>,
+    /// Whether any seats play against each other. If none do, there are no ties, and no seat has an advantage.
+    pub(crate) has_rivals: bool,
 }

@@ -49,7 +49,9 @@ pub(super) fn shares_text(heading: &str, names: &[impl AsRef<str>], shares: &[Sh
     let is_exact = shares.iter().all(Share::is_exact);
     let row = |(name, share): (&str, &Share)| {
         let scores = score::cells(share.score(), share.score_interval().filter(|_| !is_exact), 4);
-        let shares = score::cells(Some(share.mean()), Some(share.interval()).filter(|_| !is_exact), 4);
+        let shown = Some(share).filter(|share| !share.is_idle);
+        let shares =
+            score::cells(shown.map(Share::mean), shown.map(Share::interval).filter(|_| !is_exact), 4);
         [&[name.into()][..], &scores, &shares].concat()
     };
     let rows = names.iter().map(AsRef::as_ref).zip(shares).map(row);
@@ -63,8 +65,9 @@ pub(super) fn stats_text(stats: &Stats, names: &[&str], rotate: bool) -> String 
     } else {
         "Each seat's share is its player's; --rotate tells a seat's advantage from a player's.\n".into()
     };
+    let ties = format!("The win was shared in {:.2}% of the games.\n", 100.0 * stats.ties.mean());
     let sections = [
-        by_seat + &format!("The win was shared in {:.2}% of the games.\n", 100.0 * stats.ties.mean()),
+        if stats.has_rivals { by_seat + &ties } else { String::new() },
         length_text(&stats.length),
         stats.actions.as_ref().map_or(
             "There are more than 1000 different actions. To count them, have the game's entry name their kinds.\n".into(),

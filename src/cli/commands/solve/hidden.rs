@@ -34,7 +34,7 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
         Error::failed(format!("{cause}{error}{advice}"))
     })?;
 
-    let (Report { mut json, mut text, .. }, error_bound) =
+    let (Report { mut json, mut text, has_idle_shares, .. }, error_bound) =
         (Report::new(&game, args, &solution), solution.error_bound());
     let (exploitability, sets, iterations) =
         (solution.exploitability(), solution.information_sets(), solution.iterations());
@@ -70,5 +70,5 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
         |reached| Error::failed(format!("{}, and is {reached:.1e}; {advice}", HiddenError::Tolerance));
     let (shortfall, policy) =
         (solution.shortfall().map(missed), move |_| strategy_csv::write(&game, &solution));
-    Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall })
+    Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall, has_idle_shares })
 }

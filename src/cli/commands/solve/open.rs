@@ -46,8 +46,8 @@ pub(super) fn solve(
         Error::failed(format!("{error}{advice}"))
     })?;
 
-    let Report { mut json, mut text, .. } = Report::new(game, args, solution.answer());
-    if solution.answer().shares().iter().any(|share| share.is_nan()) {
+    let Report { mut json, mut text, has_idle_shares, .. } = Report::new(game, args, solution.answer());
+    if !has_idle_shares && solution.answer().shares().iter().any(|share| share.is_nan()) {
         text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
     }
 
@@ -58,7 +58,7 @@ pub(super) fn solve(
         let (mut actions, mut rows) = (Vec::new(), Vec::new());
         for (action, outcome) in outcomes {
             let mark = if action == best { " (best)" } else { "" };
-            rows.push([&cells(&outcome, mover)[..], &[format!("{action}{mark}")]].concat());
+            rows.push([&cells(game, &outcome, mover)[..], &[format!("{action}{mark}")]].concat());
             let mut value = json!({ "action": action, "value": outcome.shares()[mover] });
             if let Some(scores) = outcome.scores() {
                 value["score"] = scores[mover].into();
@@ -70,5 +70,5 @@ pub(super) fn solve(
         (json["actions"], json["best"]) = (actions.into(), json!(best));
     }
     let policy = move |format| Ok(solution.chart(format).expect("the game has this chart")?);
-    Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall: None })
+    Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall: None, has_idle_shares })
 }

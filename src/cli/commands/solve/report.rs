@@ -6,6 +6,7 @@ use super::args::Args;
 use crate::analysis::Answer;
 use crate::cli::Error;
 use crate::erased::{AnyGame, ChartFormat};
+use crate::teams::Teams;
 use crate::{Game, Outcome, Seat, text};
 
 /// What to try when a game has too many states.
@@ -20,6 +21,8 @@ pub(super) struct Report {
     pub(super) policy: Option<Policy>,
     /// How the answer falls short of what was asked for.
     pub(super) shortfall: Option<Error>,
+    /// Whether the shares say nothing, and so are not shown to people.
+    pub(super) has_idle_shares: bool,
 }
 
 impl Report {
@@ -37,16 +40,24 @@ impl Report {
             json["scores"] = json!(scores);
         }
         let row = |(seat, name): (usize, String)| {
-            [&[(seat + 1).to_string()][..], &cells(answer.outcome(), seat), &[name]].concat()
+            [&[(seat + 1).to_string()][..], &cells(game, answer.outcome(), seat), &[name]].concat()
         };
         let table = text::table_under("seat,share,score,player", names.into_iter().enumerate().map(row));
-        Self { json, text: format!("{game}: {states} states\n\n{table}"), policy: None, shortfall: None }
+        let has_idle_shares = Teams::of(game).has_idle_shares(answer.outcome());
+        Self {
+            json,
+            text: format!("{game}: {states} states\n\n{table}"),
+            policy: None,
+            shortfall: None,
+            has_idle_shares,
+        }
     }
 }
 
-/// A seat's share and any score.
-pub(super) fn cells(outcome: &Outcome, seat: Seat) -> [String; 2] {
+/// A seat's share, if that says anything, and any score.
+pub(super) fn cells(game: &AnyGame, outcome: &Outcome, seat: Seat) -> [String; 2] {
     let share = Some(outcome.shares()[seat]).filter(|share| !share.is_nan());
     let score = outcome.scores().map(|scores| format!("{:.12}", scores[seat]));
-    [share.map_or("unknown".into(), |share| format!("{share:.12}")), score.unwrap_or_default()]
+    let share = share.map_or("unknown".into(), |share| format!("{share:.12}"));
+    [if Teams::of(game).has_idle_shares(outcome) { String::new() } else { share }, score.unwrap_or_default()]
 }

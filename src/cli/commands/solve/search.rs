@@ -21,10 +21,11 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
         let advice = if matches!(error, ProofError::Searched(_)) { TOO_LARGE } else { "" };
         Error::failed(format!("{error}{advice}"))
     })?;
-    let (Report { mut json, mut text, .. }, line) = (Report::new(game, args, &proof), proof.line);
+    let (Report { mut json, mut text, has_idle_shares, .. }, line) =
+        (Report::new(game, args, &proof), proof.line);
     (json["best"], json["line"]) = (json!(line.first()), json!(line));
     if !line.is_empty() {
         text += &format!("\nOne game of best play: {}\n", text::joined(&line, ", "));
     }
-    Ok(Report { json, text, policy: None, shortfall: None })
+    Ok(Report { json, text, policy: None, shortfall: None, has_idle_shares })
 }
