@@ -222,7 +222,7 @@ fn a_comparison_never_seats_the_two_as_partners() {
     let decision = Comparison::new(whist(3)).run(1, players).unwrap();
     assert_eq!((decision.share.mean, decision.games % 8), (0.5, 0));
     let together = Comparison::new(Whist { teams: [0; 4], ..whist(3) }).run(1, players);
-    assert_eq!(together, Err(ComparisonError::OneTeam));
+    assert_eq!(together, Err(ComparisonError::Players(2)));
 }
 
 #[test]

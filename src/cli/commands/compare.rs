@@ -10,6 +10,7 @@ use crate::cli::outside::{LaunchArgs, TimeArgs, With, lineup};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::players::{Contender, Solutions};
+use crate::teams::Teams;
 use crate::{Game, opening, text};
 
 /// Say whether one player is better than another, and stop as soon as that is known
@@ -41,7 +42,7 @@ pub(crate) struct Args {
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let specs: Vec<_> = [&args.a, &args.b].into_iter().chain(&args.others).collect();
     let game = match registry.build(&args.game, 0) {
-        Ok(solitaire) if solitaire.seats() == 1 && args.others.is_empty() => solitaire,
+        Ok(game) if !Teams::of(&game).has_rivals(game.seats()) && args.others.is_empty() => game,
         Ok(game) if game.seats() > specs.len() => {
             let (name, seats) = (game.name(), game.seats());
             let problem = format!("{name} has {seats} seats; name a player for each of the others too");
@@ -66,6 +67,10 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let decision = decision.map_err(|error| match error {
         ComparisonError::Game(error) => Error::failed(error),
         error @ ComparisonError::TooFewGames(_) => Error::usage(format!("{error}; raise --games")),
+        ComparisonError::Players(_) => Error::usage(format!(
+            "all the seats of {} are partners, so a table of one player is compared with a table of another; name only those two",
+            game.name()
+        )),
         error => Error::usage(error),
     })?;
 
@@ -107,7 +112,9 @@ fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {
         ComparisonVerdict::Undecided => format!("{undecided}; raise --games, or --margin.\n"),
         verdict => format!("{a} is {verdict} than {b}.\n"),
     };
-    for (unit, difference) in [("score", decision.score), ("share", Some(decision.share))] {
+    for (unit, difference) in
+        [("score", decision.score), ("share", Some(decision.share).filter(|_| !decision.has_idle_shares))]
+    {
         if let Some(Difference { mean, interval: [low, high] }) = difference {
             let interval = format!(", with a 95% interval of {low:+.4} to {high:+.4}");
             let interval = if low.is_finite() && !decision.is_exact { &interval } else { "" };

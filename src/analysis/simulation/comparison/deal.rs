@@ -7,17 +7,17 @@ use crate::scoring::Scoring;
 use crate::teams::Teams;
 use crate::{Foul, Game, Outcome, PlayError, Player, Seat, Table};
 
-/// How many games a deal takes. In a game for one seat, each of the two plays it alone.
+/// How many games a deal takes. In a game without rivals, each of the two has a table to itself.
 pub(super) fn games_in_deal(seats: usize, teams: &Teams) -> u64 {
     let rivals = |seat| (0..seats).filter(|&other| !teams.are_together(seat, other)).count() as u64;
-    if seats == 1 { 2 } else { (0..seats).map(rivals).sum() }
+    if teams.has_rivals(seats) { (0..seats).map(rivals).sum() } else { 2 }
 }
 
 /// The player in each seat, for each game of a deal. Players 0 and 1 take every pair of rival seats, and the others
 /// sit in an order that is drawn for the deal.
 fn seatings(seats: usize, teams: &Teams, mut dice: Seeded) -> Vec<Vec<usize>> {
-    if seats == 1 {
-        return vec![vec![0], vec![1]];
+    if !teams.has_rivals(seats) {
+        return vec![vec![0; seats], vec![1; seats]];
     }
     let others = dice.shuffled(2..seats);
     let seating = |pair: usize| {
@@ -43,6 +43,7 @@ pub(crate) struct Played {
     pub(super) course: Option<u32>,
 }
 
+/// Plays a deal from every seating. In a game without rivals, `players` has the two once for each seat.
 pub(super) fn play<G: Game>(
     game: &G,
     teams: &Teams,
@@ -53,7 +54,8 @@ pub(super) fn play<G: Game>(
     let seats = game.seats();
     let play = |(number, seating): (u64, Vec<usize>)| {
         let mut unseated: Vec<_> = players.iter_mut().map(Some).collect();
-        let seated = seating.iter().filter_map(|&player| unseated[player].take());
+        let stride = if teams.has_rivals(seats) { 0 } else { 2 };
+        let seated = (0..seats).filter_map(|seat| unseated[stride * seat + seating[seat]].take());
         let referee = |player| Refereed::new(player, opening, &|_| {}, |action| format!("{action:?}"));
         let mut refereed: Vec<_> = seated.map(|player| referee(player as _)).collect();
         let (outcome, course) = play_game(game, (seed, deal), &mut refereed)

@@ -88,6 +88,8 @@ pub struct Decision {
     pub games: u64,
     /// The number of random actions with which each began.
     pub opening: usize,
+    /// Whether the shares say nothing: the game is for scores, and has no rivals.
+    pub(crate) has_idle_shares: bool,
     /// Whether neither the rules nor the players used any chance. Both ends of an interval are then the difference itself.
     pub is_exact: bool,
     /// The fouls, by player and then by kind.
@@ -112,14 +114,9 @@ pub struct FoulCount {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ComparisonError {
-    /// There must be this number of players: one for each seat, and at least two.
+    /// There must be this number of players: one for each seat, or two in a game without rivals.
     #[error("the comparison needs {0} players")]
     Players(usize),
-    /// Every seat is in the same [team](Game::team).
-    #[error(
-        "all the seats are partners, so two players at one table cannot differ; simulate a table of each"
-    )]
-    OneTeam,
     /// The limit on the games is below this number, which one deal takes.
     #[error("one deal from every seating takes {0} games, which is more than the limit")]
     TooFewGames(u64),
@@ -171,9 +168,10 @@ impl<'a, G: Game> Comparison<'a, G> {
         Self { workers, ..self }
     }
 
-    /// Compares the first of `players` with the second. In a game for one seat, each plays every deal alone.
+    /// Compares the first of `players` with the second.
     ///
-    /// `players` is called at most once for each thread. The result depends only on `seed`, unless a player
+    /// In a game for one seat, or for [partners](Game::team) only, there are just these two. Each plays every deal at a
+    /// table of its own, and `players` is called for each seat. Otherwise it is called at most once for each thread. The result depends only on `seed`, unless a player
     /// remembers earlier games or reads a clock.
     ///
     /// # Errors
@@ -191,14 +189,12 @@ impl<'a, G: Game> Comparison<'a, G> {
     /// Plays deals until there is a verdict.
     pub(crate) fn decide(&self, players: usize, play: PlayDeal) -> Result<Decision, ComparisonError> {
         let (seats, teams) = (self.game.seats(), &Teams::of(&self.game));
-        if players != seats.max(2) || seats == 0 {
-            return Err(ComparisonError::Players(seats.max(2)));
+        let wanted = if teams.has_rivals(seats) { seats } else { 2 };
+        if players != wanted || seats == 0 {
+            return Err(ComparisonError::Players(wanted));
         }
         let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
         let (in_deal, play) = (games_in_deal(seats, teams), |number| play(teams, opening, number));
-        if in_deal == 0 {
-            return Err(ComparisonError::OneTeam);
-        }
         if self.max_games < in_deal {
             return Err(ComparisonError::TooFewGames(in_deal));
         }
@@ -221,7 +217,8 @@ impl<'a, G: Game> Comparison<'a, G> {
             deals.into_values().for_each(|deal| results.add(deal));
             let decision = results.decide(players, self.margin, &|| *range);
             if decision.verdict != ComparisonVerdict::Undecided || done + batch == limit {
-                return Ok(Decision { opening, ..decision });
+                let has_idle_shares = decision.score.is_some() && !teams.has_rivals(seats);
+                return Ok(Decision { opening, has_idle_shares, ..decision });
             }
         }
     }
@@ -250,9 +247,13 @@ pub(crate) fn dealer<G: Game, P: Player<G> + Send>(
     let idle = Mutex::new(vec![first]);
     move |teams, opening, number| {
         let spare = lock(&idle).pop();
-        let mut players = spare.unwrap_or_else(&players);
-        let played = deal::play(game, teams, opening, (seed, number), &mut players);
-        lock(&idle).push(players);
+        let mut seated = spare.unwrap_or_default();
+        // Partners must not share a player, or each would see what is hidden from it.
+        while seated.len() < game.seats() * if teams.has_rivals(game.seats()) { 1 } else { 2 } {
+            seated.append(&mut players());
+        }
+        let played = deal::play(game, teams, opening, (seed, number), &mut seated);
+        lock(&idle).push(seated);
         played
     }
 }

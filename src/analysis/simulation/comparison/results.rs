@@ -45,8 +45,12 @@ impl Results {
         }
         for Played { seating, outcome, fouls, course, .. } in deal {
             self.certainty.add(&seating, course, &outcome);
-            for Foul { seat, kind, reason: first_reason, .. } in fouls {
-                let player = seating[seat];
+            // A player in several seats can foul in each.
+            let fouls = fouls
+                .into_iter()
+                .rev()
+                .map(|Foul { seat, kind, reason, .. }| ((seating[seat], kind), reason));
+            for ((player, kind), first_reason) in BTreeMap::from_iter(fouls) {
                 let first = FoulCount { player, kind, games: 0, first_reason };
                 self.fouls.entry((player, kind)).or_insert(first).games += 1;
             }
@@ -92,6 +96,15 @@ impl Results {
             _ => ComparisonVerdict::Undecided,
         };
         let fouls = self.fouls.values().cloned().collect();
-        Decision { verdict, share, score, games: self.games, opening: 0, is_exact: exact.is_some(), fouls }
+        Decision {
+            verdict,
+            share,
+            score,
+            games: self.games,
+            opening: 0,
+            is_exact: exact.is_some(),
+            has_idle_shares: false,
+            fouls,
+        }
     }
 }
