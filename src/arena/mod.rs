@@ -23,7 +23,7 @@ pub use protocol::json::MAX_LINE_BYTES;
 #[cfg(fuzzing)]
 pub use protocol::json::fuzz_reply;
 pub use protocol::visit::{GuestError, Visit};
-pub use standings::{Meeting, Row, Standings};
+pub use standings::{Meeting, Pairing, Row, Standings};
 pub use tournament::audition::Audition;
 pub use tournament::{Tournament, TournamentError};
 pub(crate) use {

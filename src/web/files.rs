@@ -94,7 +94,7 @@ impl ServedFile {
             let mut standings = journal.as_ref().map(|journal| journal.tally.standings());
             let is_cut = |all: &&mut arena::Standings| is_brief && all.players.len() > MAX_BRIEF_PLAYERS;
             let rows = standings.iter_mut().filter(is_cut).flat_map(|standings| &mut standings.players);
-            rows.for_each(|row| row.head_to_head.clear());
+            rows.for_each(|row| (row.head_to_head, row.pairings) = (Vec::new(), Vec::new()));
             // The reason can quote a player's source and the host's paths.
             let rows = standings.iter_mut().flat_map(|standings| &mut standings.players);
             rows.flat_map(|row| &mut row.problem).for_each(|problem| *problem = "left out".into());
@@ -167,8 +167,8 @@ impl GameList {
         if let Some((blocks, mut skip)) = self.found {
             blocks.find_map(|game, _, reader| {
                 let names: Vec<_> = game.players.iter().map(|name| text::shorten(name, 80)).collect();
-let seat = names.iter().position(|name| *name == self.player);
-seat.filter(|&seat| !self.only_fouls || has_fouled(game, seat))?;
+                let seat = names.iter().position(|name| *name == self.player);
+                seat.filter(|&seat| !self.only_fouls || has_fouled(game, seat))?;
                 if skip > 0 {
                     skip -= 1;
                     return None;
@@ -180,6 +180,9 @@ seat.filter(|&seat| !self.only_fouls || has_fouled(game, seat))?;
                     json!({ "number": game.number, "names": names, "shares": outcome.as_ref().map(Outcome::shares), "fouls": fouls });
                 if let Some(scores) = outcome.as_ref().and_then(Outcome::scores) {
                     row["scores"] = json!(scores);
+                }
+                if outcome.is_some_and(|outcome| game.teams.has_idle_shares(&outcome)) {
+                    row["shares"] = Value::Null;
                 }
                 games.push(row);
                 (games.len() > PAGE).then_some(())

@@ -69,7 +69,9 @@ impl Journal {
         let block = &mut self.blocks[last];
         block.games += 1;
         block.numbers = number.min(*block.numbers.start())..=number.max(*block.numbers.end());
-        for (seat, player) in game.players.iter().filter_map(|name| self.tally.entrant(name)).enumerate() {
+        let seats = game.players.iter().filter_map(|name| self.tally.entrant(name)).enumerate();
+        // A game in which a player partners itself is listed once.
+        for (seat, player) in seats.filter(|&(seat, _)| seat == 0 || game.players[seat] != game.players[0]) {
             block.counts[player][0] += 1;
             block.counts[player][1] += u16::from(has_fouled(game, seat));
         }
@@ -102,8 +104,9 @@ impl Journal {
     }
 }
 
+/// Whether the player in `seat` fouled, there or in another seat that it had.
 pub(super) fn has_fouled(game: &Summary, seat: usize) -> bool {
-    game.fouls.iter().any(|foul| foul.seat == seat)
+    game.fouls.iter().any(|foul| game.players[foul.seat] == game.players[seat])
 }
 
 impl Extract {

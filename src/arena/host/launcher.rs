@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
+use super::copies::Copies;
 use super::logs::Logs;
 use super::process::Recipe;
 use super::program::{Program, SharedProgram};
@@ -70,8 +71,11 @@ impl Launcher {
         game: &AnyGame,
         contender: &mut Contender<AnyGame>,
     ) -> io::Result<Option<SharedProgram>> {
-        let program = self.program(game, contender)?.map(|program| Arc::new(Mutex::new(program)));
-        Ok(program.inspect(|program| contender.kind = Some(PlayerKind::new(Arc::clone(program), None))))
+        let Some(copies) = self.program(game, contender)?.map(Copies::new) else { return Ok(None) };
+        let first = copies.take();
+        contender.kind =
+            Some(PlayerKind { make: Arc::new(move || Ok(Box::new(copies.take()))), policy: None });
+        Ok(Some(first))
     }
 
     fn bubblewrap(&self) -> io::Result<&Bubblewrap> {

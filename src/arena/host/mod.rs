@@ -1,6 +1,7 @@
 //! The host's side: talking to players that are child processes or remote programs.
 
 mod connection;
+pub(super) mod copies;
 pub(crate) mod launcher;
 pub(crate) mod lobby;
 pub(crate) mod logs;

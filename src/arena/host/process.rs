@@ -18,7 +18,7 @@ use crate::text;
 const EXIT_TIME: Duration = Duration::from_millis(100);
 
 /// All that it takes to start one child, as often as need be.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Recipe {
     pub(super) command: String,
     pub(super) folder: Option<PathBuf>,

@@ -65,6 +65,12 @@ impl Program {
         program
     }
 
+    /// The same child once more, not yet started.
+    pub(super) fn another(&self) -> Self {
+        let Launch { game, recipe, .. } = self.launch.as_ref().expect("only a child can be copied");
+        Self::child(game, recipe.clone(), self.limits)
+    }
+
     /// Without a `rejoin_time` of the host's choosing, a player is waited for only between games.
     pub(crate) fn remote(slot: Arc<Slot>, limits: TimeLimits, rejoin_time: Option<Duration>) -> Self {
         Self {

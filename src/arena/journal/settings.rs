@@ -40,6 +40,9 @@ pub(crate) struct Settings {
     /// How many random actions begin each game. There are none before format 3.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) opening: usize,
+    /// Whether local players also partner themselves, as they do from format 3 on if all the seats are partners.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) own_tables: bool,
     /// How many remote players were asked for.
     pub(crate) remote: usize,
     pub(crate) players: Vec<Entrant>,
@@ -129,6 +132,7 @@ impl Settings {
             .or_else(|| differ("the rule for fouls", &rule))
             .or_else(|| differ("--gauntlet", &|it| or_none(it.gauntlet.as_ref())))
             .or_else(|| differ("--opening", &|it| it.opening.to_string()))
+            .or_else(|| differ("`own_tables`", &|it| it.own_tables.to_string()))
             .or_else(|| differ("--remote", &|it| it.remote.to_string()))
             .or_else(|| self.player_difference(other))
             .or_else(|| differ("shard", &|it| text::joined(it.shard, "/")))
@@ -167,6 +171,16 @@ impl Settings {
 
     pub(crate) fn player(&self, name: &str) -> Option<&Entrant> {
         self.players.iter().find(|player| player.name == name)
+    }
+
+    /// The indices of the players who have tables to themselves. The host cannot keep a remote player's seats apart.
+    pub(crate) fn self_partners(&self) -> Vec<usize> {
+        let has_table = |player: &Entrant| {
+            self.own_tables
+                && player.spec.is_some()
+                && self.gauntlet.as_ref().is_none_or(|name| *name == player.name)
+        };
+        (0..self.players.len()).filter(|&index| has_table(&self.players[index])).collect()
     }
 
     /// Raises the version if the settings hold something that an older program would pass over.

@@ -52,7 +52,12 @@ pub struct Standings {
     /// Whether neither the rules nor the players used any chance, and every seating has been played. The shares and scores
     /// are then those of one game from each, and both ends of every interval are the figure itself.
     pub exact: bool,
-    /// Every entrant, best share first, or best score if the game is played for scores. In a pool or a gauntlet the rating decides.
+    /// Whether any seats play against each other. They do not in a game for one, or for partners only.
+    pub rivals: bool,
+    /// Whether the game is played for scores. Without rivals, its shares then say nothing.
+    pub plays_for_scores: bool,
+    /// Every entrant, best share first, or best score if the game is played for scores. Where the players
+    /// have met different opponents or partners, as in a pool or a gauntlet, the rating decides.
     pub players: Vec<Row>,
 }
 
@@ -87,6 +92,9 @@ pub struct Row {
     pub fouls_by_kind: BTreeMap<Fault, u64>,
     /// Results against each player, in the order of [`Standings::players`].
     pub head_to_head: Vec<Meeting>,
+    /// If all the seats are partners, the results with each player, itself included, in the order of [`Standings::players`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pairings: Vec<Pairing>,
     /// Why an entrant was left out, and so has no games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -102,6 +110,16 @@ pub struct Meeting {
     pub ties: u64,
     /// Games with the smaller payoff.
     pub losses: u64,
+}
+
+/// Two partners' results, in the games that both were in. A player's pairing with itself is a table of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// The number of games.
+    pub games: u64,
+    /// Their mean score or, if the game is not played for scores, their mean share. It is `None` without games.
+    pub mean: Option<f64>,
 }
 
 impl Standings {

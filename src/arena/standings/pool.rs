@@ -36,8 +36,8 @@ impl Pool {
             let names = |settings: &Settings| {
                 Vec::from_iter(settings.players.iter().map(|player| player.name.clone()))
             };
-            (ours.seed, ours.opening, &ours.gauntlet, names(ours))
-                == (settings.seed, settings.opening, &settings.gauntlet, names(settings))
+            (ours.seed, ours.opening, ours.own_tables, &ours.gauntlet, names(ours))
+                == (settings.seed, settings.opening, settings.own_tables, &settings.gauntlet, names(settings))
         };
         let index = self.tournaments.iter().position(is_same);
         match index {

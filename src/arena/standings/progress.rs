@@ -75,7 +75,8 @@ impl Progress {
         let seating: Option<Vec<_>> = game.players.iter().map(|name| self.entrant(name)).collect();
         let seating = seating.ok_or("this game has a player who is not in the tournament")?;
         let outcome = self.settings.outcome(game).ok_or("this game is not finished")?;
-        if (1..seating.len()).any(|seat| seating[..seat].contains(&seating[seat])) {
+        let is_own_table = self.settings.own_tables && seating.iter().all(|&player| player == seating[0]);
+        if !is_own_table && (1..seating.len()).any(|seat| seating[..seat].contains(&seating[seat])) {
             return Err("this game has a player in two seats");
         }
         if self.has(number) {
@@ -106,6 +107,8 @@ impl Progress {
             repeated_shards: (1..=count).filter(|&shard| times_read[shard as usize] > 1).collect(),
             repeated_games: self.repeated_games,
             exact: false,
+            rivals: true,
+            plays_for_scores: false,
             players: Vec::new(),
         }
     }

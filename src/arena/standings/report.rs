@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Meeting, Row, Standings};
+use super::{Meeting, Pairing, Row, Standings};
 use crate::analysis::simulation::certainty::EXACT;
 use crate::text::score;
 use crate::{Fault, opening, text};
@@ -53,7 +53,8 @@ impl Standings {
         let margin =
             if self.exact { String::new() } else { format!(" ±{:.0}", row.rating_ci95[1] - row.rating) };
         cells.extend(score::cells(row.score, row.score_ci95.filter(|_| !self.exact), 4));
-        cells.extend(score::cells(Some(row.share), Some(row.ci95).filter(|_| !self.exact), 3));
+        let share = Some(row.share).filter(|_| self.rivals || !self.plays_for_scores);
+        cells.extend(score::cells(share, share.and(Some(row.ci95)).filter(|_| !self.exact), 3));
         cells.push(format!("{:4.0}{margin}", row.rating));
         cells.push(if fouls.is_empty() { "0".into() } else { fouls });
         cells
@@ -74,12 +75,26 @@ impl fmt::Display for Standings {
             0 => ".".into(),
             games => format!("{:.0}", (100 * wins + 50 * ties) as f64 / games as f64),
         };
+        let (decimals, unit) = if self.plays_for_scores { (2, "score") } else { (3, "share") };
+        let mean = |pairing: &Pairing| pairing.mean.map_or(".".into(), |mean| format!("{mean:.decimals$}"));
         let row = |(rank, row): (usize, &Row)| {
-            let results = row.head_to_head.iter().take(entered).map(percent);
-            [rank.to_string(), row.name.clone()].into_iter().chain(results).collect()
+            let results: Vec<_> = match self.rivals {
+                true => row.head_to_head.iter().map(percent).collect(),
+                false => row.pairings.iter().map(mean).collect(),
+            };
+            [rank.to_string(), row.name.clone()]
+                .into_iter()
+                .chain(results.into_iter().take(entered))
+                .collect()
         };
-        f.write_str("\nHead to head: how often, in percent, the row finished ahead of the column. ")?;
-        f.write_str("A tie counts half.\n")?;
+        if self.rivals {
+            f.write_str("\nHead to head: how often, in percent, the row finished ahead of the column. ")?;
+            f.write_str("A tie counts half.\n")?;
+        } else if players.iter().any(|row| !row.pairings.is_empty()) {
+            writeln!(f, "\nPairings: the mean {unit} of the row with the column as a partner.")?;
+        } else {
+            return Ok(());
+        }
         let headings = format!(",,{}", text::joined(1..=entered, ","));
         f.write_str(&text::table_under(&headings, (1..).zip(&players[..entered]).map(row)))
     }

@@ -1,16 +1,16 @@
 //! The results of some games for each player, from which standings are made.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::rating;
 use super::tables::Tables;
 use crate::analysis::Share;
 use crate::analysis::simulation::certainty::{Certainty, seatings};
 use crate::arena::journal::{MAX_LEFT_OUT, Settings};
-use crate::arena::{Meeting, Row, Standings};
+use crate::arena::{Meeting, Pairing, Row, Standings};
 use crate::record::Body;
 use crate::teams::Teams;
-use crate::{Fault, Outcome, text};
+use crate::{Fault, Outcome, Seat, text};
 
 const NO_MEETING: Meeting = Meeting { wins: 0, ties: 0, losses: 0 };
 
@@ -51,10 +51,12 @@ impl Results {
     /// Counts a game, with its outcome as the tournament counts it.
     pub(super) fn add<S>(&mut self, game: &Body<S>, outcome: &Outcome) {
         let seating: Vec<_> = game.players.iter().map(|name| self.enter(name)).collect();
-        for foul in &game.fouls {
-            *self.players[seating[foul.seat]].fouls.entry(foul.kind).or_default() += 1;
+        for (player, kind) in
+            BTreeSet::from_iter(game.fouls.iter().map(|foul| (seating[foul.seat], foul.kind)))
+        {
+            *self.players[player].fouls.entry(kind).or_default() += 1;
         }
-        (0..).zip(seating.iter()).for_each(|(seat, &player)| self.players[player].results.add(outcome, seat));
+        first_seats(&seating).for_each(|(seat, player)| self.players[player].results.add(outcome, seat));
         self.plays_for_scores |= outcome.plays_for_scores();
         self.seats = seating.len();
         self.teams.clone_from(&game.teams);
@@ -91,6 +93,24 @@ impl Results {
         meetings
     }
 
+    /// Each player's results with each other, if all the seats are partners.
+    fn pairings(&self) -> Vec<Vec<Pairing>> {
+        let count = if self.seats > 1 && !self.teams.has_rivals(self.seats) { self.players.len() } else { 0 };
+        let mut sums = vec![vec![(0, 0.0); count]; self.players.len()];
+        // Sums of floating-point numbers depend on their order.
+        for (table, games) in BTreeMap::from_iter(self.tables.iter().filter(|_| count > 0)) {
+            let seats = (0..table.len()).flat_map(|a| (0..table.len()).map(move |b| (a, b)));
+            let pairs = seats.filter(|(a, b)| a != b).map(|(a, b)| (table[a].player(), table[b].player()));
+            for (player, partner) in BTreeSet::from_iter(pairs) {
+                let (all, sum) = &mut sums[player][partner];
+                (*all, *sum) = (*all + games, *sum + games as f64 * table[0].payoff());
+            }
+        }
+        let pairing =
+            |(games, sum): (u64, f64)| Pairing { games, mean: (games > 0).then(|| sum / games as f64) };
+        sums.into_iter().map(|row| row.into_iter().map(pairing).collect()).collect()
+    }
+
     /// Whether no game had any chance, and every seating of this tournament has been played.
     fn has_every_seating(&self, tournament: &Settings) -> bool {
         let players: HashSet<_> =
@@ -105,7 +125,16 @@ impl Results {
                 .saturating_mul(self.seats as u64),
             None => seatings(players.len(), self.seats),
         };
-        self.seats > 0 && played.count() as u64 == all
+        let mut own = tournament
+            .self_partners()
+            .into_iter()
+            .map(|player| self.indices[&tournament.players[player].name]);
+        let (mixed, alone): (Vec<_>, Vec<_>) = played
+            .map(|(seating, _)| seating)
+            .partition(|seating| first_seats(seating).count() == seating.len());
+        self.seats > 0
+            && mixed.len() as u64 == all
+            && own.all(|player| alone.iter().any(|seating| seating[0] == player))
     }
 
     /// Completes `counts` with a row for each player of these tournaments: the best first, and those without games last.
@@ -117,14 +146,18 @@ impl Results {
         if exact {
             for (seating, outcome) in self.certainty.seen() {
                 tables_once.add(seating, outcome.payoffs(), &self.teams);
-                (0..).zip(seating).for_each(|(seat, &player)| results_once[player].add(outcome, seat));
+                first_seats(seating).for_each(|(seat, player)| results_once[player].add(outcome, seat));
             }
             results.iter_mut().zip(results_once).for_each(|(all, once)| all.make_exact(once));
         }
         let rated = if exact { &tables_once } else { &self.tables };
         let (ratings, meetings) =
             (rating::rate(rated, results.len(), self.plays_for_scores), self.meetings());
-        let have_same_rivals = matches!(tournaments, [only] if only.gauntlet.is_none());
+        // A remote player never partners itself, and so has other partners than a local one.
+        let is_even = |all: &Settings| {
+            all.gauntlet.is_none() && [0, all.players.len()].contains(&all.self_partners().len())
+        };
+        let (have_same_rivals, pairings) = (matches!(tournaments, [only] if is_even(only)), self.pairings());
         let merit = |player: usize| match &results[player] {
             results if results.games() == 0 => f64::MIN,
             _ if !have_same_rivals => ratings[player].points,
@@ -153,12 +186,14 @@ impl Results {
                 fouls: fouls.values().sum(),
                 fouls_by_kind: fouls.clone(),
                 head_to_head: order.iter().map(|&other| meetings[player][other]).collect(),
+                pairings: order.iter().filter_map(|&other| pairings[player].get(other).copied()).collect(),
                 problem: None,
             }
         };
         let mut players: Vec<_> = order.iter().map(row).collect();
         self.add_left_out(&mut players);
-        Standings { players, exact, ..counts }
+        let rivals = self.seats == 0 || self.teams.has_rivals(self.seats);
+        Standings { players, exact, rivals, plays_for_scores: self.plays_for_scores, ..counts }
     }
 
     fn add_left_out(&self, rows: &mut Vec<Row>) {
@@ -179,9 +214,18 @@ impl Results {
             fouls: 0,
             fouls_by_kind: BTreeMap::new(),
             head_to_head: Vec::new(),
+            pairings: Vec::new(),
             problem: Some(text::shorten(problem, 1000)),
         }));
-        let count = rows.len();
-        rows.iter_mut().for_each(|row| row.head_to_head.resize(count, NO_MEETING));
+        let (count, has_pairings) = (rows.len(), rows.iter().any(|row| !row.pairings.is_empty()));
+        for row in rows {
+            row.head_to_head.resize(count, NO_MEETING);
+            row.pairings.resize(if has_pairings { count } else { 0 }, Pairing::default());
+        }
     }
+}
+
+/// Each player of a table with its first seat. A game in which a player partners itself counts once for it.
+fn first_seats(seating: &[usize]) -> impl Iterator<Item = (Seat, usize)> {
+    seating.iter().copied().enumerate().filter(|&(seat, player)| seat == 0 || player != seating[0])
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::TournamentError;
 use super::queue::Semaphore;
+use crate::arena::host::copies::Copies;
 use crate::arena::host::program::{Program, SharedProgram};
 use crate::arena::host::slot::Slot;
 use crate::erased::{AnyAction, AnyGame};
@@ -14,7 +15,7 @@ use crate::{Outcome, Player, PlayerError, Seat, Turn};
 
 pub(super) enum Entrant<'a> {
     BuiltIn(&'a Contender<AnyGame>),
-    Child(SharedProgram),
+    Child(Copies),
     /// A child that no longer starts, for this reason. Its games are left unplayed.
     Missing(String),
     Remote(Remote),
@@ -58,9 +59,10 @@ impl Entrant<'_> {
             Self::BuiltIn(contender) => {
                 Box::new(Throttled { player: contender.player()?, cores: &cores.for_built_ins })
             }
-            Self::Child(program) => {
-                cores.for_children().run(|| lock(program).prepare())?;
-                Box::new(Throttled { player: Arc::clone(program), cores: cores.for_children() })
+            Self::Child(copies) => {
+                let program = copies.take();
+                cores.for_children().run(|| lock(&program).prepare())?;
+                Box::new(Throttled { player: program, cores: cores.for_children() })
             }
             Self::Missing(_) => unreachable!("a missing child is not seated"),
             Self::Remote(remote) => Box::new(Arc::clone(&remote.program)),

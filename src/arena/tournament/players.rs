@@ -11,6 +11,7 @@ use super::resume::Opened;
 use super::{Config, TournamentError};
 use crate::analysis::Workers;
 use crate::arena::Sandbox;
+use crate::arena::host::copies::Copies;
 use crate::arena::host::launcher::Launcher;
 use crate::arena::host::lobby::{LONGEST_OUTAGE, Lobby, RemotePlayers};
 use crate::arena::host::logs::Logs;
@@ -46,7 +47,7 @@ impl Config<'_> {
         let (mut kept, mut unrunnable) = (Vec::new(), Vec::new());
         let contenders = std::mem::take(&mut self.entrants);
         for ((contender, program), failure) in contenders.into_iter().zip(programs).zip(failures) {
-            let mut child = program.map(|program| Entrant::Child(Arc::new(Mutex::new(program))));
+            let mut child = program.map(Copies::new).map(Entrant::Child);
             if let Some(StartFailure { error, is_unrunnable }) = failure? {
                 if opened.tally.is_none() && self.is_submission(&contender) {
                     self.leave_out(contender.name, &error.to_string());

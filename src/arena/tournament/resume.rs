@@ -17,7 +17,7 @@ use crate::arena::standings::tally::Tally;
 use crate::arena::{JournalError, Standings};
 use crate::scoring::Scoring;
 use crate::teams::Teams;
-use crate::{dice, text};
+use crate::{Game, dice, text};
 
 /// A journal that has been locked and read.
 pub(super) struct Opened {
@@ -124,7 +124,8 @@ impl Config<'_> {
     fn resume(&self, earlier: Settings, opened: &mut Opened) -> Result<Tally, JournalError> {
         let path = opened.reader.path().to_owned();
         let mismatch = |difference| JournalError::Mismatch { path: path.clone(), difference };
-        let asked = Settings { scoring: earlier.scoring, ..self.settings(opened) };
+        let asked =
+            Settings { scoring: earlier.scoring, own_tables: earlier.own_tables, ..self.settings(opened) };
         if let Some(difference) = earlier.difference(&asked) {
             return Err(mismatch(difference));
         }
@@ -213,6 +214,7 @@ impl Config<'_> {
             scoring: Some(Scoring::Redistribute),
             gauntlet: self.gauntlet.clone(),
             opening: self.opening.unwrap_or(0),
+            own_tables: self.game.seats() > 1 && !Teams::of(&self.game).has_rivals(self.game.seats()),
             remote: self.remote,
             players: local.chain(remote).collect(),
             shard: self.shard,

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::entrant::{Cores, Entrant, Remote};
 use super::ledger::Ledger;
 use super::queue::{GameQueue, ScheduledGame};
-use super::schedule::schedule;
+use super::schedule::{own_tables, schedule};
 use super::{TournamentError, referee};
 use crate::analysis::Workers;
 use crate::arena::Standings;
@@ -19,6 +19,9 @@ use crate::arena::news::News;
 use crate::erased::AnyGame;
 use crate::sync::{OnDrop, lock};
 use crate::{Foul, Game, text};
+
+/// If a process for every entrant in every seat would be more than this, the extra ones last for one game.
+const MAX_KEPT_COPIES: usize = 64;
 
 pub(super) struct Runner<'a> {
     pub(super) game: &'a AnyGame,
@@ -57,7 +60,15 @@ impl Runner<'_> {
     fn schedule(&self) -> impl Iterator<Item = ScheduledGame> + Send {
         let Settings { games, seed, gauntlet, players, .. } = &self.settings;
         let challenger = players.iter().position(|player| Some(&player.name) == gauntlet.as_ref());
-        (1..=*games).zip(schedule(players.len(), self.game.seats(), challenger, *seed))
+        let (entrants, seats) = (players.len(), self.game.seats());
+        let mixed = schedule(entrants, seats, challenger, *seed);
+        (1..=*games).zip(own_tables::add(
+            mixed,
+            self.settings.self_partners(),
+            (entrants, seats),
+            challenger.is_some(),
+            *seed,
+        ))
     }
 
     /// Each table is a thread. A thread that waits for a program uses no core, so there is one
@@ -167,6 +178,13 @@ impl Runner<'_> {
         };
         let Settings { seed, opening, .. } = self.settings;
         let record = referee::play(self.game, (seed, number), opening, seats.collect(), &announce)?;
+
+        if let Entrant::Child(copies) = &self.entrants[seating[0]]
+            && self.entrants.len() * seating.len() > MAX_KEPT_COPIES
+        {
+            drop(players);
+            copies.keep_one();
+        }
 
         let line = writer::line(&record.body);
         let mut ledger = lock(self.ledger);

@@ -6,7 +6,7 @@ import { fill, html, setHeader } from "./dom.js";
 import { percent, points } from "./figures.js";
 import { once } from "./input.js";
 
-/** @typedef {{number: number, names: string[], shares: number[], scores?: number[], fouls: {seat: number, kind: string}[]}} Game */
+/** @typedef {{number: number, names: string[], shares: number[] | null, scores?: number[], fouls: {seat: number, kind: string}[]}} Game */
 
 /**
  * @param {Game} game
@@ -15,14 +15,12 @@ import { once } from "./input.js";
  */
 function entry({ number, names, shares, scores, fouls }, file, player) {
   const seat = names.indexOf(player);
-  const foul = fouls.find((foul) => foul.seat === seat);
-  const result = foul ? `⚑ ${foul.kind}` : ({ 0: "Lost", 1: "Won" }[shares[seat]] ?? percent(shares[seat]));
-  const outcome = html(
-    "strong",
-    { class: foul ? "foul" : shares[seat] ? "won" : "quiet" },
-    result,
-    scores ? `, score ${points(scores[seat])}` : "",
-  );
+  const foul = fouls.find((foul) => names[foul.seat] === player);
+  // A game for scores without rivals has no winner, and so no shares.
+  const share = shares && ({ 0: "Lost", 1: "Won" }[shares[seat]] ?? percent(shares[seat]));
+  const result = [foul ? `⚑ ${foul.kind}` : share, scores && `score ${points(scores[seat])}`];
+  const kind = foul ? "foul" : shares?.[seat] ? "won" : "quiet";
+  const outcome = html("strong", { class: kind }, result.filter(Boolean).join(", "));
   const [label, players] = [html("span", {}, `Game ${number}`), html("span", {}, names.join(" · "))];
   return html("li", {}, html("a", { href: `#/record/${file}/${number}` }, label, outcome, players));
 }

@@ -18,6 +18,7 @@ import { clickFinished } from "./input.js";
  * @property {[number, number]} rating_ci95
  * @property {Record<string, number>} fouls_by_kind
  * @property {{wins: number, ties: number, losses: number}[]} head_to_head Empty in a large tournament.
+ * @property {{games: number, mean: number | null}[]} [pairings] Only if all the seats are partners.
  * @property {string} [problem]
  */
 
@@ -28,6 +29,8 @@ import { clickFinished } from "./input.js";
  * @property {number} scheduled
  * @property {number | null} opening
  * @property {boolean} exact
+ * @property {boolean} rivals
+ * @property {boolean} plays_for_scores
  * @property {number[]} missing_shards
  * @property {Row[]} players
  */
@@ -56,10 +59,23 @@ const meetings = ({ name, head_to_head }, players) =>
   });
 
 /**
+ * @param {Row} row
+ * @param {Standings} standings
+ */
+const pairings = ({ name, pairings = [] }, { players, plays_for_scores }) =>
+  pairings.map(({ games, mean }, other) => {
+    if (mean === null) return html("td", { class: "meeting quiet" }, "·");
+    const title = `${name} with ${players[other].name}: ${count(games)} ${games === 1 ? "game" : "games"}`;
+    return html("td", { class: "meeting pairing", title }, fixed(mean, plays_for_scores ? 2 : 3));
+  });
+
+/**
  * @param {Standings} standings
  * @param {string} file
  */
-function ranking({ players, exact }, file) {
+function ranking(standings, file) {
+  const { players, exact, rivals, plays_for_scores } = standings;
+  const hasShares = rivals || !plays_for_scores;
   const widest = Math.max(...players.map((row) => (row.problem ? 0 : row.ci95[1])));
   const hasScores = players.some((row) => row.score !== undefined);
   const rows = players.map((row) => {
@@ -87,8 +103,9 @@ function ranking({ players, exact }, file) {
       html("td", {}, rank),
       html("th", { scope: "row" }, link),
       hasScores && html("td", { class: "score" }, score !== undefined && fixed(score, 4), scoreInterval),
-      html("td", { class: "share" }, percent(share)),
-      !exact &&
+      hasShares && html("td", { class: "share" }, percent(share)),
+      hasShares &&
+        !exact &&
         html(
           "td",
           { class: "spread" },
@@ -102,21 +119,25 @@ function ranking({ players, exact }, file) {
       ),
       html("td", { class: "played" }, games),
       html("td", { class: `fouls ${fouls.length > 0 ? "foul" : "quiet"}` }, fouls.join(", ") || "0"),
-      ...meetings(row, players),
+      ...(rivals ? meetings(row, players) : pairings(row, standings)),
     );
   });
   const headings = [
     "#",
     "Player",
     ...(hasScores ? ["Score"] : []),
-    "Share",
-    ...(exact ? [] : ["95% interval"]),
+    ...(hasShares ? ["Share"] : []),
+    ...(hasShares && !exact ? ["95% interval"] : []),
     "Rating",
     "Games",
     "Fouls",
   ];
-  const rivals = players[0].head_to_head.map((_, index) =>
-    html("th", { scope: "col", class: "meeting", title: players[index].name }, `v${index + 1}`),
+  const others = (rivals ? players[0].head_to_head : (players[0].pairings ?? [])).map((_, index) =>
+    html(
+      "th",
+      { scope: "col", class: "meeting", title: players[index].name },
+      `${rivals ? "v" : "+"}${index + 1}`,
+    ),
   );
   return html(
     "table",
@@ -124,14 +145,14 @@ function ranking({ players, exact }, file) {
     html(
       "thead",
       {},
-      html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, text)), ...rivals),
+      html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, text)), ...others),
     ),
     html("tbody", {}, ...rows),
   );
 }
 
 /** @param {Standings} standings */
-function notes({ missing_shards, players, opening, exact }) {
+function notes({ missing_shards, players, opening, exact, rivals, plays_for_scores }) {
   const shard =
     missing_shards.findIndex((missing, index) => missing !== index + 1) + 1 || missing_shards.length + 1;
   return [
@@ -143,9 +164,12 @@ function notes({ missing_shards, players, opening, exact }) {
       ),
     opening ? `Each game has a random opening of ${opening} ${opening === 1 ? "action" : "actions"}. ` : "",
     exact && "Neither the rules nor the players use any chance, so these results are exact. ",
-    players[0].head_to_head.length > 0
-      ? "Under v1, v2 and so on: how often, in percent, the player finished ahead of the one in that row. A tie counts half."
-      : "For the results head to head, use the standings command.",
+    players[0].head_to_head.length === 0
+      ? "For the results of each pair of players, use the standings command."
+      : rivals
+        ? "Under v1, v2 and so on: how often, in percent, the player finished ahead of the one in that row. A tie counts half."
+        : players[0].pairings &&
+          `Under +1, +2 and so on: the mean ${plays_for_scores ? "score" : "share"} with the player in that row as a partner.`,
   ];
 }
 

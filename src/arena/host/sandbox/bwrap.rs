@@ -100,6 +100,7 @@ impl Bubblewrap {
 }
 
 /// One player's sandbox.
+#[derive(Clone)]
 pub(crate) struct Confinement {
     bubblewrap: Bubblewrap,
     folder: PathBuf,

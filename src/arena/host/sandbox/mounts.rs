@@ -27,7 +27,7 @@ const SETTINGS: [&str; 10] = [
 /// bwrap takes at most 9,000 arguments.
 const MAX_ARGUMENTS: usize = 8000;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Mounts {
     hidden: Vec<PathBuf>,
     /// What is shown, with all that lies below it and is not hidden.

@@ -5,6 +5,7 @@
 //! or by who has met least, and never by an entrant's place in the list. So every table, and every order round it, is
 //! equally likely in every game.
 
+pub(super) mod own_tables;
 mod round_robin;
 mod rounds;
 mod seats;
