@@ -19,8 +19,9 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-export const run = (...args) =>
-  execFileSync(join(built, "tabletop"), args, { cwd: folder, stdio: "pipe" }).toString();
+export const runProgram = (program, ...args) =>
+  execFileSync(join(built, program), args, { cwd: folder, stdio: "pipe" }).toString();
+export const run = (...args) => runProgram("tabletop", ...args);
 
 /** The tests whose servers are being stopped, after which a page may complain. */
 const finished = new WeakSet();

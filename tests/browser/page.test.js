@@ -206,6 +206,29 @@ visit("a user's own game gets a page with no web code", { program: "examples/due
   assert.match(await playOut(page, () => acting(page, () => page.locator("[data-first]").click())), /wins/);
 });
 
+visit("a private remark shows only with its own hand", { program: "examples/love_letter" }, async (page) => {
+  await sit(page, "love-letter", [
+    ["human", "Ann"],
+    ["human", "Bo"],
+  ]);
+  const [cover, remarks] = [page.locator("[data-key=cover]"), page.locator(".private")];
+  let seen = 0;
+  while (seen === 0) {
+    await playOut(page, async () => {
+      assert.equal(await remarks.count(), 0);
+      const name = (await cover.textContent()).match(/Show (\w+)/)[1];
+      await acting(page, () => cover.click());
+      for (const remark of await remarks.allTextContents()) {
+        assert.ok(remark.startsWith(`To ${name} alone: `), remark);
+        if (seen++ === 0) await look(page, "love-letter");
+      }
+      const peek = page.locator(".action", { hasText: /^(priest|king) \d/ });
+      await acting(page, () => peek.or(page.locator("[data-first]")).last().click());
+    });
+    if (seen === 0) await acting(page, () => button(page, "Rematch").click());
+  }
+});
+
 visit(
   "a game for points shows scores in its hints and at its end",
   { program: "examples/yahtzee" },

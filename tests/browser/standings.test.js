@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, folder, look, run, visit } from "./helpers.js";
+import { button, folder, look, run, runProgram, visit } from "./helpers.js";
 
 const NAMES = [
   "Maximiliana Featherstonehaugh",
@@ -116,3 +116,44 @@ visit("a click outlasts a redraw, and a list of games keeps its place", { files:
   await page.getByLabel("Only those in which it fouled").check();
   await page.getByText("There are none.").waitFor();
 });
+
+visit(
+  "partners get their pairings, and no shares",
+  {
+    program: "examples/published",
+    files() {
+      const game = "hanabi:colours=2,hand=2,hints=3,lives=1";
+      runProgram(
+        "examples/published",
+        "tournament",
+        game,
+        "careful",
+        "random",
+        "--games=60",
+        "--seed=1",
+        "--out=fireworks",
+      );
+      return ["fireworks"];
+    },
+  },
+  async (page) => {
+    await page.goto(`${page.url().split("#")[0]}#/standings/0`);
+    await page.locator(".ranking").waitFor();
+    assert.deepEqual(await page.locator("thead th").allTextContents(), [
+      "#",
+      "Player",
+      "Score",
+      "Rating",
+      "Games",
+      "Fouls",
+      "+1",
+      "+2",
+    ]);
+    assert.deepEqual(await page.locator(".pairing").allTextContents(), ["4.45", "0.00", "0.00", "0.00"]);
+    await look(page, "pairings");
+    await page.getByRole("link", { name: "careful" }).click();
+    await page.getByText("Game 1", { exact: true }).waitFor();
+    const results = await page.locator("li strong").allTextContents();
+    assert.ok(results.length === 40 && results.every((result) => /^score \d+$/.test(result)), `${results}`);
+  },
+);

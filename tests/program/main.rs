@@ -17,6 +17,8 @@ mod no_chance;
 mod outages;
 #[cfg(unix)]
 mod outputs;
+#[cfg(unix)]
+mod partners;
 mod promises;
 mod remote;
 #[cfg(target_os = "linux")]
