@@ -13,7 +13,8 @@ use tabletop::laws::Laws;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (table, moves) = bytes.split_at(bytes.len().min(2 * generator::BYTES) / 2);
     let game = generator::Features::ALL.generate(table);
-    Laws::new(game.entry()).longest(40).deny("warnings").fuzz(moves);
+    // `imagine` deals cards even to seats that have drawn none.
+    Laws::new(game.entry().allow("imagine-impossible")).longest(40).deny("warnings").fuzz(moves);
 
     // Random play stalls only if some play does, and otherwise its shares are a mean of its endings'.
     let can_stall = Termination::of(&game, MAX_STATES).verdict() == Verdict::CanStall;

@@ -31,6 +31,7 @@ pub(super) struct Judge<'a> {
     /// Those of the current case.
     followers: Option<Followers>,
     pub(super) coverage: Coverage,
+    pub(super) steps_checked: u64,
     /// The latest reason why the game refused some options.
     pub(super) refusal: Option<SpecError>,
     pub(super) trial: Option<Trial>,
@@ -49,6 +50,7 @@ impl<'a> Judge<'a> {
             strategies: Strategies::default(),
             followers: None,
             coverage: Coverage::new(suite),
+            steps_checked: 0,
             refusal: None,
             trial: None,
         }
@@ -150,7 +152,7 @@ impl<'a> Judge<'a> {
         let (before, seat) = (&from.state, from.mover);
         let action = next.pick(&from.legal);
         let mut after = before.clone();
-        trial.is_up_to_date = false;
+        (trial.is_up_to_date, self.steps_checked) = (false, self.steps_checked + 1);
         trial.history.apply(game, &mut after, seat, action.clone(), dice);
         (trial.state, trial.is_up_to_date) = (Some(after.clone()), true);
 

@@ -17,6 +17,8 @@ use super::trial::Trial;
 /// How many steps the breadth-first search may try, and how many falls of the dice for each action.
 const MAX_STEPS: usize = 100_000;
 const MAX_FALLS: u64 = 256;
+/// How many steps may be checked in all the new games that are tried for a shorter failure.
+const MAX_RETRIED_STEPS: u64 = 100_000;
 
 /// Plays the suite's games, up to the first that breaks a law.
 pub(super) fn find_failure(judge: &mut Judge<'_>) -> Option<(Case, Breach)> {
@@ -38,6 +40,9 @@ fn search(judge: &mut Judge, cases: u32, lengths: Range<usize>, law: Option<&str
     let state = RefCell::new((judge, None, 0));
     let result = TestRunner::new(config).run(&Case::strategy(suite.ranges(), lengths), |mut case| {
         let (judge, found, number) = &mut *state.borrow_mut();
+        if law.is_some() && judge.steps_checked > MAX_RETRIED_STEPS {
+            return Ok(());
+        }
         // Once a case has failed, proptest sends simpler forms of it, which are steered as it was.
         *number += usize::from(found.is_none());
         judge.steer(&mut case, *number - 1, longest);
@@ -71,6 +76,7 @@ pub(super) fn shortest(judge: &mut Judge<'_>, mut case: Case, breach: Breach) ->
             && judge.trial.as_ref().is_some_and(|trial| trial.history.roll_count() >= MAX_ROLLS)
     };
     if !is_slow(judge) {
+        judge.steps_checked = 0;
         // A bug may need high rolls or other options, which no cutting of this case would give.
         while !case.moves.is_empty()
             && let Some((shorter, _)) = search(judge, 1000, case.moves.len() / 2..case.moves.len(), Some(law))
