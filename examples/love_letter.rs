@@ -353,6 +353,15 @@ fn counter(game: &LoveLetter, view: &View) -> Action {
     best.expect("the mover has a card")
 }
 
+/// It says for itself what is hidden. If it trusted `view` for that, a card that `view` leaks would never be changed.
+fn deal_again(game: &LoveLetter, state: &mut State, seat: Seat, dice: &mut impl Dice) {
+    let mut view = game.view(state, seat);
+    let hidden = (0..4).filter(|&at| at != seat && !state.knows[seat][at]);
+    hidden.for_each(|at| view.hands[at] = None);
+    view.drawn = view.drawn.filter(|_| state.open.mover == Some(seat));
+    *state = game.imagine(&view, dice);
+}
+
 fn entry() -> Entry<LoveLetter> {
     Entry::new("love-letter", |options| {
         let seats = options.seats(2..=4)?;
@@ -365,9 +374,7 @@ fn entry() -> Entry<LoveLetter> {
     .about("Draw a card, and play one of your two. Be the last one in, or hold the highest card at the end. A guard (1) knocks out a seat whose card it names. A priest (2) looks at a card. A baron (3) compares cards, and the lower is out. A handmaid (4) keeps you safe for a round. A prince (5) has a seat discard and draw. A king (6) trades cards. A countess (7) must be played beside a prince or a king. Whoever discards the princess (8) is out.")
     .searchable()
     .bounded()
-    .secret("the other hands", |game, state, seat, dice| {
-        *state = game.imagine(&game.view(state, seat), dice);
-    })
+    .secret("the other hands", deal_again)
     // `imagine` draws no conclusions, such as that a seat which has played a prince has no countess.
     .allow("imagine-impossible")
     .strategy("counter", "counts the cards", |_| Ok(counter))

@@ -268,7 +268,11 @@ fn without_strategies() -> Entry<Hanabi> {
     .searchable()
     .bounded()
     .score_range(|game| 0.0..=5.0 * f64::from(game.colours))
-    .secret("the own hand", |game, state, seat, dice| *state = game.imagine(&game.view(state, seat), dice))
+    .secret("the own hand", |game, state, seat, dice| {
+        let mut view = game.view(state, seat);
+        view.hands[seat].clear();
+        *state = game.imagine(&view, dice);
+    })
 }
 
 pub(crate) fn entry() -> Entry<Hanabi> {
