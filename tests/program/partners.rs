@@ -140,3 +140,24 @@ fn a_private_remark_is_printed_only_for_its_seat_or_in_a_replay() {
     }
     assert!(told >= 3, "{told}");
 }
+
+#[test]
+fn a_remote_player_never_partners_itself_and_ties_with_its_local_copy() {
+    let dir = Workdir::for_example("published");
+    let mut host = dir.start(&format!(
+        "tournament {SMALL} careful random --remote 1 --listen 0 --games 600 --seed 1 --out cup --json"
+    ));
+    let address = host.wait_for("listening").split_whitespace().last().unwrap().to_owned();
+    dir.run(&format!("join {SMALL} twin=careful --host {address}")).ok();
+    let standings = host.finish().json();
+    let row = |name: &str| {
+        standings["players"].as_array().unwrap().iter().position(|row| row["name"] == name).unwrap()
+    };
+    let ([local, remote], rows) = ([row("careful"), row("twin")], &standings["players"]);
+    assert!(
+        rows[local]["pairings"][local]["games"].as_u64() > Some(100)
+            && rows[remote]["pairings"][remote]["games"] == 0
+    );
+    assert!(covers(&rows[local]["score_ci95"], rows[remote]["score"].as_f64().unwrap()), "{standings}");
+    assert!(covers(&rows[local]["rating_ci95"], rows[remote]["rating"].as_f64().unwrap()), "{standings}");
+}

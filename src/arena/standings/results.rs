@@ -10,7 +10,7 @@ use crate::arena::journal::{MAX_LEFT_OUT, Settings};
 use crate::arena::{Meeting, Pairing, Row, Standings};
 use crate::record::Body;
 use crate::teams::Teams;
-use crate::{Fault, Outcome, Seat, text};
+use crate::{Fault, Outcome, text};
 
 const NO_MEETING: Meeting = Meeting { wins: 0, ties: 0, losses: 0 };
 
@@ -30,6 +30,7 @@ struct Player {
     /// Made safe for a terminal.
     name: String,
     results: Share,
+    at_own_tables: Share,
     fouls: BTreeMap<Fault, u64>,
 }
 
@@ -39,7 +40,12 @@ impl Results {
         self.indices.get(name).copied().unwrap_or_else(|| {
             self.indices.insert(name.into(), self.players.len());
             let name = text::shorten(name, 80);
-            self.players.push(Player { name, results: Share::default(), fouls: BTreeMap::new() });
+            self.players.push(Player {
+                name,
+                results: Share::default(),
+                at_own_tables: Share::default(),
+                fouls: BTreeMap::new(),
+            });
             self.players.len() - 1
         })
     }
@@ -56,7 +62,11 @@ impl Results {
         {
             *self.players[player].fouls.entry(kind).or_default() += 1;
         }
-        first_seats(&seating).for_each(|(seat, player)| self.players[player].results.add(outcome, seat));
+        if is_own_table(&seating) {
+            self.players[seating[0]].at_own_tables.add(outcome, 0);
+        } else {
+            (0..).zip(&seating).for_each(|(seat, &player)| self.players[player].results.add(outcome, seat));
+        }
         self.plays_for_scores |= outcome.plays_for_scores();
         self.seats = seating.len();
         self.teams.clone_from(&game.teams);
@@ -67,7 +77,9 @@ impl Results {
     /// Whether the player has had games, and crashed in all of them.
     pub(super) fn has_always_crashed(&self, name: &str) -> bool {
         let player = self.indices.get(name).map(|&index| &self.players[index]);
-        player.is_some_and(|player| player.fouls.get(&Fault::Crash) == Some(&player.results.games()))
+        player.is_some_and(|player| {
+            player.fouls.get(&Fault::Crash) == Some(&(player.results.games() + player.at_own_tables.games()))
+        })
     }
 
     /// The names in each group of players whose results can be compared.
@@ -129,9 +141,8 @@ impl Results {
             .self_partners()
             .into_iter()
             .map(|player| self.indices[&tournament.players[player].name]);
-        let (mixed, alone): (Vec<_>, Vec<_>) = played
-            .map(|(seating, _)| seating)
-            .partition(|seating| first_seats(seating).count() == seating.len());
+        let (mixed, alone): (Vec<_>, Vec<_>) =
+            played.map(|(seating, _)| seating).partition(|seating| !is_own_table(seating));
         self.seats > 0
             && mixed.len() as u64 == all
             && own.all(|player| alone.iter().any(|seating| seating[0] == player))
@@ -139,25 +150,33 @@ impl Results {
 
     /// Completes `counts` with a row for each player of these tournaments: the best first, and those without games last.
     pub(super) fn standings(&self, tournaments: &[&Settings], counts: Standings) -> Standings {
+        // A player can do far better with itself than with others, so own tables count only if everybody has them.
+        let counts_own = tournaments.iter().all(|all| all.self_partners().len() == all.players.len());
         let mut results: Vec<_> = self.players.iter().map(|player| player.results).collect();
+        for (results, player) in results.iter_mut().zip(&self.players).filter(|_| counts_own) {
+            *results += player.at_own_tables;
+        }
         let exact = tournaments.iter().all(|tournament| self.has_every_seating(tournament));
         // Exact results come from one game of each seating, however often that was repeated.
         let (mut tables_once, mut results_once) = (Tables::default(), vec![Share::default(); results.len()]);
         if exact {
-            for (seating, outcome) in self.certainty.seen() {
+            for (seating, outcome) in
+                self.certainty.seen().filter(|(seating, _)| counts_own || !is_own_table(seating))
+            {
                 tables_once.add(seating, outcome.payoffs(), &self.teams);
-                first_seats(seating).for_each(|(seat, player)| results_once[player].add(outcome, seat));
+                let seats =
+                    seating.iter().enumerate().take(if is_own_table(seating) { 1 } else { seating.len() });
+                seats.for_each(|(seat, &player)| results_once[player].add(outcome, seat));
             }
             results.iter_mut().zip(results_once).for_each(|(all, once)| all.make_exact(once));
         }
-        let rated = if exact { &tables_once } else { &self.tables };
+        let mixed =
+            (!counts_own && tournaments.iter().any(|all| all.own_tables)).then(|| self.tables.without_own());
+        let rated = if exact { &tables_once } else { mixed.as_ref().unwrap_or(&self.tables) };
         let (ratings, meetings) =
             (rating::rate(rated, results.len(), self.plays_for_scores), self.meetings());
-        // A remote player never partners itself, and so has other partners than a local one.
-        let is_even = |all: &Settings| {
-            all.gauntlet.is_none() && [0, all.players.len()].contains(&all.self_partners().len())
-        };
-        let (have_same_rivals, pairings) = (matches!(tournaments, [only] if is_even(only)), self.pairings());
+        let (have_same_rivals, pairings) =
+            (matches!(tournaments, [only] if only.gauntlet.is_none()), self.pairings());
         let merit = |player: usize| match &results[player] {
             results if results.games() == 0 => f64::MIN,
             _ if !have_same_rivals => ratings[player].points,
@@ -225,7 +244,7 @@ impl Results {
     }
 }
 
-/// Each player of a table with its first seat. A game in which a player partners itself counts once for it.
-fn first_seats(seating: &[usize]) -> impl Iterator<Item = (Seat, usize)> {
-    seating.iter().copied().enumerate().filter(|&(seat, player)| seat == 0 || player != seating[0])
+/// Whether one player has all of several seats. Such a game counts once for it.
+fn is_own_table(seating: &[usize]) -> bool {
+    matches!(seating, [first, second, ..] if first == second)
 }

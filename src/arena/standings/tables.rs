@@ -58,6 +58,17 @@ impl Tables {
         self.0.iter().map(|(table, &games)| (&**table, games))
     }
 
+    /// The same without the tables at which a player partners itself.
+    pub(super) fn without_own(&self) -> Self {
+        let is_mixed = |table: &[Place]| table.windows(2).all(|pair| pair[0].player != pair[1].player);
+        Self(
+            self.iter()
+                .filter(|(table, _)| is_mixed(table))
+                .map(|(table, games)| (table.into(), games))
+                .collect(),
+        )
+    }
+
     /// The most teams in a game.
     pub(super) fn most_teams(&self) -> usize {
         self.iter().map(|(table, _)| teams(table).count()).max().unwrap_or(0)
