@@ -36,9 +36,10 @@ impl Judge<'_> {
                 Some(secret) => game.change_secret(secret, &mut guess, seat, dice),
                 None => guess = game.imagine(&game.view(real, seat), dice).unwrap_or(guess),
             }
-            if guess != *real
-                && let Err(problem) = self.check_guess(game, &guess, dice)
-            {
+            self.is_guessing = true;
+            let checked = if guess == *real { Ok(()) } else { self.check_guess(game, &guess, dice) };
+            self.is_guessing = false;
+            if let Err(problem) = checked {
                 let maker = secret.map_or("`imagine`".into(), |secret| {
                     format!("the function for `{}`", meta.laws.secrets[secret])
                 });

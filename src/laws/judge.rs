@@ -25,6 +25,8 @@ pub(super) struct Judge<'a> {
     pub(super) findings: Vec<(Case, Breach)>,
     /// The first case in which a made-up state broke a law. A real game that breaks one is the better report.
     pub(super) bad_guess: Option<(Case, Breach)>,
+    /// Whether the state under the laws is a made-up one.
+    pub(super) is_guessing: bool,
     memory: Memory,
     actions: KnownActions,
     pub(super) strategies: Strategies,
@@ -46,6 +48,7 @@ impl<'a> Judge<'a> {
             findings: Vec::new(),
             memory: Memory::default(),
             bad_guess: None,
+            is_guessing: false,
             actions: KnownActions::default(),
             strategies: Strategies::default(),
             followers: None,
@@ -167,7 +170,9 @@ impl<'a> Judge<'a> {
         let position = self.check_position(game, after, dice.seed())?;
         let step = Step { before, seat, action, rolls: &rolls, after: &position.state };
         for (name, holds) in &self.suite.each_step {
-            check_invariant(name, "the last step", || holds(game, &step))?;
+            check_invariant(name, if self.is_guessing { "that step" } else { "the last step" }, || {
+                holds(game, &step)
+            })?;
         }
         Ok(position)
     }
@@ -193,7 +198,9 @@ impl<'a> Judge<'a> {
             check_ending(game, outcome)?;
         }
         for (name, holds) in &self.suite.always {
-            check_invariant(name, "the last position", || holds(game, &position.state))?;
+            check_invariant(name, if self.is_guessing { "the state" } else { "the last position" }, || {
+                holds(game, &position.state)
+            })?;
         }
         Ok(position)
     }

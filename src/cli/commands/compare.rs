@@ -48,7 +48,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             let problem = format!("{name} has {seats} seats; name a player for each of the others too");
             return Err(Error::usage(problem));
         }
-        _ => registry.build(&args.game, specs.len())?,
+        Ok(_) => registry.build(&args.game, specs.len())?,
+        Err(error) => registry.build(&args.game, specs.len()).map_err(|_| error)?,
     };
     context.seed_only("compare")?;
     let (players, threads) =
