@@ -84,6 +84,7 @@ pub mod text;
 #[cfg(feature = "web")]
 pub mod web;
 
+mod draws;
 mod entry;
 mod game;
 mod history;
@@ -109,6 +110,7 @@ mod teams;
 pub use rand;
 
 pub use dice::Dice;
+pub use draws::Draws;
 pub use entry::{Advice, Entry, Metadata, Setup};
 pub use game::{Bounded, Game, Imagine, Seat, Status};
 pub use history::Event;

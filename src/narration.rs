@@ -65,7 +65,8 @@ impl Narration {
         let mut line = describe_event(&event, names);
         if let Some((before, line)) = self.before.replace(view.clone()).zip(line.as_mut()) {
             line.extend(game.remark(&before, &view, names).map(|remark| format!(" ({remark})")));
-            self.reason = table.outcome().and_then(|_| game.why_over(&before, &view, names));
+            let why_over = || table.outcome().and_then(|_| game.why_over(&before, &view, names));
+            self.reason = table.watch.drawn.map(|drawn| drawn.to_string()).or_else(why_over);
         }
 
         let out = (0..names.len()).map(|seat| game.why_out(&view, seat, names)).collect();

@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Seeded;
+use crate::draws::Repetitions;
 use crate::history::History;
 use crate::{Event, Game, Outcome, Seat, masking};
 
@@ -112,6 +113,8 @@ pub struct Turn<'a, G: Game> {
     pub(crate) past: Past<'a, G::Action>,
     /// Whether the view [masks](masking::masks) the state.
     pub(crate) is_masked: bool,
+    /// The positions so far, under a rule of repetition. Only a search in a game without secrets reads them.
+    pub(crate) repetitions: Option<&'a Repetitions<G::State>>,
 }
 
 /// Where a turn's events come from.
@@ -140,7 +143,17 @@ impl<'a, G: Game> Turn<'a, G> {
         legal: &'a [G::Action],
         dice: &'a mut Seeded,
     ) -> Self {
-        Self { game, seat, view, legal, dice, deadline: None, past: Past::Events(&[]), is_masked: false }
+        Self {
+            game,
+            seat,
+            view,
+            legal,
+            dice,
+            deadline: None,
+            past: Past::Events(&[]),
+            is_masked: false,
+            repetitions: None,
+        }
     }
 
     /// The events that this seat has seen, without the first `known` events.

@@ -7,7 +7,7 @@ mod game;
 #[path = "../../tests/library/generated/generator.rs"]
 mod generator;
 
-use tabletop::analysis::{HiddenSolver, MAX_STATES, SolveError, Solver, Termination, Verdict};
+use tabletop::analysis::{HiddenSolver, MAX_STATES, Solver, Termination, Verdict};
 use tabletop::laws::Laws;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -16,16 +16,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // `imagine` deals cards even to seats that have drawn none.
     Laws::new(game.entry().allow("imagine-impossible")).longest(40).deny("warnings").fuzz(moves);
 
-    // Random play stalls only if some play does, and otherwise its shares are a mean of its endings'.
+    // Random play stalls only if some play does, and its shares are a mean of its endings' and a draw's.
     let can_stall = Termination::of(&game, MAX_STATES).verdict() == Verdict::CanStall;
     let solver = (0..game.seats).fold(Solver::new(game::FaceUp(game.clone())), Solver::random);
-    match solver.solve() {
-        Ok(solution) => {
-            assert!(solution.shares().iter().all(|share| (-1e-9..1.0 + 1e-9).contains(share)));
-            assert!(!game.has_constant_sum() || (solution.shares().iter().sum::<f64>() - 1.0).abs() < 1e-8);
-        }
-        Err(error) => assert!(can_stall && error == SolveError::CanStall, "{error}"),
-    }
+    let solution = solver.solve().unwrap();
+    assert!(solution.shares().iter().all(|share| (-1e-9..1.0 + 1e-9).contains(share)));
+    let lost = if game.seats == 1 { solution.endless() } else { 0.0 };
+    assert!(!game.has_constant_sum() || (solution.shares().iter().sum::<f64>() + lost - 1.0).abs() < 1e-8);
+    assert!(can_stall || solution.endless() == 0.0);
 
     // A best response to random seats is no worse than playing at random too.
     let hidden = (1..game.seats).fold(HiddenSolver::new(game).max_states(2000), HiddenSolver::random);

@@ -23,7 +23,7 @@ pub use simulation::workers::Workers;
 pub use solvers::answer::Answer;
 pub use solvers::builder::SolverBuilder;
 pub use solvers::hidden::{Hidden, HiddenError, HiddenSolution, HiddenSolver, InformationSet};
-pub use solvers::open::{Open, Proof, Solution, SolveError, Solver};
+pub use solvers::open::{Open, Proof, Prospect, Solution, SolveError, Solver};
 pub use solvers::termination::{Method, Termination, Verdict};
 pub(crate) use {
     listing::all_rolls::AllRolls,
@@ -31,5 +31,4 @@ pub(crate) use {
     search::alpha_beta::{Budget, MAX_DEPTH, Search},
     search::fingerprint::Fingerprint,
     simulation::interval::Z,
-    solvers::hidden::TOLERANCE,
 };

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Context;
 use crate::arena::MAX_SHARDS;
 use crate::opening::MAX_OPENING;
+use crate::table::STEP_LIMIT;
 use crate::text;
 
 pub(super) fn max_states() -> impl Fn(&str) -> Result<usize, String> + Clone {
@@ -14,6 +15,10 @@ pub(super) fn max_states() -> impl Fn(&str) -> Result<usize, String> + Clone {
 
 pub(super) fn opening() -> impl Fn(&str) -> Result<usize, String> + Clone {
     Context::count(0, MAX_OPENING as u64)
+}
+
+pub(super) fn draw_after() -> impl Fn(&str) -> Result<usize, String> + Clone {
+    Context::count(1, STEP_LIMIT as u64)
 }
 
 pub(super) fn positive(typed: &str) -> Result<f64, String> {

@@ -70,6 +70,10 @@ impl Sealed for Glibc {
     fn is_used(&self) -> bool {
         self.next != 11 * LAG || self.words[LAG] != self.first_word
     }
+
+    fn progress(&self) -> u64 {
+        u64::from(self.words[LAG]) << 32 | self.next as u64
+    }
 }
 
 impl Dice for Glibc {

@@ -20,6 +20,11 @@ pub(crate) mod sealed {
         fn is_used(&self) -> bool {
             true
         }
+
+        /// A number that changes whenever dice that play whole games are rolled.
+        fn progress(&self) -> u64 {
+            0
+        }
     }
 }
 
@@ -96,6 +101,10 @@ fn throw(dice: &mut impl Dice, count: u32, faces: u32) -> u32 {
 impl<D: Dice + ?Sized> sealed::Sealed for &mut D {
     fn is_used(&self) -> bool {
         (**self).is_used()
+    }
+
+    fn progress(&self) -> u64 {
+        (**self).progress()
     }
 }
 

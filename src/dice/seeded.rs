@@ -119,6 +119,10 @@ impl Sealed for Seeded {
     fn is_used(&self) -> bool {
         self.faces != 0 || self.words.get_word_pos() != 0
     }
+
+    fn progress(&self) -> u64 {
+        (self.words.get_word_pos() as u64).wrapping_mul(64).wrapping_sub(self.left.into())
+    }
 }
 
 impl Dice for Seeded {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use crate::dice::Seeded;
 use crate::options::{Settings, Values};
 use crate::strategy::PlayerKind;
-use crate::{Dice, Game, Options, PageReport, Playable, Seat, SpecError};
+use crate::{Dice, Draws, Game, Options, PageReport, Playable, Seat, SpecError};
 
 /// Gives each legal action of a solved position, with the share that the mover can expect from it.
 pub type Advice<'a, G> = &'a dyn Fn(&<G as Game>::State) -> Option<Vec<(<G as Game>::Action, f64)>>;
@@ -87,6 +87,8 @@ pub struct Metadata {
     pub is_solvable: bool,
     /// Whether it is [searchable](Entry::searchable).
     pub is_searchable: bool,
+    /// The time that a position comes for [a draw](Entry::repetition_draw), if it has such a rule.
+    pub repetition: Option<u32>,
     pub(crate) laws: LawNames,
     pub(crate) page: Cover,
 }
@@ -201,6 +203,14 @@ impl<G: Playable> Entry<G> {
         self
     }
 
+    /// Makes it a rule that a position which comes for this time is a draw, as 3 does in chess. The least is 2.
+    ///
+    /// Tables, records, search and the page keep the count, so the state needs no history. See [`Draws`].
+    pub fn repetition_draw(mut self, times: u32) -> Self {
+        self.meta.repetition = Some(times.max(2));
+        self
+    }
+
     /// The name of the game.
     pub fn name(&self) -> &str {
         &self.meta.name
@@ -253,6 +263,11 @@ impl<G: Game> Setup<G> {
     /// The game.
     pub fn game(&self) -> &G {
         &self.game
+    }
+
+    /// The entry's [rule of repetition](Entry::repetition_draw), for a tool that is given only the game.
+    pub fn draws(&self) -> Draws {
+        Draws::default().with_rule_of(&self.entry.meta)
     }
 }
 

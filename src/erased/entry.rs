@@ -67,7 +67,11 @@ impl AnyGame {
         record: &Record,
         see: &mut dyn FnMut(&Replay),
     ) -> Result<Replay, ReplayError> {
-        record.replay_in(self.clone(), &|action| self.read_action(&action.to_string()).ok(), see)
+        record.replay_in(
+            (self.clone(), self.meta()),
+            &|action| self.read_action(&action.to_string()).ok(),
+            see,
+        )
     }
 
     /// What `games` and the page show of it.

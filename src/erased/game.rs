@@ -10,13 +10,13 @@ use serde_json::Value;
 use super::value::{AnyAction, AnyState, AnyView, WRONG_GAME};
 use crate::analysis::{
     Answer, Comparison, ComparisonError, Decision, HiddenError, HiddenSolution, InformationSet, Proof,
-    ProofError, Share, Simulation, SimulationError, SolveError, Stats, Termination,
+    ProofError, Prospect, Share, Simulation, SimulationError, SolveError, Stats, Termination,
 };
 use crate::dice::Seeded;
 use crate::options::Settings;
 use crate::players::{Contender, Hint, PlayerListing, Solutions};
 use crate::strategy::MixedStrategy;
-use crate::{Dice, Game, Metadata, Outcome, Record, RecordError, Seat, SpecError, Status, Table};
+use crate::{Dice, Draws, Game, Metadata, Record, RecordError, Seat, SpecError, Status, Table};
 
 pub(super) type Lineup = Vec<Contender<AnyGame>>;
 pub(super) type Players<'a> = &'a [Contender<AnyGame>];
@@ -88,14 +88,15 @@ pub trait Tools {
     /// As [`Solver::search`](crate::analysis::Solver::search).
     fn prove(&self, at: Option<&AnyState>, solutions: &Solutions) -> Result<Proof<AnyGame>, ProofError>;
     /// As [`solve`](Self::solve), by [`HiddenSolver::best_effort`](crate::analysis::HiddenSolver::best_effort).
-    fn solve_hidden(&self, players: Seats, tolerance: f64, solutions: &Solutions) -> HiddenResult;
+    fn solve_hidden(&self, players: Seats, tolerance: Option<f64>, solutions: &Solutions) -> HiddenResult;
 }
 
 /// A [`Solution`](crate::analysis::Solution) of any game.
 #[allow(missing_docs, reason = "each is described under the same name there")]
 pub trait AnySolution {
     fn answer(&self) -> &Answer;
-    fn outcomes(&self, state: &AnyState) -> Option<Vec<(AnyAction, Outcome)>>;
+    fn positions(&self) -> Box<dyn Iterator<Item = AnyState> + '_>;
+    fn prospects(&self, state: &AnyState) -> Option<Vec<(AnyAction, Prospect)>>;
     fn best_action(&self, state: &AnyState) -> Option<AnyAction>;
     /// The first seat's policy, if the entry can write it so.
     fn chart(&self, format: ChartFormat) -> Option<Result<String, SpecError>>;
@@ -124,6 +125,7 @@ pub(super) trait Erasure: Rules + Tools + Send + Sync {
     fn sees(&self, state: &AnyState, action: &AnyAction, seat: Seat) -> bool;
     fn team(&self, seat: Seat) -> usize;
     fn is_masked(&self, state: &AnyState, seat: Seat) -> bool;
+    fn as_state(&self, view: &AnyView) -> Option<AnyState>;
     fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)>;
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64;
 }
@@ -137,6 +139,11 @@ impl AnyGame {
     /// The name of the game.
     pub fn name(&self) -> &str {
         &self.meta().name
+    }
+
+    /// As [`Setup::draws`](crate::Setup::draws).
+    pub fn draws(&self) -> Draws {
+        Draws::default().with_rule_of(self.meta())
     }
 
     /// The solvers, search and simulation.
@@ -157,6 +164,11 @@ impl AnyGame {
     /// Whether the view of `seat` has the type of the game's own state, but is not that state.
     pub(crate) fn is_masked(&self, state: &AnyState, seat: Seat) -> bool {
         self.0.is_masked(state, seat)
+    }
+
+    /// The state that a view is, if the game is solvable.
+    pub(crate) fn as_state(&self, view: &AnyView) -> Option<AnyState> {
+        self.0.as_state(view)
     }
 
     /// The entry's strategies, pure and mixed, by name and with their default options.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::game::AnyGame;
 use super::value::{AnyAction, AnyView, WRONG_GAME, erased_actions, typed_actions};
 use crate::analysis::InformationSet;
+use crate::draws::Repetitions;
 use crate::player::Past;
 use crate::players::{Console, Contender, Human, Solutions};
 use crate::strategy::{PlayerKind, Policy};
@@ -24,11 +25,13 @@ pub(crate) struct ErasedPlayer<G: Game> {
     player: Box<dyn Player<G> + Send>,
     /// The events of the current game, each converted once.
     events: Vec<Event<G::Action>>,
+    /// Its positions likewise, under a rule of repetition.
+    repetitions: Option<Repetitions<G::State>>,
 }
 
 impl<G: Playable> ErasedPlayer<G> {
     pub(crate) fn new(player: Box<dyn Player<G> + Send>) -> Self {
-        Self { player, events: Vec::new() }
+        Self { player, events: Vec::new(), repetitions: None }
     }
 
     #[inline(never)]
@@ -36,9 +39,27 @@ impl<G: Playable> ErasedPlayer<G> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(|action| action.get::<G::Action>().clone()));
         }
+        if let Some(Repetitions { draws, positions, .. }) = turn.repetitions {
+            self.repetitions = self.repetitions.take().or_else(|| Repetitions::under(draws));
+            if let Some(typed) = &mut self.repetitions {
+                for position in positions.iter().skip(typed.positions.len()) {
+                    typed.add(turn.game.get::<G>(), position.get());
+                }
+            }
+        }
         let Turn { game, seat, view, legal, dice, deadline, is_masked, .. } = turn;
         let (legal, past) = (&typed_actions(legal), Past::Events(&self.events));
-        let turn = Turn { game: game.get(), seat, view: view.get(), legal, dice, deadline, past, is_masked };
+        let turn = Turn {
+            game: game.get(),
+            seat,
+            view: view.get(),
+            legal,
+            dice,
+            deadline,
+            past,
+            is_masked,
+            repetitions: self.repetitions.as_ref(),
+        };
         pass(&mut *self.player, turn, end)
     }
 }
@@ -46,6 +67,7 @@ impl<G: Playable> ErasedPlayer<G> {
 impl<G: Playable> Player<AnyGame> for ErasedPlayer<G> {
     fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
         self.events.clear();
+        self.repetitions = None;
         self.player.begin(game.get(), seat)
     }
 
@@ -81,7 +103,7 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
         let (view, past) = (&AnyView::new(view.clone()), Past::Events(&self.events));
         pass(
             &mut self.player,
-            Turn { game: &self.game, seat, view, legal, dice, deadline, past, is_masked },
+            Turn { game: &self.game, seat, view, legal, dice, deadline, past, is_masked, repetitions: None },
             end,
         )
     }

@@ -71,6 +71,10 @@ impl<G: Playable> Erasure for Setup<G> {
         masking::is_masked(&self.game, state.get(), seat)
     }
 
+    fn as_state(&self, view: &AnyView) -> Option<AnyState> {
+        Some(AnyState::new(self.entry.search.as_state?(view.get()).clone()))
+    }
+
     fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)> {
         let mut strategies = Vec::new();
         for own in &self.entry.players.own {

@@ -12,8 +12,8 @@ use crate::analysis::simulation::comparison::{PlayDeal, dealer};
 use crate::analysis::simulation::stats::Collector;
 use crate::analysis::simulation::tally::Tally;
 use crate::analysis::{
-    Answer, Comparison, InformationSet, Limit, Proof, ProofError, Share, Simulation, Solution, Solver, Stats,
-    Termination,
+    Answer, Comparison, InformationSet, Limit, Proof, ProofError, Prospect, Share, Simulation, Solution,
+    Solver, Stats, Termination,
 };
 use crate::dice::Glibc;
 use crate::entry::Chart;
@@ -22,7 +22,7 @@ use crate::players::roster::{Make, name_each};
 use crate::players::solutions::Solved;
 use crate::players::{Contender, Hint, PlayerListing, Random, Roster, Solutions};
 use crate::strategy::{BoxedPlayer, Policies, Policy};
-use crate::{Game, Outcome, Playable, Setup, SpecError};
+use crate::{Game, Playable, Setup, SpecError};
 
 impl<G: Playable> Tools for Setup<G> {
     fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError> {
@@ -54,12 +54,12 @@ impl<G: Playable> Tools for Setup<G> {
     }
 
     fn simulate(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Vec<Share>> {
-        let (typed, new) = (plan.for_game(self.game.clone()), || plan.new_tally());
+        let (typed, new) = (plan.for_game(self.game.clone(), &self.entry.meta), || plan.new_tally());
         Ok(typed.shares_of(tally(&typed, (&plan.game, players), (seed, srand), &new)?))
     }
 
     fn stats(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Stats> {
-        let typed = plan.for_game(self.game.clone());
+        let typed = plan.for_game(self.game.clone(), &self.entry.meta);
         let new = || Collector::new(&self.entry, &self.game);
         Ok(typed.stats_of(tally(&typed, (&plan.game, players), (seed, srand), &new)?))
     }
@@ -70,7 +70,7 @@ impl<G: Playable> Tools for Setup<G> {
     }
 
     fn termination(&self, max_states: usize) -> Termination<AnyAction> {
-        Termination::with_actions(&self.game, max_states, AnyAction::new)
+        Termination::with_actions(&self.game, max_states, AnyAction::new).draws(&self.draws())
     }
 
     fn solve(&self, players: Seats, at: Option<&AnyState>, solutions: &Solutions) -> OpenResult {
@@ -81,7 +81,7 @@ impl<G: Playable> Tools for Setup<G> {
         };
         let policies = policies(players, &|| if at.is_some() { Policy::Optimal } else { cached() })?;
         let solver = solver_at(self, at, solutions).expect("the game is solvable");
-        Ok(Box::new((self.clone(), solver.policies(policies).solve()?)))
+        Ok(Box::new((self.clone(), solver.describing(ToString::to_string).policies(policies).solve()?)))
     }
 
     fn prove(&self, at: Option<&AnyState>, solutions: &Solutions) -> Result<Proof<AnyGame>, ProofError> {
@@ -91,9 +91,9 @@ impl<G: Playable> Tools for Setup<G> {
         Ok(Proof { answer, line: erased_actions(&line) })
     }
 
-    fn solve_hidden(&self, players: Seats, tolerance: f64, solutions: &Solutions) -> HiddenResult {
+    fn solve_hidden(&self, players: Seats, tolerance: Option<f64>, solutions: &Solutions) -> HiddenResult {
         let solver = solutions.hidden_solver(&self.game).policies(policies(players, &|| Policy::Optimal)?);
-        Ok(solver.tolerance(tolerance).best_effort()?.map(AnyView::new, AnyAction::new))
+        Ok(solver.tolerance_or_default(tolerance).best_effort()?.map(AnyView::new, AnyAction::new))
     }
 }
 
@@ -108,7 +108,7 @@ fn seems_solvable(game: &AnyGame, solutions: &Solutions) -> bool {
 }
 
 fn decide(plan: &Comparison<AnyGame>, players: usize, play: PlayDeal) -> Compared {
-    plan.decide(players, play)
+    plan.clone().draws(plan.draws.clone().with_rule_of(plan.game.meta())).decide(players, play)
 }
 
 #[inline(never)]
@@ -173,8 +173,12 @@ impl<G: Playable> AnySolution for (Setup<G>, Solution<G>) {
         &self.1
     }
 
-    fn outcomes(&self, state: &AnyState) -> Option<Vec<(AnyAction, Outcome)>> {
-        self.1.outcomes(state.get()).map(erase_actions)
+    fn positions(&self) -> Box<dyn Iterator<Item = AnyState> + '_> {
+        Box::new(self.1.positions().cloned().map(AnyState::new))
+    }
+
+    fn prospects(&self, state: &AnyState) -> Option<Vec<(AnyAction, Prospect)>> {
+        self.1.prospects(state.get()).map(erase_actions)
     }
 
     fn best_action(&self, state: &AnyState) -> Option<AnyAction> {

@@ -11,6 +11,7 @@ use super::trial::Trial;
 use super::warnings::{Memory, Warning};
 use super::{channels, told, totals};
 use crate::dice::{Logged, Roll, Seeded};
+use crate::draws::Repetitions;
 use crate::erased::{AnyGame, AnyState};
 use crate::teams::Teams;
 use crate::{Dice, Game, Outcome, Record, SpecError, panics};
@@ -84,12 +85,20 @@ impl<'a> Judge<'a> {
     fn play(&mut self, case: &Case, trial: &mut Trial) -> Result<(), Breach> {
         let mut position = self.begin(trial, &mut Digits::new(case.opening))?;
         let mut states = vec![position.state.clone()];
+        let mut seen = Repetitions::under(&trial.game.draws());
+        seen.iter_mut().for_each(|seen| _ = seen.add(&trial.game, &position.state));
         for &next in &case.moves {
-            if position.legal.is_empty() {
+            if position.outcome.is_some() {
                 break;
             }
             position = self.step(trial, &position, next, &mut Digits::new(next.dice))?;
             states.push(position.state.clone());
+            if let Some(seen) = seen.as_mut().filter(|_| position.outcome.is_none())
+                && seen.add(&trial.game, &position.state)
+            {
+                position.outcome = Some(seen.draws.outcome(&trial.game, &position.state));
+                trial.draw.clone_from(&position.outcome);
+            }
         }
         trial.is_played_out = true;
         self.coverage.add_game(&case.options, &states, position.outcome.as_ref());

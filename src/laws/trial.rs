@@ -3,7 +3,7 @@
 use super::channels;
 use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::history::History;
-use crate::{Game, Record, Status, panics};
+use crate::{Game, Outcome, Record, Status, panics};
 
 pub(super) struct Trial {
     pub(super) game: AnyGame,
@@ -14,11 +14,20 @@ pub(super) struct Trial {
     pub(super) is_up_to_date: bool,
     /// Whether every step was lawful, so that any breach is of the game as a whole.
     pub(super) is_played_out: bool,
+    /// The outcome, if a repeated position has ended the game.
+    pub(super) draw: Option<Outcome>,
 }
 
 impl Trial {
     pub(super) fn new(game: AnyGame) -> Self {
-        Self { game, history: History::new(), state: None, is_up_to_date: false, is_played_out: false }
+        Self {
+            game,
+            history: History::new(),
+            state: None,
+            is_up_to_date: false,
+            is_played_out: false,
+            draw: None,
+        }
     }
 
     /// The game so far, as a record that opens: without a last step whose rule panicked.
@@ -26,7 +35,7 @@ impl Trial {
         let (game, state) = (&self.game, self.state.as_ref()?);
         let outcome = match panics::catch(|| game.status(state)) {
             Ok(Status::Over(outcome)) if outcome.suits(game.seats()) => Some(outcome),
-            _ => None,
+            _ => self.draw.clone(),
         };
         let (meta, names) = (game.meta(), channels::seat_names(game));
         let mut record = Record::of_history(meta, game.settings(), &self.history, names, outcome).ok()?;

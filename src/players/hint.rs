@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use super::solutions::{Lease, Solved};
-use crate::analysis::InformationSet;
 use crate::analysis::search::mcts::{ActionStats, Mcts};
+use crate::analysis::{InformationSet, Prospect};
 use crate::dice::Seeded;
-use crate::{Game, Outcome, Seat, Turn, masking, text};
+use crate::draws::Repetitions;
+use crate::{Game, Seat, Setup, Turn, masking, text};
 
 /// The search behind a hint stops at whichever of these comes first.
 const PLAYOUTS: u32 = 20_000;
@@ -16,8 +17,8 @@ const TIME: Duration = Duration::from_secs(3);
 /// What can be said of each legal action.
 #[derive(Clone, Debug)]
 pub enum Hint<A> {
-    /// The expected outcome after it under best play.
-    Outcomes(Vec<(A, Outcome)>),
+    /// What it leads to under best play.
+    Outcomes(Vec<(A, Prospect)>),
     /// Its chance in an equilibrium.
     Mix(Vec<(A, f64)>),
     /// What `mcts` learnt of it, and why no solver could say more.
@@ -31,13 +32,18 @@ pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<
     let (view, legal) = known.turns.last().expect("a hint is asked for after a turn is observed");
     match (game.solved(), Mcts::for_entry(&game.setup.entry, true)) {
         (Ok(Solved::Open(solution, as_state)), _) => {
-            Hint::Outcomes(solution.outcomes(as_state(view)).unwrap_or_default())
+            Hint::Outcomes(solution.prospects(as_state(view)).unwrap_or_default())
         }
         (Ok(Solved::Hidden(solution)), _) => Hint::Mix(solution.chances(known).unwrap_or_default()),
         (Err(why), Some(player)) if !masking::shows_in_samples(&game.setup.game) => {
             // Dice of its own make a hint repeatable, and keep it from changing the game.
             let dice = &mut Seeded::new(0);
-            let turn = Turn::new(&game.setup.game, known.seat, view, legal, dice);
+            let (Setup { entry, game, .. }, mut seen) =
+                (&game.setup, Repetitions::under(&game.setup.draws()));
+            if let Some((seen, as_state)) = seen.as_mut().zip(entry.search.as_state) {
+                known.views().for_each(|view| _ = seen.add(game, as_state(view)));
+            }
+            let turn = Turn { repetitions: seen.as_ref(), ..Turn::new(game, known.seat, view, legal, dice) };
             Hint::Search(player.budget(Some(PLAYOUTS), Some(TIME)).analyse(turn), why.clone())
         }
         (Err(why), _) => Hint::None(why.clone()),
@@ -86,14 +92,16 @@ fn describe_search(report: &[(impl Display, ActionStats)]) -> String {
     text
 }
 
-fn describe_outcomes(outcomes: &[(impl Display, Outcome)], seat: Seat) -> String {
-    let for_scores = outcomes.iter().any(|(_, outcome)| outcome.plays_for_scores());
-    let values =
-        outcomes.iter().map(|(action, outcome)| match (100.0 * outcome.shares()[seat], outcome.scores()) {
+fn describe_outcomes(prospects: &[(impl Display, Prospect)], seat: Seat) -> String {
+    let for_scores = prospects.iter().any(|(_, prospect)| prospect.outcome.plays_for_scores());
+    let describe = |(action, prospect): &(_, Prospect)| {
+        let worth = match (100.0 * prospect.outcome.shares()[seat], prospect.outcome.scores()) {
             (_, Some(scores)) if for_scores => format!("{action} {:.3}", scores[seat]),
             (percent, Some(scores)) => format!("{action} {percent:.2}% (score {:.3})", scores[seat]),
             (percent, None) => format!("{action} {percent:.2}%"),
-        });
+        };
+        worth + &prospect.ending_for(seat).map(|ending| format!(" ({ending})")).unwrap_or_default()
+    };
     let what = if for_scores { "expected score" } else { "share of the wins" };
-    format!("Your {what} under best play: {}.", text::joined(values, ", "))
+    format!("Your {what} under best play: {}.", text::joined(prospects.iter().map(describe), ", "))
 }

@@ -87,9 +87,9 @@ impl Solutions {
     }
 
     /// The solver for a game that has no secrets.
-    pub(crate) fn solver<G: Game>(&self, Setup { entry, game, .. }: &Setup<G>) -> Option<Solver<G>> {
+    pub(crate) fn solver<G: Game>(&self, setup @ Setup { entry, game, .. }: &Setup<G>) -> Option<Solver<G>> {
         let solver = Solver::with(game.clone(), entry.search.as_state?, entry.search.evaluation.clone());
-        Some(solver.limits(self.max_states, &self.progress))
+        Some(solver.draws(setup.draws()).limits(self.max_states, &self.progress))
     }
 
     pub(crate) fn hidden_solver<G: Game>(&self, game: &G) -> HiddenSolver<G> {

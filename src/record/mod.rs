@@ -65,6 +65,9 @@ pub(crate) struct Body<S = Vec<Step>> {
     /// In a journal, a hash of the last state, if neither the rules nor the players used any chance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fixed_course: Option<u32>,
+    /// The limit on the actions, if that ended the game as a draw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) draw_after: Option<usize>,
     // Spelt out so that a missing outcome is an error, and only `null` an unfinished game.
     #[serde(deserialize_with = "Option::deserialize", serialize_with = "write_shares")]
     pub(crate) outcome: Option<Outcome>,
@@ -154,7 +157,7 @@ impl Record {
             return Err(RecordError::Damaged("it needs one name for each seat".into()));
         }
         let mut record = Self::of_history(meta, settings, &table.history, players, table.outcome().cloned())?;
-        record.body.teams = Teams::of(table.game());
+        (record.body.teams, record.body.draw_after) = (Teams::of(table.game()), table.watch.drawn_after());
         Ok(record)
     }
 
@@ -183,6 +186,7 @@ impl Record {
             steps: history.steps().map(step).collect::<Result<_, RecordError>>()?,
             fouls: Vec::new(),
             fixed_course: None,
+            draw_after: None,
             scores: outcome.as_ref().and_then(Outcome::scores).map(Vec::from),
             plays_for_scores: outcome.as_ref().is_some_and(Outcome::plays_for_scores),
             outcome,

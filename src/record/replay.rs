@@ -6,7 +6,7 @@ use super::{Record, Step};
 use crate::dice::{Roll, Script};
 use crate::entry::Metadata;
 use crate::teams::Teams;
-use crate::{Entry, Game, Outcome, PlayError, Playable, SpecError, Table, text};
+use crate::{Draws, Entry, Game, Outcome, PlayError, Playable, SpecError, Table, text};
 
 type ReadAction<'a, G> = &'a dyn Fn(&serde_json::Value) -> Option<<G as Game>::Action>;
 
@@ -63,7 +63,7 @@ impl Record {
     ) -> Result<Table<G, Script>, ReplayError> {
         self.check_rules(&entry.meta)?;
         let game = entry.restore(&self.body.options, self.players().len())?.game;
-        self.replay_in(game, &|action| G::Action::deserialize(action).ok(), &mut observer)
+        self.replay_in((game, &entry.meta), &|action| G::Action::deserialize(action).ok(), &mut observer)
     }
 
     /// Checks that the record is of this game, and of this version of its rules.
@@ -81,12 +81,13 @@ impl Record {
     /// Replays the steps in a game that was built from the record's options.
     pub(crate) fn replay_in<G: Game>(
         &self,
-        game: G,
+        (game, meta): (G, &Metadata),
         read_action: ReadAction<'_, G>,
         observer: &mut dyn FnMut(&Table<G, Script>),
     ) -> Result<Table<G, Script>, ReplayError> {
         let body = &self.body;
-        let mut table = Table::with_dice(game, script(&body.opening), 0).step_limit(usize::MAX);
+        let draws = body.draw_after.into_iter().fold(Draws::default().with_rule_of(meta), Draws::after);
+        let mut table = Table::with_dice(game, script(&body.opening), 0).step_limit(usize::MAX).draws(draws);
         let in_set_up = |problem| ReplayError::Step { step: 0, line: None, problem };
         check_rolls(&table, &body.opening).map_err(in_set_up)?;
         // A game may have declared its teams since the record was made.

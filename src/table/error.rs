@@ -36,12 +36,27 @@ pub enum PlayError {
     /// An action came after the end.
     #[error("the game is already over")]
     Over,
-    /// The game was still running after this many actions. That is never scored as a draw.
+    /// The game was still running after this many actions. That is a draw only if [`Draws`](crate::Draws) says so.
     #[error("the game is still running after {0} actions")]
     StepLimit(usize),
+    /// The players keep going round a loop of this many actions, and neither they nor the rules use any chance.
+    #[error("the players keep repeating the same {0} actions, so the game will never end")]
+    Stalled(usize),
     /// The rules broke the contract of [`Game`](crate::Game); the law kit will show how.
     #[error("the rules are broken: {0}")]
     Rules(&'static str),
+}
+
+impl PlayError {
+    /// What a user of the commands can do about it, to follow its message.
+    pub(crate) fn advice(&self) -> &'static str {
+        match self {
+            Self::StepLimit(_) | Self::Stalled(_) => {
+                "; to end such games as draws, give simulate, compare or tournament --draw-after N, or add `.repetition_draw(3)` to the game's entry"
+            }
+            _ => "",
+        }
+    }
 }
 
 pub(crate) const NO_SUCH_SEAT: PlayError = PlayError::Rules("the mover is not one of the seats");

@@ -31,7 +31,17 @@ pub(crate) fn end<G: Game>(
     for (seat, (player, dice)) in players.iter_mut().zip(seat_dice).enumerate() {
         let view = &game.view(state, seat);
         player.end(
-            Turn { game, seat, view, legal: &[], dice, deadline: None, past, is_masked: false },
+            Turn {
+                game,
+                seat,
+                view,
+                legal: &[],
+                dice,
+                deadline: None,
+                past,
+                is_masked: false,
+                repetitions: None,
+            },
             outcome,
         );
     }

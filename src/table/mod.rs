@@ -2,6 +2,7 @@
 
 pub(crate) mod error;
 pub(crate) mod lifecycle;
+pub(crate) mod watch;
 
 use std::hash::{BuildHasher, Hash};
 use std::time::Instant;
@@ -13,8 +14,9 @@ use crate::dice::sealed::Sealed;
 use crate::history::History;
 use crate::masking::masks;
 use crate::player::Past;
-use crate::{Dice, Event, Game, Outcome, Player, Seat, Status, Turn};
+use crate::{Dice, Draws, Event, Game, Outcome, Player, Seat, Status, Turn};
 use error::{NO_ACTION, NO_SUCH_SEAT, PlayError, illegal};
+use watch::Watch;
 
 pub(crate) const STEP_LIMIT: usize = 5_000_000;
 
@@ -43,6 +45,7 @@ pub struct Table<G: Game, D = Seeded> {
     seat_dice: Vec<Seeded>,
     pub(crate) history: History<G::Action>,
     step_limit: usize,
+    pub(crate) watch: Watch<G::State>,
     pub(crate) deadline: Option<Instant>,
 }
 
@@ -72,6 +75,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             legal: Vec::new(),
             seat_dice: Seeded::for_seats(seed, stream, game.seats()),
             step_limit: STEP_LIMIT,
+            watch: Watch::new(Draws::default()),
             deadline: None,
             game,
             dice,
@@ -88,6 +92,27 @@ impl<G: Game, D: Dice> Table<G, D> {
         self
     }
 
+    /// Declares a draw under these rules. Positions are counted from the current one on.
+    #[must_use]
+    pub fn draws(mut self, draws: Draws) -> Self {
+        self.watch = Watch::new(draws);
+        self.update_status();
+        self
+    }
+
+    #[cold]
+    fn look(&mut self) {
+        let chance = self
+            .seat_dice
+            .iter()
+            .map(Seeded::progress)
+            .fold(self.history.roll_count() as u64, u64::wrapping_add);
+        if let Some(draw) = self.watch.look(&self.game, self.state.clone(), self.history.len(), chance) {
+            self.status = Status::Over(draw);
+            self.legal.clear();
+        }
+    }
+
     #[inline(always)]
     fn update_status(&mut self) {
         self.legal.clear();
@@ -95,6 +120,9 @@ impl<G: Game, D: Dice> Table<G, D> {
             Status::ToMove(seat) => {
                 self.status = Status::ToMove(seat);
                 self.game.legal_actions(&self.state, &mut self.legal);
+                if self.history.len() >= self.watch.next_look {
+                    self.look();
+                }
             }
             over => self.status = over,
         }
@@ -227,6 +255,9 @@ impl<G: Game, D: Dice> Table<G, D> {
             let Some(player) = players.get_mut(seat) else { return Err(NO_SUCH_SEAT) };
             self.ask(player)?;
             observer(self);
+            if let Some(period) = self.watch.stall {
+                return Err(PlayError::Stalled(period));
+            }
         }
         self.end(players)
     }
@@ -242,7 +273,17 @@ impl<G: Game, D: Dice> Table<G, D> {
     pub(crate) fn turn<'a>(&'a mut self, seat: Seat, view: &'a G::View) -> Turn<'a, G> {
         let (game, legal, past) = (&self.game, &self.legal[..], Past::History(&self.history));
         let (dice, is_masked) = (&mut self.seat_dice[seat], masks::<G>(view, &self.state));
-        Turn { game, seat, view, legal, dice, deadline: self.deadline, past, is_masked }
+        Turn {
+            game,
+            seat,
+            view,
+            legal,
+            dice,
+            deadline: self.deadline,
+            past,
+            is_masked,
+            repetitions: self.watch.repetitions.as_ref(),
+        }
     }
 }
 

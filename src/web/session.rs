@@ -55,7 +55,7 @@ impl Session {
         let people: Vec<_> = (0..lineup.len()).filter(|&seat| lineup[seat].is_human()).collect();
         let log = |role: Role| (role, Log::new(&role.seats(&people), lineup.len()));
         let mut session = Self {
-            table: Table::on_stream(game.clone(), seed, stream),
+            table: Table::on_stream(game.clone(), seed, stream).draws(game.draws()),
             names: lineup.iter().map(|contender| contender.name.clone()).collect(),
             logs: Role::all(is_by_invitation, &people).into_iter().map(log).collect(),
             known: vec![InformationSet::default(); lineup.len()],

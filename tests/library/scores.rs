@@ -119,9 +119,13 @@ fn a_fixed_strategy_sees_the_totals() {
     let (for_chips, for_wins) = (solve(Wager::ForChips), solve(Wager::ForWins));
     assert_eq!((for_chips.shares(), for_chips.scores()), (for_wins.shares(), for_wins.scores()));
 
-    let small = Solver::new(Wager::ForChips).strategy(0, |_, _| SMALL).max_states(6);
-    assert_eq!(small.solve().err(), Some(SolveError::TotalsKept(Limit::States(6))));
-    assert_near(small.ignore_totals().solve().unwrap().scores().unwrap()[0], 2.0 - 2.0 * 3.0, 1e-12);
+    // Where there is no room for the totals, only a strategy that reads them is refused.
+    let cramped = Solver::new(Wager::ForChips).max_states(6);
+    let small = cramped.clone().strategy(0, |_, _| SMALL);
+    assert_near(small.solve().unwrap().scores().unwrap()[0], 2.0 - 2.0 * 3.0, 1e-12);
+    let chasing = cramped.strategy(1, chase);
+    assert_eq!(chasing.solve().err(), Some(SolveError::TotalsKept(Limit::States(6))));
+    assert_near(chasing.ignore_totals().solve().unwrap().scores().unwrap()[0], 2.0 * 3.0 - 2.0, 1e-12);
 }
 
 #[test]

@@ -1,5 +1,6 @@
+use tabletop::Draws;
 use tabletop::analysis::{Limit, SolveError, Solver};
-use tabletop::games::{BoardCircuit, Pig, pig, twenty_one};
+use tabletop::games::{BoardCircuit, Pig, pig};
 
 use crate::assert_near;
 use crate::toys::{GraphGame, Node, RollOff};
@@ -41,13 +42,6 @@ fn every_action_at_a_position_has_a_value_even_for_a_fixed_seat() {
 
 #[test]
 fn it_refuses_what_it_cannot_answer() {
-    let endless = *twenty_one::entry().setup("rounds=none").unwrap().game();
-    assert_eq!(Solver::new(endless).solve().err(), Some(SolveError::CanStall));
-    assert!(Solver::new(endless).strategy(0, twenty_one::stand(17)).random(1).solve().is_ok());
-    assert_eq!(
-        Solver::new(Pig::new(3, 100, 6).unwrap()).max_states(100).solve().err(),
-        Some(SolveError::Crowded)
-    );
     assert_eq!(Solver::new(Pig::default()).max_states(1000).solve().err(), Some(Limit::States(1000).into()));
     assert_eq!(Solver::new(RollOff).solve().err(), Some(Limit::Rolls.into()));
     assert_eq!(
@@ -62,7 +56,7 @@ fn it_refuses_what_it_cannot_answer() {
 }
 
 #[test]
-fn best_responses_that_go_round_are_refused() {
+fn best_responses_that_go_round_give_their_true_exploitability() {
     // Seat 0 goes on only if seat 1 will stop, and seat 1 stops only if seat 0 will stop.
     let nodes = vec![
         Node::Choice(0, vec![vec![(1, 2)], vec![(1, 1)]]),
@@ -71,7 +65,45 @@ fn best_responses_that_go_round_are_refused() {
         Node::End(vec![1.0, 0.5]),
         Node::End(vec![0.0, 1.0]),
     ];
-    assert_eq!(Solver::new(GraphGame { seats: 2, nodes }).solve().err(), Some(SolveError::Unstable));
+    let solution = Solver::new(GraphGame { seats: 2, nodes }).solve().unwrap();
+    // If seat 0 stops and seat 1 would go on, neither gains by changing. Otherwise one of them gains a half.
+    let wanted =
+        if [0, 1].map(|node| solution.best_action(&node)) == [Some(0), Some(1)] { 0.0 } else { 0.25 };
+    assert_near(solution.exploitability(), wanted, 1e-12);
+}
+
+#[test]
+fn a_seat_waits_for_ever_if_every_way_on_is_worse_than_a_draw() {
+    for (wins, share, endless) in [(1, 0.5, 1.0), (3, 0.6, 0.0)] {
+        let nodes = vec![
+            Node::Choice(0, vec![vec![(1, 0), (1, 1)], vec![(wins, 2), (2, 3)]]),
+            Node::Choice(1, vec![vec![(1, 0)]]),
+            Node::End(vec![1.0, 0.0]),
+            Node::End(vec![0.0, 1.0]),
+        ];
+        let solution = Solver::new(GraphGame { seats: 2, nodes }).solve().unwrap();
+        assert_near(solution.shares()[0], share, 1e-12);
+        assert_eq!(solution.endless(), endless);
+    }
+}
+
+#[test]
+fn pig_for_three_has_its_published_shares() {
+    let published = [
+        (10, [0.633970461693, 0.259670257265, 0.106359281043]),
+        (25, [0.456438710384, 0.319673415459, 0.223887874157]),
+    ];
+    for (goal, shares) in published {
+        let solution = Solver::new(Pig::new(3, goal, 6).unwrap()).solve().unwrap();
+        solution.shares().iter().zip(shares).for_each(|(&found, wanted)| assert_near(found, wanted, 1e-9));
+        assert_eq!(solution.exploitability(), 0.0);
+    }
+}
+
+#[test]
+fn a_rule_of_repetition_is_refused_with_dice() {
+    let solver = Solver::new(Pig::new(2, 10, 6).unwrap()).draws(Draws::default().on_repetition(3));
+    assert_eq!(solver.solve().err(), Some(SolveError::Repetition));
 }
 
 #[test]

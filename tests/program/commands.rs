@@ -165,8 +165,8 @@ fn a_wrong_call_exits_2_and_names_the_cause() {
         ("solve liars-dice mcts best", "not a fixed function"),
         ("solve liars-dice --tolerance 0", "a number above 0"),
         ("solve liars-dice --tolerance nan", "a number above 0"),
-        ("solve liars-dice --at 1", "--at is for a game without secrets"),
-        ("solve 21 --csv x.csv", "does not offer --csv"),
+        ("solve liars-dice --at 1", "action 1, `1`, is not legal"),
+        ("solve 21 --svg x.svg", "does not offer --svg"),
         ("tournament pig random --games 5 --out j", "at least 2 players"),
         ("tournament pig random human --games 5 --out j", "a human cannot"),
         ("tournament pig random random --games 5 --out j --shard 1/2", "needs --seed"),
@@ -198,8 +198,6 @@ fn a_failed_run_exits_1_and_names_the_cause() {
         ("solve liars-dice --max-states 1e4", "more than 10000 states, counting each once for every way"),
         ("solve liars-dice:faces=3 --tolerance 1e-300 --max-states 2000", "raise --tolerance"),
         ("solve liars-dice:faces=2 --csv no/such.csv", "no/such.csv"),
-        ("solve 21:rounds=none", "can stall"),
-        ("solve pig best best hold:20", "three or more seats"),
         ("solve pig --max-states 1e3", "more than 1000 states; raise --max-states"),
     ] {
         dir.run(call).fails(1, cause);

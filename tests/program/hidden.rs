@@ -15,7 +15,8 @@ fn solve_finds_an_equilibrium_to_the_tolerance_on_any_number_of_threads() {
     let dir = Workdir::for_example("poker");
     let [loose, tight] = ["", "--tolerance 1e-5"].map(|option| dir.json(&format!("solve leduc {option}")));
     let number = |solved: &serde_json::Value, key| solved.pointer(key).unwrap().as_f64().unwrap();
-    assert!((1e-5..=1e-4).contains(&number(&loose, "/exploitability")), "{loose}");
+    // A seat's payoffs run from -13 to 13.
+    assert!((26e-5..=26e-4).contains(&number(&loose, "/exploitability")), "{loose}");
     assert!(
         number(&tight, "/exploitability") <= 1e-5
             && number(&tight, "/iterations") > number(&loose, "/iterations")

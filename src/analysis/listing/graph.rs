@@ -20,11 +20,11 @@ pub(crate) trait Visitor {
     type Error: From<Limit>;
 
     /// Called when a position is found to repeat, long before its component is complete.
-    fn cycle(&mut self) -> Result<(), Self::Error>;
+    fn cycle(&mut self) {}
 
     fn end(&mut self, id: Id, outcome: &Outcome, positions: usize) -> Result<(), Self::Error>;
 
-    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), Self::Error>;
+    fn component(&mut self, component: &Component<'_>, space: &dyn Space) -> Result<(), Self::Error>;
 
     /// Called now and then during the walk.
     fn progress(&mut self, _positions: usize) {}
@@ -86,6 +86,22 @@ impl Component<'_> {
     #[inline]
     pub(crate) fn points(&self, choice: u32, seat: Seat) -> f64 {
         self.graph.transitions.points(choice, seat)
+    }
+
+    /// Whether a choice adds to any seat's running total.
+    pub(crate) fn scores(&self, choice: u32) -> bool {
+        self.graph.transitions.scores(choice)
+    }
+
+    /// The choices of all nodes.
+    pub(crate) fn all_choices(&self) -> Range<u32> {
+        let nodes = &self.graph.nodes;
+        nodes[nodes.len() - self.len()].choices.start..self.graph.transitions.len()
+    }
+
+    /// Whether a choice may stay in the component.
+    pub(crate) fn may_stay(&self, choice: u32) -> bool {
+        self.edges(choice).iter().any(|edge| self.index_of(edge.to).is_some())
     }
 
     pub(crate) fn is_cyclic(&self) -> bool {
@@ -173,7 +189,7 @@ impl Graph {
                         low = low.min(place);
                         let target = &mut self.nodes[place as usize];
                         target.is_loop_head |= target.on_path;
-                        visitor.cycle()?;
+                        visitor.cycle();
                     }
                 }
             }
@@ -193,7 +209,7 @@ impl Graph {
                     let parent = &mut self.nodes[parent as usize];
                     parent.low = parent.low.min(low);
                 }
-                _ => self.pop_component(index, space.len(), visitor)?,
+                _ => self.pop_component(index, space, visitor)?,
             }
         }
         Ok(())
@@ -229,12 +245,12 @@ impl Graph {
 
     /// Shows the visitor the component that starts at this node, and drops it from the stack.
     #[inline]
-    fn pop_component<V: Visitor>(&mut self, first: usize, positions: usize, visitor: &mut V) -> Walked<V> {
+    fn pop_component<V: Visitor>(&mut self, first: usize, space: &dyn Space, visitor: &mut V) -> Walked<V> {
         let earlier = self.left.len() - (self.nodes.len() - first);
         for (index, &member) in (0..).zip(&self.left[earlier..]) {
             self.places[self.nodes[member as usize].id as usize] = index;
         }
-        visitor.component(&Component { graph: self, members: &self.left[earlier..] }, positions)?;
+        visitor.component(&Component { graph: self, members: &self.left[earlier..] }, space)?;
 
         self.transitions.truncate(self.nodes[first].choices.start);
         self.left.truncate(earlier);

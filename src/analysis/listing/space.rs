@@ -4,8 +4,10 @@ use super::all_rolls::AllRolls;
 use super::positions::{Id, Positions};
 use super::transitions::{Edge, Transitions};
 use crate::analysis::Limit;
+use crate::draws::without_totals;
 use crate::masking::is_masked;
 use crate::strategy::{Policy, chances_of};
+use crate::teams::Teams;
 use crate::{Dice, Game, Seat, Status};
 
 /// Is told the points that a step gives to a seat.
@@ -16,6 +18,11 @@ pub(crate) type Step = Option<(Id, usize)>;
 
 pub(crate) trait Space {
     fn seats(&self) -> usize;
+
+    fn teams(&self) -> Teams;
+
+    /// The running totals that a position still holds.
+    fn totals(&self, id: Id) -> Vec<f64>;
 
     /// The number of positions found so far.
     fn len(&self) -> usize;
@@ -63,13 +70,16 @@ impl<'a, G: Game> GameSpace<'a, G> {
         }
     }
 
-    /// Whether any listed position holds a running total.
-    pub(crate) fn has_totals(&self) -> bool {
-        let mut found = false;
-        for id in 0..self.positions.len() as Id {
-            take_totals(self.game, &mut self.positions.state(id).clone(), |_, _| found = true);
+    /// Whether the mover of a position has a fixed strategy that would choose otherwise without the running totals.
+    pub(crate) fn reads_totals(&self, id: Id) -> bool {
+        let (game, state) = (self.game, self.positions.state(id));
+        let Status::ToMove(seat) = game.status(state) else { return false };
+        let [with, without] = [state, &without_totals(game, state)].map(|state| game.view(state, seat));
+        match self.policies.get(seat).filter(|_| with != without) {
+            Some(Policy::Pure(strategy)) => strategy(game, &with) != strategy(game, &without),
+            Some(Policy::Mixed(strategy)) => strategy(game, &with) != strategy(game, &without),
+            _ => false,
         }
-        found
     }
 
     pub(crate) fn action(&mut self, id: Id, index: usize) -> G::Action {
@@ -89,6 +99,12 @@ pub(crate) fn take_totals<G: Game>(game: &G, state: &mut G::State, mut points: i
     }
 }
 
+pub(crate) fn totals_of<G: Game>(game: &G, state: &G::State) -> Vec<f64> {
+    let mut totals = vec![0.0; game.seats()];
+    take_totals(game, &mut state.clone(), |seat, total| totals[seat] = total);
+    totals
+}
+
 /// Drops the legal actions that `mix` never takes, and gives the chances of the rest.
 #[cold]
 fn keep_possible<A: Eq>(legal: &mut Vec<A>, mix: &[(A, f64)]) -> Option<Vec<f64>> {
@@ -102,6 +118,14 @@ fn keep_possible<A: Eq>(legal: &mut Vec<A>, mix: &[(A, f64)]) -> Option<Vec<f64>
 impl<G: Game> Space for GameSpace<'_, G> {
     fn seats(&self) -> usize {
         self.game.seats()
+    }
+
+    fn teams(&self) -> Teams {
+        Teams::of(self.game)
+    }
+
+    fn totals(&self, id: Id) -> Vec<f64> {
+        totals_of(self.game, self.positions.state(id))
     }
 
     fn len(&self) -> usize {

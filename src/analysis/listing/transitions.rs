@@ -70,6 +70,12 @@ impl Transitions {
         self.points.get(choice as usize * self.seats + seat).copied().unwrap_or(0.0)
     }
 
+    /// Whether a choice has points for any seat.
+    #[inline]
+    pub(crate) fn scores(&self, choice: u32) -> bool {
+        self.has_points && (0..self.seats).any(|seat| self.points(choice, seat) != 0.0)
+    }
+
     /// Adds to the points of the choice that is being built.
     pub(crate) fn add_points(&mut self, seat: Seat, points: f64) {
         let first = self.len() as usize * self.seats;

@@ -4,12 +4,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::alpha_beta::proof::At;
+use super::counts::Counts;
 use crate::analysis::{Budget, MAX_DEPTH, Search};
 use crate::entry::{AsState, Evaluation};
 use crate::{Game, Player, PlayerError, Seat, Status, Turn};
 
 /// The most positions in the transposition table, which then takes 32 MB.
 const MAX_ENTRIES: usize = 1 << 20;
+
+/// The deadline, and the positions so far under a rule of repetition.
+type Limits = (Option<Instant>, Option<Counts>);
 
 /// A player that searches by alpha-beta, and takes exact expectations over the dice (expectiminimax).
 ///
@@ -82,21 +86,22 @@ impl<G: Game> Minimax<G> {
         let Status::ToMove(seat) = game.status(state) else { return None };
         let mut legal = Vec::new();
         game.legal_actions(state, &mut legal);
-        self.search(game, (state, seat, &legal), None)
+        self.search(game, (state, seat, &legal), (None, None))
     }
 
-    fn search(&self, game: &G, at: At<G>, deadline: Option<Instant>) -> Option<Choice<G::Action>> {
+    fn search(&self, game: &G, at: At<G>, (deadline, counts): Limits) -> Option<Choice<G::Action>> {
         let (state, seat, legal) = at;
         let budget = Budget::new(super::deadline::earlier_deadline(self.time, deadline), &|_| {});
         let mut search = Search::new(game, seat, self.evaluation.clone(), MAX_ENTRIES, budget);
+        search.counts = counts;
         let best = search.deepen(state, legal, self.depth)?;
         let action = legal[best.action].clone();
         Some(Choice { action, payoff: best.payoff, depth: best.depth, is_proven: best.is_proven })
     }
 
     /// Its action among the legal ones, of which there must be some.
-    fn pick(&self, game: &G, at @ (_, _, legal): At<G>, deadline: Option<Instant>) -> G::Action {
-        let choice = (legal.len() > 1).then(|| self.search(game, at, deadline)).flatten();
+    fn pick(&self, game: &G, at @ (_, _, legal): At<G>, limits: Limits) -> G::Action {
+        let choice = (legal.len() > 1).then(|| self.search(game, at, limits)).flatten();
         choice.map_or_else(|| legal[0].clone(), |choice| choice.action)
     }
 
@@ -107,7 +112,7 @@ impl<G: Game> Minimax<G> {
             panic!("a strategy is asked only in a running game")
         };
         game.legal_actions(state, &mut legal);
-        self.pick(game, (state, seat, &legal), None)
+        self.pick(game, (state, seat, &legal), (None, None))
     }
 }
 
@@ -117,7 +122,11 @@ impl<G: Game> Player<G> for Minimax<G> {
         if self.time.is_some() {
             turn.dice.mark_used();
         }
-        Ok(self.pick(turn.game, ((self.as_state)(turn.view), turn.seat, turn.legal), turn.deadline))
+        Ok(self.pick(
+            turn.game,
+            ((self.as_state)(turn.view), turn.seat, turn.legal),
+            (turn.deadline, turn.repetitions.map(Counts::of)),
+        ))
     }
 }
 

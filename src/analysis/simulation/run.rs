@@ -9,7 +9,7 @@ use super::tally::{Shares, Tally};
 use crate::analysis::{Share, Stats, Workers};
 use crate::dice::Seeded;
 use crate::teams::Teams;
-use crate::{Dice, Entry, Game, PlayError, Playable, Player};
+use crate::{Dice, Draws, Entry, Game, Metadata, PlayError, Playable, Player};
 
 /// How many games share a stream of dice. Seeded results depend on this, so it must never change.
 const BATCH: u64 = 32;
@@ -32,6 +32,7 @@ pub struct Simulation<'a, G> {
     games: u64,
     rotate: bool,
     opening: usize,
+    draws: Draws,
     workers: Workers<'a>,
 }
 
@@ -51,7 +52,7 @@ pub struct SimulationError {
 impl<'a, G: Game> Simulation<'a, G> {
     /// A simulation of `games` games, on every core, with the players seated in order.
     pub fn new(game: G, games: u64) -> Self {
-        Self { game, games, rotate: false, opening: 0, workers: Workers::default() }
+        Self { game, games, rotate: false, opening: 0, draws: Draws::default(), workers: Workers::default() }
     }
 
     /// Whether the players change seats after each game, so that every order round the table comes equally often.
@@ -64,6 +65,11 @@ impl<'a, G: Game> Simulation<'a, G> {
     /// Begins each game with this number of random actions, for variety in a game without chance. The default is 0.
     pub fn opening(self, actions: usize) -> Self {
         Self { opening: actions, ..self }
+    }
+
+    /// When a game is declared a draw. By default none is.
+    pub fn draws(self, draws: Draws) -> Self {
+        Self { draws, ..self }
     }
 
     /// Which threads play.
@@ -104,13 +110,15 @@ impl<'a, G: Game> Simulation<'a, G> {
         G: Playable,
     {
         let new = || Collector::new(entry, &self.game);
-        Ok(self.stats_of(self.tally::<true, _, _>(seed, &players, &new)?))
+        Ok(self.stats_of(
+            self.for_game(self.game.clone(), &entry.meta).tally::<true, _, _>(seed, &players, &new)?,
+        ))
     }
 
-    /// The same settings, for another game.
-    pub(crate) fn for_game<H>(&self, game: H) -> Simulation<'a, H> {
+    /// The same settings, for another game, and with the rules of that game's entry.
+    pub(crate) fn for_game<H>(&self, game: H, meta: &Metadata) -> Simulation<'a, H> {
         let Self { games, rotate, opening, workers, .. } = *self;
-        Simulation { game, games, rotate, opening, workers }
+        Simulation { game, games, rotate, opening, draws: self.draws.clone().with_rule_of(meta), workers }
     }
 
     pub(crate) fn new_tally(&self) -> Shares {
@@ -139,8 +147,12 @@ impl<'a, G: Game> Simulation<'a, G> {
         first_error(self.workers.run(self.games, BATCH, |batches| {
             let (mut players, mut tally) = (players(), new_tally());
             for (number, games) in batches {
-                let mut runner =
-                    Runner::new(&self.game, self.opening, Seeded::stream(seed, number), (seed, number));
+                let mut runner = Runner::new(
+                    &self.game,
+                    (self.opening, &self.draws),
+                    Seeded::stream(seed, number),
+                    (seed, number),
+                );
                 play::<CHECKS, _, _>(&mut runner, (games, rotation.as_ref()), &mut players, &mut tally)?;
             }
             Ok(tally)
@@ -155,7 +167,7 @@ impl<'a, G: Game> Simulation<'a, G> {
         tally: &mut dyn Tally<G>,
     ) -> Result<(), SimulationError> {
         let (mut runner, rotation) =
-            (Runner::new(&self.game, self.opening, dice, (seed, 0)), self.rotation(seed));
+            (Runner::new(&self.game, (self.opening, &self.draws), dice, (seed, 0)), self.rotation(seed));
         for start in (0..self.games).step_by(BATCH as usize) {
             let games = start..self.games.min(start + BATCH);
             play::<true, _, _>(&mut runner, (games.clone(), rotation.as_ref()), players, tally)?;

@@ -11,8 +11,9 @@ use crate::masking::masks;
 use crate::opening::random_action;
 use crate::player::Past;
 use crate::table::error::{NO_ACTION, NO_SUCH_SEAT, illegal};
+use crate::table::watch::Watch;
 use crate::table::{STEP_LIMIT, course, is_among, lifecycle};
-use crate::{Dice, Game, PlayError, Player, Seat, Status, Turn};
+use crate::{Dice, Draws, Game, Outcome, PlayError, Player, Seat, Status, Turn};
 
 /// Is told the state before an action, the action, and the state after it.
 type OnStep<'a, S, A> = &'a mut dyn FnMut(&S, &A, &S);
@@ -25,13 +26,27 @@ pub(crate) struct Runner<'a, G: Game, D> {
     seat_dice: Vec<Seeded>,
     legal: Vec<G::Action>,
     history: History<G::Action>,
+    watch: Watch<G::State>,
 }
 
 impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
     /// The players' own randomness comes from that stream of that seed.
-    pub(crate) fn new(game: &'a G, opening: usize, dice: D, (seed, stream): (u64, u64)) -> Self {
+    pub(crate) fn new(
+        game: &'a G,
+        (opening, draws): (usize, &Draws),
+        dice: D,
+        (seed, stream): (u64, u64),
+    ) -> Self {
         let seat_dice = Seeded::for_seats(seed, stream, game.seats());
-        Self { game, opening, dice, seat_dice, legal: Vec::new(), history: History::new() }
+        Self {
+            game,
+            opening,
+            dice,
+            seat_dice,
+            legal: Vec::new(),
+            history: History::new(),
+            watch: Watch::new(draws.clone()),
+        }
     }
 
     /// Plays one game, and adds it to `tally`. `CHECKS` may be false only if no player can choose an illegal action.
@@ -43,6 +58,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
     ) -> Result<(), PlayError> {
         let (game, seats) = (self.game, self.seat_dice.len());
         lifecycle::begin(game, players)?;
+        self.watch.restart();
         // With its length known, the loop needs no check of the index.
         let players = &mut players[..seats];
         let is_logged = players.iter().any(Player::reads_events);
@@ -50,13 +66,21 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         let is_opened = is_logged || self.opening > 0;
         let (mut state, mut steps) =
             if is_opened { self.open(&mut on_step) } else { (game.initial_state(&mut self.dice), 0) };
-        let Self { dice, seat_dice, legal, history, .. } = self;
+        let Self { dice, seat_dice, legal, history, watch, .. } = self;
+        let mut next_look = watch.next_look.min(STEP_LIMIT);
 
         let outcome = loop {
             let seat = match game.status(&state) {
                 Status::ToMove(seat) => seat,
                 Status::Over(outcome) => break outcome,
             };
+            if steps >= next_look {
+                // The watch gets a copy, so that the state itself can stay in registers.
+                match look(watch, game, (state.clone(), steps), (dice, seat_dice))? {
+                    Some(draw) => break draw,
+                    None => next_look = watch.next_look.min(STEP_LIMIT),
+                }
+            }
             legal.clear();
             game.legal_actions(&state, legal);
             if seat >= seats || legal.is_empty() {
@@ -64,14 +88,20 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
             }
             let (view, past) = (&game.view(&state, seat), past(history, is_logged));
             let is_masked = masks::<G>(view, &state);
-            let turn =
-                Turn { game, seat, view, legal, dice: &mut seat_dice[seat], deadline: None, past, is_masked };
+            let turn = Turn {
+                game,
+                seat,
+                view,
+                legal,
+                dice: &mut seat_dice[seat],
+                deadline: None,
+                past,
+                is_masked,
+                repetitions: watch.repetitions.as_ref(),
+            };
             let action = players[seat].choose(turn).map_err(|error| PlayError::Player { seat, error })?;
             if CHECKS && !is_among(&action, legal) {
                 return Err(illegal(seat, action));
-            }
-            if steps == STEP_LIMIT {
-                return Err(PlayError::StepLimit(steps));
             }
 
             tally.before_step(game, &state, (seat, legal, &action));
@@ -85,7 +115,8 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         };
 
         lifecycle::end((game, &state, past(history, is_logged)), &outcome, players, seat_dice)?;
-        let Shares { certainty, seating, .. } = tally.players();
+        let Shares { certainty, seating, drawn, .. } = tally.players();
+        *drawn += u64::from(watch.drawn_after().is_some());
         if certainty.is_possible() {
             let has_chance = dice.is_used() || seat_dice.iter().any(Seeded::is_used);
             certainty.add(seating, (!has_chance).then(|| course(&state)), &outcome);
@@ -96,10 +127,12 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
     /// Begins a game with a history, and gives its state and its number of actions after the opening.
     #[inline(never)]
     fn open(&mut self, on_step: OnStep<G::State, G::Action>) -> (G::State, usize) {
-        let Self { game, opening, dice, seat_dice, legal, history } = self;
+        let Self { game, opening, dice, seat_dice, legal, history, watch } = self;
         let mut state = history.begin(*game, dice);
         while history.len() < *opening
             && let Status::ToMove(seat) = game.status(&state)
+            // A draw stays one, for the main loop to find.
+            && (history.len() < watch.next_look || watch.look(*game, state.clone(), history.len(), history.len() as u64).is_none())
         {
             legal.clear();
             game.legal_actions(&state, legal);
@@ -110,6 +143,22 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
             on_step(&before, &action, &state);
         }
         (state, history.len())
+    }
+}
+
+/// Gives the outcome if the game is now a draw, and fails if it is too long or stuck in a loop.
+#[cold]
+fn look<G: Game>(
+    watch: &mut Watch<G::State>,
+    game: &G,
+    (state, steps): (G::State, usize),
+    (dice, seat_dice): (&impl Dice, &[Seeded]),
+) -> Result<Option<Outcome>, PlayError> {
+    let chance = seat_dice.iter().map(Seeded::progress).fold(dice.progress(), u64::wrapping_add);
+    match (watch.look(game, state, steps, chance), watch.stall) {
+        (None, Some(period)) => Err(PlayError::Stalled(period)),
+        (None, None) if steps >= STEP_LIMIT => Err(PlayError::StepLimit(steps)),
+        (draw, _) => Ok(draw),
     }
 }
 

@@ -32,6 +32,7 @@ pub struct Share {
     repeats: Option<u64>,
     /// Whether the share says nothing, and so is not shown to people: the game is for scores, and has no rivals.
     pub(crate) is_idle: bool,
+    pub(super) drawn: u64,
 }
 
 impl Share {
@@ -57,6 +58,11 @@ impl Share {
     /// The number of games.
     pub fn games(&self) -> u64 {
         self.games + self.repeats.unwrap_or(0)
+    }
+
+    /// How many of a simulation's games were [declared a draw for their length](crate::Draws::after).
+    pub fn drawn(&self) -> u64 {
+        self.drawn
     }
 
     /// Whether neither the rules nor the players used any chance. The results are then those of one game from each
@@ -115,6 +121,7 @@ impl AddAssign for Share {
             (_, 0) => self.repeats,
             _ => self.repeats.zip(other.repeats).map(|(ours, theirs)| ours + theirs),
         };
+        self.drawn += other.drawn;
         self.is_idle |= other.is_idle;
         self.games += other.games;
         self.sum += other.sum;

@@ -33,6 +33,8 @@ pub(crate) struct Shares {
     pub(crate) seating: Vec<usize>,
     pub(crate) certainty: Certainty,
     has_rivals: bool,
+    /// How many games a limit on their actions has ended.
+    pub(crate) drawn: u64,
 }
 
 impl Shares {
@@ -43,6 +45,7 @@ impl Shares {
             seating: (0..players).collect(),
             certainty: Certainty::default(),
             has_rivals: teams.has_rivals(players),
+            drawn: 0,
         }
     }
 
@@ -63,6 +66,7 @@ impl Shares {
 
     pub(crate) fn merge(&mut self, other: &Self) {
         self.by_player.iter_mut().zip(&other.by_player).for_each(|(sum, share)| *sum += *share);
+        self.drawn += other.drawn;
         self.certainty.merge(&other.certainty);
     }
 
@@ -70,6 +74,7 @@ impl Shares {
     pub(crate) fn finish(mut self, seatings: u64) -> Vec<Share> {
         let exact = self.certainty.results(seatings, self.by_player.len()).unwrap_or_default();
         self.by_player.iter_mut().zip(exact).for_each(|(all, once)| all.make_exact(once));
+        self.by_player.iter_mut().for_each(|share| share.drawn = self.drawn);
         self.by_player
     }
 }

@@ -8,9 +8,16 @@ pub struct Answer {
     pub(super) outcome: Outcome,
     pub(super) states: usize,
     pub(super) error_bound: f64,
+    pub(super) exploitability: f64,
+    pub(super) endless: f64,
+    pub(super) moves: Option<u32>,
 }
 
 impl Answer {
+    pub(super) fn exact(outcome: Outcome, states: usize) -> Self {
+        Self { outcome, states, error_bound: 0.0, exploitability: 0.0, endless: 0.0, moves: None }
+    }
+
     /// The expected outcome.
     pub fn outcome(&self) -> &Outcome {
         &self.outcome
@@ -31,7 +38,7 @@ impl Answer {
 
     /// How many positions were listed or searched, finished games included.
     ///
-    /// A game with secrets counts a position once for each way to reach it, and a proof can count one several times.
+    /// A game with secrets other than sealed rounds counts a position once for each way to reach it, and a proof can count one several times.
     pub fn states(&self) -> usize {
         self.states
     }
@@ -39,6 +46,23 @@ impl Answer {
     /// How far the payoffs can be from the true ones. It is 0 if only rounding can err.
     pub fn error_bound(&self) -> f64 {
         self.error_bound
+    }
+
+    /// How much payoff a seat could gain by switching to its best response, averaged over the seats. It is exact.
+    ///
+    /// Only the seats that play their best count, except in a game with secrets in which fewer than two do.
+    pub fn exploitability(&self) -> f64 {
+        self.exploitability
+    }
+
+    /// The chance that play never ends.
+    pub fn endless(&self) -> f64 {
+        self.endless
+    }
+
+    /// Within how many actions the game ends, if its result is certain and no draw. The winner hurries, and the loser delays.
+    pub fn moves(&self) -> Option<u32> {
+        self.moves
     }
 }
 

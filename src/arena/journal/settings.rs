@@ -40,6 +40,9 @@ pub(crate) struct Settings {
     /// How many random actions begin each game. There are none before format 3.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) opening: usize,
+    /// After how many actions a game is declared a draw, if any is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) draw_after: Option<usize>,
     /// Whether local players also partner themselves, as they do from format 3 on if all the seats are partners.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) own_tables: bool,
@@ -133,6 +136,7 @@ impl Settings {
             .or_else(|| differ("--gauntlet", &|it| or_none(it.gauntlet.as_ref())))
             .or_else(|| differ("--opening", &|it| it.opening.to_string()))
             .or_else(|| differ("`own_tables`", &|it| it.own_tables.to_string()))
+            .or_else(|| differ("--draw-after", &|it| or_none(it.draw_after)))
             .or_else(|| differ("--remote", &|it| it.remote.to_string()))
             .or_else(|| self.player_difference(other))
             .or_else(|| differ("shard", &|it| text::joined(it.shard, "/")))
@@ -186,7 +190,12 @@ impl Settings {
     /// Raises the version if the settings hold something that an older program would pass over.
     pub(crate) fn upgrade_if_needed(&mut self) {
         let has_digest = self.players.iter().any(|player| player.digest.is_some());
-        if self.sandbox.is_some() || self.tokens || has_digest || !self.left_out.is_empty() {
+        if self.sandbox.is_some()
+            || self.draw_after.is_some()
+            || self.tokens
+            || has_digest
+            || !self.left_out.is_empty()
+        {
             (self.version, self.scoring) = (VERSION, Some(self.scoring()));
             self.bank_ms.get_or_insert(0);
         }

@@ -240,7 +240,17 @@ impl Client {
         };
         events.extend(new_events);
         let (game, dice, past) = (&self.game, &mut self.dice, Past::Events(events));
-        let turn = Turn { game, seat: *seat, view, legal, dice, deadline, past, is_masked: false };
+        let turn = Turn {
+            game,
+            seat: *seat,
+            view,
+            legal,
+            dice,
+            deadline,
+            past,
+            is_masked: false,
+            repetitions: None,
+        };
         // The host may send a view that the rules could never give, and the player may panic on it.
         panics::catch(|| question(&mut *self.player, turn))
             .map_err(|panic| self.bad_request(format!("its position is impossible: {panic}")))

@@ -43,6 +43,9 @@ pub struct Standings {
     pub scheduled: u64,
     /// How many random actions began each game, unless that differs among pooled tournaments.
     pub opening: Option<usize>,
+    /// How many games were declared a draw for their length, if there is such a limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drawn: Option<u64>,
     /// The shards, from 1, for which no journal was read.
     pub missing_shards: Vec<u64>,
     /// The shards for which several were.

@@ -106,6 +106,7 @@ impl Progress {
             missing_shards: (1..=count).filter(is_missing).collect(),
             repeated_shards: (1..=count).filter(|&shard| times_read[shard as usize] > 1).collect(),
             repeated_games: self.repeated_games,
+            drawn: None,
             exact: false,
             rivals: true,
             plays_for_scores: false,

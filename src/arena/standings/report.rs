@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Meeting, Pairing, Row, Standings};
 use crate::analysis::simulation::certainty::EXACT;
 use crate::text::score;
-use crate::{Fault, opening, text};
+use crate::{Fault, draws, opening, text};
 
 impl Standings {
     /// The table as CSV. No name in it can become a formula.
@@ -68,6 +68,7 @@ impl fmt::Display for Standings {
         writeln!(f, "{game}: {games} of {scheduled} games{opening}\n")?;
         let headings = "#,player,games,score,95% interval,share,95% interval,rating,fouls";
         f.write_str(&text::table_under(headings, players.iter().map(|row| self.cells(row))))?;
+        f.write_str(&draws::describe(self.drawn))?;
         f.write_str(if self.exact { EXACT } else { "" })?;
 
         let entered = players.partition_point(|row| row.problem.is_none());

@@ -23,6 +23,7 @@ pub(super) struct Results {
     plays_for_scores: bool,
     certainty: Certainty,
     seats: usize,
+    drawn: u64,
     teams: Teams,
 }
 
@@ -69,6 +70,7 @@ impl Results {
         }
         self.plays_for_scores |= outcome.plays_for_scores();
         self.seats = seating.len();
+        self.drawn += u64::from(game.draw_after.is_some());
         self.teams.clone_from(&game.teams);
         self.certainty.add(&seating, game.fixed_course, outcome);
         self.tables.add(&seating, outcome.payoffs(), &game.teams);
@@ -212,7 +214,8 @@ impl Results {
         let mut players: Vec<_> = order.iter().map(row).collect();
         self.add_left_out(&mut players);
         let rivals = self.seats == 0 || self.teams.has_rivals(self.seats);
-        Standings { players, exact, rivals, plays_for_scores: self.plays_for_scores, ..counts }
+        let drawn = tournaments.iter().any(|all| all.draw_after.is_some()).then_some(self.drawn);
+        Standings { players, drawn, exact, rivals, plays_for_scores: self.plays_for_scores, ..counts }
     }
 
     fn add_left_out(&self, rows: &mut Vec<Row>) {

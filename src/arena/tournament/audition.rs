@@ -88,7 +88,7 @@ impl<G: Game> Audition<G> {
             let mut seats: Vec<_> =
                 others.iter_mut().map(|other| ("random", other as &mut dyn Player<AnyGame>)).collect();
             seats.insert((number - 1) as usize % game.seats(), (&contender.name, &mut *player));
-            let record = referee::play(game, (self.seed, number), opening, seats, &|_| {})?;
+            let record = referee::play(game, (self.seed, number), (opening, None), seats, &|_| {})?;
             if !record.fouls().is_empty() {
                 return Ok(Some(record));
             }

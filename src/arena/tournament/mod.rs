@@ -110,6 +110,12 @@ impl<'a, G: Game> Tournament<'a, G> {
         self
     }
 
+    /// Declares a game [a draw](crate::Draws) after this number of actions. The default is the journal's, or else never.
+    pub fn draw_after(mut self, actions: usize) -> Self {
+        self.0.draw_after = Some(actions);
+        self
+    }
+
     /// Keeps each outside player's standard error, and a transcript of its messages, in this folder.
     pub fn logs(mut self, folder: impl Into<PathBuf>) -> Self {
         self.0.logs = Some(folder.into());

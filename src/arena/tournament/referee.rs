@@ -3,13 +3,13 @@
 use crate::arena::TournamentError;
 use crate::erased::{AnyAction, AnyGame};
 use crate::referee::Refereed;
-use crate::{Foul, Player, Record, Table, panics};
+use crate::{Draws, Foul, Player, Record, Table, panics};
 
 /// Plays game `number` of the tournament with this `seed`. It begins with `opening` random actions.
 pub(crate) fn play(
     game: &AnyGame,
     (seed, number): (u64, u64),
-    opening: usize,
+    (opening, draw_after): (usize, Option<usize>),
     seats: Vec<(&str, &mut dyn Player<AnyGame>)>,
     on_foul: &dyn Fn(&Foul),
 ) -> Result<Record, TournamentError> {
@@ -20,10 +20,11 @@ pub(crate) fn play(
     }
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
-        let mut table = Table::on_stream(game.clone(), seed, number);
+        let mut table = Table::on_stream(game.clone(), seed, number)
+            .draws(draw_after.into_iter().fold(game.draws(), Draws::after));
         table.play(&mut players).map(|_| table)
     });
-    let table = played.map_err(failed)?.map_err(|error| failed(error.to_string()))?;
+    let table = played.map_err(failed)?.map_err(|error| failed(format!("{error}{}", error.advice())))?;
     let mut record = table.record(&names).map_err(|error| failed(error.to_string()))?;
     (record.body.number, record.body.fixed_course) = (Some(number), table.fixed_course());
     record.body.fouls = players.into_iter().filter_map(|player| player.foul).collect();

@@ -95,6 +95,7 @@ impl Config<'_> {
     /// Takes from a journal what has not been asked for anew, and its list of players.
     fn inherit(&mut self, earlier: &Settings) {
         self.opening.get_or_insert(earlier.opening);
+        self.draw_after = self.draw_after.or(earlier.draw_after);
         self.limits.bank.get_or_insert(Duration::from_millis(earlier.bank_ms.unwrap_or(0)));
         if let Some(SandboxSettings { players, memory, read }) = &earlier.sandbox {
             self.sandbox.players.get_or_insert(*players);
@@ -126,6 +127,9 @@ impl Config<'_> {
         let mismatch = |difference| JournalError::Mismatch { path: path.clone(), difference };
         let asked =
             Settings { scoring: earlier.scoring, own_tables: earlier.own_tables, ..self.settings(opened) };
+        // A tournament that a stall has stopped can go on with a limit, if no earlier game was longer.
+        let new_limit = asked.draw_after.filter(|_| earlier.draw_after.is_none());
+        let earlier = Settings { draw_after: earlier.draw_after.or(new_limit), ..earlier };
         if let Some(difference) = earlier.difference(&asked) {
             return Err(mismatch(difference));
         }
@@ -149,7 +153,15 @@ impl Config<'_> {
 
         let (mut tally, teams) = (Tally::new(&earlier), Teams::of(&self.game));
         let (mut played, mut last_game) = (HashSet::new(), 0);
-        while let Some((game, _)) = opened.reader.game()? {
+        while let Some((game, line)) = opened.reader.game()? {
+            if let Some(limit) = new_limit
+                && let steps = opened.reader.record(&line)?.steps()
+                && steps > limit
+            {
+                return Err(mismatch(format!(
+                    "it has a game of {steps} actions, so --draw-after must be at least that"
+                )));
+            }
             tally.add(&game).map_err(|problem| opened.reader.damaged(problem))?;
             if game.teams != teams {
                 return Err(mismatch("its games were played with other teams".into()));
@@ -215,6 +227,7 @@ impl Config<'_> {
             gauntlet: self.gauntlet.clone(),
             opening: self.opening.unwrap_or(0),
             own_tables: self.game.seats() > 1 && !Teams::of(&self.game).has_rivals(self.game.seats()),
+            draw_after: self.draw_after,
             remote: self.remote,
             players: local.chain(remote).collect(),
             shard: self.shard,

@@ -176,8 +176,9 @@ impl Runner<'_> {
             self.news
                 .tell_some(["fouls by", name], format!("game {number}: foul by {name} ({kind}): {reason}"));
         };
-        let Settings { seed, opening, .. } = self.settings;
-        let record = referee::play(self.game, (seed, number), opening, seats.collect(), &announce)?;
+        let Settings { seed, opening, draw_after, .. } = self.settings;
+        let record =
+            referee::play(self.game, (seed, number), (opening, draw_after), seats.collect(), &announce)?;
 
         if let Entrant::Child(copies) = &self.entrants[seating[0]]
             && self.entrants.len() * seating.len() > MAX_KEPT_COPIES

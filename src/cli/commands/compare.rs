@@ -11,7 +11,7 @@ use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
 use crate::players::{Contender, Solutions};
 use crate::teams::Teams;
-use crate::{Game, opening, text};
+use crate::{Draws, Game, draws, opening, text};
 
 /// Say whether one player is better than another, and stop as soon as that is known
 #[derive(clap::Args)]
@@ -33,6 +33,9 @@ pub(crate) struct Args {
     /// Begin each game with N random actions [default: enough for variety in a game with neither chance nor secrets, or else 0]
     #[arg(long, value_name = "N", value_parser = parse::opening())]
     opening: Option<usize>,
+    /// End a game as a draw after N actions
+    #[arg(long, value_name = "N", value_parser = parse::draw_after())]
+    draw_after: Option<usize>,
     #[command(flatten)]
     times: TimeArgs,
     #[command(flatten)]
@@ -62,11 +65,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             .max_games(args.games)
             .workers(workers.at_most(threads))
             .with(game.score_range().map(|[low, high]| low..=high), Comparison::score_range)
+            .draws(game.draws().with(args.draw_after, Draws::after))
             .with(args.opening, Comparison::opening);
         game.tools().compare(&plan, &players, seed)
     });
     let decision = decision.map_err(|error| match error {
-        ComparisonError::Game(error) => Error::failed(error),
+        ComparisonError::Game(failure) => Error::failed(format!("{failure}{}", failure.error.advice())),
         error @ ComparisonError::TooFewGames(_) => Error::usage(format!("{error}; raise --games")),
         ComparisonError::Players(_) => Error::usage(format!(
             "all the seats of {} are partners, so a table of one player is compared with a table of another; name only those two",
@@ -97,8 +101,13 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         (json["score_difference"], json["score_ci95"]) =
             (json!(score.mean), json!(score.interval[0].is_finite().then_some(score.interval)));
     }
+    let drawn = args.draw_after.map(|_| decision.drawn);
+    drawn.iter().for_each(|&drawn| json["drawn"] = drawn.into());
     let (opening, verdict) = (opening::describe(decision.opening), describe(&decision, &names, args.margin));
-    context.print(&json, format!("{game}: {} games{opening}\n\n{verdict}", decision.games))
+    context.print(
+        &json,
+        format!("{game}: {} games{opening}\n\n{verdict}{}", decision.games, draws::describe(drawn)),
+    )
 }
 
 fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {

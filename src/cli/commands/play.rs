@@ -78,7 +78,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Some(srand) => &mut Glibc::new(srand),
         None => &mut Seeded::new(seed),
     };
-    let mut table = Table::with_dice(game.clone(), dice, seed);
+    let mut table = Table::with_dice(game.clone(), dice, seed).draws(game.draws());
     let mut narrator = Narrator::new(screen(), &names, Narration::for_seats(&humans, seats), false);
     narrator.console = Some(console);
     let ended = table.play_observed(&mut players, |table| {
@@ -105,7 +105,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Err(PlayError::Player { seat, error }) => {
             Err(Error::failed(format!("{} could not move: {error}", names[seat])))
         }
-        Err(error) => Err(Error::failed(error)),
+        Err(error) => Err(Error::failed(format!("{error}{}", error.advice()))),
     };
     if let Some(path) = record_path(&table).filter(|_| !humans.is_empty() && saved.is_ok()) {
         note(&format!("The record is in {}.", path.display()));

@@ -44,6 +44,9 @@ pub(crate) struct Args {
     /// Begin each game with N random actions [default: enough for variety in a game with neither chance nor secrets, or else 0]
     #[arg(long, value_name = "N", value_parser = parse::opening())]
     opening: Option<usize>,
+    /// End a game as a draw after N actions
+    #[arg(long, value_name = "N", value_parser = parse::draw_after())]
+    draw_after: Option<usize>,
     #[command(flatten)]
     times: TimeArgs,
     #[command(flatten)]
@@ -104,6 +107,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         .with(args.entrants.as_ref(), Tournament::entrants)
         .with(args.gauntlet.as_deref(), Tournament::gauntlet)
         .with(args.opening, Tournament::opening)
+        .with(args.draw_after, Tournament::draw_after)
         .with(limits.move_time, Tournament::move_time)
         .with(limits.bank, Tournament::bank)
         .with(limits.hello_time, Tournament::hello_time)

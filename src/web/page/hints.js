@@ -5,8 +5,9 @@ import { percent, points } from "./figures.js";
 /**
  * @typedef {object} Hint
  * @property {number[]} shares
- * @property {number[]} [scores]
+ * @property {(number | null)[]} [scores]
  * @property {boolean} [plays_for_scores]
+ * @property {({moves: number, wins: boolean} | null)[]} [endings] Where the result is certain.
  * @property {number[]} [chances] An equilibrium's mix.
  * @property {{visits: number, mean: number | null, proven: boolean}[]} [search]
  * @property {string} [why_not] Why the game cannot be solved.
@@ -16,18 +17,28 @@ import { percent, points } from "./figures.js";
  * A label for each action: how often an equilibrium takes it, or else its worth, with a star on the best.
  * @param {Hint} hint
  */
-export function hintLabels({ shares, scores, plays_for_scores, chances, search }) {
+export function hintLabels({ shares, scores, plays_for_scores, endings, chances, search }) {
   if (chances) return chances.map(percent);
   if (search)
     return search.map(({ visits, mean, proven }) =>
       mean === null ? "not tried" : `${points(mean)} (${proven ? "proven" : visits})`,
     );
-  const payoffs = scores && plays_for_scores ? scores : shares;
+  // A score that is lost without end comes as null.
+  const payoffs = scores && plays_for_scores ? scores.map((score) => score ?? -Infinity) : shares;
   const best = Math.max(...payoffs);
-  return payoffs.map((payoff, index) => {
-    const parts = [!plays_for_scores && percent(shares[index]), scores && `score ${points(scores[index])}`];
-    const isBest = payoff > best - 1e-12 * Math.max(1, Math.abs(best));
-    return parts.filter(Boolean).join(", ") + (isBest ? " ★" : "");
+  const isEqual = payoffs.map((payoff) => payoff > best - 1e-12 * Math.max(1, Math.abs(best)));
+  // Among equal actions, a win is better sooner, and a loss later.
+  const wins = endings?.find((ending, index) => ending && isEqual[index])?.wins;
+  const haste = payoffs.map((_, index) => (wins ? -1 : 1) * (endings?.[index]?.moves ?? Infinity));
+  const bestHaste = Math.max(...haste.filter((_, index) => isEqual[index]));
+  return payoffs.map((_, index) => {
+    const ending = endings?.[index];
+    const parts = [
+      !plays_for_scores && percent(shares[index]),
+      scores && (scores[index] === null ? "no limit to the score" : `score ${points(scores[index])}`),
+      ending && `${ending.wins ? "wins" : "loses"} in ${ending.moves}`,
+    ];
+    return parts.filter(Boolean).join(", ") + (isEqual[index] && haste[index] === bestHaste ? " ★" : "");
   });
 }
 

@@ -28,6 +28,7 @@ import { clickFinished } from "./input.js";
  * @property {number} games
  * @property {number} scheduled
  * @property {number | null} opening
+ * @property {number} [drawn]
  * @property {boolean} exact
  * @property {boolean} rivals
  * @property {boolean} plays_for_scores
@@ -152,7 +153,7 @@ function ranking(standings, file) {
 }
 
 /** @param {Standings} standings */
-function notes({ missing_shards, players, opening, exact, rivals, plays_for_scores }) {
+function notes({ missing_shards, players, opening, drawn, exact, rivals, plays_for_scores }) {
   const shard =
     missing_shards.findIndex((missing, index) => missing !== index + 1) + 1 || missing_shards.length + 1;
   return [
@@ -163,6 +164,7 @@ function notes({ missing_shards, players, opening, exact, rivals, plays_for_scor
         `This file is shard ${shard} of ${missing_shards.length + 1}, so it will only have that part of the games. The standings command reads all the shards together. `,
       ),
     opening ? `Each game has a random opening of ${opening} ${opening === 1 ? "action" : "actions"}. ` : "",
+    drawn !== undefined && `Games that were declared a draw for their length: ${count(drawn)}. `,
     exact && "Neither the rules nor the players use any chance, so these results are exact. ",
     players[0].head_to_head.length === 0
       ? "For the results of each pair of players, use the standings command."

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use tabletop::analysis::{HiddenError, HiddenSolution, HiddenSolver, Simulation, Solver, Workers};
 use tabletop::{Game, Seat, Status};
 
-use super::game::{Chance, FaceUp, Node, State, Tabular, VALUES, View};
+use super::game::{Chance, FaceUp, Kind, Node, State, Tabular, VALUES, View};
 use super::generator::Features;
 use super::reference::Graph;
 use super::scored::Scored;
@@ -34,6 +34,7 @@ struct Choice {
     seat: Seat,
     /// The mover's `Known`, as text.
     set: String,
+    view: View,
     action: usize,
     actions: usize,
 }
@@ -75,7 +76,13 @@ fn endings(game: &Tabular) -> Option<Vec<History>> {
         for action in 0..chances.len() as u8 {
             let mut next = history.clone();
             let set = format!("{:?}", history.known[seat]);
-            next.choices.push(Choice { seat, set, action: action.into(), actions: chances.len() });
+            next.choices.push(Choice {
+                seat,
+                set,
+                view: game.view(&history.state, seat),
+                action: action.into(),
+                actions: chances.len(),
+            });
             let (drawer, chance) = game.before_chance(&mut next.state, action);
             let cards = if drawer.is_some() { VALUES } else { 1 };
             for (node, chance, rolls) in chance.map_or(vec![(next.state.node, 1.0, vec![])], falls) {
@@ -144,7 +151,12 @@ fn check(game: &Tabular, solution: &HiddenSolution<Tabular>) -> usize {
         assert!(strategies.insert((known.seat(), format!("{set:?}")), mix).is_none(), "{set:?} comes twice");
     }
     let chance_of = |choice: &Choice| {
-        strategies.get(&(choice.seat, choice.set.clone())).map_or(0.0, |mix| mix[choice.action].1)
+        // A game that is solved by position has sets with no past.
+        let by_position: Known = (vec![], vec![choice.view.clone()]);
+        let find = |set: String| strategies.get(&(choice.seat, set));
+        find(choice.set.clone())
+            .or_else(|| find(format!("{by_position:?}")))
+            .map_or(0.0, |mix| mix[choice.action].1)
     };
     let check_seat = |&seat: &Seat| {
         assert_near(solution.shares()[seat], share(game, &endings, seat, &chance_of), 1e-12);
@@ -205,6 +217,79 @@ fn no_pure_strategy_gains_more_than_the_tolerance_against_an_equilibrium() {
         mixed += usize::from((face_up.shares()[0] - solution.shares()[0]).abs() > 1e-3);
     }
     assert!(checked > 200 && mixed > 20, "{checked} responses checked, {mixed} games with secrets");
+}
+
+/// Games for two in which most moves are simultaneous, and the rest are open.
+fn sealed(features: Features, count: usize) -> impl Iterator<Item = Tabular> {
+    sample(features, count).into_iter().filter(|game| game.seats == 2).map(|mut game| {
+        for node in &mut game.nodes {
+            if let Node::Move(_, kind @ (Kind::DrawCard | Kind::Seal | Kind::Reveal), _) = node {
+                *kind = Kind::Simultaneous;
+            }
+        }
+        game
+    })
+}
+
+#[test]
+fn no_strategy_that_remembers_everything_gains_against_sealed_rounds_solved_by_position() {
+    let (mut checked, mut mixed) = (0, 0);
+    for game in sealed(TWO_SEATS, 600) {
+        let solver = HiddenSolver::new(game.clone());
+        let solution = solver.solve().unwrap();
+        if solution.iterations() == 0 {
+            assert!(solution.exploitability() < 1e-12);
+            checked += check(&game, &solution);
+            mixed += usize::from(
+                solution.strategies().any(|(_, mix)| mix.iter().all(|(_, chance)| *chance < 1.0)),
+            );
+            let response = solver.mixed_strategy(1, skewed).solve().unwrap();
+            assert_near(response.shares()[0], response.best_responses()[0], 1e-12);
+            check(&game, &response);
+        }
+    }
+    assert!(checked > 150 && mixed > 50, "{checked} responses checked, {mixed} games with a mix");
+}
+
+/// The first seat's share in each node after many more rounds, if play that is still running then is worth `unended`.
+///
+/// A simultaneous move here goes by the sum of the bids, so an even mix is optimal for both seats.
+fn iterate(game: &Tabular, unended: f64) -> f64 {
+    let mut values = vec![unended; game.nodes.len()];
+    let mean = |chance: &Chance, values: &[f64]| {
+        falls(chance).iter().map(|fall| fall.1 * values[fall.0]).sum::<f64>()
+    };
+    for index in (0..values.len()).cycle().take(20_000) {
+        values[index] = match &game.nodes[index] {
+            Node::End(parts) => f64::from(parts[0]) / 12.0,
+            Node::Move(seat, kind, chances) => {
+                let each = chances.iter().map(|chance| mean(chance, &values));
+                match (kind, seat) {
+                    (Kind::Simultaneous, _) => each.sum::<f64>() / chances.len() as f64,
+                    (_, 0) => each.fold(0.0, f64::max),
+                    _ => each.fold(1.0, f64::min),
+                }
+            }
+        };
+    }
+    mean(&game.start, &values)
+}
+
+#[test]
+fn sealed_rounds_that_repeat_agree_with_plain_iteration() {
+    let mut solved = 0;
+    for game in sealed(Features { cycles: true, ..TWO_SEATS }, 400) {
+        match HiddenSolver::new(game.clone()).solve() {
+            Ok(solution) => {
+                for unended in [0.0, 1.0] {
+                    assert_near(solution.shares()[0], iterate(&game, unended), solution.error_bound() + 1e-9);
+                }
+                solved += usize::from(Graph::of(&game, &[]).longest().is_none());
+            }
+            Err(error) => assert_eq!(error, HiddenError::Repeats),
+        }
+    }
+    assert!(solved > 50, "{solved}");
 }
 
 proptest! {

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use tabletop::analysis::{
-    Comparison, MAX_STATES, Simulation, SolveError, Solver, Termination, Verdict, Workers, initial_states,
+    Comparison, MAX_STATES, Simulation, Solution, Solver, Termination, Verdict, Workers, initial_states,
     perft, successors,
 };
 use tabletop::dice::Script;
@@ -39,13 +39,34 @@ const ACYCLIC: Features = Features { cycles: false, rare_exits: false, ..Feature
 /// Without secrets there are few enough positions to try every policy.
 const CYCLIC: Features = Features { secrets: false, ..Features::ALL };
 
-/// Compares the solver with exact arithmetic in every position, or checks that it finds the stall.
+/// Values the solver's own policy exactly, and tries every way in which one seat could change it.
+fn check_equilibrium(game: &Tabular, random: &[Seat]) -> Solution<FaceUp> {
+    let graph = Graph::of(game, random);
+    let solver = random.iter().fold(Solver::new(FaceUp(game.clone())), |solver, &seat| solver.random(seat));
+    let solution = solver.solve().unwrap();
+    let policy = graph.policy(|state| solution.best_action(state).unwrap().into());
+    let (exact, mut gains) = (graph.evaluate(&policy), Vec::new());
+    assert_near(solution.endless(), graph.at_start(&exact, game.seats), 1e-9);
+    for seat in 0..game.seats {
+        assert_near(solution.shares()[seat], graph.at_start(&exact, seat), 1e-9);
+        gains.extend(
+            (!random.contains(&seat)).then(|| graph.best_response(&policy, seat) - solution.shares()[seat]),
+        );
+    }
+    assert_near(solution.exploitability(), gains.iter().sum::<f64>() / gains.len().max(1) as f64, 1e-9);
+    if gains.len() < 2 || game.seats == 2 && game.has_constant_sum() {
+        assert_eq!(solution.exploitability(), 0.0);
+    }
+    solution
+}
+
+/// Compares the solver with exact arithmetic in every position.
 fn check_solver(game: &Tabular, random: &[Seat]) {
     let graph = Graph::of(game, random);
     let solved =
         random.iter().fold(Solver::new(FaceUp(game.clone())), |solver, &seat| solver.random(seat)).solve();
     if graph.longest().is_none() && graph.can_stall() {
-        return assert_eq!(solved.err(), Some(SolveError::CanStall));
+        return drop(check_equilibrium(game, random));
     }
     let (solution, exact) = (solved.unwrap(), graph.solve());
     assert_eq!(solution.states(), graph.states.len());
@@ -249,6 +270,18 @@ proptest! {
             naive::check_solver(&scored, &[0]);
         }
     }
+}
+
+#[test]
+fn no_seat_gains_more_than_is_reported_at_any_table_with_any_stalls() {
+    let (mut endless, mut crowded, mut unsettled) = (0, 0, 0);
+    for game in sample(CYCLIC, 1500) {
+        let solution = check_equilibrium(&game, &[]);
+        endless += usize::from(solution.endless() > 0.0);
+        crowded += usize::from(game.seats > 2 && Graph::of(&game, &[]).longest().is_none());
+        unsettled += usize::from(solution.exploitability() > 0.0);
+    }
+    assert!(endless > 50 && crowded > 300 && unsettled < 30, "{endless} {crowded} {unsettled}");
 }
 
 #[test]

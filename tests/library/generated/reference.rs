@@ -126,16 +126,42 @@ impl Graph {
                 choice
             };
             let policy: Vec<_> = self.choices.iter().map(&mut pick).collect();
-            let mut ends: Vec<_> = self.movers.iter().map(Option::is_none).collect();
-            for from in (0..ends.len()).cycle().take(ends.len() * ends.len()) {
-                ends[from] = ends[from] || self.choices[from][policy[from]].keys().any(|&to| ends[to]);
-            }
-            ends.contains(&false)
+            self.can_end(&policy).contains(&false)
         })
     }
 
-    /// Every seat's share in every position under a policy, by Gauss-Jordan elimination.
-    fn evaluate(&self, policy: &[usize]) -> Vec<Vec<Exact>> {
+    /// Whether each position has a path to an end under a policy.
+    fn can_end(&self, policy: &[usize]) -> Vec<bool> {
+        let mut ends: Vec<_> = self.movers.iter().map(Option::is_none).collect();
+        for from in (0..ends.len()).cycle().take(ends.len() * ends.len()) {
+            ends[from] = ends[from] || self.choices[from][policy[from]].keys().any(|&to| ends[to]);
+        }
+        ends
+    }
+
+    /// The policy in which each position with several choices takes the one that `choose` gives.
+    pub(super) fn policy(&self, choose: impl Fn(&State) -> usize) -> Vec<usize> {
+        self.states
+            .iter()
+            .zip(&self.choices)
+            .map(|(state, rows)| if rows.len() > 1 { choose(state) } else { 0 })
+            .collect()
+    }
+
+    /// The most that a seat gets at the start by any way to change its own choices in a policy.
+    pub(super) fn best_response(&self, policy: &[usize], seat: Seat) -> f64 {
+        let mut policies = vec![policy.to_vec()];
+        for own in (0..policy.len()).filter(|&position| self.movers[position] == Some(seat)) {
+            let changed = |old: &Vec<usize>, choice| [&old[..own], &[choice], &old[own + 1..]].concat();
+            policies = (0..self.choices[own].len())
+                .flat_map(|choice| policies.iter().map(move |old| changed(old, choice)))
+                .collect();
+        }
+        policies.iter().map(|policy| self.at_start(&self.evaluate(policy), seat)).fold(0.0, f64::max)
+    }
+
+    /// Every seat's share in every position under a policy, and then the chance of endless play, by Gauss-Jordan elimination.
+    pub(super) fn evaluate(&self, policy: &[usize]) -> Vec<Vec<Exact>> {
         let mut rows: Vec<_> = self
             .choices
             .iter()
@@ -143,6 +169,14 @@ impl Graph {
             .map(|(rows, &choice)| rows.get(choice).cloned().unwrap_or_default())
             .collect();
         let mut values = self.payoffs.clone();
+        for ((row, values), can_end) in rows.iter_mut().zip(&mut values).zip(self.can_end(policy)) {
+            if !can_end {
+                let seats = values.len() as u32;
+                values.fill(ratio((seats > 1).into(), seats));
+                row.clear();
+            }
+            values.push(ratio((!can_end).into(), 1));
+        }
         for pivot in (0..rows.len()).rev() {
             let leaves = Exact::one() - rows[pivot].remove(&pivot).unwrap_or_else(Exact::zero);
             rows[pivot].values_mut().chain(&mut values[pivot]).for_each(|number| *number /= &leaves);

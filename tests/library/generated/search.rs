@@ -1,7 +1,7 @@
 //! The search players and the proof by search, against the plain recursion and the exact solver.
 
 use proptest::prelude::*;
-use tabletop::analysis::{Solver, successors};
+use tabletop::analysis::{MAX_STATES, Solver, Termination, Verdict, successors};
 use tabletop::dice::Seeded;
 use tabletop::players::{Mcts, Minimax};
 use tabletop::{Game, Player, Seat, Status, Turn};
@@ -129,7 +129,11 @@ fn mcts_with_a_large_budget_picks_a_best_action() {
             .filter(|game| game.seats == 1 || game.seats == 2 && game.has_constant_sum())
         {
             let face_up = FaceUp(game.clone());
-            let Ok(solution) = Solver::new(face_up.clone()).solve() else { continue };
+            // A playout cannot value play that never ends.
+            if Termination::of(&face_up, MAX_STATES).verdict() == Verdict::CanStall {
+                continue;
+            }
+            let solution = Solver::new(face_up.clone()).solve().unwrap();
             for state in Graph::of(&game, &[]).states.iter().take(3) {
                 let (Status::ToMove(seat), Some(values)) = (game.status(state), solution.actions(state))
                 else {

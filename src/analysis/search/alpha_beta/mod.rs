@@ -11,6 +11,7 @@ mod table;
 
 use std::hash::Hash;
 
+use super::counts::Counts;
 use super::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::entry::Evaluation;
@@ -89,6 +90,9 @@ pub(crate) struct Search<'a, G: Game> {
     ply: u16,
     spare: Vec<Moves<G>>,
     all_rolls: AllRolls,
+    /// Under a rule of repetition, the positions so far, and the sum of the keys of those in the line.
+    pub(super) counts: Option<Counts>,
+    line: u64,
 }
 
 impl<'a, G: Game> Search<'a, G> {
@@ -112,6 +116,8 @@ impl<'a, G: Game> Search<'a, G> {
             ply: 0,
             spare: Vec::new(),
             all_rolls: AllRolls::default(),
+            counts: None,
+            line: 0,
         }
     }
 
@@ -159,6 +165,18 @@ impl<'a, G: Game> Search<'a, G> {
         Ok(Best { action, payoff, depth, is_proven, is_lost })
     }
 
+    #[inline(always)]
+    fn status(&self, state: &G::State) -> Status {
+        let draw = self.counts.as_ref().and_then(|counts| counts.draw_at(self.game, state, true));
+        draw.map_or_else(|| self.game.status(state), Status::Over)
+    }
+
+    /// Under a rule of repetition a value depends on the positions in the line too, though not on their order.
+    #[inline(always)]
+    fn key(&self, Fingerprint { linear, mixed }: Fingerprint, salt: u16) -> Key {
+        Key::new(Fingerprint { linear: linear ^ self.line, mixed: mixed ^ self.line }, salt)
+    }
+
     /// 1 for the seat that maximises, and -1 for the others.
     #[inline(always)]
     fn sign(&self, mover: Seat) -> f64 {
@@ -197,7 +215,7 @@ impl<'a, G: Game> Search<'a, G> {
 
     /// A position's value for its mover's side, from the table if that settles it.
     fn search(&mut self, node: &Node<G::State>, depth: u16, alpha: f64, beta: f64) -> Result<Found, Stop> {
-        let key = Key::new(node.fingerprint, if self.has_chance { depth } else { 0 });
+        let key = self.key(node.fingerprint, if self.has_chance { depth } else { 0 });
         // One step from the horizon, searching costs less than a look at the table, which is seldom in the cache.
         let uses_table = depth > 1 || self.has_chance;
         let known = if uses_table { self.table.get(key) } else { None };
@@ -216,7 +234,17 @@ impl<'a, G: Game> Search<'a, G> {
         moves.legal.clear();
         self.game.legal_actions(&node.state, &mut moves.legal);
         self.ply += 1;
+        let counted = self.counts.as_mut().map(|counts| {
+            let key = Counts::key(self.game, &node.state);
+            self.line = self.line.wrapping_add(key);
+            counts.enter(key);
+            key
+        });
         let (found, best) = self.best_action(node, &mut moves, first, depth, alpha, beta)?;
+        if let Some((counts, key)) = self.counts.as_mut().zip(counted) {
+            self.line = self.line.wrapping_sub(key);
+            counts.leave(key);
+        }
         self.ply -= 1;
         self.spare.push(moves);
 
@@ -303,7 +331,7 @@ impl<'a, G: Game> Search<'a, G> {
         self.budget.work += legal.len() as u64;
         for (index, action) in legal.iter().enumerate() {
             let child = match self.all_rolls.only(|dice| after(game, &node.state, action, dice)) {
-                Some(state) => match game.status(&state) {
+                Some(state) => match self.status(&state) {
                     Status::ToMove(_) if depth == 1 => Child::Leaf(self.horizon(&state, sign)),
                     Status::ToMove(mover) => Child::Running(Node::new(state, mover)),
                     Status::Over(outcome) => Child::Leaf(self.ending(&outcome, sign)?),
@@ -340,7 +368,7 @@ impl<'a, G: Game> Search<'a, G> {
     #[inline(always)]
     fn known_cutoff(&self, child: &Child<G::State>, sign: f64, depth: u16, beta: f64) -> Option<Found> {
         let Child::Running(child) = child else { return None };
-        let entry = self.table.get(Key::new(child.fingerprint, 0))?;
+        let entry = self.table.get(self.key(child.fingerprint, 0))?;
         let (value, is_settled) = if self.sign(child.mover) == sign {
             (entry.value, entry.settles(depth, f64::NEG_INFINITY, beta))
         } else {
@@ -364,7 +392,7 @@ impl<'a, G: Game> Search<'a, G> {
         }
         let (mut mean, mut total, mut is_proven) = (0.0, 0.0, true);
         for (state, chance) in results {
-            let found = match game.status(&state) {
+            let found = match self.status(&state) {
                 Status::ToMove(mover) => {
                     self.value(&Node::new(state, mover), sign, depth, f64::NEG_INFINITY, f64::INFINITY)?
                 }

@@ -6,7 +6,7 @@ use super::table::Key;
 use super::{Best, MAX_DEPTH, Search, TO_THE_END, after};
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::search::fingerprint::Fingerprint;
-use crate::analysis::{Limit, Progress};
+use crate::analysis::{Limit, Progress, SolveError};
 use crate::entry::Evaluation;
 use crate::{Game, Outcome, Seat, Status};
 
@@ -14,7 +14,7 @@ use crate::{Game, Outcome, Seat, Status};
 const DEEPENING_WORK: u64 = 1 << 20;
 /// The positions that may be searched for each one that may be kept.
 const WORK_PER_STATE: u64 = 1000;
-const HAS_CHANCE: ProofError = ProofError::Needs("a game without chance");
+pub(crate) const HAS_CHANCE: ProofError = ProofError::Needs("a game without chance");
 
 /// Why [`Solver::search`](crate::analysis::Solver::search) proves nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,6 +29,11 @@ pub enum ProofError {
     /// A line of play is too long to follow.
     #[error("play can go on for more than {MAX_DEPTH} actions, and perhaps for ever")]
     TooLong,
+    /// A line of play is too long to follow, and the game could not be solved by listing its positions either.
+    #[error(
+        "play can go on for more than {MAX_DEPTH} actions, which only a list of the positions can settle, but {0}"
+    )]
+    Listing(SolveError),
     /// The rules are broken.
     #[error(transparent)]
     Rules(#[from] Limit),

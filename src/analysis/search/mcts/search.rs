@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::Settings;
 use super::root::{MAX_TRIALS, Root};
 use super::tree::{MAX_DEPTH, ROOT, Tree};
+use crate::analysis::search::counts::Counts;
 use crate::analysis::{AllRolls, Fingerprint};
 use crate::dice::Seeded;
 use crate::opening::random_action;
@@ -49,6 +50,8 @@ struct Search<'a, G: Game> {
     chance: Seeded,
     max_steps: usize,
     longest_playout: usize,
+    /// Under a rule of repetition, the positions so far.
+    counts: Option<Counts>,
 }
 
 /// Grows a tree for this turn. The root's branches follow `turn.legal`, which a host may have reordered or filtered.
@@ -71,9 +74,18 @@ pub(super) fn run<G: Game>(settings: &Settings<G>, buffers: &mut Buffers<G>, tur
     }
     let simultaneous = if settings.is_open { 0 } else { root.simultaneous_moves(legal, &mut chance) };
 
-    let picks = &mut *turn.dice;
-    let mut search =
-        Search { game, settings, buffers, picks, chance, max_steps: MAX_PLAYOUT_STEPS, longest_playout: 0 };
+    // In a game with secrets, the earlier positions would give those away.
+    let (picks, counts) = (&mut *turn.dice, turn.repetitions.filter(|_| settings.is_open).map(Counts::of));
+    let mut search = Search {
+        game,
+        settings,
+        buffers,
+        picks,
+        chance,
+        max_steps: MAX_PLAYOUT_STEPS,
+        longest_playout: 0,
+        counts,
+    };
     for playout in 1..=settings.playouts {
         if search.buffers.tree.node_proof(ROOT).is_some() {
             break;
@@ -89,6 +101,7 @@ pub(super) fn run<G: Game>(settings: &Settings<G>, buffers: &mut Buffers<G>, tur
 impl<G: Game> Search<'_, G> {
     /// Makes one descent and values where it ends. Returns whether that gave a value.
     fn iterate(&mut self, mut state: G::State, root_actions: &[G::Action], simultaneous: usize) -> bool {
+        self.counts.iter_mut().for_each(Counts::forget_line);
         let exact = self.descend(&mut state, root_actions, simultaneous);
         let is_exact = exact.is_some();
         let Some(mut payoffs) = exact.or_else(|| self.estimate(&mut state)) else {
@@ -152,7 +165,7 @@ impl<G: Game> Search<'_, G> {
         None
     }
 
-    /// Selects one of a node's actions, and takes it unless its payoffs are proven.
+    /// Selects one of a node's actions, and takes it unless its payoffs are proven. Gives those, or those of a draw that it leads to.
     #[inline(always)]
     fn take_branch(
         &mut self,
@@ -171,7 +184,7 @@ impl<G: Game> Search<'_, G> {
             path.push((state.clone(), action.clone()));
         }
         self.game.apply(state, action, &mut self.chance);
-        None
+        Some(self.counts.as_mut()?.visit(self.game, state)?.payoffs().into())
     }
 
     #[inline(always)]
@@ -202,6 +215,9 @@ impl<G: Game> Search<'_, G> {
     }
 
     fn play_out(&mut self, state: &mut G::State) -> Option<Payoffs> {
+        if self.counts.is_some() {
+            return self.play_out_counting(state);
+        }
         let Self { game, buffers, picks, chance, max_steps, .. } = self;
         let (legal, steps) = (&mut buffers.legal, *max_steps);
         let steps = match self.settings.playout_policy.as_deref() {
@@ -220,11 +236,37 @@ impl<G: Game> Search<'_, G> {
         None
     }
 
+    #[cold]
+    fn play_out_counting(&mut self, state: &mut G::State) -> Option<Payoffs> {
+        for _ in 0..MAX_PLAYOUT_STEPS {
+            if let Status::Over(outcome) = self.game.status(state) {
+                return Some(outcome.payoffs().into());
+            }
+            self.list_actions(state);
+            let action = match self.settings.playout_policy.as_deref() {
+                Some(policy) => policy(self.game, state, &self.buffers.legal, self.picks),
+                None => random_action(&self.buffers.legal, self.picks),
+            };
+            self.game.apply(state, action, &mut self.chance);
+            if let Some(draw) = self.counts.as_mut()?.visit(self.game, state) {
+                return Some(draw.payoffs().into());
+            }
+        }
+        None
+    }
+
     /// Proves the actions of a new node that end the game, so that one visit finds a win at once.
     fn prove_endings(&mut self, node: usize, state: &G::State) {
         let Buffers { tree, legal, all_rolls, .. } = &mut *self.buffers;
         for (index, action) in legal.iter().enumerate() {
-            prove_branch(self.game, tree, all_rolls, (node, index), (state, action), false);
+            prove_branch(
+                (self.game, self.counts.as_ref()),
+                tree,
+                all_rolls,
+                (node, index),
+                (state, action),
+                false,
+            );
         }
     }
 
@@ -233,7 +275,14 @@ impl<G: Game> Search<'_, G> {
         let Buffers { tree, path, all_rolls, .. } = &mut *self.buffers;
         for (step, (state, action)) in path.iter().enumerate().rev() {
             let (node, index) = tree.walk[step];
-            prove_branch(self.game, tree, all_rolls, (node, index), (state, action), true);
+            prove_branch(
+                (self.game, self.counts.as_ref()),
+                tree,
+                all_rolls,
+                (node, index),
+                (state, action),
+                true,
+            );
             if tree.node_proof(node).is_none() {
                 break;
             }
@@ -273,7 +322,7 @@ fn key<G: Game>(game: &G, is_open: bool, state: &G::State, mover: Seat) -> u64 {
 /// Proves a branch of a game without secrets, if every way that its dice can fall ends the game or,
 /// with `through_nodes`, leads to a proven node.
 fn prove_branch<G: Game>(
-    game: &G,
+    (game, counts): (&G, Option<&Counts>),
     tree: &mut Tree,
     all_rolls: &mut AllRolls,
     (node, index): (usize, usize),
@@ -291,7 +340,9 @@ fn prove_branch<G: Game>(
         next
     };
     let listed = all_rolls.all(after, |next, chance| {
-        let status = game.status(&next);
+        // A proof holds however its node is reached, so only the positions of the real game count.
+        let draw = counts.and_then(|counts| counts.draw_at(game, &next, false));
+        let status = draw.map_or_else(|| game.status(&next), Status::Over);
         let payoffs = match &status {
             Status::Over(outcome) => {
                 tree.note_ending(outcome);

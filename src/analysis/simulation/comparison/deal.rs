@@ -5,7 +5,7 @@ use crate::dice::Seeded;
 use crate::referee::Refereed;
 use crate::scoring::Scoring;
 use crate::teams::Teams;
-use crate::{Foul, Game, Outcome, PlayError, Player, Seat, Table};
+use crate::{Draws, Foul, Game, Outcome, PlayError, Player, Seat, Table};
 
 /// How many games a deal takes. In a game without rivals, each of the two has a table to itself.
 pub(super) fn games_in_deal(seats: usize, teams: &Teams) -> u64 {
@@ -41,13 +41,15 @@ pub(crate) struct Played {
     pub(super) fouls: Vec<Foul>,
     /// As [`Table::fixed_course`] gives it.
     pub(super) course: Option<u32>,
+    /// Whether a limit on its actions ended it.
+    pub(super) is_drawn: bool,
 }
 
 /// Plays a deal from every seating. In a game without rivals, `players` has the two once for each seat.
 pub(super) fn play<G: Game>(
     game: &G,
     teams: &Teams,
-    opening: usize,
+    (opening, draws): (usize, &Draws),
     (seed, deal): (u64, u64),
     players: &mut [impl Player<G>],
 ) -> Result<Vec<Played>, SimulationError> {
@@ -58,11 +60,11 @@ pub(super) fn play<G: Game>(
         let seated = (0..seats).filter_map(|seat| unseated[stride * seat + seating[seat]].take());
         let referee = |player| Refereed::new(player, opening, &|_| {}, |action| format!("{action:?}"));
         let mut refereed: Vec<_> = seated.map(|player| referee(player as _)).collect();
-        let (outcome, course) = play_game(game, (seed, deal), &mut refereed)
+        let (outcome, course, is_drawn) = play_game(game, draws, (seed, deal), &mut refereed)
             .map_err(|error| SimulationError { number, error, seating: seating.clone() })?;
         let fouls: Vec<_> = refereed.into_iter().filter_map(|player| player.foul).collect();
         let outcome = Scoring::Redistribute.apply(&outcome, &fouls, teams);
-        Ok(Played { number, seating, outcome, fouls, course })
+        Ok(Played { number, seating, outcome, fouls, course, is_drawn })
     };
     // The dice of a seat that the table lacks are used for nothing else.
     let seatings = seatings(seats, teams, Seeded::for_seat(seed, deal, seats));
@@ -72,11 +74,12 @@ pub(super) fn play<G: Game>(
 /// Gives each turn of each seat dice of its own. Otherwise one extra roll would shift all the luck that follows it.
 fn play_game<G: Game>(
     game: &G,
+    draws: &Draws,
     (seed, deal): (u64, u64),
     players: &mut [Refereed<'_, G>],
-) -> Result<(Outcome, Option<u32>), PlayError> {
+) -> Result<(Outcome, Option<u32>, bool), PlayError> {
     let (mut turns, mut last_mover) = (vec![0; game.seats()], None::<Seat>);
-    let mut table = Table::on_stream(game.clone(), seed, deal);
+    let mut table = Table::on_stream(game.clone(), seed, deal).draws(draws.clone());
     let outcome = table.play_with(players, |table| {
         if let Some(seat) = table.mover().filter(|&seat| last_mover.replace(seat) != Some(seat))
             && let Some(turn) = turns.get_mut(seat)
@@ -85,7 +88,7 @@ fn play_game<G: Game>(
             table.dice = Seeded::for_turn(seed, deal, seat, *turn);
         }
     })?;
-    Ok((outcome, table.fixed_course()))
+    Ok((outcome, table.fixed_course(), table.watch.drawn_after().is_some()))
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ use super::run::first_error;
 use crate::analysis::{SimulationError, Workers};
 use crate::sync::lock;
 use crate::teams::Teams;
-use crate::{Fault, Game, PlayError, Player, SpecError, opening, panics};
+use crate::{Draws, Fault, Game, PlayError, Player, SpecError, opening, panics};
 use deal::{Played, games_in_deal};
 use results::Results;
 
@@ -44,6 +44,7 @@ pub struct Comparison<'a, G> {
     margin: f64,
     max_games: u64,
     opening: Option<usize>,
+    pub(crate) draws: Draws,
     score_range: Option<[f64; 2]>,
     workers: Workers<'a>,
 }
@@ -86,6 +87,8 @@ pub struct Decision {
     pub score: Option<Difference>,
     /// The number of games played.
     pub games: u64,
+    /// How many of them were [declared a draw for their length](Draws::after).
+    pub drawn: u64,
     /// The number of random actions with which each began.
     pub opening: usize,
     /// Whether the shares say nothing: the game is for scores, and has no rivals.
@@ -135,7 +138,15 @@ impl<'a, G: Game> Comparison<'a, G> {
     /// A comparison with a margin of 0.01 and at most a million games, on every core.
     pub fn new(game: G) -> Self {
         let workers = Workers::default();
-        Self { game, margin: 0.01, max_games: 1_000_000, opening: None, score_range: None, workers }
+        Self {
+            game,
+            margin: 0.01,
+            max_games: 1_000_000,
+            opening: None,
+            draws: Draws::default(),
+            score_range: None,
+            workers,
+        }
     }
 
     /// The difference within which the two count as level: in share or, if the game is played for scores, in score.
@@ -161,6 +172,11 @@ impl<'a, G: Game> Comparison<'a, G> {
     /// the game is too large for that, by playing at least 5,000 deals.
     pub fn score_range(self, range: RangeInclusive<f64>) -> Self {
         Self { score_range: Some(range.into_inner().into()), ..self }
+    }
+
+    /// When a game is declared a draw. By default none is.
+    pub fn draws(self, draws: Draws) -> Self {
+        Self { draws, ..self }
     }
 
     /// Which threads play. Their progress counts games.
@@ -194,7 +210,8 @@ impl<'a, G: Game> Comparison<'a, G> {
             return Err(ComparisonError::Players(wanted));
         }
         let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
-        let (in_deal, play) = (games_in_deal(seats, teams), |number| play(teams, opening, number));
+        let (in_deal, play) =
+            (games_in_deal(seats, teams), |number| play(teams, (opening, &self.draws), number));
         if self.max_games < in_deal {
             return Err(ComparisonError::TooFewGames(in_deal));
         }
@@ -233,9 +250,9 @@ impl<'a, G: Game> Comparison<'a, G> {
     }
 }
 
-/// Plays a deal, given the teams, the length of the opening and the deal's number.
+/// Plays a deal, given the teams, the length of the opening with the draws, and the deal's number.
 pub(crate) type PlayDeal<'a> =
-    &'a (dyn Fn(&Teams, usize, u64) -> Result<Vec<Played>, SimulationError> + Sync);
+    &'a (dyn Fn(&Teams, (usize, &Draws), u64) -> Result<Vec<Played>, SimulationError> + Sync);
 
 /// Makes a [`PlayDeal`]. It uses the `first` players, and calls `players` for each further thread.
 pub(crate) fn dealer<G: Game, P: Player<G> + Send>(
@@ -243,7 +260,7 @@ pub(crate) fn dealer<G: Game, P: Player<G> + Send>(
     seed: u64,
     first: Vec<P>,
     players: impl Fn() -> Vec<P> + Sync,
-) -> impl Fn(&Teams, usize, u64) -> Result<Vec<Played>, SimulationError> + Sync {
+) -> impl Fn(&Teams, (usize, &Draws), u64) -> Result<Vec<Played>, SimulationError> + Sync {
     let idle = Mutex::new(vec![first]);
     move |teams, opening, number| {
         let spare = lock(&idle).pop();

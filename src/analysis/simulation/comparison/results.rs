@@ -20,6 +20,7 @@ pub(super) type Range<'a> = &'a dyn Fn() -> Option<[f64; 2]>;
 pub(super) struct Results {
     pub(super) games: u64,
     deals: u64,
+    drawn: u64,
     certainty: Certainty,
     shares: Sequence,
     /// With the lowest score and the highest.
@@ -43,7 +44,8 @@ impl Results {
             *range = payoffs(0).chain(payoffs(1)).fold(*range, |range, score| widen(range, [score; 2]));
             scores.add((payoffs(0).sum::<f64>() - payoffs(1).sum::<f64>()) / each);
         }
-        for Played { seating, outcome, fouls, course, .. } in deal {
+        for Played { seating, outcome, fouls, course, is_drawn, .. } in deal {
+            self.drawn += u64::from(is_drawn);
             self.certainty.add(&seating, course, &outcome);
             // A player in several seats can foul in each.
             let fouls = fouls
@@ -101,6 +103,7 @@ impl Results {
             share,
             score,
             games: self.games,
+            drawn: self.drawn,
             opening: 0,
             is_exact: exact.is_some(),
             has_idle_shares: false,

@@ -4,7 +4,7 @@
 //! little of predictive CFR (Farina, Kroer and Sandholm). Only an exact exploitability stops it, so these
 //! choices affect the speed alone.
 
-use super::sequence_form::{Decisions, Plan, SequenceForm, Strategy};
+use super::sequence_form::{Decisions, Plan, SequenceForm, Strategy, require_constant_sum};
 use crate::Seat;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::{HiddenError, Progress};
@@ -16,17 +16,22 @@ const PREDICTION: f64 = 0.15;
 /// iterations, so it takes the latest strategy instead, which makes a better hint for a person who strays there.
 const MIN_REACH: f64 = 1e-7;
 
+/// The default tolerance, as a share of the range of the payoffs.
+const TOLERANCE: f64 = 1e-4;
+
 /// When to stop.
 pub(super) struct Limits<'a> {
-    tolerance: f64,
-    /// How many sequences and payoffs may be visited in all.
-    work: u64,
-    progress: &'a dyn Fn(Progress),
+    pub(super) tolerance: Option<f64>,
+    pub(super) max_states: usize,
+    pub(super) progress: &'a dyn Fn(Progress),
 }
 
-impl<'a> Limits<'a> {
-    pub(super) fn new(tolerance: f64, max_states: usize, progress: &'a dyn Fn(Progress)) -> Self {
-        Self { tolerance, work: (max_states as u64).saturating_mul(5000), progress }
+impl Limits<'_> {
+    /// The exploitability that is low enough, given a seat's lowest and highest payoff.
+    pub(super) fn tolerance(&self, [low, high]: [f64; 2]) -> f64 {
+        // Where every ending pays the same, any strategies will do, and only rounding can be exploited.
+        let range = if high > low { high - low } else { f64::INFINITY };
+        self.tolerance.unwrap_or((TOLERANCE * range).max(1e-12 * high.abs()))
     }
 }
 
@@ -46,7 +51,9 @@ pub(super) fn solve(
     limits: &Limits<'_>,
     effort: &mut Effort,
 ) -> Result<[Strategy; 2], HiddenError> {
-    let entries = zero_sum_entries(form, seats, plans)?;
+    let reached = || form.endings().filter(|ending| ending.reach(plans, &seats) > 0.0);
+    let range = require_constant_sum(reached().map(|ending| seats.map(|seat| ending.payoffs[seat])))?;
+    let (entries, tolerance) = (zero_sum_entries(form, seats, plans), limits.tolerance(range));
     let decisions = seats.map(|seat| &form.seats[seat]);
     let mut learners = [0, 1].map(|side| {
         Learner::new(decisions[side], Matrix::new(&entries, side, decisions[1 - side].sequences()))
@@ -55,7 +62,8 @@ pub(super) fn solve(
     drop(entries);
 
     // A tiny game's iteration still costs about as much as a hundred visits.
-    let (last, mut next_check) = ((limits.work / (size as u64 + 100)).max(1), 1);
+    let work = (limits.max_states as u64).saturating_mul(5000);
+    let (last, mut next_check) = ((work / (size as u64 + 100)).max(1), 1);
     let (mut best, mut least) = (decisions.map(Decisions::uniform), f64::INFINITY);
     for iteration in 1..=last {
         effort.iterations += 1;
@@ -68,7 +76,7 @@ pub(super) fn solve(
                 |side: usize| learners[side].best_payoff(&decisions[1 - side].plan(&strategies[1 - side]));
             let exploitability = gain(0).midpoint(gain(1));
             (limits.progress)(Progress::Converging { iterations: iteration, exploitability });
-            if exploitability <= limits.tolerance {
+            if exploitability <= tolerance {
                 return Ok(strategies);
             }
             if exploitability < least {
@@ -86,20 +94,12 @@ pub(super) fn solve(
 type Entry = ([Id; 2], f64);
 
 /// The endings, with the constant taken out of the payoffs so that they add up to 0.
-fn zero_sum_entries(
-    form: &SequenceForm,
-    seats: [Seat; 2],
-    plans: &[Plan],
-) -> Result<Vec<Entry>, HiddenError> {
-    let (mut entries, mut constant) = (Vec::<Entry>::new(), None);
+fn zero_sum_entries(form: &SequenceForm, seats: [Seat; 2], plans: &[Plan]) -> Vec<Entry> {
+    let mut entries = Vec::<Entry>::new();
     for ending in form.endings() {
         let ([first, second], reach) = (seats.map(|seat| ending.payoffs[seat]), ending.reach(plans, &seats));
         if reach == 0.0 {
             continue;
-        }
-        let scale = first.abs().max(second.abs()).max(1.0);
-        if (first + second - *constant.get_or_insert(first + second)).abs() > 1e-9 * scale {
-            return Err(HiddenError::SumVaries);
         }
         let (sequences, payoff) = (seats.map(|seat| ending.sequences[seat]), reach * (first - second) / 2.0);
         match entries.last_mut() {
@@ -107,7 +107,7 @@ fn zero_sum_entries(
             _ => entries.push((sequences, payoff)),
         }
     }
-    Ok(entries)
+    entries
 }
 
 /// One side's payoffs, with a row for each of the rival's sequences, since the rival soon plays few of them.

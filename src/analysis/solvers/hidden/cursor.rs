@@ -5,14 +5,29 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::listing::positions::{Id, Positions};
+use crate::strategy::{Policy, chances_of};
 use crate::{Dice, Game, Seat, Status};
 
 /// The most different actions in a game. Numbering them takes time by the square of this.
 pub(super) const MAX_ACTIONS: usize = 20_000;
 
+/// How a seat plays.
+pub(super) enum Kind {
+    /// As the solver finds best.
+    Solved,
+    Random,
+    Fixed,
+}
+
 /// The path from the start to the current position, and a stack of positions that are still to be entered.
+#[cfg_attr(not(feature = "lp"), allow(dead_code, reason = "only sealed rounds number their positions"))]
 pub(super) trait Cursor {
     fn seats(&self) -> usize;
+
+    fn kind(&self, seat: Seat) -> Kind;
+
+    /// The chances that a seat's fixed strategy gives the legal actions, if they are valid.
+    fn chances(&self, seat: Seat, view: Id, legal: &[Id]) -> Option<Vec<f64>>;
 
     /// Pushes the result of an action in the current position, or for `None` of the set-up.
     fn push(&mut self, action: Option<Id>, dice: &mut dyn Dice);
@@ -34,6 +49,15 @@ pub(super) trait Cursor {
 
     /// The mover's view of the current position. Its legal actions replace the contents of `legal`.
     fn turn(&mut self, mover: Seat, legal: &mut Vec<Id>) -> Id;
+
+    /// Pops a position, and gives it a number unless it has one.
+    fn number_top(&mut self) -> Id;
+
+    /// How many positions have a number.
+    fn numbered(&self) -> usize;
+
+    /// Makes a numbered position the whole of the path.
+    fn go_to(&mut self, id: Id) -> Status;
 }
 
 /// The views and actions that the numbers stand for.
@@ -57,6 +81,8 @@ impl<G: Game> Labels<G> {
 
 pub(super) struct GameCursor<'a, G: Game> {
     game: &'a G,
+    policies: &'a [Policy<G>],
+    numbered: Positions<G::State>,
     path: Vec<G::State>,
     stack: Vec<G::State>,
     legal: Vec<G::Action>,
@@ -64,9 +90,17 @@ pub(super) struct GameCursor<'a, G: Game> {
 }
 
 impl<'a, G: Game> GameCursor<'a, G> {
-    pub(super) fn new(game: &'a G) -> Self {
+    pub(super) fn new(game: &'a G, policies: &'a [Policy<G>]) -> Self {
         let labels = Labels { views: Positions::new(), actions: Vec::new() };
-        Self { game, path: Vec::new(), stack: Vec::new(), legal: Vec::new(), labels }
+        Self {
+            game,
+            policies,
+            numbered: Positions::new(),
+            path: Vec::new(),
+            stack: Vec::new(),
+            legal: Vec::new(),
+            labels,
+        }
     }
 
     pub(super) fn into_labels(self) -> Labels<G> {
@@ -77,6 +111,24 @@ impl<'a, G: Game> GameCursor<'a, G> {
 impl<G: Game> Cursor for GameCursor<'_, G> {
     fn seats(&self) -> usize {
         self.game.seats()
+    }
+
+    fn kind(&self, seat: Seat) -> Kind {
+        match self.policies[seat] {
+            Policy::Best | Policy::Optimal => Kind::Solved,
+            Policy::Random => Kind::Random,
+            Policy::Pure(_) | Policy::Mixed(_) => Kind::Fixed,
+        }
+    }
+
+    fn chances(&self, seat: Seat, view: Id, legal: &[Id]) -> Option<Vec<f64>> {
+        let view = self.labels.views.state(view);
+        let mix = match &self.policies[seat] {
+            Policy::Pure(strategy) => vec![(strategy(self.game, view), 1.0)],
+            Policy::Mixed(strategy) => strategy(self.game, view),
+            _ => return None,
+        };
+        chances_of(&self.labels.actions(legal), &mix)
     }
 
     fn push(&mut self, action: Option<Id>, mut dice: &mut dyn Dice) {
@@ -124,5 +176,18 @@ impl<G: Game> Cursor for GameCursor<'_, G> {
             }));
         }
         labels.views.add(&self.game.view(current, mover))
+    }
+
+    fn number_top(&mut self) -> Id {
+        self.numbered.add(&self.stack.pop().expect("a position has been pushed"))
+    }
+
+    fn numbered(&self) -> usize {
+        self.numbered.len()
+    }
+
+    fn go_to(&mut self, id: Id) -> Status {
+        self.stack.push(self.numbered.state(id).clone());
+        self.enter(0)
     }
 }

@@ -9,8 +9,10 @@ pub enum HiddenError {
     /// The positions could not all be listed.
     #[error(transparent)]
     Limit(#[from] Limit),
-    /// A game with secrets can come back to a position, and so has endless histories.
-    #[error("a position can repeat, and a game with secrets is solved by listing every way to play it")]
+    /// A game with secrets can come back to a position, and either has other secrets than sealed rounds or may never end.
+    #[error(
+        "a position can repeat, which a game with secrets may do only if they are all sealed rounds, and play is sure to end"
+    )]
     Repeats,
     /// More than two seats of a game with secrets were to play their best.
     #[error("in a game with secrets, best play can be found for at most two seats")]

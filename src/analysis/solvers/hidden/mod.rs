@@ -1,13 +1,16 @@
 //! Exact values, best responses and equilibria for a game with secrets.
 //!
 //! The game's tree is listed once (`tree.rs`), into sequence form (`sequence_form.rs`). Nothing
-//! after that touches the game, so only `cursor.rs` is compiled for each one.
+//! after that touches the game, so only `cursor.rs` is compiled for each one. A game whose only secrets are
+//! sealed actions is solved by position instead (`rounds/`).
 
 mod cfr;
 mod cursor;
 mod error;
 mod information_set;
 mod profile;
+#[cfg(feature = "lp")]
+mod rounds;
 mod sample;
 mod sequence_form;
 mod solution;
@@ -15,22 +18,20 @@ mod tree;
 
 use super::builder::SolverBuilder;
 use crate::Game;
-use crate::strategy::{Mix, Policy, chances_of};
+use crate::strategy::Policy;
 use cursor::GameCursor;
 pub use error::HiddenError;
 pub use information_set::InformationSet;
 use profile::Profile;
 pub use solution::HiddenSolution;
-use tree::Tree;
-
-/// The exploitability at which the search for an equilibrium stops, unless it is told otherwise.
-pub(crate) const TOLERANCE: f64 = 1e-4;
 
 /// Solves a game with secrets, in which each seat knows only its [`InformationSet`].
 ///
 /// A seat plays its best unless it is given a strategy. With no such seat the answer is the exact
 /// expected outcome, and with one it is an exact best response. With two, whose
 /// [payoffs](crate::Outcome::payoffs) have a constant sum, it is an equilibrium.
+///
+/// With the feature `lp`, a game for two whose only secrets are simultaneous moves is solved exactly, as a matrix game at each position.
 ///
 /// ```
 /// use tabletop::{analysis::HiddenSolver, games::LiarsDice};
@@ -49,18 +50,22 @@ pub type HiddenSolver<G> = SolverBuilder<G, Hidden>;
 /// The method of a [`HiddenSolver`].
 #[derive(Clone, Debug)]
 pub struct Hidden {
-    tolerance: f64,
+    tolerance: Option<f64>,
 }
 
 impl<G: Game> HiddenSolver<G> {
-    /// A solver for any game whose positions cannot repeat.
+    /// A solver for any game.
     pub fn new(game: G) -> Self {
-        Self::with_method(game, Hidden { tolerance: TOLERANCE })
+        Self::with_method(game, Hidden { tolerance: None })
     }
 
     /// Stops once an equilibrium's [exploitability](HiddenSolution::exploitability) is at most this.
-    /// The default is 0.0001.
+    /// The default is 0.0001 of the range from a seat's lowest payoff to its highest.
     pub fn tolerance(self, tolerance: f64) -> Self {
+        self.tolerance_or_default(Some(tolerance))
+    }
+
+    pub(crate) fn tolerance_or_default(self, tolerance: Option<f64>) -> Self {
         Self { method: Hidden { tolerance }, ..self }
     }
 
@@ -87,31 +92,38 @@ impl<G: Game> HiddenSolver<G> {
             return Err(HiddenError::TooManyBest);
         }
 
-        let mut cursor = GameCursor::new(game);
-        let tree = Tree::list(&mut cursor, self.max_states, &*self.progress)?;
-        let labels = cursor.into_labels();
-        let mut fixed = Vec::new();
-        for (seat, policy) in policies.iter().enumerate() {
-            let follow = |mix: &dyn Fn(&G::View) -> Mix<G>| {
-                tree.strategy(seat, &|view, legal| {
-                    chances_of(&labels.actions(legal), &mix(labels.views.state(view)))
-                })
-            };
-            fixed.push(match policy {
-                Policy::Best | Policy::Optimal => None,
-                Policy::Random => Some(tree.form.seats[seat].uniform()),
-                Policy::Pure(strategy) => Some(follow(&|view| vec![(strategy(game, view), 1.0)])?),
-                Policy::Mixed(strategy) => Some(follow(&|view| strategy(game, view))?),
-            });
+        let (cursor, limits) = (|| GameCursor::new(game, &policies), self.stop_at());
+        #[cfg(feature = "lp")]
+        if rounds::sample(&mut cursor(), &limits).is_some()
+            && let mut cursor = cursor()
+            && let Some((tree, profile)) = rounds::solve(&mut cursor, &best_seats, &limits)?
+        {
+            return Ok(HiddenSolution::new(tree, cursor.into_labels(), profile));
         }
-        let limits = cfr::Limits::new(self.method.tolerance, self.max_states, &*self.progress);
-        let profile = Profile::solve(&tree.form, fixed, &best_seats, &limits)?;
-        Ok(HiddenSolution::new(tree, labels, profile))
+        let mut cursor = cursor();
+        let (tree, profile) = Profile::by_history(&mut cursor, &best_seats, &limits)?;
+        Ok(HiddenSolution::new(tree, cursor.into_labels(), profile))
+    }
+
+    fn stop_at(&self) -> cfr::Limits<'_> {
+        cfr::Limits {
+            tolerance: self.method.tolerance,
+            max_states: self.max_states,
+            progress: &*self.progress,
+        }
     }
 
     /// Whether a few random games suggest that every seat can play its best. It lists nothing.
     pub(crate) fn seems_feasible(&self) -> bool {
-        self.game.seats() <= 2 && sample::seems_solvable(&mut GameCursor::new(&self.game), self.max_states)
+        let cursor = || GameCursor::new(&self.game, &[]);
+        // Random games of sealed rounds meet again this often only if there are at most a few million positions.
+        #[cfg(feature = "lp")]
+        if rounds::sample(&mut cursor(), &self.stop_at())
+            .is_some_and(|sample| sample.repeated > 0.3 && sample.has_constant_sum)
+        {
+            return true;
+        }
+        self.game.seats() <= 2 && sample::seems_solvable(&mut cursor(), self.max_states)
     }
 }
 

@@ -1,7 +1,9 @@
 //! A strategy for every seat, and what each is worth.
 
 use super::cfr::{self, Effort, Limits};
+use super::cursor::Cursor;
 use super::sequence_form::{SequenceForm, Strategy};
+use super::tree::Tree;
 use crate::analysis::HiddenError;
 use crate::{Outcome, Seat};
 
@@ -18,54 +20,95 @@ pub(super) struct Profile {
 }
 
 impl Profile {
-    /// A seat that has no `fixed` strategy and is not among the `best_seats` plays as if all were.
-    pub(super) fn solve(
-        form: &SequenceForm,
-        fixed: Vec<Option<Strategy>>,
+    /// Lists every history of a game, and solves it.
+    pub(super) fn by_history(
+        cursor: &mut dyn Cursor,
         best_seats: &[Seat],
         limits: &Limits<'_>,
+    ) -> Result<(Tree, Self), HiddenError> {
+        let tree = Tree::list(cursor, limits.max_states, limits.progress)?;
+        let fixed =
+            (0..cursor.seats()).map(|seat| tree.fixed_strategy(seat, cursor)).collect::<Result<_, _>>()?;
+        let mut method = ByHistory { form: &tree.form, limits, effort: Effort::default() };
+        let profile = Self::solve(&mut method, fixed, best_seats)?;
+        let Effort { iterations, shortfall } = method.effort;
+        Ok((tree, Self { iterations, shortfall, ..profile }))
+    }
+
+    /// A seat that has no `fixed` strategy and is not among the `best_seats` plays as if all were.
+    pub(super) fn solve(
+        method: &mut dyn Method,
+        fixed: Vec<Option<Strategy>>,
+        best_seats: &[Seat],
     ) -> Result<Self, HiddenError> {
         let all_seats: Vec<Seat> = (0..fixed.len()).collect();
-        let mut strategies: Vec<_> = form.seats.iter().map(|seat| seat.uniform()).collect();
-        let mut effort = Effort::default();
+        let mut strategies: Vec<_> = all_seats.iter().map(|&seat| method.uniform(seat)).collect();
         if fixed.iter().flatten().count() + best_seats.len() < all_seats.len() {
-            play_best(form, &all_seats, &mut strategies, limits, &mut effort)?;
+            method.play_best(&all_seats, &mut strategies)?;
         }
         strategies =
             fixed.into_iter().zip(strategies).map(|(fixed, solved)| fixed.unwrap_or(solved)).collect();
-        play_best(form, best_seats, &mut strategies, limits, &mut effort)?;
+        method.play_best(best_seats, &mut strategies)?;
 
-        let plans = form.plans(&strategies);
-        let outcome = form.expected_outcome(&plans);
-        let best_responses: Vec<_> =
-            all_seats.iter().map(|&seat| form.best_response(seat, &plans).0).collect();
+        let (outcome, best_responses) = method.evaluate(&strategies)?;
         let is_equilibrium = best_seats.len() == 2;
         let judged = if is_equilibrium { best_seats } else { &all_seats };
         let gains = judged.iter().map(|&seat| (best_responses[seat] - outcome.payoffs()[seat]).max(0.0));
         let exploitability = gains.clone().sum::<f64>() / judged.len() as f64;
         // The true value lies between what the two seats can each be held to.
         let error_bound = if is_equilibrium { gains.fold(0.0, f64::max) } else { 0.0 };
-        let Effort { iterations, shortfall } = effort;
-        Ok(Self { strategies, outcome, best_responses, exploitability, error_bound, iterations, shortfall })
+        Ok(Self {
+            strategies,
+            outcome,
+            best_responses,
+            exploitability,
+            error_bound,
+            iterations: 0,
+            shortfall: None,
+        })
     }
 }
 
-/// Has `seats` play their best against the other strategies.
-fn play_best(
-    form: &SequenceForm,
-    seats: &[Seat],
-    strategies: &mut [Strategy],
-    limits: &Limits<'_>,
-    effort: &mut Effort,
-) -> Result<(), HiddenError> {
-    match *seats {
-        [] => {}
-        [seat] => strategies[seat] = form.best_response(seat, &form.plans(strategies)).1,
-        [first, second] => {
-            [strategies[first], strategies[second]] =
-                cfr::solve(form, [first, second], &form.plans(strategies), limits, effort)?;
-        }
-        _ => return Err(HiddenError::TooManyBest),
+/// A way to find strategies, and to value them.
+pub(super) trait Method {
+    fn uniform(&self, seat: Seat) -> Strategy;
+
+    /// Has `seats` play their best against the other strategies.
+    fn play_best(&mut self, seats: &[Seat], strategies: &mut [Strategy]) -> Result<(), HiddenError>;
+
+    /// The expected outcome, and the payoff of each seat's best response.
+    fn evaluate(&mut self, strategies: &[Strategy]) -> Result<(Outcome, Vec<f64>), HiddenError>;
+}
+
+/// The method for any game whose tree has been listed.
+struct ByHistory<'a> {
+    form: &'a SequenceForm,
+    limits: &'a Limits<'a>,
+    effort: Effort,
+}
+
+impl Method for ByHistory<'_> {
+    fn uniform(&self, seat: Seat) -> Strategy {
+        self.form.seats[seat].uniform()
     }
-    Ok(())
+
+    fn play_best(&mut self, seats: &[Seat], strategies: &mut [Strategy]) -> Result<(), HiddenError> {
+        let Self { form, limits, effort } = self;
+        match *seats {
+            [] => {}
+            [seat] => strategies[seat] = form.best_response(seat, &form.plans(strategies)).1,
+            [first, second] => {
+                [strategies[first], strategies[second]] =
+                    cfr::solve(form, [first, second], &form.plans(strategies), limits, effort)?;
+            }
+            _ => return Err(HiddenError::TooManyBest),
+        }
+        Ok(())
+    }
+
+    fn evaluate(&mut self, strategies: &[Strategy]) -> Result<(Outcome, Vec<f64>), HiddenError> {
+        let plans = self.form.plans(strategies);
+        let responses = (0..plans.len()).map(|seat| self.form.best_response(seat, &plans).0);
+        Ok((self.form.expected_outcome(&plans), responses.collect()))
+    }
 }

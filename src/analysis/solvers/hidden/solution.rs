@@ -36,7 +36,11 @@ pub struct HiddenSolution<G: Game> {
 impl<G: Game> HiddenSolution<G> {
     pub(super) fn new(tree: Tree, labels: Labels<G>, profile: Profile) -> Self {
         let (outcome, error_bound) = (profile.outcome.clone(), profile.error_bound);
-        let answer = Answer { outcome, states: tree.histories, error_bound };
+        let answer = Answer {
+            error_bound,
+            exploitability: profile.exploitability,
+            ..Answer::exact(outcome, tree.histories)
+        };
         let solved = Arc::new(Solved { tree, profile, sorted: OnceLock::new() });
         Self { answer, solved, labels: Arc::new(labels) }
     }
@@ -46,14 +50,7 @@ impl<G: Game> HiddenSolution<G> {
         &self.solved.profile.best_responses
     }
 
-    /// The mean of what the seats would gain by their [best responses](Self::best_responses). It is exact.
-    ///
-    /// For an equilibrium, only the two seats that play their best count.
-    pub fn exploitability(&self) -> f64 {
-        self.solved.profile.exploitability
-    }
-
-    /// How many iterations of CFR were run.
+    /// How many iterations of CFR were run. A game of sealed rounds needs none.
     pub fn iterations(&self) -> u64 {
         self.solved.profile.iterations
     }
@@ -70,7 +67,8 @@ impl<G: Game> HiddenSolution<G> {
     pub fn chances(&self, known: &InformationSet<G>) -> Option<Vec<(G::Action, f64)>> {
         let (labels, tree) = (&self.labels, &self.solved.tree);
         let action = |action: &G::Action| labels.find_action(action, 0);
-        let events = known.events.iter().try_fold(NONE, |earlier, event| {
+        let recalled = if tree.is_by_position { &[] } else { &known.events[..] };
+        let events = recalled.iter().try_fold(NONE, |earlier, event| {
             let action = event.action.as_ref().map_or(Some(NONE), action)?;
             let seat = event.seat.map_or(NONE, |seat| seat as Id);
             tree.events.find(&Events { earlier, rolls: tree.lists.find(&event.rolls)?, seat, action })

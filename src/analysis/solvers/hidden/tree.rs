@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cursor::{Cursor, MAX_ACTIONS};
+use super::cursor::{Cursor, Kind, MAX_ACTIONS};
 use super::sequence_form::{Decision, ROOT, SequenceForm, Strategy};
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::limit::max_transitions;
@@ -17,9 +17,6 @@ pub(super) const NONE: Id = Id::MAX;
 pub(super) const MAX_LENGTH: usize = 2000;
 /// The number of the empty list in [`Tree::lists`].
 const EMPTY_LIST: Id = 0;
-
-/// Gives the chances of the legal actions, from the numbers of a view and of those actions.
-type ChancesAt<'a> = &'a dyn Fn(Id, &[Id]) -> Option<Vec<f64>>;
 
 /// All the events that a seat has been told: the latest, and the number of those before it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,30 +39,59 @@ pub(super) struct Set {
 
 pub(super) struct Tree {
     pub(super) histories: usize,
+    /// Whether the sets hold no past, since each stands for one position or one sealed round.
+    pub(super) is_by_position: bool,
     /// Lists of legal actions, and of open rolls.
     pub(super) lists: Positions<Vec<u32>>,
     pub(super) events: Positions<Events>,
     pub(super) sets: Positions<Set>,
     /// One for each of `sets`.
-    decisions: Vec<Decision>,
+    pub(super) decisions: Vec<Decision>,
     pub(super) form: SequenceForm,
 }
 
 impl Tree {
+    pub(super) fn new(seats: usize) -> Self {
+        let (mut lists, events, sets) = (Positions::new(), Positions::new(), Positions::new());
+        lists.add(&Vec::new());
+        let (decisions, form) = (Vec::new(), SequenceForm::new(seats));
+        Self { histories: 0, is_by_position: false, lists, events, sets, decisions, form }
+    }
+
+    /// The number of the set with this view, these legal actions and this past, which may be new.
+    pub(super) fn add_set(
+        &mut self,
+        seat: Seat,
+        (view, legal): (Id, &Vec<Id>),
+        past: Recall,
+    ) -> Result<Id, HiddenError> {
+        if legal.is_empty() {
+            return Err(Limit::Rules.into());
+        }
+        if legal.iter().any(|&action| action as usize >= MAX_ACTIONS) {
+            return Err(HiddenError::Actions(MAX_ACTIONS));
+        }
+        let (previous, events) = (past.set, past.events);
+        let set =
+            self.sets.add(&Set { seat: seat as Id, previous, legal: self.lists.add(legal), view, events });
+        if set as usize == self.decisions.len() {
+            self.decisions.push(self.form.seats[seat].add(past.sequence, legal.len()));
+        }
+        Ok(set)
+    }
+
     pub(super) fn list(
         cursor: &mut dyn Cursor,
         max_states: usize,
         progress: &dyn Fn(Progress),
     ) -> Result<Self, HiddenError> {
-        let (seats, mut lists) = (cursor.seats(), Positions::new());
-        lists.add(&Vec::new());
-        let (events, sets, form) = (Positions::new(), Positions::new(), SequenceForm::new(seats));
+        let seats = cursor.seats();
         let mut walk = Walk {
-            tree: Self { histories: 0, lists, events, sets, decisions: Vec::new(), form },
+            tree: Self::new(seats),
             cursor,
             seats,
             stack: Vec::new(),
-            recall: vec![Recall { events: NONE, set: NONE, sequence: ROOT }; seats],
+            recall: vec![Recall::default(); seats],
             all_rolls: AllRolls::default(),
             // Every number must fit 32 bits, and there can be a list of events for each seat and history.
             max_states: max_states.min(NONE as usize / (2 * seats + 2)),
@@ -87,20 +113,30 @@ impl Tree {
         Ok(walk.tree)
     }
 
-    /// A seat's fixed strategy. `mix` is asked only where the seat's own play can lead, since it may fail elsewhere.
-    pub(super) fn strategy(&self, seat: Seat, mix: ChancesAt<'_>) -> Result<Strategy, HiddenError> {
-        let mut strategy = vec![0.0; self.form.seats[seat].sequences()];
+    /// The strategy of a seat that has one. It is asked only where the seat's own play can lead, since it may fail elsewhere.
+    pub(super) fn fixed_strategy(
+        &self,
+        seat: Seat,
+        cursor: &dyn Cursor,
+    ) -> Result<Option<Strategy>, HiddenError> {
+        let mut strategy = match cursor.kind(seat) {
+            Kind::Solved => return Ok(None),
+            Kind::Random => return Ok(Some(self.form.seats[seat].uniform())),
+            Kind::Fixed => vec![0.0; self.form.seats[seat].sequences()],
+        };
         strategy[ROOT as usize] = 1.0;
         for (id, decision) in (0..).zip(&self.decisions) {
             let set = self.sets.state(id);
             if set.seat as Seat == seat && strategy[decision.parent as usize] > 0.0 {
-                let chances = mix(set.view, self.lists.state(set.legal)).ok_or(Limit::Strategy(seat))?;
+                let chances = cursor
+                    .chances(seat, set.view, self.lists.state(set.legal))
+                    .ok_or(Limit::Strategy(seat))?;
                 if !decision.is_forced() {
                     strategy[decision.sequences()].copy_from_slice(&chances);
                 }
             }
         }
-        Ok(strategy)
+        Ok(Some(strategy))
     }
 
     /// The chances of a set's legal actions, unless the seat's strategy is not defined there.
@@ -128,10 +164,17 @@ struct Step {
 
 /// What one seat has seen and done in a history.
 #[derive(Clone, Copy)]
-struct Recall {
+pub(super) struct Recall {
     events: Id,
     set: Id,
     sequence: Id,
+}
+
+/// Nothing yet.
+impl Default for Recall {
+    fn default() -> Self {
+        Self { events: NONE, set: NONE, sequence: ROOT }
+    }
 }
 
 struct Walk<'a> {
@@ -194,18 +237,7 @@ impl Walk<'_> {
     fn decide(&mut self, mover: Seat, recall: usize) -> Result<Decision, HiddenError> {
         let (tree, recall) = (&mut self.tree, &mut self.recall[recall]);
         let view = self.cursor.turn(mover, &mut self.legal);
-        if self.legal.is_empty() {
-            return Err(Limit::Rules.into());
-        }
-        if self.legal.iter().any(|&action| action as usize >= MAX_ACTIONS) {
-            return Err(HiddenError::Actions(MAX_ACTIONS));
-        }
-        let legal = tree.lists.add(&self.legal);
-        let set = Set { seat: mover as Id, previous: recall.set, legal, view, events: recall.events };
-        recall.set = tree.sets.add(&set);
-        if recall.set as usize == tree.decisions.len() {
-            tree.decisions.push(tree.form.seats[mover].add(recall.sequence, self.legal.len()));
-        }
+        recall.set = tree.add_set(mover, (view, &self.legal), *recall)?;
         Ok(tree.decisions[recall.set as usize])
     }
 

@@ -9,17 +9,14 @@ pub enum SolveError {
     /// The positions could not all be listed.
     #[error(transparent)]
     Limit(#[from] Limit),
-    /// The players can play for ever, so there is no outcome to expect.
-    #[error("the game can stall: the players can keep it going for ever")]
-    CanStall,
-    /// Several of three or more seats were to play their best, and positions repeat.
+    /// Best play may score points without end. The text has a line for each step of such a loop.
+    #[error("best play gains or loses points without end, by going round this loop:{0}")]
+    Unbounded(String),
+    /// The game has a [rule of repetition](crate::Draws::on_repetition), and a position can repeat by chance or with points.
     #[error(
-        "with three or more seats and positions that repeat, best play is not defined; give all seats but one a fixed strategy"
+        "a position can repeat by chance or with points scored, so the odds of a draw by repetition depend on the whole history; simulate the game, or solve it without that rule"
     )]
-    Crowded,
-    /// The two seats' shares do not add up to a constant, and each kept answering the other.
-    #[error("best play never settles: each seat's best response keeps changing the other's")]
-    Unstable,
+    Repetition,
     /// A cycle is too large to solve directly, and play stays in it too long for iteration to bound its values.
     #[error(
         "play can stay so long in one large cycle of positions that its values could not be bounded within the limit on work"
@@ -35,8 +32,7 @@ pub enum SolveError {
         "the rules are broken: `take_total` gives points, but the outcomes are not made by `Outcome::from_scores`"
     )]
     Totals,
-    /// A fixed strategy kept the running totals in the positions, and then there were too many.
-    /// See [`Solver::ignore_totals`](crate::analysis::Solver::ignore_totals).
-    #[error("{0}, since the running totals stay in the positions when a seat has a fixed strategy")]
+    /// A fixed strategy reads the running totals, and with those in the positions there are too many.
+    #[error("{0}, since a fixed strategy reads the running totals, which must then stay in the positions")]
     TotalsKept(Limit),
 }

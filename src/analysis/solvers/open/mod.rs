@@ -2,28 +2,36 @@
 
 mod cycles;
 mod error;
+mod lengths;
 mod pass;
 mod solution;
 mod values;
+mod walks;
+mod ways_in;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::answer::{Answer, has_answer};
 use super::builder::SolverBuilder;
-use crate::analysis::Limit;
-use crate::analysis::listing::space::GameSpace;
-use crate::analysis::search::alpha_beta::proof::{ProofError, prove};
+use super::termination::witness;
+use crate::analysis::listing::graph::Roots;
+use crate::analysis::listing::space::{GameSpace, Space};
+use crate::analysis::search::alpha_beta::proof::{HAS_CHANCE, ProofError, prove};
+use crate::analysis::{AllRolls, Limit};
 use crate::entry::{AsState, Evaluation};
 use crate::strategy::Policy;
-use crate::{Game, Seat, masking};
+use crate::{Draws, Game, Seat, masking, panics};
 pub use error::SolveError;
-pub use solution::Solution;
+pub use solution::{Prospect, Solution};
 
 /// Works out each seat's exact share, and its score if the game has scores, to within 10⁻⁹.
 ///
 /// A seat plays its best unless it is given a strategy: it maximises its own
 /// [payoff](crate::Outcome::payoffs), knowing how
-/// the others play, and among equally good actions takes the first that is legal.
+/// the others play. Among equally good actions it wins soonest and loses latest, and otherwise takes the first that is legal.
+/// Play that never ends is worth what a [draw](Draws) is.
 ///
 /// ```
 /// use tabletop::{analysis::Solver, games::Pig};
@@ -42,13 +50,16 @@ pub struct Open<G: Game> {
     start: Option<G::State>,
     ignores_totals: bool,
     evaluation: Option<Evaluation<G>>,
+    draws: Draws,
+    /// Writes an action for a message.
+    describe: fn(&G::Action) -> String,
 }
 
 /// What [`Solver::search`] proved.
 #[derive(Clone)]
 pub struct Proof<G: Game> {
     pub(crate) answer: Answer,
-    /// One game of best play: each action from the start to the ending that was proved.
+    /// One game of best play: each action from the start to the ending that was proved, or to the first position that repeats.
     pub line: Vec<G::Action>,
 }
 
@@ -61,7 +72,24 @@ impl<S, G: Game<State = S, View = S>> Solver<G> {
 
 impl<G: Game> Solver<G> {
     pub(crate) fn with(game: G, as_state: AsState<G>, evaluation: Option<Evaluation<G>>) -> Self {
-        Self::with_method(game, Open { as_state, start: None, ignores_totals: false, evaluation })
+        let (draws, describe) = (Draws::default(), |action: &G::Action| format!("{action:?}"));
+        Self::with_method(
+            game,
+            Open { as_state, start: None, ignores_totals: false, evaluation, draws, describe },
+        )
+    }
+
+    pub(crate) fn describing(mut self, describe: fn(&G::Action) -> String) -> Self {
+        self.method.describe = describe;
+        self
+    }
+
+    /// Allows for a rule of repetition. Without dice that changes no value, and with dice the solver refuses the game.
+    ///
+    /// A limit on the number of actions is no rule of the game, and is ignored.
+    pub fn draws(mut self, draws: Draws) -> Self {
+        self.method.draws = draws;
+        self
     }
 
     /// Starts from this position, and values every action in it, whoever is to move.
@@ -70,7 +98,7 @@ impl<G: Game> Solver<G> {
         self
     }
 
-    /// Leaves [running totals](Game::take_total) out of the positions even if a seat has a fixed strategy.
+    /// Leaves [running totals](Game::take_total) out of the positions even if a fixed strategy reads them.
     /// The strategies then see totals of 0.
     pub fn ignore_totals(mut self) -> Self {
         self.method.ignores_totals = true;
@@ -90,34 +118,98 @@ impl<G: Game> Solver<G> {
     ///
     /// As soon as it finds that there is no exact answer, or none within the limits.
     pub fn solve(&self) -> Result<Solution<G>, SolveError> {
-        let (Self { game, method, .. }, mut policies) = (self, self.policy_of_each_seat()?);
+        let (Self { method, .. }, mut policies) = (self, self.policy_of_each_seat()?);
         if policies.iter().any(|policy| matches!(policy, Policy::Optimal)) {
             let optimal =
                 Arc::new(Self { policies: Vec::new(), ..self.clone() }.solve()?).strategy(method.as_state);
             let seats = policies.iter_mut().filter(|policy| matches!(policy, Policy::Optimal));
             seats.for_each(|policy| *policy = Policy::Pure(optimal.clone()));
         }
-        let best_seats = policies.iter().filter(|policy| matches!(policy, Policy::Best)).count();
-        let mut space = GameSpace::new(game, method.start.as_ref(), &policies);
-        space.takes_totals |= method.ignores_totals;
-        space.must_be_open = true;
-        let solved =
-            pass::solve(&mut space, best_seats, method.start.is_some(), self.max_states, &*self.progress);
-        let (outcome, values) = solved.map_err(|error| match error {
-            SolveError::Limit(limit @ (Limit::States(_) | Limit::Moves(_))) if space.has_totals() => {
-                SolveError::TotalsKept(limit)
+        let mut solution = self.solve_with_or_without_totals(&policies)?;
+        if solution.solved.values.is_unsettled {
+            solution.answer.exploitability = self.exploitability(&solution, &policies)?;
+        }
+        Ok(solution)
+    }
+
+    /// A fixed strategy sees the running totals if the positions can hold them, and otherwise must be found not to read them.
+    fn solve_with_or_without_totals(&self, policies: &[Policy<G>]) -> Result<Solution<G>, SolveError> {
+        let mut sample = GameSpace::new(&self.game, self.method.start.as_ref(), policies);
+        if sample.takes_totals || self.method.ignores_totals {
+            return self.solve_as(policies, true);
+        }
+        let has_totals = walks::list_sample(&mut sample)?;
+        let ids = || 0..sample.len() as u32;
+        let reads_totals =
+            has_totals && panics::catch(|| ids().any(|id| sample.reads_totals(id))) != Ok(false);
+        drop(sample);
+        match (has_totals && !reads_totals).then(|| self.solve_as(policies, true)).transpose()? {
+            // The totals would add only the shares, which say nothing without rivals.
+            Some(without) if without.solved.scores_in_cycles || self.game.seats() == 1 => Ok(without),
+            without => match self.solve_as(policies, false) {
+                Err(SolveError::Limit(limit @ (Limit::States(_) | Limit::Moves(_)))) if has_totals => {
+                    without.ok_or(SolveError::TotalsKept(limit))
+                }
+                with => with,
+            },
+        }
+    }
+
+    fn solve_as(&self, policies: &[Policy<G>], takes_totals: bool) -> Result<Solution<G>, SolveError> {
+        let Self { game, method, max_states, progress, .. } = self;
+        let mut space = GameSpace::new(game, method.start.as_ref(), policies);
+        (space.takes_totals, space.must_be_open) = (takes_totals, true);
+        let (values_every_action, counts_repetitions) =
+            (method.start.is_some(), method.draws.repetition.is_some());
+        let task = pass::Task {
+            values_every_action,
+            counts_repetitions,
+            max_states: *max_states,
+            progress: &**progress,
+        };
+        let (Roots { edges, points }, solved) = pass::solve(&mut space, &task)?;
+        let values = &solved.values;
+        if edges.iter().any(|edge| values.unbounded(edge.to) > 0.0) {
+            let mut events = Vec::new();
+            for event in walks::scoring_loop(&mut space, &edges, values).unwrap_or_default() {
+                events.push(event.map(|(id, index)| (method.describe)(&space.action(id, index))));
             }
-            error => error,
-        })?;
-        let GameSpace { positions, takes_totals, .. } = space;
-        let answer = Answer { outcome, states: positions.len(), error_bound: values.error };
-        Ok(Solution { answer, game: game.clone(), takes_totals, positions, values })
+            return Err(SolveError::Unbounded(witness::describe(&events)));
+        }
+        let answer = Answer {
+            outcome: values.outcome(&edges, &points),
+            states: space.len(),
+            error_bound: values.error,
+            exploitability: 0.0,
+            endless: if counts_repetitions { 0.0 } else { values.endless(&edges) },
+            moves: solved.lengths.after(&edges, values).map(|length| length - 1),
+        };
+        Ok(Solution { answer, game: game.clone(), takes_totals, positions: space.positions, solved })
+    }
+
+    /// Solves the game again for each seat that plays its best, against what `solution` has the others do.
+    fn exploitability(&self, solution: &Solution<G>, policies: &[Policy<G>]) -> Result<f64, SolveError> {
+        let (found, mut gains) = (Arc::new(solution.clone()).strategy(self.method.as_state), Vec::new());
+        let is_best = |seat: &Seat| matches!(policies[*seat], Policy::Best);
+        for seat in (0..policies.len()).filter(is_best) {
+            let mut against = policies.to_vec();
+            (0..policies.len())
+                .filter(|other| is_best(other) && *other != seat)
+                .for_each(|other| against[other] = Policy::Pure(found.clone()));
+            let response = match self.solve_as(&against, solution.takes_totals) {
+                Err(SolveError::Unbounded(_)) => f64::INFINITY,
+                response => response?.outcome().payoffs()[seat],
+            };
+            gains.push((response - solution.outcome().payoffs()[seat]).max(0.0));
+        }
+        Ok(gains.iter().sum::<f64>() / gains.len() as f64)
     }
 
     /// Proves how a game for two without chance ends, by alpha-beta search and without listing its positions.
     ///
     /// It keeps about [`max_states`](Self::max_states) positions, in 32 bytes each, and searches up to
-    /// a thousand times as many.
+    /// a thousand times as many. A search cannot show that play goes on for ever, so if it meets a line without end,
+    /// it lists the positions as [`solve`](Self::solve) does.
     ///
     /// # Errors
     ///
@@ -130,8 +222,29 @@ impl<G: Game> Solver<G> {
             return Err(Limit::Masked.into());
         }
         let Open { start, evaluation, .. } = self.method.clone();
-        let (outcome, line, states) = prove(&self.game, start, evaluation, self.max_states, &*self.progress)?;
-        Ok(Proof { answer: Answer { outcome, states: states as usize, error_bound: 0.0 }, line })
+        match prove(&self.game, start, evaluation, self.max_states, &*self.progress) {
+            Ok((outcome, line, states)) => {
+                Ok(Proof { answer: Answer::exact(outcome, states as usize), line })
+            }
+            Err(ProofError::TooLong) => self.prove_by_listing(),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Its line goes as far as the first position that repeats.
+    #[cold]
+    fn prove_by_listing(&self) -> Result<Proof<G>, ProofError> {
+        let (solution, dice) = (self.solve().map_err(ProofError::Listing)?, &mut AllRolls::default());
+        let (game, mut line, mut seen) = (&self.game, Vec::new(), FxHashSet::default());
+        let mut next = self.method.start.clone().or_else(|| dice.only(|dice| game.initial_state(dice)));
+        while let mut state = next.ok_or(HAS_CHANCE)?
+            && seen.insert(state.clone())
+            && let Some(action) = solution.best_action(&state)
+        {
+            line.push(action.clone());
+            next = dice.only(|dice| game.apply(&mut state, action, dice)).map(|()| state);
+        }
+        Ok(Proof { answer: solution.answer, line })
     }
 }
 

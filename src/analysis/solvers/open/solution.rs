@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::values::{Values, beats};
+use super::pass::Solved;
+use super::values::beats;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::positions::{Id, Positions};
 use crate::analysis::listing::space::take_totals;
@@ -31,7 +32,29 @@ pub struct Solution<G: Game> {
     pub(super) game: G,
     pub(super) positions: Positions<G::State>,
     pub(super) takes_totals: bool,
-    pub(super) values: Values,
+    pub(super) solved: Solved,
+}
+
+/// What best play leads to after an action.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prospect {
+    /// The expected shares and final scores. A score is infinite or NaN if points are then scored without end.
+    pub outcome: Outcome,
+    /// As [`Answer::moves`], with the action itself counted.
+    pub moves: Option<u32>,
+}
+
+impl Prospect {
+    /// Whether no seat does better than `seat`.
+    pub(crate) fn is_won_by(&self, seat: Seat) -> bool {
+        self.outcome.payoffs().iter().all(|&payoff| !beats(payoff, self.outcome.payoffs()[seat]))
+    }
+
+    /// How the game ends for `seat`, as in `wins in 3`, if that is certain.
+    pub(crate) fn ending_for(&self, seat: Seat) -> Option<String> {
+        Some(format!("{} in {}", if self.is_won_by(seat) { "wins" } else { "loses" }, self.moves?))
+    }
 }
 
 impl<G: Game> Solution<G> {
@@ -39,7 +62,7 @@ impl<G: Game> Solution<G> {
     pub fn outcome_at(&self, state: &G::State) -> Option<Outcome> {
         let mut totals = vec![0.0; self.game.seats()];
         let to = self.find(state.clone(), &mut |seat, total| totals[seat] = total)?;
-        Some(self.values.outcome(&[Edge { to, chance: 1.0 }], &totals))
+        Some(self.solved.values.outcome(&[Edge { to, chance: 1.0 }], &totals))
     }
 
     /// Each legal action in a position, with the expected shares and final scores after it.
@@ -47,6 +70,13 @@ impl<G: Game> Solution<G> {
     /// There is no answer if the position cannot occur, or if the game is over. Nor is there
     /// one if a fixed strategy keeps the game from where some action leads.
     pub fn outcomes(&self, state: &G::State) -> Option<Vec<(G::Action, Outcome)>> {
+        Some(
+            self.prospects(state)?.into_iter().map(|(action, prospect)| (action, prospect.outcome)).collect(),
+        )
+    }
+
+    /// As [`outcomes`](Self::outcomes), with the number of moves wherever that is certain.
+    pub fn prospects(&self, state: &G::State) -> Option<Vec<(G::Action, Prospect)>> {
         self.find(state.clone(), &mut |_, _| {}).and(self.mover(state))?;
         let (mut legal, mut outcomes, mut all_rolls) = (Vec::new(), Vec::new(), AllRolls::default());
         self.game.legal_actions(state, &mut legal);
@@ -63,7 +93,11 @@ impl<G: Game> Solution<G> {
                 to.map(|to| edges.push(Edge { to, chance })).is_some()
             });
             listed.ok().filter(|&are_all_known| are_all_known)?;
-            outcomes.push((action, self.values.outcome(&edges, &totals)));
+            let Solved { values, lengths, .. } = &self.solved;
+            outcomes.push((
+                action,
+                Prospect { outcome: values.outcome(&edges, &totals), moves: lengths.after(&edges, values) },
+            ));
         }
         Some(outcomes)
     }
@@ -76,16 +110,22 @@ impl<G: Game> Solution<G> {
         Some(outcomes.map(|(action, outcome)| (action, outcome.payoffs()[mover])).collect())
     }
 
-    /// The first of the best [`actions`](Self::actions).
+    /// The one of the best [`actions`](Self::actions) that the solution takes.
     pub fn best_action(&self, state: &G::State) -> Option<G::Action> {
-        let (mut actions, values) = (self.actions(state)?, &self.values);
-        let better =
-            |best: usize, other: usize| if beats(actions[other].1, actions[best].1) { other } else { best };
-        let best = match values.best_actions.get(&self.find(state.clone(), &mut |_, _| {})?) {
-            Some(&index) => index as usize,
-            None => (0..actions.len()).reduce(better)?,
+        if let Some(best) = self.solved.values.remembered(self.find(state.clone(), &mut |_, _| {})?) {
+            let mut legal = Vec::new();
+            self.game.legal_actions(state, &mut legal);
+            return legal.into_iter().nth(best);
+        }
+        let better = |best: (G::Action, f64), other: (G::Action, f64)| {
+            if beats(other.1, best.1) { other } else { best }
         };
-        Some(actions.swap_remove(best).0)
+        Some(self.actions(state)?.into_iter().reduce(better)?.0)
+    }
+
+    /// Every position that can occur, without any running totals that were left out.
+    pub fn positions(&self) -> impl Iterator<Item = &G::State> {
+        (0..self.positions.len() as Id).map(|id| self.positions.state(id))
     }
 
     /// Best play, as a strategy.

@@ -1,6 +1,6 @@
 //! Every seat's expected share and score in every position.
 
-use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
 
 use super::SolveError;
 use crate::analysis::Limit;
@@ -18,20 +18,48 @@ pub(super) fn beats(later: f64, earlier: f64) -> bool {
     later - earlier > TIE * earlier.abs().max(1.0)
 }
 
+/// What a seat compares its choices by.
+#[derive(Clone, Copy)]
+pub(super) struct Worth {
+    pub(super) drift: f64,
+    pub(super) payoff: f64,
+}
+
+impl Worth {
+    /// Any chance of a drift outweighs every payoff, so drifts are equal only in proportion.
+    #[inline(always)]
+    pub(super) fn compare(self, other: Self) -> Ordering {
+        match self.drift - other.drift {
+            lead if lead.abs() > 1e-9 * (self.drift.abs() + other.drift.abs()) => lead.total_cmp(&0.0),
+            _ if beats(self.payoff, other.payoff) => Ordering::Greater,
+            _ if beats(other.payoff, self.payoff) => Ordering::Less,
+            _ => Ordering::Equal,
+        }
+    }
+}
+
 /// A row for each position. Its columns are the seats' shares, and then their scores if there are any.
+///
+/// Once the players are found to be able to stall, it gets a column for the chance that they do. In a game for scores two
+/// more kinds follow: the chance that points are then scored without end, and for each seat its *drift*, which is the
+/// chance that it gains without end less the chance that it loses so. A seat puts its drift before its score.
 #[derive(Clone, Default)]
 pub(super) struct Values {
     pub(super) seats: usize,
-    /// 0 until the first outcome has shown whether there are scores.
+    /// It is 0 until an outcome has shown whether there are scores.
     pub(super) columns: usize,
-    plays_for_scores: bool,
-    /// What every step adds to a share: 0, unless the table counts steps.
-    step: f64,
+    /// How many of the columns an outcome fills.
+    pub(super) outcome_columns: usize,
+    pub(super) plays_for_scores: bool,
+    /// In a table that counts steps, whether each choice counts. Otherwise it is empty.
+    pub(super) is_counted: Vec<bool>,
     rows: Vec<f64>,
-    /// The index of the best action, in positions where the first of those within `TIE` may not be best.
-    pub(super) best_actions: FxHashMap<Id, u32>,
+    /// One more than the index of the best choice, or 0 where that is the first of those within `TIE`. It may stop short.
+    policy: Vec<u32>,
     /// The sum of the bounds on the error in each cycle.
     pub(super) error: f64,
+    /// Whether in some cycle the seats' best responses kept changing.
+    pub(super) is_unsettled: bool,
 }
 
 impl Values {
@@ -41,7 +69,7 @@ impl Values {
 
     /// A table with one column, whose value is the expected number of steps.
     pub(super) fn of_steps() -> Self {
-        Self { columns: 1, step: 1.0, ..Self::new(1) }
+        Self { columns: 1, outcome_columns: 1, ..Self::new(1) }
     }
 
     /// How many positions there is room for.
@@ -56,22 +84,92 @@ impl Values {
         }
     }
 
+    /// As [`Outcome::scoring`] gives it.
+    pub(super) fn scoring(&self) -> (bool, bool) {
+        (self.outcome_columns > self.seats, self.plays_for_scores)
+    }
+
+    pub(super) fn set_scoring(&mut self, (has_scores, plays_for_scores): (bool, bool)) {
+        let columns = self.seats * if has_scores { 2 } else { 1 };
+        (self.columns, self.outcome_columns, self.plays_for_scores) = (columns, columns, plays_for_scores);
+    }
+
     pub(super) fn set_outcome(
         &mut self,
         id: Id,
         outcome: &Outcome,
         positions: usize,
     ) -> Result<(), SolveError> {
-        let kind = (outcome.values().len(), outcome.plays_for_scores());
-        if self.columns == 0 {
-            (self.columns, self.plays_for_scores) = kind;
-        }
-        if !outcome.suits(self.seats) || kind != (self.columns, self.plays_for_scores) {
+        if !outcome.suits(self.seats) || outcome.scoring() != self.scoring() {
             return Err(Limit::Outcome.into());
         }
         self.make_room(positions);
-        self.row_mut(id).copy_from_slice(outcome.values());
+        self.row_mut(id)[..outcome.values().len()].copy_from_slice(outcome.values());
         Ok(())
+    }
+
+    /// Adds the columns for endless play, unless it has them.
+    pub(super) fn allow_endless_play(&mut self) {
+        let (old, new) =
+            (self.columns, self.outcome_columns + if self.plays_for_scores { 2 + self.seats } else { 1 });
+        if old < new {
+            let positions = self.positions();
+            self.rows.resize(positions * new, 0.0);
+            for position in (0..positions).rev() {
+                self.rows.copy_within(position * old..(position + 1) * old, position * new);
+                self.rows[position * new + old..(position + 1) * new].fill(0.0);
+            }
+            self.columns = new;
+        }
+    }
+
+    /// Fills a row for play that never ends, and is worth `drawn`. If a round of its loop has points, the row begins
+    /// with their sums.
+    pub(super) fn fill_endless(&self, row: &mut [f64], drawn: &[f64], has_points: bool) {
+        let (outcome, extra) = row.split_at_mut(self.outcome_columns);
+        extra[0] = 1.0;
+        if let [_, unbounded, drifts @ ..] = extra {
+            *unbounded = has_points.into();
+            for (drift, points) in drifts.iter_mut().zip(&outcome[self.seats..]) {
+                *drift = if has_points && points.abs() > TIE { points.signum() } else { 0.0 };
+            }
+        }
+        outcome.copy_from_slice(drawn);
+    }
+
+    #[inline(always)]
+    pub(super) fn has_drifts(&self) -> bool {
+        self.columns > self.outcome_columns + 1
+    }
+
+    /// The chance that play from a position scores points without end.
+    pub(super) fn unbounded(&self, id: Id) -> f64 {
+        if self.has_drifts() { self.get(id, self.outcome_columns + 1) } else { 0.0 }
+    }
+
+    pub(super) fn drift_column(&self, seat: Seat) -> usize {
+        self.outcome_columns + 2 + seat
+    }
+
+    /// The chance that play never ends, after a step with these edges.
+    pub(super) fn endless(&self, edges: &[Edge]) -> f64 {
+        if self.columns > self.outcome_columns {
+            self.mean(edges, self.outcome_columns).clamp(0.0, 1.0)
+        } else {
+            0.0
+        }
+    }
+
+    pub(super) fn remember(&mut self, node: &Node, choice: u32) {
+        if node.choices.len() > 1 {
+            self.policy.resize(self.policy.len().max(node.id as usize + 1), 0);
+            self.policy[node.id as usize] = 1 + choice - node.choices.start;
+        }
+    }
+
+    /// The index of a position's best choice, unless it is simply the first of the best.
+    pub(super) fn remembered(&self, id: Id) -> Option<usize> {
+        (*self.policy.get(id as usize)? as usize).checked_sub(1)
     }
 
     /// Called at the end if running totals were taken out of the positions. Who is ahead is then unknown.
@@ -83,6 +181,12 @@ impl Values {
             self.rows.chunks_mut(self.columns).for_each(|row| row[..self.seats].fill(f64::NAN));
         }
         Ok(())
+    }
+
+    /// What each seat maximises in a position.
+    #[inline]
+    pub(super) fn payoffs(&self, id: Id) -> &[f64] {
+        &self.row(id)[self.payoff_column(0)..][..self.seats]
     }
 
     #[inline(always)]
@@ -122,7 +226,11 @@ impl Values {
     /// What a choice adds at once to a column: its points, in a column of scores.
     #[inline(always)]
     pub(super) fn points(&self, component: &Component<'_>, choice: u32, column: usize) -> f64 {
-        column.checked_sub(self.seats).map_or(self.step, |seat| component.points(choice, seat))
+        match column.checked_sub(self.seats) {
+            None => (self.is_counted.get(choice as usize) == Some(&true)).into(),
+            Some(seat) if column < self.outcome_columns => component.points(choice, seat),
+            Some(_) => 0.0,
+        }
     }
 
     #[inline(always)]
@@ -133,6 +241,21 @@ impl Values {
     #[inline(always)]
     pub(super) fn of_choice(&self, component: &Component<'_>, choice: u32, column: usize) -> f64 {
         self.points(component, choice, column) + self.mean(component.edges(choice), column)
+    }
+
+    /// What a choice is worth to a seat.
+    #[inline(always)]
+    pub(super) fn worth(&self, component: &Component<'_>, choice: u32, seat: Seat) -> Worth {
+        let drift =
+            if self.has_drifts() { self.mean(component.edges(choice), self.drift_column(seat)) } else { 0.0 };
+        Worth { drift, payoff: self.of_choice(component, choice, self.payoff_column(seat)) }
+    }
+
+    /// Whether two choices are worth the same to every seat.
+    pub(super) fn are_alike(&self, component: &Component<'_>, a: u32, b: u32) -> bool {
+        a == b
+            || (0..self.seats)
+                .all(|seat| self.worth(component, a, seat).compare(self.worth(component, b, seat)).is_eq())
     }
 
     /// Sets a position's row to the values of one of its choices.
@@ -153,19 +276,16 @@ impl Values {
         }
     }
 
-    /// Sets a position's row to the values of the mover's first best choice, and returns that choice.
+    /// The first of the mover's best choices.
     #[inline(always)]
-    pub(super) fn take_best(&mut self, component: &Component<'_>, node: &Node) -> u32 {
-        let (column, mut best) = (self.payoff_column(node.mover as usize), (node.choices.start, f64::MIN));
-        if node.choices.len() > 1 {
-            for choice in node.choices.clone() {
-                let value = self.of_choice(component, choice, column);
-                if beats(value, best.1) {
-                    best = (choice, value);
-                }
+    pub(super) fn first_best(&self, component: &Component<'_>, node: &Node) -> u32 {
+        let mut best = (node.choices.start, Worth { drift: -2.0, payoff: 0.0 });
+        for choice in node.choices.clone().filter(|_| node.choices.len() > 1) {
+            let worth = self.worth(component, choice, node.mover as Seat);
+            if worth.compare(best.1).is_gt() {
+                best = (choice, worth);
             }
         }
-        self.take(component, node.id, best.0);
         best.0
     }
 
@@ -173,8 +293,14 @@ impl Values {
     pub(super) fn outcome(&self, edges: &[Edge], points: &[f64]) -> Outcome {
         let points =
             |column: usize| column.checked_sub(self.seats).and_then(|seat| points.get(seat)).unwrap_or(&0.0);
-        let row: smallvec::SmallVec<[f64; 8]> =
-            (0..self.columns).map(|column| points(column) + self.mean(edges, column)).collect();
+        let mut row: smallvec::SmallVec<[f64; 8]> =
+            (0..self.outcome_columns).map(|column| points(column) + self.mean(edges, column)).collect();
+        if edges.iter().any(|edge| self.unbounded(edge.to) > 0.0) {
+            // A score that has no drift has no limit either, and becomes NaN.
+            let scores = row[self.seats..].iter_mut().enumerate();
+            scores
+                .for_each(|(seat, score)| *score = self.mean(edges, self.drift_column(seat)) * f64::INFINITY);
+        }
         let (shares, scores) = row.split_at(self.seats);
         Outcome::from_parts(shares, Some(scores), self.plays_for_scores)
     }

@@ -1,6 +1,6 @@
 //! The termination check: whether every game ends.
 
-mod witness;
+pub(super) mod witness;
 
 use std::fmt::{self, Display};
 
@@ -12,7 +12,7 @@ use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::{GameSpace, Space};
 use crate::analysis::listing::traps::Traps;
 use crate::dice::Seeded;
-use crate::{Event, Game, Outcome, text};
+use crate::{Draws, Event, Game, Outcome};
 use witness::{Pick, Stall};
 
 /// Whether a game ends.
@@ -26,6 +26,8 @@ pub enum Verdict {
     AlmostSurely,
     /// The players can keep it going for ever.
     CanStall,
+    /// The players could keep it going for ever, but a [repeated position](crate::Draws::on_repetition) ends it as a draw.
+    ByRepetition,
     /// Nothing could be shown.
     Unknown,
 }
@@ -59,6 +61,8 @@ pub struct Termination<A> {
     cyclic: bool,
     longest: Option<u64>,
     stall: Option<Stall<A>>,
+    /// The time that a position comes for a draw, if the game has such a rule.
+    repetition: Option<u32>,
 }
 
 #[derive(Default)]
@@ -73,9 +77,8 @@ struct Check {
 impl Visitor for Check {
     type Error = Limit;
 
-    fn cycle(&mut self) -> Result<(), Limit> {
+    fn cycle(&mut self) {
         self.cyclic = true;
-        Ok(())
     }
 
     fn end(&mut self, _: Id, _: &Outcome, positions: usize) -> Result<(), Limit> {
@@ -83,7 +86,8 @@ impl Visitor for Check {
         Ok(())
     }
 
-    fn component(&mut self, component: &Component<'_>, positions: usize) -> Result<(), Limit> {
+    fn component(&mut self, component: &Component<'_>, space: &dyn Space) -> Result<(), Limit> {
+        let positions = space.len();
         if component.is_cyclic() {
             self.stalls |= self.traps.find(component, positions);
         } else if !self.cyclic {
@@ -116,6 +120,7 @@ fn check(full: &mut dyn Space, nearby: &mut dyn Space, max_states: usize) -> (Te
         longest: (limit.is_none() && !check.cyclic).then(longest).flatten(),
         stall: near_start
             .or_else(|| check.stalls.then(|| witness::nearest_loop(full, &check.traps, &starts)).flatten()),
+        repetition: None,
     };
     (found, is_nearby)
 }
@@ -131,11 +136,11 @@ impl<A> Termination<A> {
     /// As [`of`](Self::of), with each action of a stall converted.
     pub(crate) fn with_actions<G: Game>(game: &G, max_states: usize, convert: fn(G::Action) -> A) -> Self {
         let (mut full, mut nearby) = (GameSpace::new(game, None, &[]), GameSpace::new(game, None, &[]));
-        let (Termination { states, limit, cyclic, longest, stall }, is_nearby) =
+        let (Termination { states, limit, cyclic, longest, stall, repetition }, is_nearby) =
             check(&mut full, &mut nearby, max_states);
         let space = if is_nearby { &mut nearby } else { &mut full };
         let stall = stall.map(|stall| stall.map(&mut |(id, index)| convert(space.action(id, index))));
-        Self { states, limit, cyclic, longest, stall }
+        Self { states, limit, cyclic, longest, stall, repetition }
     }
 
     /// Falls back on a declared bound, such as [`Bounded::steps_left`](crate::Bounded::steps_left), if the verdict is unknown.
@@ -148,9 +153,16 @@ impl<A> Termination<A> {
         self
     }
 
+    /// Allows for a rule of repetition, under which a loop ends the game.
+    #[must_use]
+    pub fn draws(self, draws: &Draws) -> Self {
+        Self { repetition: draws.repetition, ..self }
+    }
+
     /// Whether the game ends.
     pub fn verdict(&self) -> Verdict {
         match self {
+            Self { stall: Some(_), repetition: Some(_), .. } => Verdict::ByRepetition,
             Self { stall: Some(_), .. } => Verdict::CanStall,
             Self { longest: Some(_), .. } => Verdict::Bounded,
             Self { limit: None, .. } => Verdict::AlmostSurely,
@@ -208,6 +220,13 @@ impl<A: Display> Display for Termination<A> {
                 "almost-surely: positions repeat, but no way of playing keeps a game going for ever.",
             ),
             (Verdict::CanStall, ..) => write!(f, "can-stall: the players can keep a game going for ever."),
+            (Verdict::ByRepetition, ..) => {
+                let times = self.repetition.unwrap_or_default();
+                write!(
+                    f,
+                    "by-repetition: play can go round a loop, until a position that has come {times} times draws the game."
+                )
+            }
             _ => write!(f, "unknown: no way to stall was found, and none was ruled out."),
         }?;
         match self.limit {
@@ -217,19 +236,11 @@ impl<A: Display> Display for Termination<A> {
         if self.method() == Method::Declared {
             write!(f, "\n  The laws test that bound on sample games, which is not a proof.")?;
         }
-        if self.stall.is_some() {
-            let tell = |event: &Event<A>| {
-                let rolls = text::joined(&event.rolls, " ");
-                let rolls = if rolls.is_empty() { rolls } else { format!(", rolled {rolls}") };
-                match event.seat.zip(event.action.as_ref()) {
-                    Some((seat, action)) => format!("\n    seat {}: {action}{rolls}", seat + 1),
-                    None => format!("\n    the table is set{rolls}"),
-                }
-            };
-            let way_in: String = self.way_in().iter().map(tell).collect();
+        if self.verdict() == Verdict::CanStall {
+            let way_in = witness::describe(self.way_in());
             let way_in =
                 if way_in.is_empty() { " none is needed; the loop starts at once." } else { &way_in };
-            let cycle: String = self.cycle().iter().map(tell).collect();
+            let cycle = witness::describe(self.cycle());
             write!(f, "\n  The way in:{way_in}\n  The loop:{cycle}")?;
         }
         Ok(())

@@ -2,18 +2,20 @@
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
+use std::fmt::Display;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::Event;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::{Space, Step};
 use crate::analysis::listing::traps::Traps;
 use crate::dice::{Logged, Seeded};
+use crate::{Event, text};
 
 /// A position, and the index of one of its legal actions.
-pub(super) type Pick = (Id, usize);
+pub(crate) type Pick = (Id, usize);
 
 /// An event whose action is given as a position and an index into its legal actions.
 type Move = Event<Pick>;
@@ -98,6 +100,35 @@ pub(super) fn nearest_loop(space: &mut dyn Space, traps: &Traps, starts: &[Id]) 
     });
     events.extend(search.events(&way_in, false));
     Some(Stall { way_in: events, cycle: search.events(&cycle?, true) })
+}
+
+/// A line for each event, each after a line break.
+pub(crate) fn describe(events: &[Event<impl Display>]) -> String {
+    let tell = |event: &Event<_>| {
+        let rolls = text::joined(&event.rolls, " ");
+        let rolls = if rolls.is_empty() { rolls } else { format!(", rolled {rolls}") };
+        match event.seat.zip(event.action.as_ref()) {
+            Some((seat, action)) => format!("\n    seat {}: {action}{rolls}", seat + 1),
+            None => format!("\n    the table is set{rolls}"),
+        }
+    };
+    events.iter().map(tell).collect()
+}
+
+/// The step from one position to another by one of these `actions`, if there is one.
+pub(crate) fn step_between(
+    space: &mut dyn Space,
+    [from, to]: [Id; 2],
+    actions: Range<usize>,
+) -> Option<Move> {
+    let (seat, mut found) = (space.turn(from)?.0, None);
+    for action in actions.map(|index| Some((from, index))) {
+        each_fall(space, action, false, |next, rolls| {
+            found = found.take().or((next == Some(to)).then_some(Event { seat: Some(seat), action, rolls }));
+            found.is_none()
+        });
+    }
+    found
 }
 
 /// Takes a step for each fall of the dice, and gives `found` the position and the values rolled.

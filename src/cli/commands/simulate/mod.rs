@@ -12,13 +12,13 @@ use crate::analysis::simulation::certainty::EXACT;
 use crate::analysis::{Share, Simulation, SimulationError, Stats, Sweep};
 use crate::arena::TimeLimits;
 use crate::cli::output::Files;
-use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING, lineup};
+use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING, With, lineup};
 use crate::cli::registry::Registry;
 use crate::cli::vary::{Call, Vary};
 use crate::cli::{Context, Error, parse};
 use crate::erased::AnyGame;
 use crate::players::{Contender, Solutions, unique_names};
-use crate::{Game, PlayError, opening, text};
+use crate::{Draws, Game, PlayError, draws, opening, text};
 
 /// Play many games at one table, and count the wins
 #[derive(clap::Args)]
@@ -36,6 +36,9 @@ pub(crate) struct Args {
     /// Begin each game with N random actions, for variety in a game without chance
     #[arg(long, value_name = "N", default_value = "0", value_parser = parse::opening())]
     opening: usize,
+    /// End a game as a draw after N actions
+    #[arg(long, value_name = "N", value_parser = parse::draw_after())]
+    draw_after: Option<usize>,
     /// Also report the games' lengths, each seat's share, ties, the use of each action and the game's own measures
     #[arg(long)]
     stats: bool,
@@ -79,8 +82,11 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         let details =
             run.stats.as_ref().map_or(String::new(), |stats| report::stats_text(stats, &names, args.rotate));
         let exact = if run.shares.iter().all(Share::is_exact) { EXACT } else { "" };
-        let text =
-            format!("{title}\n\n{}{exact}{details}", report::shares_text("player", &names, &run.shares));
+        let drawn = draws::describe(run.json["drawn"].as_u64());
+        let text = format!(
+            "{title}\n\n{}{drawn}{exact}{details}",
+            report::shares_text("player", &names, &run.shares)
+        );
         let printed = context.print(&run.json, text);
         let written = run.stats.map_or(Ok(()), |stats| files.write(|_| Ok(stats.to_svg(&title, &names))));
         return Error::first([printed, written]);
@@ -92,9 +98,14 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         let Run { game, shares, stats, json, .. } = run_once(&call, args.stats)?;
         // The name of `--vary` stays in the players' names, so that each keeps one column.
         let names = unique_names(&or_random(&args.players, game.seats()))?;
-        Ok((json, move |row: &mut Sweep| match &stats {
-            Some(stats) => _ = row.stats(&names, stats),
-            None => _ = row.shares(&names, &shares),
+        Ok((json, move |row: &mut Sweep| {
+            match &stats {
+                Some(stats) => row.stats(&names, stats),
+                None => row.shares(&names, &shares),
+            };
+            args.draw_after
+                .iter()
+                .for_each(|_| _ = row.figure("drawn games", "", shares[0].drawn() as f64, None));
         }))
     };
     vary.run((calls, &title), (&files, context), run, |_| String::new())
@@ -125,6 +136,7 @@ fn simulate(
         let plan = Simulation::new(game.clone(), args.games)
             .rotate(args.rotate)
             .opening(args.opening)
+            .draws(game.draws().with(args.draw_after, Draws::after))
             .workers(workers.at_most(threads));
         if has_stats {
             game.tools().stats(&plan, &players, seed, srand).map(|stats| (stats.players.clone(), Some(stats)))
@@ -142,13 +154,16 @@ fn simulate(
     let rows: Vec<_> = names.iter().zip(&shares).map(player).collect();
     let is_exact = shares.iter().all(Share::is_exact);
     let mut json = json!({ "game": game.to_string(), "games": args.games, "seed": seed, "rotate": args.rotate, "opening": args.opening, "exact": is_exact, "players": rows });
+    args.draw_after.iter().for_each(|_| json["drawn"] = shares[0].drawn().into());
     stats.iter().for_each(|stats| report::add_stats_json(&mut json, stats, &names));
     Ok(Run { game, players, shares, stats, json })
 }
 
 /// Names the player, if one has failed.
 fn explain(failure: SimulationError, names: &[&str]) -> Error {
-    let PlayError::Player { seat, error } = &failure.error else { return Error::failed(failure) };
+    let PlayError::Player { seat, error } = &failure.error else {
+        return Error::failed(format!("{failure}{}", failure.error.advice()));
+    };
     let name = names[failure.seating[*seat]];
     Error::failed(format!("in game {}, {name} could not move: {error}", failure.number))
 }

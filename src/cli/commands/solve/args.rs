@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::{MAX_STATES, TOLERANCE};
+use super::position;
+use crate::analysis::MAX_STATES;
 use crate::cli::vary::Vary;
 use crate::cli::{Error, parse};
 use crate::erased::{AnyGame, AnyState};
@@ -18,7 +19,7 @@ pub(crate) struct Args {
     pub(super) game: String,
     /// A fixed strategy, random, optimal or best, for each seat [default: best in every seat]
     pub(super) players: Vec<String>,
-    /// Start from this position, and value each action in it; the game says how one is written
+    /// Start from this position, and value each action in it; give the actions that lead to it, its JSON, or the game's own notation
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     pub(super) at: Option<String>,
     /// Prove the value of a game for two without chance, by a search that does not list its positions
@@ -30,10 +31,10 @@ pub(crate) struct Args {
     /// Give up after N states; under --search, keep N and search a thousand times as many
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     pub(super) max_states: usize,
-    /// In a game with secrets, stop once the exploitability is at most X
-    #[arg(long, value_name = "X", default_value_t = TOLERANCE, value_parser = parse::positive)]
-    pub(super) tolerance: f64,
-    /// Write the first seat's policy as a table or, in a game with secrets, every seat's strategy; under --vary, the table
+    /// In a game with secrets, stop once the exploitability is at most X [default: 0.0001 of the range of the payoffs]
+    #[arg(long, value_name = "X", value_parser = parse::positive)]
+    pub(super) tolerance: Option<f64>,
+    /// Write best play as a table; under --vary, the table
     #[arg(long, value_name = "FILE")]
     pub(super) csv: Option<PathBuf>,
     /// Draw the first seat's policy as a chart; under --vary, the table
@@ -52,8 +53,7 @@ pub(super) fn is_best(player: &str) -> bool {
 impl Args {
     /// The position of `--at`.
     pub(super) fn start(&self, game: &AnyGame) -> Result<Option<AnyState>, Error> {
-        let read = |position| Ok(game.read_position(position).ok_or_else(|| lacks(game, "--at"))??);
-        self.at.as_deref().map(read).transpose()
+        self.at.as_deref().map(|typed| position::state(game, typed)).transpose()
     }
 
     pub(super) fn are_all_best(&self) -> bool {

@@ -1,22 +1,21 @@
 //! `solve` for a game with secrets.
 
-use serde_json::json;
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
 
 use super::args::{Args, lacks};
+use super::position::{self, Position};
 use super::report::{Report, TOO_LARGE};
 use super::strategy_csv;
-use crate::analysis::{HiddenError, Limit};
+use crate::analysis::{HiddenError, HiddenSolution, InformationSet, Limit};
 use crate::cli::Error;
 use crate::erased::AnyGame;
 use crate::players::Solutions;
-use crate::text;
+use crate::{Game, Status, text};
 
 pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Result<Report, Error> {
-    if args.at.is_some() {
-        return Err(Error::usage(
-            "--at is for a game without secrets; with them, a position's value depends on the play that led to it",
-        ));
-    }
+    let at = args.at.as_deref().map(|typed| position::read(game, typed)).transpose()?;
     if args.svg.is_some() {
         return Err(lacks(game, "--svg"));
     }
@@ -24,7 +23,7 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
     let solution = game.tools().solve_hidden(&fixed, args.tolerance, solutions).map_err(|error| {
         let advice = match error {
             HiddenError::Limit(Limit::Ways) => "; solve a smaller game, or simulate it",
-            HiddenError::Limit(Limit::Moves(_)) | HiddenError::Histories(_) => TOO_LARGE,
+            HiddenError::Limit(Limit::States(_) | Limit::Moves(_)) | HiddenError::Histories(_) => TOO_LARGE,
             HiddenError::Repeats => "; simulate it or, if it has no secrets, call `.solvable()` on its entry",
             HiddenError::TooManyBest => "; give the others a fixed strategy, or `random`",
             HiddenError::SumVaries => "; give all seats but one a fixed strategy, or `random`",
@@ -60,15 +59,72 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
             "\nSeat {} plays an exact best response: no strategy gets a higher {unit} against the others.\n",
             seat + 1
         ),
+        _ if iterations == 0 => format!(
+            "\nA matrix game was solved at each position. The exploitability is {exploitability:.9},\nand the {unit}s are within {error_bound:.1e} of an equilibrium's.\n"
+        ),
         _ => format!(
             "\nAfter {iterations} iterations the exploitability is {exploitability:.9},\nand the {unit}s are within {error_bound:.1e} of an equilibrium's.\n"
         ),
     };
     text += &format!("There are {sets} information sets.\n");
+    if let Some(at) = at {
+        let (sets, table) = strategies_at(&game, &solution, &at)?;
+        json["strategies"] = sets;
+        text += &format!(
+            "\nThe figures above are for the whole game. In that position, the mover plays so:\n{table}"
+        );
+    }
     let advice = "raise --tolerance, or --max-states, which allows more work";
     let missed =
         |reached| Error::failed(format!("{}, and is {reached:.1e}; {advice}", HiddenError::Tolerance));
     let (shortfall, policy) =
         (solution.shortfall().map(missed), move |_| strategy_csv::write(&game, &solution));
     Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall, has_idle_shares })
+}
+
+/// The mix of each information set that fits a position, as JSON and as a table.
+fn strategies_at(
+    game: &AnyGame,
+    solution: &HiddenSolution<AnyGame>,
+    at: &Position,
+) -> Result<(Value, String), Error> {
+    let (actions, turns): (&[_], HashSet<_>) = match at {
+        Position::View(view) => (&[], (0..game.seats()).map(|seat| (seat, view.clone())).collect()),
+        Position::Played(actions, states) => {
+            let turn = |state| match game.status(state) {
+                Status::ToMove(mover) => Some((mover, game.view(state, mover))),
+                Status::Over(_) => None,
+            };
+            (actions, states.iter().filter_map(turn).collect())
+        }
+    };
+    let fits = |known: &InformationSet<AnyGame>| {
+        // A set that is solved by position has no events, and otherwise the first is the set-up.
+        let has_past = match (at, known.events()) {
+            (Position::Played(..), [_, events @ ..]) => {
+                let mut pairs = events.iter().zip(actions);
+                events.len() == actions.len()
+                    && pairs.all(|(event, action)| event.action.as_ref().is_none_or(|seen| seen == action))
+            }
+            _ => true,
+        };
+        has_past
+            && known.views().next_back().is_some_and(|view| turns.contains(&(known.seat(), view.clone())))
+    };
+    let (mut sets, mut rows) = (Vec::new(), Vec::new());
+    for ((seat, label), mix) in strategy_csv::labelled(game, solution, &fits)? {
+        let played = mix.iter().filter(|(_, chance)| *chance >= 0.0005);
+        let chances =
+            text::joined(played.map(|(action, chance)| format!("{action} {:.1}%", 100.0 * chance)), ", ");
+        rows.push(format!("Seat {}: {label}\n    {}\n", seat + 1, text::plain(&chances)));
+        let actions =
+            Vec::from_iter(mix.iter().map(|(action, chance)| json!({ "action": action, "chance": chance })));
+        sets.push(json!({ "seat": seat, "information_set": label, "actions": actions }));
+    }
+    if sets.is_empty() {
+        return Err(Error::usage(
+            "--at: no seat is to move in that position, or these players never reach it",
+        ));
+    }
+    Ok((sets.into(), rows.concat()))
 }

@@ -3,13 +3,17 @@
 mod args;
 mod hidden;
 mod open;
+mod policy_csv;
+mod position;
 mod report;
 mod search;
 mod strategy_csv;
 mod sweep;
 
+use std::sync::Once;
+
 use crate::cli::output::Files;
-use crate::cli::progress::SolverProgress;
+use crate::cli::progress::{SolverProgress, note};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
 use crate::players::Solutions;
@@ -19,6 +23,7 @@ use report::Report;
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let (files, progress) = (Files::check(&args.csv, &args.svg)?, SolverProgress::new());
     let solutions = &Solutions::new(1).max_states(args.max_states).progress(progress.callback());
+    let noted = Once::new();
     let solve = |args: &Args| {
         let game = registry.build(&args.game, args.players.len())?;
         let report = match game.meta().is_solvable {
@@ -27,6 +32,13 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             false => hidden::solve(&game, args, solutions),
         };
         progress.clear();
+        let is_exact =
+            report.as_ref().is_ok_and(|report| report.json["iterations"].as_u64().unwrap_or(0) == 0);
+        if args.tolerance.is_some() && is_exact {
+            noted.call_once(|| {
+                note("note: --tolerance made no difference, since this answer needs no iterations of CFR");
+            });
+        }
         report
     };
     if let Some(vary) = &args.vary {

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::args::{Args, is_best, lacks};
-use super::report::{Report, TOO_LARGE, cells};
+use super::policy_csv;
+use super::report::{Report, TOO_LARGE, cells, ending};
 use crate::analysis::{Limit, Progress, SolveError};
 use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
@@ -20,22 +21,28 @@ pub(super) fn solve(
     let at = args.start(game)?;
     let charts = [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)];
     for (option, _, format) in charts.into_iter().filter(|(_, path, _)| path.is_some()) {
-        if !game.has_chart(format) {
+        if !game.has_chart(format) && format == ChartFormat::Svg {
             return Err(lacks(game, option));
         }
-        if args.players.first().is_some_and(|first| !is_best(first)) {
+        if game.has_chart(format) && args.players.first().is_some_and(|first| !is_best(first)) {
             let problem = "the policy written is the first seat's best play, so that seat must be `best`";
             return Err(Error::usage(problem));
         }
     }
 
-    let solution = game.tools().solve(&args.fixed_players(game, solutions)?, at.as_ref(), solutions).map_err(|error| {
+    let fixed = args.fixed_players(game, solutions)?;
+    let is_best = Vec::from_iter(fixed.iter().map(Option::is_none));
+    if args.csv.is_some() && !is_best.contains(&true) {
+        return Err(Error::usage("--csv writes best play, so some seat must be `best`"));
+    }
+
+    let solution = game.tools().solve(&fixed, at.as_ref(), solutions).map_err(|error| {
         let advice = match (&error, progress.latest()) {
             (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) if game.seats() == 2 && args.are_all_best() => {
                 &format!("{TOO_LARGE}; if it has no chance and its results a constant sum, try --search")
             }
             (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => TOO_LARGE,
-            (SolveError::TotalsKept(_), _) => "; use only `best` and `random`, or simulate it",
+            (SolveError::TotalsKept(_), _) => "; raise --max-states, use a strategy that does not read them, or simulate it",
             (SolveError::Limit(Limit::Ways), _) => "; throw many dice as one `weighted` pick, or over several steps",
             (SolveError::Unsettled, Some(progress @ Progress::Iterating { .. })) => {
                 &format!(" ({progress}); raise --max-states, which allows more work, or make the rare ways out of it likelier")
@@ -51,24 +58,47 @@ pub(super) fn solve(
         text += "\nThe shares depend on the running totals, which were left out. To estimate them, simulate `optimal`.\n";
     }
 
+    let answer = solution.answer();
+    text += &ending(answer, &mut json);
+    let best_seats = is_best.iter().filter(|&&is_best| is_best).count();
+    if best_seats > 1 {
+        json["exploitability"] = answer.exploitability().into();
+    }
+    if answer.exploitability() > 0.0 {
+        text += &format!(
+            "\nThe search for strategies from which no seat gains by changing alone did not settle.\nThese are the best found: their exploitability is {:.9}.\n",
+            answer.exploitability()
+        );
+    } else if best_seats > 2 {
+        text += "\nNo seat gains by changing its play alone: the exploitability is 0.\n";
+    }
+
     if let Some(state) = &at
-        && let (Status::ToMove(mover), Some(outcomes), Some(best)) =
-            (game.status(state), solution.outcomes(state), solution.best_action(state))
+        && let (Status::ToMove(mover), Some(prospects), Some(best)) =
+            (game.status(state), solution.prospects(state), solution.best_action(state))
     {
         let (mut actions, mut rows) = (Vec::new(), Vec::new());
-        for (action, outcome) in outcomes {
+        for (action, prospect) in prospects {
+            let (outcome, ending) = (&prospect.outcome, prospect.ending_for(mover).unwrap_or_default());
             let mark = if action == best { " (best)" } else { "" };
-            rows.push([&cells(game, &outcome, mover)[..], &[format!("{action}{mark}")]].concat());
+            rows.push([&cells(game, outcome, mover)[..], &[ending, format!("{action}{mark}")]].concat());
             let mut value = json!({ "action": action, "value": outcome.shares()[mover] });
             if let Some(scores) = outcome.scores() {
                 value["score"] = scores[mover].into();
             }
+            if let Some(moves) = prospect.moves {
+                value["moves"] = moves.into();
+            }
             actions.push(value);
         }
         text += "\nWhat the mover can expect after each action:\n";
-        text += &text::table_under("share,score,action", rows);
+        text += &text::table_under("share,score,result,action", rows);
         (json["actions"], json["best"]) = (actions.into(), json!(best));
     }
-    let policy = move |format| Ok(solution.chart(format).expect("the game has this chart")?);
+    let game = game.clone();
+    let policy = move |format| match solution.chart(format) {
+        Some(chart) => Ok(chart?),
+        None => policy_csv::write(&game, &*solution, &is_best),
+    };
     Ok(Report { json, text, policy: Some(Box::new(policy)), shortfall: None, has_idle_shares })
 }

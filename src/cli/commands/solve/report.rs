@@ -61,3 +61,20 @@ pub(super) fn cells(game: &AnyGame, outcome: &Outcome, seat: Seat) -> [String; 2
     let share = share.map_or("unknown".into(), |share| format!("{share:.12}"));
     [if Teams::of(game).has_idle_shares(outcome) { String::new() } else { share }, score.unwrap_or_default()]
 }
+
+/// Adds `endless` and `moves` to the JSON, and gives what they say in words.
+pub(super) fn ending(answer: &Answer, json: &mut Value) -> String {
+    json["endless"] = answer.endless().into();
+    if let Some(moves) = answer.moves().filter(|&moves| moves > 0) {
+        json["moves"] = moves.into();
+        return format!(
+            "\nThe result is certain, and comes within {moves} move{}.\n",
+            if moves == 1 { "" } else { "s" }
+        );
+    }
+    match answer.endless() {
+        0.0 => String::new(),
+        chance if chance > 1.0 - 1e-12 => "\nPlay never ends, which counts as a draw.\n".into(),
+        chance => format!("\nWith a chance of {chance:.9} play never ends, which counts as a draw.\n"),
+    }
+}

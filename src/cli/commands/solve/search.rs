@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::args::Args;
-use super::report::{Report, TOO_LARGE};
-use crate::analysis::ProofError;
+use super::report::{Report, TOO_LARGE, ending};
+use crate::analysis::{Limit, ProofError, SolveError};
 use crate::cli::Error;
 use crate::erased::AnyGame;
 use crate::players::Solutions;
@@ -18,14 +18,19 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
         return Err(Error::usage("--search finds no policy for --csv or --svg to write"));
     }
     let proof = game.tools().prove(args.start(game)?.as_ref(), solutions).map_err(|error| {
-        let advice = if matches!(error, ProofError::Searched(_)) { TOO_LARGE } else { "" };
+        let advice = match error {
+            ProofError::Searched(_)
+            | ProofError::Listing(SolveError::Limit(Limit::States(_) | Limit::Moves(_))) => TOO_LARGE,
+            _ => "",
+        };
         Error::failed(format!("{error}{advice}"))
     })?;
     let (Report { mut json, mut text, has_idle_shares, .. }, line) =
-        (Report::new(game, args, &proof), proof.line);
+        (Report::new(game, args, &proof), &proof.line);
+    text += &ending(&proof, &mut json);
     (json["best"], json["line"]) = (json!(line.first()), json!(line));
     if !line.is_empty() {
-        text += &format!("\nOne game of best play: {}\n", text::joined(&line, ", "));
+        text += &format!("\nOne game of best play: {}\n", text::joined(line, ", "));
     }
     Ok(Report { json, text, policy: None, shortfall: None, has_idle_shares })
 }

@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use rustc_hash::FxHashSet;
+
 use super::{Cycle, Stop};
 use crate::analysis::SolveError;
 use crate::analysis::listing::graph::Component;
@@ -62,8 +64,9 @@ impl Elimination {
         sums: &mut [f64],
         work: &mut usize,
     ) -> Result<(), Stop> {
-        let Cycle { component, values, policy, .. } = cycle;
-        for (index, (node, &choice)) in component.nodes().zip(policy.iter()).enumerate() {
+        let component = cycle.component;
+        for (index, node) in component.nodes().enumerate() {
+            let (values, choice) = (&*cycle.values, cycle.policy[index]);
             for (column, sum) in sums.iter_mut().enumerate() {
                 *sum = values.points(component, choice, column);
             }
@@ -100,19 +103,23 @@ impl Elimination {
             }
             if has_self_loop {
                 let total = leaves + self.edges[first..].iter().map(|edge| edge.chance).sum::<f64>();
-                if total < MIN_CHANCE {
-                    return Err(Stop::Error(SolveError::Unsettled));
+                if total >= MIN_CHANCE {
+                    self.edges[first..].iter_mut().for_each(|edge| edge.chance /= total);
+                    sums.iter_mut().chain([&mut leaves]).for_each(|sum| *sum /= total);
+                } else {
+                    // To the other nodes, reaching this one is as good as leaving.
+                    sums.copy_from_slice(&never_left(cycle, index, sums.to_vec())?);
+                    leaves = 1.0;
                 }
-                self.edges[first..].iter_mut().for_each(|edge| edge.chance /= total);
-                sums.iter_mut().chain([&mut leaves]).for_each(|sum| *sum /= total);
             }
-            values.row_mut(node.id)[..sums.len()].copy_from_slice(sums);
+            cycle.values.row_mut(node.id)[..sums.len()].copy_from_slice(sums);
             self.reduced.push((leaves, [first as u32, self.edges.len() as u32]));
             if self.edges.len() > self.max_edges || *work > self.max_work {
                 return Err(Stop::TooSlow);
             }
         }
 
+        let values = &mut *cycle.values;
         // Back substitution: the last node has no edges left, so its row is already complete.
         for (node, &(_, [first, end])) in component.nodes().zip(&self.reduced).rev() {
             sums.copy_from_slice(&values.row(node.id)[..sums.len()]);
@@ -144,6 +151,27 @@ impl Elimination {
         }
         *sum += chance;
     }
+}
+
+/// The row of a node to which play always comes back. `row` has the sums of one round.
+#[cold]
+fn never_left(cycle: &Cycle<'_>, root: usize, mut row: Vec<f64>) -> Result<Vec<f64>, Stop> {
+    let (component, mut has_points) = (cycle.component, false);
+    let (mut seen, mut waiting) = (FxHashSet::from_iter([root]), vec![root]);
+    while let Some(choice) = waiting.pop().map(|index| cycle.policy[index]) {
+        has_points |= component.scores(choice);
+        for edge in component.edges(choice) {
+            // If there is a way out after all, its chance was too small for a float.
+            let next = component.index_of(edge.to).ok_or(Stop::Error(SolveError::Unsettled))?;
+            waiting.extend(seen.insert(next).then_some(next));
+        }
+    }
+    if cycle.values.is_counted.is_empty() {
+        cycle.values.fill_endless(&mut row, cycle.drawn(root), has_points);
+    } else if row[0] > 0.0 {
+        row[0] = 1e100;
+    }
+    Ok(row)
 }
 
 #[inline(always)]

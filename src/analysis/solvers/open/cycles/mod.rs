@@ -6,21 +6,29 @@
 //! - `policy_iteration.rs` is exact however rarely the cycle is left. It suits a component with few
 //!   loop heads or a simple shape, since `elimination.rs` fills in on any other.
 //! - `value_iteration.rs` suits any shape, but needs more sweeps the longer play stays in the cycle.
+//!
+//! Where the players can stay in the cycle for ever, `stalls.rs` adds to policy iteration.
 
 mod anderson;
 mod elimination;
 mod newton;
 mod policy_iteration;
+mod stalls;
 mod ties;
 mod value_iteration;
 
 use super::SolveError;
+use super::lengths::Lengths;
 use super::values::Values;
+use super::ways_in::WaysIn;
 use crate::Seat;
 use crate::analysis::Progress;
-use crate::analysis::listing::graph::Component;
+use crate::analysis::listing::graph::{Component, Node};
 use crate::analysis::listing::positions::Id;
+use crate::analysis::listing::space::Space;
 use crate::analysis::listing::traps::Traps;
+use crate::draws::drawn;
+use crate::teams::Teams;
 use elimination::Elimination;
 use newton::Newton;
 use value_iteration::ValueIteration;
@@ -34,6 +42,7 @@ const MIN_WORK: u64 = 10_000_000;
 
 /// Buffers and settings that serve one component after another.
 pub(super) struct Cycles<'a> {
+    teams: Teams,
     max_states: usize,
     progress: &'a dyn Fn(Progress),
     policy: Vec<u32>,
@@ -53,6 +62,9 @@ struct Cycle<'a> {
     steps: &'a mut Values,
     /// The current choice of each node.
     policy: &'a mut Vec<u32>,
+    teams: &'a Teams,
+    /// The values of endless play at each node, or once if they are the same at all. It is empty if play must leave the cycle.
+    drawn: Vec<f64>,
     /// How many more edges may be visited.
     work_left: u64,
 }
@@ -75,38 +87,71 @@ impl Cycle<'_> {
         self.component.nodes().map(|node| self.values.get(node.id, column).abs()).fold(1.0, f64::max)
     }
 
-    /// The seats that have a choice to make.
-    fn choosers(&self) -> Vec<Seat> {
-        let chooses = |&seat: &Seat| {
-            self.component.nodes().any(|node| node.mover as usize == seat && node.choices.len() > 1)
-        };
-        (0..self.values.seats).filter(chooses).collect()
+    fn can_stall(&self) -> bool {
+        !self.drawn.is_empty()
     }
 
-    /// With two seats, the sum of a column and the other seat's, if it is the same however the cycle is left.
-    /// It comes with the most by which an exit's sum differs from that.
-    fn constant_sum(&self, column: usize) -> Option<(f64, f64)> {
+    fn drawn(&self, node: usize) -> &[f64] {
+        let columns = self.values.outcome_columns;
+        &self.drawn[node * columns % self.drawn.len()..][..columns]
+    }
+
+    /// Whether a node's mover is `side` or a partner of it. Partners have the same payoff, and so choose as one.
+    fn is_of(&self, node: &Node, side: Seat) -> bool {
+        self.teams.are_together(node.mover as Seat, side)
+    }
+
+    /// The first seat of each side that has a choice to make.
+    fn choosers(&self) -> Vec<Seat> {
+        let is_first = |&seat: &Seat| !(0..seat).any(|earlier| self.teams.are_together(earlier, seat));
+        let chooses = |&side: &Seat| {
+            self.component.nodes().any(|node| self.is_of(node, side) && node.choices.len() > 1)
+        };
+        (0..self.values.seats).filter(is_first).filter(chooses).collect()
+    }
+
+    /// The positions outside that some choice may lead to.
+    fn exits(&self) -> impl Iterator<Item = Id> + Clone {
+        self.component
+            .all_edges()
+            .iter()
+            .map(|edge| edge.to)
+            .filter(|&to| self.component.index_of(to).is_none())
+    }
+
+    /// The sum of two columns, if it is the same however play leaves the cycle or stays in it.
+    /// It comes with the most by which it can differ from that.
+    fn constant_sum(&self, columns: [usize; 2]) -> Option<(f64, f64)> {
         let Self { component, values, .. } = self;
-        let other = (values.seats == 2).then_some(column ^ 1)?;
-        let exits = component.all_edges().iter().filter(|edge| component.index_of(edge.to).is_none());
-        let sums = exits.map(|edge| values.get(edge.to, column) + values.get(edge.to, other));
+        let endless = self.drawn.chunks(values.outcome_columns);
+        let sums = self
+            .exits()
+            .map(|exit| values.row(exit))
+            .chain(endless)
+            .map(|row| row[columns[0]] + row[columns[1]]);
         let (low, high) = sums.fold((f64::MAX, f64::MIN), |(low, high), sum| (low.min(sum), high.max(sum)));
-        let cancel =
-            |choice| values.points(component, choice, column) == -values.points(component, choice, other);
-        let is_constant = high - low <= MAX_ERROR / 25.0 * self.scale(column)
-            && component.nodes().flat_map(|node| node.choices.clone()).all(cancel);
+        let cancel = |choice| {
+            values.points(component, choice, columns[0]) == -values.points(component, choice, columns[1])
+        };
+        let is_constant =
+            high - low <= MAX_ERROR / 25.0 * self.scale(columns[0]) && component.all_choices().all(cancel);
         is_constant.then(|| (low.midpoint(high), high - low))
     }
 
-    /// Whether at most one seat chooses, or one's gain is the other's loss. Best play then always exists.
+    /// Whether at most one side chooses, or one's gain is the other's loss. Best play then always exists.
     fn has_one_objective(&self) -> bool {
-        self.choosers().len() < 2 || self.constant_sum(self.values.payoff_column(0)).is_some()
+        match self.choosers()[..] {
+            [] | [_] => true,
+            [a, b] => self.constant_sum([a, b].map(|side| self.values.payoff_column(side))).is_some(),
+            _ => false,
+        }
     }
 }
 
 impl<'a> Cycles<'a> {
-    pub(super) fn new(max_states: usize, progress: &'a dyn Fn(Progress)) -> Self {
+    pub(super) fn new(teams: Teams, max_states: usize, progress: &'a dyn Fn(Progress)) -> Self {
         Self {
+            teams,
             max_states,
             progress,
             policy: Vec::new(),
@@ -119,40 +164,72 @@ impl<'a> Cycles<'a> {
         }
     }
 
-    /// Solves a component, unless the players can stay in it for ever.
     pub(super) fn solve(
         &mut self,
         component: &Component<'_>,
+        space: &dyn Space,
         values: &mut Values,
-        positions: usize,
+        lengths: &mut Lengths,
     ) -> Result<(), SolveError> {
         if self.newton.solve(component, values) {
             self.last_head = component.node(component.len() - 1).id;
+            // Newton's method leaves no ties, so the lengths cannot change its policy.
+            if lengths.may_matter(component, values) {
+                let policy = component.nodes().map(|node| values.first_best(component, node));
+                lengths.settle(component, values, &mut Vec::from_iter(policy));
+            }
             return Ok(());
         }
-        if self.traps.find(component, positions) {
-            return Err(SolveError::CanStall);
+        let mut drawn = Vec::new();
+        if self.traps.find(component, space.len()) {
+            values.allow_endless_play();
+            drawn = self.drawn(component, space, values);
+        } else {
+            self.guess(component, values);
         }
-        self.guess(component, values);
-        let work_left = (self.max_states as u64).saturating_mul(WORK_PER_STATE).max(MIN_WORK);
-        let cycle =
-            &mut Cycle { component, values, steps: &mut self.steps, policy: &mut self.policy, work_left };
-        let (mut fill, mut sweeps) = (4usize, 400usize);
-        loop {
-            self.elimination.limit(component, fill, self.max_states);
-            let solved = match policy_iteration::solve(cycle, &mut self.elimination) {
-                Err(Stop::TooSlow) => self.iteration.solve(cycle, sweeps, self.progress),
+        let Self { teams, max_states, progress, policy, steps, elimination, iteration, .. } = self;
+        let work_left = (*max_states as u64).saturating_mul(WORK_PER_STATE).max(MIN_WORK);
+        let cycle = &mut Cycle { component, values, steps, policy, teams, drawn, work_left };
+        let ways_in = cycle.can_stall().then(|| WaysIn::of(component));
+        ways_in.iter().for_each(|ways_in| stalls::guess(cycle, ways_in));
+
+        let error = with_growing_work(|fill, sweeps| {
+            elimination.limit(component, fill, *max_states);
+            match policy_iteration::solve(cycle, elimination, ways_in.as_ref()) {
+                Err(Stop::TooSlow) => iteration.solve(cycle, sweeps, *progress),
                 solved => solved,
-            };
-            match solved {
-                Ok(error) => {
-                    cycle.values.error += error;
-                    return Ok(());
-                }
-                Err(Stop::Error(error)) => return Err(error),
-                Err(Stop::TooSlow) => (fill, sweeps) = (fill.saturating_mul(16), sweeps.saturating_mul(4)),
             }
+        })?;
+        cycle.values.error += error;
+        // A choice of another length has the same payoffs, but may differ in any other column.
+        if lengths.may_matter(component, cycle.values)
+            && lengths.settle(component, cycle.values, cycle.policy)
+            && cycle.values.columns > cycle.values.seats
+        {
+            with_growing_work(|fill, sweeps| {
+                elimination.limit(component, fill, *max_states);
+                match elimination.evaluate(cycle) {
+                    Err(Stop::TooSlow) => iteration.evaluate(cycle, None, sweeps, *progress),
+                    evaluated => evaluated.map(|()| 0.0),
+                }
+            })?;
         }
+        component
+            .nodes()
+            .zip(cycle.policy.iter())
+            .for_each(|(node, &choice)| cycle.values.remember(node, choice));
+        Ok(())
+    }
+
+    /// See [`Cycle::drawn`]. The nodes can differ only in the running totals that they hold.
+    fn drawn(&self, component: &Component<'_>, space: &dyn Space, values: &Values) -> Vec<f64> {
+        let first = space.totals(component.node(0).id);
+        let are_alike =
+            !values.plays_for_scores || component.nodes().all(|node| space.totals(node.id) == first);
+        let nodes = component.nodes().take(if are_alike { 1 } else { usize::MAX });
+        nodes
+            .flat_map(|node| drawn(&space.totals(node.id), &self.teams, values.scoring()).values().to_vec())
+            .collect()
     }
 
     /// Makes a first policy. A loop head is guessed to be worth what the last cycle's was, since the two are often alike.
@@ -166,6 +243,21 @@ impl<'a> Cycles<'a> {
             self.last_head = head.id;
         }
         self.policy.clear();
-        self.policy.extend(component.nodes().map(|node| values.take_best(component, node)));
+        for node in component.nodes() {
+            self.policy.push(values.first_best(component, node));
+            values.take(component, node.id, self.policy[self.policy.len() - 1]);
+        }
+    }
+}
+
+/// Calls `attempt` with more fill for elimination and more sweeps for iteration, until it is not too slow.
+fn with_growing_work(mut attempt: impl FnMut(usize, usize) -> Result<f64, Stop>) -> Result<f64, SolveError> {
+    let (mut fill, mut sweeps) = (4usize, 400usize);
+    loop {
+        match attempt(fill, sweeps) {
+            Ok(error) => return Ok(error),
+            Err(Stop::Error(error)) => return Err(error),
+            Err(Stop::TooSlow) => (fill, sweeps) = (fill.saturating_mul(16), sweeps.saturating_mul(4)),
+        }
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Newton {
 impl Newton {
     /// Solves the component if it can, and says whether it did.
     pub(super) fn solve(&mut self, component: &Component<'_>, values: &mut Values) -> bool {
-        if values.columns != 2 || !self.load(component, values) {
+        if values.columns != 2 || values.outcome_columns != 2 || !self.load(component, values) {
             return false;
         }
         for _ in 0..MAX_SWEEPS {

@@ -5,7 +5,9 @@
 
 use super::elimination::Elimination;
 use super::{Cycle, MAX_ERROR, Stop};
+use crate::Seat;
 use crate::analysis::SolveError;
+use crate::analysis::listing::transitions::Edge;
 use crate::analysis::solvers::open::values::TIE;
 
 /// A bound on the rounding in one step's gain, in proportion to the values that it is found from.
@@ -24,18 +26,22 @@ pub(super) struct Tie {
     pub(super) choice: u32,
 }
 
-/// Returns a bound on what `seat` could gain by its ties, or `None` if it has changed the policy for the better.
+/// Returns a bound on what `side` could gain by its ties, or `None` if it has changed the policy for the better.
 pub(super) fn settle(
     cycle: &mut Cycle<'_>,
     elimination: &mut Elimination,
-    seat: u32,
+    side: Seat,
     ties: &[Tie],
 ) -> Result<Option<f64>, Stop> {
-    let (component, column) = (cycle.component, cycle.values.payoff_column(seat as usize));
+    let (component, column) = (cycle.component, cycle.values.payoff_column(side));
     let is_another_move = |tie: &&Tie| {
         let [chosen, other] = [cycle.policy[tie.node], tie.choice]
             .map(|choice| (component.edges(choice), cycle.values.points(component, choice, column)));
-        component.node(tie.node).mover == seat && chosen != other
+        let is_bounded = |edges: &[Edge]| edges.iter().all(|edge| cycle.values.unbounded(edge.to) == 0.0);
+        cycle.is_of(component.node(tie.node), side)
+            && chosen != other
+            && is_bounded(chosen.0)
+            && is_bounded(other.0)
     };
     let ties: Vec<_> = ties.iter().filter(is_another_move).collect();
     if ties.is_empty() {
@@ -61,26 +67,21 @@ pub(super) fn settle(
     let max_error = MAX_ERROR * scale;
     let bound = if close.is_empty() {
         Some(0.0)
-    } else if let Some(steps) = bound_steps(cycle, elimination, &close, max_error / max_gain)? {
+    } else if let Some(steps) = bound_steps(cycle, elimination, column, &close, max_error / max_gain)? {
         Some(max_gain * steps)
     } else if let Some(room) = room_to_improve(cycle, column).filter(|&room| room <= max_error) {
         Some(room)
     } else {
         (!try_combinations(cycle, elimination, column, &close)?).then_some(0.0)
     };
-    // Taking the first of the tied choices everywhere might lose, so the solution remembers these.
-    for tie in ties.iter().filter(|_| bound.is_some()) {
-        let node = component.node(tie.node);
-        cycle.values.best_actions.insert(node.id, cycle.policy[tie.node] - node.choices.start);
-    }
     Ok(bound)
 }
 
 /// Whether there are several seats, whose shares have the same sum however the cycle is left.
 fn has_constant_shares(cycle: &Cycle<'_>) -> bool {
-    let Cycle { component, values, .. } = cycle;
-    let exits = component.all_edges().iter().filter(|edge| component.index_of(edge.to).is_none());
-    let sums = exits.map(|edge| values.row(edge.to)[..values.seats].iter().sum::<f64>());
+    let values = &*cycle.values;
+    let rows = cycle.exits().map(|exit| values.row(exit)).chain(cycle.drawn.chunks(values.outcome_columns));
+    let sums = rows.map(|row| row[..values.seats].iter().sum::<f64>());
     let (low, high) = sums.fold((f64::MAX, f64::MIN), |(low, high), sum| (low.min(sum), high.max(sum)));
     values.seats > 1 && high - low <= TIE
 }
@@ -99,16 +100,20 @@ fn gain(cycle: &Cycle<'_>, tie: &Tie, column: usize, has_complement: bool) -> (f
     let others = || (0..values.seats).filter(|&other| other != column);
     let [old_rest, new_rest]: [f64; 2] =
         choices.map(|choice| others().map(|other| values.of_choice(component, choice, other)).sum());
-    let by_complement = (old_rest - new_rest, Some(old_rest.max(new_rest)));
-    if has_complement && old_rest < old { by_complement } else { (new - old, Some(old.max(new))) }
+    match has_complement && old_rest < old {
+        true => (old_rest - new_rest, Some(old_rest.max(new_rest))),
+        false => (new - old, Some(old.max(new))),
+    }
 }
 
 /// A bound on the expected steps in the component with any of the tied choices, if there is one below `max`.
 ///
-/// This is policy iteration too, for the policy that stays longest.
+/// This is policy iteration too, for the policy that stays longest. Where the players can stall, a step does not count
+/// if it leads only to the value that it starts from, since no number of those can gain anything.
 fn bound_steps(
     cycle: &mut Cycle<'_>,
     elimination: &mut Elimination,
+    column: usize,
     ties: &[&Tie],
     max: f64,
 ) -> Result<Option<f64>, Stop> {
@@ -116,6 +121,17 @@ fn bound_steps(
     const SLACK: f64 = 0.1;
     let (component, original) = (cycle.component, cycle.policy.clone());
     cycle.steps.make_room(cycle.values.positions());
+    cycle.steps.is_counted.resize(component.all_choices().end as usize, true);
+    for node in component.nodes() {
+        let (values, own) = (&*cycle.values, cycle.values.get(node.id, column));
+        let is_level = |edge: &Edge| (values.get(edge.to, column) - own).abs() <= TIE * own.abs().max(1e-3);
+        for choice in node.choices.clone() {
+            let is_idle = cycle.can_stall()
+                && values.points(component, choice, column) == 0.0
+                && component.edges(choice).iter().all(is_level);
+            cycle.steps.is_counted[choice as usize] = !is_idle;
+        }
+    }
     std::mem::swap(cycle.values, cycle.steps);
     let bound = loop {
         if let Err(stop) = elimination.evaluate(cycle) {
@@ -129,7 +145,11 @@ fn bound_steps(
         for tie in ties {
             for choice in [original[tie.node], tie.choice] {
                 let steps = |choice| cycle.values.of_choice(component, choice, 0);
-                if steps(choice) > steps(cycle.policy[tie.node]) + SLACK {
+                let (new, old) = (steps(choice), steps(cycle.policy[tie.node]));
+                if new
+                    > old
+                        + if cycle.values.is_counted[choice as usize] { SLACK } else { 1e-12 * old.max(1.0) }
+                {
                     (cycle.policy[tie.node], changed) = (choice, true);
                 }
             }
@@ -148,11 +168,11 @@ fn bound_steps(
 /// How far the lowest value in the component is below that of its best exit, unless points can add to that.
 fn room_to_improve(cycle: &Cycle<'_>, column: usize) -> Option<f64> {
     let Cycle { component, values, .. } = cycle;
-    let exits = component.all_edges().iter().filter(|edge| component.index_of(edge.to).is_none());
-    let highest = exits.map(|edge| values.get(edge.to, column)).fold(f64::MIN, f64::max);
+    let rows = cycle.exits().map(|exit| values.row(exit)).chain(cycle.drawn.chunks(values.outcome_columns));
+    let highest = rows.map(|row| row[column]).fold(f64::MIN, f64::max);
     let lowest = component.nodes().map(|node| values.get(node.id, column)).fold(f64::MAX, f64::min);
-    let mut choices = component.nodes().flat_map(|node| node.choices.clone());
-    choices
+    component
+        .all_choices()
         .all(|choice| values.points(component, choice, column) <= 0.0)
         .then_some((highest - lowest).max(0.0))
 }
@@ -172,6 +192,10 @@ fn try_combinations(
     let sum = |cycle: &Cycle<'_>| {
         cycle.component.nodes().map(|node| cycle.values.get(node.id, column)).sum::<f64>()
     };
+    let unbounded = |cycle: &Cycle<'_>| {
+        cycle.component.nodes().filter(|node| cycle.values.unbounded(node.id) > 0.0).count()
+    };
+    let max_unbounded = unbounded(cycle);
     let (original, margin) = (cycle.policy.clone(), MAX_ERROR / 25.0 * cycle.scale(column));
     let mut best = (sum(cycle), original.clone());
     for mut number in 1..combinations.ok_or(Stop::Error(SolveError::CloseActions))? {
@@ -181,7 +205,7 @@ fn try_combinations(
             number /= ties.len() + 1;
         }
         elimination.evaluate(cycle)?;
-        if sum(cycle) > best.0 + margin {
+        if sum(cycle) > best.0 + margin && unbounded(cycle) <= max_unbounded {
             best = (sum(cycle), cycle.policy.clone());
         }
     }

@@ -4,14 +4,14 @@
 //! nothing of the error, so the guess is then verified, as in Hartmanns and Kaminski's optimistic value
 //! iteration: if one step of best play raises no value of `v + ε w` and lowers none of `v - ε w`, the
 //! true values lie between the two. Here `w` is the expected number of steps left in the cycle, under any
-//! choices that are nearly best, since that is how a small error in each step adds up.
+//! choices that are nearly best, since that is how a small error in each step adds up. If such choices can stay for ever,
+//! there is no `w`, and so this method never takes one of several fixed points for the true one.
 
 use super::anderson::Anderson;
 use super::{Cycle, MAX_ERROR, Stop};
-use crate::Seat;
+use crate::analysis::Progress;
 use crate::analysis::listing::graph::Node;
 use crate::analysis::solvers::open::values::TIE;
-use crate::analysis::{Progress, SolveError};
 
 /// The error to aim for, in proportion to the values. `MAX_ERROR` is accepted where rounding allows no better.
 const TARGET_ERROR: f64 = 5e-13;
@@ -19,8 +19,8 @@ const TARGET_ERROR: f64 = 5e-13;
 const MIN_CHANGE: f64 = 4e-15;
 /// The bounds are worked out after this many sweeps, if the changes give no reason to do it sooner.
 const SWEEPS_PER_CHECK: usize = 16;
-/// How many best responses two seats with unrelated payoffs may take in turn.
-const MAX_RESPONSES: usize = 40;
+/// How many best responses each side may take, where their payoffs are unrelated.
+const MAX_RESPONSES: usize = 20;
 
 /// Whether a seat raises the column that is being iterated, lowers it, or keeps to the policy.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,54 +54,72 @@ impl ValueIteration {
         max_sweeps: usize,
         progress: &dyn Fn(Progress),
     ) -> Result<f64, Stop> {
-        let seats = cycle.values.seats;
-        let roles = |role: &dyn Fn(Seat) -> Role| (0..seats).map(role).collect();
-        let task =
-            |column, role: &dyn Fn(Seat) -> Role| Task { column, roles: roles(role), max_sweeps, progress };
-        let mut errors = vec![None; cycle.values.columns];
-
-        let choosers = cycle.choosers();
+        // A bound on the scores says nothing of a drift.
+        if cycle.exits().any(|exit| cycle.values.unbounded(exit) > 0.0) {
+            cycle.spend(max_sweeps.saturating_mul(cycle.component.all_edges().len()))?;
+            return Err(Stop::TooSlow);
+        }
+        let (choosers, teams, seats) = (cycle.choosers(), cycle.teams, cycle.values.seats);
+        let task = |cycle: &Cycle<'_>, side, others| {
+            let roles = (0..seats)
+                .map(|seat| if teams.are_together(seat, side) { Role::Max } else { others })
+                .collect();
+            Task { column: cycle.values.payoff_column(side), roles, max_sweeps, progress }
+        };
+        let mut known = None;
         if !cycle.has_one_objective() {
-            self.respond_in_turn(cycle, &|seat, column| {
-                task(column, &|other| if other == seat { Role::Max } else { Role::Fixed })
-            })?;
-        } else if let Some(&first) = choosers.first() {
-            let column = cycle.values.payoff_column(first);
-            let role = |seat| if seat == first { Role::Max } else { Role::Min };
-            errors[column] = Some(self.iterate(cycle, &task(column, &role))?);
-        }
-
-        // The policy is now settled, and the other columns follow from it.
-        for column in 0..errors.len() {
-            let known_other = errors.get(column ^ 1).copied().flatten().filter(|_| errors[column].is_none());
-            if let Some((error, (sum, spread))) =
-                known_other.and_then(|error| Some((error, cycle.constant_sum(column)?)))
-            {
-                for node in cycle.component.nodes() {
-                    cycle.values.row_mut(node.id)[column] = sum - cycle.values.get(node.id, column ^ 1);
+            // Each side takes its best response in turn, until none changes a choice.
+            let mut unchanged = 0;
+            for &side in choosers.iter().cycle().take(MAX_RESPONSES * choosers.len()) {
+                let before = cycle.policy.clone();
+                self.iterate(cycle, &task(cycle, side, Role::Fixed))?;
+                unchanged = if *cycle.policy == before { unchanged + 1 } else { 1 };
+                if unchanged == choosers.len() {
+                    break;
                 }
-                errors[column] = Some(error + spread);
-            } else if errors[column].is_none() {
-                errors[column] = Some(self.iterate(cycle, &task(column, &|_| Role::Fixed))?);
             }
+            cycle.values.is_unsettled |= unchanged < choosers.len();
+        } else if let Some(&first) = choosers.first() {
+            let task = task(cycle, first, Role::Min);
+            known = Some((task.column, self.iterate(cycle, &task)?));
         }
-        Ok(errors.into_iter().flatten().fold(0.0, f64::max))
+        self.evaluate(cycle, known, max_sweeps, progress)
     }
 
-    /// Has each of two seats take its best response to the other, until neither changes a choice.
-    fn respond_in_turn<'a>(
+    /// Sets every column to the values of the policy, and returns a bound on the error. One may be `known` already, with its bound.
+    pub(super) fn evaluate(
         &mut self,
         cycle: &mut Cycle<'_>,
-        task: &dyn Fn(Seat, usize) -> Task<'a>,
-    ) -> Result<(), Stop> {
-        for response in 0..MAX_RESPONSES {
-            let (seat, before) = (response % 2, cycle.policy.clone());
-            self.iterate(cycle, &task(seat, cycle.values.payoff_column(seat)))?;
-            if response > 0 && *cycle.policy == before {
-                return Ok(());
-            }
+        known: Option<(usize, f64)>,
+        max_sweeps: usize,
+        progress: &dyn Fn(Progress),
+    ) -> Result<f64, Stop> {
+        let (component, mut errors) = (cycle.component, vec![None; cycle.values.columns]);
+        known.into_iter().for_each(|(column, error)| errors[column] = Some(error));
+        for column in 0..errors.len() {
+            let is_outcome = column < cycle.values.outcome_columns;
+            let mut done = (0..cycle.values.outcome_columns)
+                .filter(|_| is_outcome)
+                .filter_map(|other| Some((other, errors[other]?)));
+            errors[column] = Some(if let Some(error) = errors[column] {
+                error
+            } else if let Some((other, error, (sum, spread))) =
+                done.find_map(|(other, error)| Some((other, error, cycle.constant_sum([column, other])?)))
+            {
+                component.nodes().for_each(|node| {
+                    cycle.values.row_mut(node.id)[column] = sum - cycle.values.get(node.id, other)
+                });
+                error + spread
+            } else if !is_outcome && cycle.exits().all(|exit| cycle.values.get(exit, column) == 0.0) {
+                // The bounds on an earlier column have shown that play leaves the cycle.
+                component.nodes().for_each(|node| cycle.values.row_mut(node.id)[column] = 0.0);
+                0.0
+            } else {
+                let roles = vec![Role::Fixed; cycle.values.seats];
+                self.iterate(cycle, &Task { column, roles, max_sweeps, progress })?
+            });
         }
-        Err(Stop::Error(SolveError::Unstable))
+        Ok(errors.into_iter().flatten().fold(0.0, f64::max))
     }
 
     /// Iterates one column until its error is proved small, and returns that bound.

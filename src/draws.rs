@@ -1,0 +1,128 @@
+//! Ending a game as a draw, from outside its state: when a position repeats, or after some number of actions.
+
+use std::hash::Hash;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::dice::Seeded;
+use crate::opening::random_action;
+use crate::teams::Teams;
+use crate::{Game, Metadata, Outcome, Status, panics};
+
+/// When a game that is still running is declared a draw. By default it never is.
+///
+/// In a draw rivals get equal shares, and a seat without rivals gets 0. In a game for scores, each seat keeps its
+/// [running total](Game::take_total). Tools that are given an [`Entry`](crate::Entry) follow its rule unasked.
+///
+/// ```
+/// use tabletop::{Draws, Table, games::Pig, players::Random};
+///
+/// let mut table = Table::new(Pig::default(), 1).draws(Draws::default().after(10));
+/// assert_eq!(table.play(&mut [Random, Random])?.shares(), [0.5, 0.5]);
+/// # Ok::<(), tabletop::PlayError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Draws {
+    pub(crate) repetition: Option<u32>,
+    pub(crate) after: Option<usize>,
+    /// Whether the game's endings have scores, and whether it is played for them. Only an ending can show that.
+    scoring: Arc<OnceLock<(bool, bool)>>,
+}
+
+impl Draws {
+    /// Also a draw when a position comes for this time, which is at least the second. Running totals are no part of a position.
+    pub fn on_repetition(self, times: u32) -> Self {
+        Self { repetition: Some(times.max(2)), ..self }
+    }
+
+    /// Also a draw after this number of actions.
+    pub fn after(self, actions: usize) -> Self {
+        Self { after: Some(actions), ..self }
+    }
+
+    /// Adds the rule of a game's entry, if it has one.
+    pub(crate) fn with_rule_of(self, game: &Metadata) -> Self {
+        Self { repetition: game.repetition.or(self.repetition), ..self }
+    }
+
+    /// The outcome of a draw in this state.
+    #[cold]
+    pub(crate) fn outcome<G: Game>(&self, game: &G, state: &G::State) -> Outcome {
+        let mut rest = state.clone();
+        let totals = Vec::from_iter((0..game.seats()).map(|seat| game.take_total(&mut rest, seat)));
+        let sample = || *self.scoring.get_or_init(|| sample_scoring(game));
+        // Only a game for scores has running totals.
+        drawn(&totals, &Teams::of(game), if rest == *state { sample() } else { (true, true) })
+    }
+}
+
+/// The outcome of play that is cut short or never ends, with these running totals. `scoring` is as [`Outcome::scoring`] gives it.
+pub(crate) fn drawn(totals: &[f64], teams: &Teams, scoring: (bool, bool)) -> Outcome {
+    let seats = totals.len();
+    let shares = if teams.has_rivals(seats) { Outcome::draw(seats) } else { Outcome::winners(seats, []) };
+    match scoring {
+        (_, true) => Outcome::from_scores(totals.iter().copied()),
+        (true, false) => shares.with_scores(totals.iter().copied()),
+        (false, false) => shares,
+    }
+}
+
+fn sample_scoring<G: Game>(game: &G) -> (bool, bool) {
+    let play = |seed| {
+        let (dice, mut legal) = (&mut Seeded::new(seed), Vec::new());
+        let mut state = game.initial_state(dice);
+        for _ in 0..20_000 {
+            if let Status::Over(outcome) = game.status(&state) {
+                return Some(outcome.scoring());
+            }
+            legal.clear();
+            game.legal_actions(&state, &mut legal);
+            game.apply(&mut state, random_action(&legal, dice), dice);
+        }
+        None
+    };
+    panics::catch(|| (0..16).find_map(play)).ok().flatten().unwrap_or_default()
+}
+
+/// The positions of a game so far, under a rule of repetition.
+#[derive(Clone, Debug)]
+pub(crate) struct Repetitions<S> {
+    pub(crate) draws: Draws,
+    /// In the order in which they came, and without their running totals.
+    pub(crate) positions: Vec<S>,
+    counts: FxHashMap<S, u32>,
+}
+
+impl<S: Clone + Eq + Hash> Repetitions<S> {
+    /// There is nothing to count unless `draws` has such a rule.
+    pub(crate) fn under(draws: &Draws) -> Option<Self> {
+        draws.repetition.map(|_| Self {
+            draws: draws.clone(),
+            positions: Vec::new(),
+            counts: FxHashMap::default(),
+        })
+    }
+
+    /// Counts a position, and says whether that draws the game.
+    #[cold]
+    pub(crate) fn add<G: Game<State = S>>(&mut self, game: &G, state: &S) -> bool {
+        let position = without_totals(game, state);
+        self.positions.push(position.clone());
+        let count = self.counts.entry(position).or_default();
+        *count += 1;
+        Some(*count) >= self.draws.repetition
+    }
+}
+
+pub(crate) fn without_totals<G: Game>(game: &G, state: &G::State) -> G::State {
+    let mut position = state.clone();
+    (0..game.seats()).for_each(|seat| _ = game.take_total(&mut position, seat));
+    position
+}
+
+/// A report's line on the games that a limit on their actions has ended, if there is such a limit.
+pub(crate) fn describe(drawn: Option<u64>) -> String {
+    drawn.map_or(String::new(), |games| format!("--draw-after ended {games} of the games as draws.\n"))
+}
