@@ -20,6 +20,7 @@ mod outputs;
 #[cfg(unix)]
 mod partners;
 mod promises;
+mod published;
 mod remote;
 #[cfg(target_os = "linux")]
 mod sandbox;
