@@ -31,4 +31,5 @@ pub(crate) use {
     search::alpha_beta::{Budget, MAX_DEPTH, Search},
     search::fingerprint::Fingerprint,
     simulation::interval::Z,
+    solvers::resources::Resources,
 };

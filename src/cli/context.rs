@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::progress::{DelayedBar, note};
 use super::{Error, output};
 use crate::analysis::Workers;
+use crate::players::Solutions;
 use crate::{dice, text};
 
 #[derive(Debug, clap::Args)]
@@ -111,6 +112,11 @@ impl Context {
     /// If it is a tournament's journal, which no output may overwrite, or if writing fails.
     pub fn write_file(path: &Path, contents: &str) -> Result<(), Error> {
         output::write(path, contents)
+    }
+
+    /// A cache for one solved game, whose solver follows `--threads`.
+    pub(super) fn solutions(&self) -> Solutions {
+        self.0.threads.into_iter().fold(Solutions::new(1), Solutions::threads)
     }
 
     /// Runs `work` with the threads that `--threads` allows. On a terminal, a run that turns out

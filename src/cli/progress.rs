@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::analysis::Progress;
+use crate::analysis::listing::memory;
 use crate::sync::lock;
 
 const DELAY: Duration = Duration::from_millis(500);
@@ -42,6 +43,10 @@ impl DelayedBar {
     }
 }
 
+fn memory_used() -> String {
+    memory::used().map(|bytes| format!(", in {} MB", bytes / 1_000_000)).unwrap_or_default()
+}
+
 /// Shows a solver's progress, and keeps the latest report for an error message.
 pub(crate) struct SolverProgress(Arc<(DelayedBar, Mutex<Option<Progress>>)>);
 
@@ -55,7 +60,7 @@ impl SolverProgress {
         move |progress| {
             *lock(&shared.1) = Some(progress);
             if is_terminal {
-                shared.0.get().set_message(progress.to_string());
+                shared.0.get().set_message(format!("{progress}{}", memory_used()));
             }
         }
     }

@@ -30,7 +30,7 @@ pub enum Hint<A> {
 /// A hint for the turn that `known` observed last: from a solver if there is one, and otherwise from search.
 pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<G::Action> {
     let (view, legal) = known.turns.last().expect("a hint is asked for after a turn is observed");
-    match (game.solved(), Mcts::for_entry(&game.setup.entry, true)) {
+    match (game.solved_quickly(), Mcts::for_entry(&game.setup.entry, true)) {
         (Ok(Solved::Open(solution, as_state)), _) => {
             Hint::Outcomes(solution.prospects(as_state(view)).unwrap_or_default())
         }

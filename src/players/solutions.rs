@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::analysis::{HiddenSolution, HiddenSolver, MAX_STATES, OnProgress, Progress, Solution, Solver};
+use crate::analysis::{HiddenSolution, HiddenSolver, Progress, Resources, Solution, Solver};
 use crate::entry::AsState;
 use crate::sync::lock;
 use crate::{Game, Metadata, Setup, panics};
@@ -30,8 +30,7 @@ type Slot = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
 pub struct Solutions {
     slots: Arc<Mutex<Vec<(Key, Slot)>>>,
     room: usize,
-    max_states: usize,
-    progress: OnProgress,
+    resources: Resources,
 }
 
 pub(crate) enum Solved<G: Game> {
@@ -42,6 +41,8 @@ pub(crate) enum Solved<G: Game> {
 /// One game's place in the cache, which it keeps for as long as this lives.
 pub(crate) struct Lease<G: Game> {
     slot: Slot,
+    /// What a small budget gave, if a hint was wanted before the game had been solved.
+    quick: Slot,
     pub(super) setup: Setup<G>,
     solutions: Solutions,
 }
@@ -49,17 +50,25 @@ pub(crate) struct Lease<G: Game> {
 impl Solutions {
     /// A cache with room for this number of games.
     pub fn new(room: usize) -> Self {
-        Self { slots: Arc::default(), room, max_states: MAX_STATES, progress: Arc::new(|_| {}) }
+        Self { slots: Arc::default(), room, resources: Resources::default() }
     }
 
-    /// Gives up on a game past this number of states.
-    pub fn max_states(self, max_states: usize) -> Self {
-        Self { max_states, ..self }
+    /// As [`SolverBuilder::max_states`](crate::analysis::SolverBuilder::max_states).
+    pub fn max_states(mut self, max_states: usize) -> Self {
+        self.resources.max_states = Some(max_states);
+        self
+    }
+
+    /// As [`SolverBuilder::threads`](crate::analysis::SolverBuilder::threads).
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.resources.threads = Some(threads);
+        self
     }
 
     /// Calls `report` now and then while it solves.
-    pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { progress: Arc::new(report), ..self }
+    pub fn progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.resources.progress = Arc::new(report);
+        self
     }
 
     /// Whether more games are in use than there is room for.
@@ -83,17 +92,17 @@ impl Solutions {
 
     pub(crate) fn lease<G: Game>(&self, setup: &Setup<G>) -> Lease<G> {
         let slot = self.slot(TypeId::of::<G>(), setup.to_string());
-        Lease { slot, setup: setup.clone(), solutions: self.clone() }
+        Lease { slot, quick: Slot::default(), setup: setup.clone(), solutions: self.clone() }
     }
 
     /// The solver for a game that has no secrets.
     pub(crate) fn solver<G: Game>(&self, setup @ Setup { entry, game, .. }: &Setup<G>) -> Option<Solver<G>> {
         let solver = Solver::with(game.clone(), entry.search.as_state?, entry.search.evaluation.clone());
-        Some(solver.draws(setup.draws()).limits(self.max_states, &self.progress))
+        Some(solver.draws(setup.draws()).resources(&self.resources))
     }
 
     pub(crate) fn hidden_solver<G: Game>(&self, game: &G) -> HiddenSolver<G> {
-        HiddenSolver::new(game.clone()).limits(self.max_states, &self.progress)
+        HiddenSolver::new(game.clone()).resources(&self.resources)
     }
 
     /// Whether `optimal` and hints are worth offering. It solves nothing, and so may be wrong.
@@ -106,7 +115,20 @@ impl Solutions {
 impl<G: Game> Lease<G> {
     /// The solution, or why there is none.
     pub(crate) fn solved(&self) -> Result<&Solved<G>, &String> {
-        let Self { slot, setup, solutions } = self;
+        self.solved_in(&self.slot, &self.solutions)
+    }
+
+    /// As [`solved`](Self::solved), but it spends no more than a small budget.
+    pub(crate) fn solved_quickly(&self) -> Result<&Solved<G>, &String> {
+        let Self { slot, quick, solutions, .. } = self;
+        if slot.get().is_some() || solutions.resources.max_states.is_some() {
+            return self.solved();
+        }
+        self.solved_in(quick, &Solutions { resources: solutions.resources.small(), ..solutions.clone() })
+    }
+
+    fn solved_in<'a>(&self, slot: &'a Slot, solutions: &Solutions) -> Result<&'a Solved<G>, &'a String> {
+        let setup = &self.setup;
         let solve = || match solutions.solver(setup).zip(setup.entry.search.as_state) {
             Some((solver, as_state)) => Ok(Solved::Open(solver.solve().map_err(say)?.into(), as_state)),
             None => solutions.hidden_solver(&setup.game).solve().map(Solved::Hidden).map_err(say),
@@ -120,4 +142,4 @@ fn say(error: impl ToString) -> String {
     error.to_string()
 }
 
-debug_fields!(Solutions, room, max_states);
+debug_fields!(Solutions, room, resources);

@@ -7,7 +7,8 @@
 use std::ops::Range;
 
 use super::all_rolls::AllRolls;
-use super::limit::Limit;
+use super::limit::{Limit, MOST_STATES};
+use super::memory;
 use super::positions::Id;
 use super::space::{Space, Step};
 use super::transitions::{Edge, Transitions};
@@ -27,7 +28,9 @@ pub(crate) trait Visitor {
     fn component(&mut self, component: &Component<'_>, space: &dyn Space) -> Result<(), Self::Error>;
 
     /// Called now and then during the walk.
-    fn progress(&mut self, _positions: usize) {}
+    fn progress(&mut self, positions: usize) -> Result<(), Self::Error> {
+        Ok(memory::check(positions)?)
+    }
 }
 
 /// A running game whose component is not yet complete.
@@ -116,6 +119,7 @@ pub(crate) struct Roots {
 }
 
 const UNSEEN: u32 = u32::MAX;
+const EDGES_PER_REPORT: u64 = 1 << 16;
 
 pub(crate) struct Graph {
     /// For each position: `UNSEEN`, its index in `nodes`, or at last its index in its component.
@@ -126,13 +130,21 @@ pub(crate) struct Graph {
     /// Indices of `nodes`, in the order in which the walk left them.
     left: Vec<u32>,
     pub(crate) transitions: Transitions,
+    /// The visitor is told of the progress once this number of edges has been generated.
+    next_report: u64,
 }
 
 impl Graph {
     pub(crate) fn new(seats: usize, max_states: usize) -> Self {
-        // Indices are 32 bits wide, and the stack may hold eight edges a state.
-        let transitions = Transitions::new(seats, max_states.min(500_000_000));
-        Self { places: Vec::new(), done: Vec::new(), nodes: Vec::new(), left: Vec::new(), transitions }
+        let transitions = Transitions::new(seats, max_states.min(MOST_STATES));
+        Self {
+            next_report: EDGES_PER_REPORT,
+            places: Vec::new(),
+            done: Vec::new(),
+            nodes: Vec::new(),
+            left: Vec::new(),
+            transitions,
+        }
     }
 
     /// Lists where a step can lead, before or between walks.
@@ -231,9 +243,10 @@ impl Graph {
                 return visitor.end(id, &outcome, space.len()).map(|()| None);
             }
         };
-        if space.len() > self.places.len() {
+        if space.len() > self.places.len() || self.transitions.generated > self.next_report {
             self.make_room(space.len());
-            visitor.progress(space.len());
+            self.next_report = self.transitions.generated + EDGES_PER_REPORT;
+            visitor.progress(space.len())?;
         }
 
         let (index, choices) = (self.nodes.len() as u32, first_choice..self.transitions.len());

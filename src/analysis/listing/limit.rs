@@ -6,8 +6,10 @@ use crate::masking::MASKED;
 pub(super) const MAX_ROLLS: usize = 256;
 pub(super) const MAX_WAYS: usize = 300_000;
 
-/// How many positions the solver and the termination check list, unless told otherwise.
+/// A small budget of positions: that of hints and of `check`, and of a solver that cannot tell how much memory is free.
 pub const MAX_STATES: usize = 4_000_000;
+/// Indices are 32 bits wide, and a walk may hold eight edges for each state.
+pub(crate) const MOST_STATES: usize = 500_000_000;
 
 /// Why a game's positions could not all be listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +18,9 @@ pub enum Limit {
     /// There are more than this many.
     #[error("the game has more than {0} states")]
     States(usize),
+    /// There are more than this many, and they do not fit in the memory that the machine can spare.
+    #[error("the game is too large for the memory that is free: it has more than {0} states")]
+    Memory(u64),
     /// The states have too many moves and rolls between them, for the number of states allowed.
     #[error("the game has too many moves and rolls for a limit of {0} states")]
     Moves(usize),

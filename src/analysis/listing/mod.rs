@@ -3,6 +3,7 @@
 pub(crate) mod all_rolls;
 pub(crate) mod graph;
 pub(crate) mod limit;
+pub(crate) mod memory;
 pub(crate) mod perft;
 pub(crate) mod positions;
 pub(crate) mod reachable;

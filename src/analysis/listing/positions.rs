@@ -149,10 +149,12 @@ impl<S: Clone + Eq + Hash> Positions<S> {
 
     #[cold]
     fn grow(&mut self) {
-        self.slots = vec![EMPTY; self.slots.len() * if self.slots.len() < 1 << 21 { 4 } else { 2 }];
+        let slots = std::mem::take(&mut self.slots).len();
+        self.slots = vec![EMPTY; slots * if slots < 1 << 21 { 4 } else { 2 }];
         if size_of::<S>() <= 28 && !std::mem::needs_drop::<S>() {
             // Any true entry serves as an empty one.
-            self.run_starts = vec![[0; 2].map(|id| (self.state(id).clone(), id)); self.slots.len() / 64];
+            self.run_starts =
+                vec![[0; 2].map(|id| (self.state(id).clone(), id)); (self.slots.len() / 64).min(1 << 20)];
         }
         for id in 0..self.states.len() as Id {
             if let Err((slot, tag)) = self.probe(&LocalityHasher::of(self.state(id)), |_| false) {

@@ -27,8 +27,9 @@ pub(crate) struct Transitions {
     /// Whether any choice has ever had points.
     pub(crate) has_points: bool,
     max_states: usize,
-    /// How many more edges may be generated.
-    edges_left: u64,
+    /// How many edges have been generated, and how many may be.
+    pub(crate) generated: u64,
+    max_generated: u64,
     /// For merging: by the low bits of a position, the index of an edge that may lead to it.
     recent: Box<[u32; 1024]>,
 }
@@ -42,7 +43,8 @@ impl Transitions {
             points: Vec::new(),
             has_points: false,
             max_states,
-            edges_left: max_transitions(max_states),
+            generated: 0,
+            max_generated: max_transitions(max_states),
             recent: Box::new([0; 1024]),
         }
     }
@@ -91,8 +93,9 @@ impl Transitions {
         if found > 8 {
             self.merge_parallel_edges(first);
         }
-        self.edges_left = self.edges_left.saturating_sub(found as u64);
-        let has_room = self.edges_left > 0 && self.edges.len() <= 8 * MAX_WAYS.max(self.max_states);
+        self.generated += found as u64;
+        let has_room =
+            self.generated < self.max_generated && self.edges.len() <= 8 * MAX_WAYS.max(self.max_states);
         let limit = if states > self.max_states { Limit::States } else { Limit::Moves };
         if states <= self.max_states && has_room { Ok(()) } else { Err(limit(self.max_states)) }
     }

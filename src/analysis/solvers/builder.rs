@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::progress::OnProgress;
-use crate::analysis::{Limit, MAX_STATES, Progress};
+use crate::analysis::{Limit, Progress, Resources};
 use crate::strategy::{Policies, Policy};
 use crate::{Game, Seat};
 
@@ -15,14 +14,13 @@ use crate::{Game, Seat};
 pub struct SolverBuilder<G: Game, M> {
     pub(super) game: G,
     pub(super) policies: Policies<G>,
-    pub(super) max_states: usize,
-    pub(super) progress: OnProgress,
+    pub(super) resources: Resources,
     pub(super) method: M,
 }
 
 impl<G: Game, M> SolverBuilder<G, M> {
     pub(super) fn with_method(game: G, method: M) -> Self {
-        Self { game, policies: Vec::new(), max_states: MAX_STATES, progress: Arc::new(|_| {}), method }
+        Self { game, policies: Vec::new(), resources: Resources::default(), method }
     }
 
     /// Has `seat` play a fixed strategy.
@@ -63,17 +61,27 @@ impl<G: Game, M> SolverBuilder<G, M> {
     }
 
     /// Gives up past this number of [states](crate::analysis::Answer::states). The work that is allowed grows with this limit too.
-    pub fn max_states(self, max_states: usize) -> Self {
-        Self { max_states, ..self }
+    ///
+    /// By default the limit is the memory that the machine can spare or, without the feature `os-memory`, [`MAX_STATES`](crate::analysis::MAX_STATES).
+    pub fn max_states(mut self, max_states: usize) -> Self {
+        self.resources.max_states = Some(max_states);
+        self
+    }
+
+    /// Uses at most this number of threads, and not one for each core. That never changes a value.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.resources.threads = Some(threads);
+        self
     }
 
     /// Calls `report` now and then while it solves.
-    pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { progress: Arc::new(report), ..self }
+    pub fn progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.resources.progress = Arc::new(report);
+        self
     }
 
-    pub(crate) fn limits(self, max_states: usize, progress: &OnProgress) -> Self {
-        Self { max_states, progress: Arc::clone(progress), ..self }
+    pub(crate) fn resources(self, resources: &Resources) -> Self {
+        Self { resources: resources.clone(), ..self }
     }
 
     pub(super) fn policy_of_each_seat(&self) -> Result<Vec<Policy<G>>, Limit> {

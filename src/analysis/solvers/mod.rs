@@ -4,4 +4,5 @@ pub(crate) mod answer;
 pub(crate) mod builder;
 pub(crate) mod hidden;
 pub(crate) mod open;
+pub(crate) mod resources;
 pub(crate) mod termination;

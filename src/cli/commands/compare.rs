@@ -9,7 +9,7 @@ use crate::analysis::{Comparison, ComparisonError, ComparisonVerdict, Decision, 
 use crate::cli::outside::{LaunchArgs, TimeArgs, With, lineup};
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse};
-use crate::players::{Contender, Solutions};
+use crate::players::Contender;
 use crate::teams::Teams;
 use crate::{Draws, Game, draws, opening, text};
 
@@ -56,7 +56,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     };
     context.seed_only("compare")?;
     let (players, threads) =
-        lineup(&game, &specs, &Solutions::new(1), &args.launch.launcher(args.times.limits(), &[])?)?;
+        lineup(&game, &specs, &context.solutions(), &args.launch.launcher(args.times.limits(), &[])?)?;
 
     let seed = context.seed()?;
     let decision = context.with_workers(args.games, |workers| {

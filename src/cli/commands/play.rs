@@ -13,7 +13,7 @@ use crate::cli::{Context, Error, output, parse};
 use crate::dice::{Glibc, Seeded};
 use crate::erased::AnyGame;
 use crate::narration::{Narration, describe_outcome};
-use crate::players::{Console, Human, Solutions};
+use crate::players::{Console, Human};
 use crate::teams::Teams;
 use crate::{Dice, Fault, Game, PlayError, Player, Table};
 
@@ -36,7 +36,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let game = registry.build(&args.game, args.players.len())?;
-    let (seats, solutions) = (game.seats(), &Solutions::new(1));
+    let (seats, solutions) = (game.seats(), &context.solutions());
     let by_default =
         || (0..seats).map(|seat| if seat == 0 { "human".into() } else { game.opponent() }).collect();
     let mut lineup =

@@ -13,7 +13,6 @@ use crate::cli::outside::{
 use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, parse, slurm};
-use crate::players::Solutions;
 use crate::text;
 
 const CLUSTER_HEADING: &str = "Options for several machines";
@@ -90,7 +89,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     if seed.is_none() && args.shard.is_some() {
         return Err(Error::usage("--shard needs --seed, the same for every shard"));
     }
-    let entrants = game.lineup(&args.players, &Solutions::new(1))?;
+    let entrants = game.lineup(&args.players, &context.solutions())?;
     let shard_folder = ShardFolder::beside(&args.out, shards).path;
     if args.slurm.is_none() && shard_folder.exists() {
         let folder = shard_folder.display();

@@ -7,7 +7,7 @@
 use super::sequence_form::{Decisions, Plan, SequenceForm, Strategy, require_constant_sum};
 use crate::Seat;
 use crate::analysis::listing::positions::Id;
-use crate::analysis::{HiddenError, Progress};
+use crate::analysis::{HiddenError, Progress, Resources};
 
 /// How much the latest regret counts again, as a prediction of the next. With none, Kuhn poker and Goofspiel
 /// need ten to a thousand times the iterations; with all of it, Leduc poker and Liar's Dice need two or three times.
@@ -23,7 +23,7 @@ const TOLERANCE: f64 = 1e-4;
 pub(super) struct Limits<'a> {
     pub(super) tolerance: Option<f64>,
     pub(super) max_states: usize,
-    pub(super) progress: &'a dyn Fn(Progress),
+    pub(super) resources: &'a Resources,
 }
 
 impl Limits<'_> {
@@ -62,7 +62,7 @@ pub(super) fn solve(
     drop(entries);
 
     // A tiny game's iteration still costs about as much as a hundred visits.
-    let work = (limits.max_states as u64).saturating_mul(5000);
+    let work = (limits.resources.work_for(size / 4) as u64).saturating_mul(5000);
     let (last, mut next_check) = ((work / (size as u64 + 100)).max(1), 1);
     let (mut best, mut least) = (decisions.map(Decisions::uniform), f64::INFINITY);
     for iteration in 1..=last {
@@ -75,7 +75,7 @@ pub(super) fn solve(
             let gain =
                 |side: usize| learners[side].best_payoff(&decisions[1 - side].plan(&strategies[1 - side]));
             let exploitability = gain(0).midpoint(gain(1));
-            (limits.progress)(Progress::Converging { iterations: iteration, exploitability });
+            (limits.resources.progress)(Progress::Converging { iterations: iteration, exploitability });
             if exploitability <= tolerance {
                 return Ok(strategies);
             }

@@ -18,6 +18,8 @@ mod tree;
 
 use super::builder::SolverBuilder;
 use crate::Game;
+use crate::analysis::MAX_STATES;
+use crate::analysis::listing::memory;
 use crate::strategy::Policy;
 use cursor::GameCursor;
 pub use error::HiddenError;
@@ -92,39 +94,45 @@ impl<G: Game> HiddenSolver<G> {
             return Err(HiddenError::TooManyBest);
         }
 
-        let (cursor, limits) = (|| GameCursor::new(game, &policies), self.stop_at());
+        let cursor = || GameCursor::new(game, &policies);
         #[cfg(feature = "lp")]
-        if rounds::sample(&mut cursor(), &limits).is_some()
-            && let mut cursor = cursor()
+        if let Some(sample) = rounds::sample(&mut cursor(), &self.stop_at(false))
+            && let (mut cursor, limits) = (cursor(), self.stop_at(sample.seems_small()))
             && let Some((tree, profile)) = rounds::solve(&mut cursor, &best_seats, &limits)?
         {
             return Ok(HiddenSolution::new(tree, cursor.into_labels(), profile));
         }
+        let may_fit = |histories: f64| {
+            histories < MAX_STATES as f64
+                || memory::spare().is_some_and(|spare| histories * 15.0 < spare as f64)
+        };
+        let limits = self.stop_at(sample::of(&mut cursor()).is_some_and(|sample| may_fit(sample.histories)));
         let mut cursor = cursor();
         let (tree, profile) = Profile::by_history(&mut cursor, &best_seats, &limits)?;
         Ok(HiddenSolution::new(tree, cursor.into_labels(), profile))
     }
 
-    fn stop_at(&self) -> cfr::Limits<'_> {
-        cfr::Limits {
-            tolerance: self.method.tolerance,
-            max_states: self.max_states,
-            progress: &*self.progress,
-        }
+    /// Only a game that `may_fit` gets all the memory, so that any other is refused soon.
+    fn stop_at(&self, may_fit: bool) -> cfr::Limits<'_> {
+        let resources = &self.resources;
+        let max_states = if may_fit { resources.states() } else { resources.small().states() };
+        cfr::Limits { tolerance: self.method.tolerance, max_states, resources }
     }
 
-    /// Whether a few random games suggest that every seat can play its best. It lists nothing.
+    /// Whether a few random games suggest that every seat can play its best, within a small budget. It lists nothing.
     pub(crate) fn seems_feasible(&self) -> bool {
-        let cursor = || GameCursor::new(&self.game, &[]);
-        // Random games of sealed rounds meet again this often only if there are at most a few million positions.
+        let (cursor, limits) = (|| GameCursor::new(&self.game, &[]), self.stop_at(false));
         #[cfg(feature = "lp")]
-        if rounds::sample(&mut cursor(), &self.stop_at())
-            .is_some_and(|sample| sample.repeated > 0.3 && sample.has_constant_sum)
+        if rounds::sample(&mut cursor(), &limits)
+            .is_some_and(|sample| sample.seems_small() && sample.has_constant_sum)
         {
             return true;
         }
-        self.game.seats() <= 2 && sample::seems_solvable(&mut cursor(), self.max_states)
+        let is_small = |sample: sample::Sample| {
+            sample.has_constant_sum && sample.histories <= 4.0 * limits.max_states as f64
+        };
+        self.game.seats() <= 2 && sample::of(&mut cursor()).is_some_and(is_small)
     }
 }
 
-debug_fields!(<G> HiddenSolver<G>, max_states, method);
+debug_fields!(<G> HiddenSolver<G>, resources, method);

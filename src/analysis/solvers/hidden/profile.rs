@@ -5,7 +5,11 @@ use super::cursor::Cursor;
 use super::sequence_form::{SequenceForm, Strategy};
 use super::tree::Tree;
 use crate::analysis::HiddenError;
+use crate::analysis::listing::memory;
 use crate::{Outcome, Seat};
+
+/// About what CFR needs for each history, beyond the tree.
+const BYTES_TO_SOLVE: usize = 50;
 
 pub(super) struct Profile {
     pub(super) strategies: Vec<Strategy>,
@@ -26,7 +30,8 @@ impl Profile {
         best_seats: &[Seat],
         limits: &Limits<'_>,
     ) -> Result<(Tree, Self), HiddenError> {
-        let tree = Tree::list(cursor, limits.max_states, limits.progress)?;
+        let tree = Tree::list(cursor, limits.max_states, limits.resources)?;
+        memory::reserve(BYTES_TO_SOLVE * tree.histories, tree.histories)?;
         let fixed =
             (0..cursor.seats()).map(|seat| tree.fixed_strategy(seat, cursor)).collect::<Result<_, _>>()?;
         let mut method = ByHistory { form: &tree.form, limits, effort: Effort::default() };

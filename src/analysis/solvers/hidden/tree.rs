@@ -7,7 +7,7 @@ use super::sequence_form::{Decision, ROOT, SequenceForm, Strategy};
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::limit::max_transitions;
 use crate::analysis::listing::positions::{Id, Positions};
-use crate::analysis::{HiddenError, Limit, Progress};
+use crate::analysis::{HiddenError, Limit, Resources};
 use crate::dice::{Logged, Roll};
 use crate::{Seat, Status};
 
@@ -83,7 +83,7 @@ impl Tree {
     pub(super) fn list(
         cursor: &mut dyn Cursor,
         max_states: usize,
-        progress: &dyn Fn(Progress),
+        resources: &Resources,
     ) -> Result<Self, HiddenError> {
         let seats = cursor.seats();
         let mut walk = Walk {
@@ -107,7 +107,7 @@ impl Tree {
             walk.enter(&step)?;
             if walk.tree.histories > reported + 4096 {
                 reported = walk.tree.histories;
-                progress(Progress::Listing { states: reported });
+                resources.listed(reported)?;
             }
         }
         Ok(walk.tree)

@@ -146,27 +146,27 @@ impl<G: Game> Solver<G> {
         match (has_totals && !reads_totals).then(|| self.solve_as(policies, true)).transpose()? {
             // The totals would add only the shares, which say nothing without rivals.
             Some(without) if without.solved.scores_in_cycles || self.game.seats() == 1 => Ok(without),
-            without => match self.solve_as(policies, false) {
-                Err(SolveError::Limit(limit @ (Limit::States(_) | Limit::Moves(_)))) if has_totals => {
-                    without.ok_or(SolveError::TotalsKept(limit))
+            without => {
+                // With the totals the positions may have no end, so they get only a small budget if there is another answer.
+                let resources =
+                    if without.is_some() { self.resources.small() } else { self.resources.clone() };
+                match self.clone().resources(&resources).solve_as(policies, false) {
+                    Err(SolveError::Limit(
+                        limit @ (Limit::States(_) | Limit::Moves(_) | Limit::Memory(_)),
+                    )) if has_totals => without.ok_or(SolveError::TotalsKept(limit)),
+                    with => with,
                 }
-                with => with,
-            },
+            }
         }
     }
 
     fn solve_as(&self, policies: &[Policy<G>], takes_totals: bool) -> Result<Solution<G>, SolveError> {
-        let Self { game, method, max_states, progress, .. } = self;
+        let Self { game, method, resources, .. } = self;
         let mut space = GameSpace::new(game, method.start.as_ref(), policies);
         (space.takes_totals, space.must_be_open) = (takes_totals, true);
         let (values_every_action, counts_repetitions) =
             (method.start.is_some(), method.draws.repetition.is_some());
-        let task = pass::Task {
-            values_every_action,
-            counts_repetitions,
-            max_states: *max_states,
-            progress: &**progress,
-        };
+        let task = pass::Task { values_every_action, counts_repetitions, resources };
         let (Roots { edges, points }, solved) = pass::solve(&mut space, &task)?;
         let values = &solved.values;
         if edges.iter().any(|edge| values.unbounded(edge.to) > 0.0) {
@@ -222,7 +222,8 @@ impl<G: Game> Solver<G> {
             return Err(Limit::Masked.into());
         }
         let Open { start, evaluation, .. } = self.method.clone();
-        match prove(&self.game, start, evaluation, self.max_states, &*self.progress) {
+        match prove(&self.game, start, evaluation, self.resources.small().states(), &*self.resources.progress)
+        {
             Ok((outcome, line, states)) => {
                 Ok(Proof { answer: Answer::exact(outcome, states as usize), line })
             }
@@ -250,4 +251,4 @@ impl<G: Game> Solver<G> {
 
 has_answer!(Proof);
 debug_fields!(<G> Open<G>, start);
-debug_fields!(<G> Solver<G>, max_states, method);
+debug_fields!(<G> Solver<G>, resources, method);

@@ -5,7 +5,7 @@ use super::cycles::Cycles;
 use super::lengths::Lengths;
 use super::values::Values;
 use crate::Outcome;
-use crate::analysis::Progress;
+use crate::analysis::Resources;
 use crate::analysis::listing::graph::{Component, Graph, Roots, Visitor};
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
@@ -18,8 +18,7 @@ pub(super) struct Task<'a> {
     pub(super) values_every_action: bool,
     /// Whether a repeated position is a draw.
     pub(super) counts_repetitions: bool,
-    pub(super) max_states: usize,
-    pub(super) progress: &'a dyn Fn(Progress),
+    pub(super) resources: &'a Resources,
 }
 
 /// What is known of every position.
@@ -35,9 +34,9 @@ pub(super) struct Solved {
 pub(super) fn solve(space: &mut dyn Space, task: &Task<'_>) -> Result<(Roots, Solved), SolveError> {
     let (seats, teams) = (space.seats(), space.teams());
     let solved = Solved { values: Values::new(seats), lengths: Lengths::default(), scores_in_cycles: false };
-    let cycles = Cycles::new(teams.clone(), task.max_states, task.progress);
+    let cycles = Cycles::new(teams.clone(), task.resources);
     let mut pass = Pass { task, teams, solved, cycles, without_end: Vec::new() };
-    let mut graph = Graph::new(seats, task.max_states);
+    let mut graph = Graph::new(seats, task.resources.states());
     let starts = graph.roots(space, None)?;
     graph.walk(space, &starts, &mut pass)?;
     if task.values_every_action {
@@ -147,7 +146,7 @@ impl Visitor for Pass<'_> {
         Ok(())
     }
 
-    fn progress(&mut self, positions: usize) {
-        (self.task.progress)(Progress::Listing { states: positions });
+    fn progress(&mut self, positions: usize) -> Result<(), SolveError> {
+        Ok(self.task.resources.listed(positions)?)
     }
 }

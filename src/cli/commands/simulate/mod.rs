@@ -17,7 +17,7 @@ use crate::cli::registry::Registry;
 use crate::cli::vary::{Call, Vary};
 use crate::cli::{Context, Error, parse};
 use crate::erased::AnyGame;
-use crate::players::{Contender, Solutions, unique_names};
+use crate::players::{Contender, unique_names};
 use crate::{Draws, Game, PlayError, draws, opening, text};
 
 /// Play many games at one table, and count the wins
@@ -61,7 +61,7 @@ pub(crate) struct Args {
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let files = Files::check(&args.csv, &args.svg)?;
     let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[])?;
-    let (solutions, seed) = (Solutions::new(1), OnceCell::new());
+    let (solutions, seed) = (context.solutions(), OnceCell::new());
     let run_once = |call: &Call, has_stats| {
         let game = registry.build(&call.game, call.players.len())?;
         let players = lineup(&game, &or_random(&call.players, game.seats()), &solutions, &launcher)?;

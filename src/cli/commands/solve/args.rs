@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::position;
-use crate::analysis::MAX_STATES;
 use crate::cli::vary::Vary;
 use crate::cli::{Error, parse};
 use crate::erased::{AnyGame, AnyState};
@@ -28,9 +27,9 @@ pub(crate) struct Args {
     /// Solve once for each value, in place of every option whose value is NAME; as N=15..30, N=20..100:20 or N=1,2,5
     #[arg(long, value_name = "NAME=VALUES")]
     pub(super) vary: Option<Vary>,
-    /// Give up after N states; under --search, keep N and search a thousand times as many
-    #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
-    pub(super) max_states: usize,
+    /// Give up after N states; under --search, keep N and search a thousand times as many [default: what fits in memory; under --search, 4,000,000]
+    #[arg(long, value_name = "N", value_parser = parse::max_states())]
+    pub(super) max_states: Option<usize>,
     /// In a game with secrets, stop once the exploitability is at most X [default: 0.0001 of the range of the payoffs]
     #[arg(long, value_name = "X", value_parser = parse::positive)]
     pub(super) tolerance: Option<f64>,

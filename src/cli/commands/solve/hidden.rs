@@ -22,7 +22,7 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
     let (fixed, game) = (args.fixed_players(game, solutions)?, game.clone());
     let solution = game.tools().solve_hidden(&fixed, args.tolerance, solutions).map_err(|error| {
         let advice = match error {
-            HiddenError::Limit(Limit::Ways) => "; solve a smaller game, or simulate it",
+            HiddenError::Limit(Limit::Ways | Limit::Memory(_)) => "; solve a smaller game, or simulate it",
             HiddenError::Limit(Limit::States(_) | Limit::Moves(_)) | HiddenError::Histories(_) => TOO_LARGE,
             HiddenError::Repeats => "; simulate it or, if it has no secrets, call `.solvable()` on its entry",
             HiddenError::TooManyBest => "; give the others a fixed strategy, or `random`",

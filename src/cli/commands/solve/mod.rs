@@ -22,7 +22,10 @@ use report::Report;
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let (files, progress) = (Files::check(&args.csv, &args.svg)?, SolverProgress::new());
-    let solutions = &Solutions::new(1).max_states(args.max_states).progress(progress.callback());
+    let solutions = &args
+        .max_states
+        .into_iter()
+        .fold(context.solutions().progress(progress.callback()), Solutions::max_states);
     let noted = Once::new();
     let solve = |args: &Args| {
         let game = registry.build(&args.game, args.players.len())?;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::args::{Args, is_best, lacks};
 use super::policy_csv;
-use super::report::{Report, TOO_LARGE, cells, ending};
+use super::report::{NO_MEMORY, Report, TOO_LARGE, cells, ending};
 use crate::analysis::{Limit, Progress, SolveError};
 use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
@@ -37,11 +37,11 @@ pub(super) fn solve(
     }
 
     let solution = game.tools().solve(&fixed, at.as_ref(), solutions).map_err(|error| {
+        let may_search = game.seats() == 2 && args.are_all_best();
+        let search = if may_search { "; if it has no chance and its results a constant sum, try --search" } else { "" };
         let advice = match (&error, progress.latest()) {
-            (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) if game.seats() == 2 && args.are_all_best() => {
-                &format!("{TOO_LARGE}; if it has no chance and its results a constant sum, try --search")
-            }
-            (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => TOO_LARGE,
+            (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => &format!("{TOO_LARGE}{search}"),
+            (SolveError::Limit(Limit::Memory(_)), _) => &format!("{NO_MEMORY}{search}"),
             (SolveError::TotalsKept(_), _) => "; raise --max-states, use a strategy that does not read them, or simulate it",
             (SolveError::Limit(Limit::Ways), _) => "; throw many dice as one `weighted` pick, or over several steps",
             (SolveError::Unsettled, Some(progress @ Progress::Iterating { .. })) => {

@@ -12,6 +12,8 @@ use crate::{Game, Outcome, Seat, text};
 /// What to try when a game has too many states.
 pub(super) const TOO_LARGE: &str = "; raise --max-states, or solve a smaller game";
 
+pub(super) const NO_MEMORY: &str = "; solve a smaller game, or see \"Making a large game fit\" in the manual";
+
 type Policy = Box<dyn Fn(ChartFormat) -> Result<String, Error>>;
 
 pub(super) struct Report {

@@ -9,7 +9,7 @@ use super::super::tree::{NONE, Tree};
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::transitions::{Edge, Transitions};
-use crate::analysis::{HiddenError, Limit, Progress};
+use crate::analysis::{HiddenError, Limit};
 use crate::{Outcome, Seat, Status};
 
 pub(super) enum Stop {
@@ -169,7 +169,7 @@ impl<'a> Rounds<'a> {
             };
             self.nodes.push(node);
             if id % 4096 == 4095 {
-                (self.limits.progress)(Progress::Listing { states: self.nodes.len() });
+                self.limits.resources.listed(self.nodes.len())?;
             }
         }
         Ok(())

@@ -13,8 +13,15 @@ const SAMPLED_STEPS: usize = 5000;
 /// What some random games showed.
 pub(crate) struct Sample {
     /// The share of their positions that had occurred before.
-    pub(crate) repeated: f64,
+    repeated: f64,
     pub(crate) has_constant_sum: bool,
+}
+
+impl Sample {
+    /// Random games meet again this often only if there are at most a few million positions.
+    pub(crate) fn seems_small(&self) -> bool {
+        self.repeated > 0.3
+    }
 }
 
 /// Plays some random games. There is no answer unless they have a sealed round, and no other secret.

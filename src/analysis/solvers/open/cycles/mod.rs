@@ -22,8 +22,9 @@ use super::lengths::Lengths;
 use super::values::Values;
 use super::ways_in::WaysIn;
 use crate::Seat;
-use crate::analysis::Progress;
+use crate::analysis::Resources;
 use crate::analysis::listing::graph::{Component, Node};
+use crate::analysis::listing::memory;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
 use crate::analysis::listing::traps::Traps;
@@ -39,12 +40,13 @@ const MAX_ERROR: f64 = 5e-10;
 /// The visits to edges that one component may take, for each state that is allowed: by default about a minute.
 const WORK_PER_STATE: u64 = 5000;
 const MIN_WORK: u64 = 10_000_000;
+/// About what the methods need for a component, beyond the component itself.
+const BYTES_PER_EDGE: usize = 40;
 
 /// Buffers and settings that serve one component after another.
 pub(super) struct Cycles<'a> {
     teams: Teams,
-    max_states: usize,
-    progress: &'a dyn Fn(Progress),
+    resources: &'a Resources,
     policy: Vec<u32>,
     steps: Values,
     elimination: Elimination,
@@ -149,11 +151,10 @@ impl Cycle<'_> {
 }
 
 impl<'a> Cycles<'a> {
-    pub(super) fn new(teams: Teams, max_states: usize, progress: &'a dyn Fn(Progress)) -> Self {
+    pub(super) fn new(teams: Teams, resources: &'a Resources) -> Self {
         Self {
             teams,
-            max_states,
-            progress,
+            resources,
             policy: Vec::new(),
             steps: Values::of_steps(),
             elimination: Elimination::default(),
@@ -180,6 +181,7 @@ impl<'a> Cycles<'a> {
             }
             return Ok(());
         }
+        memory::reserve(BYTES_PER_EDGE * component.all_edges().len(), space.len())?;
         let mut drawn = Vec::new();
         if self.traps.find(component, space.len()) {
             values.allow_endless_play();
@@ -187,7 +189,8 @@ impl<'a> Cycles<'a> {
         } else {
             self.guess(component, values);
         }
-        let Self { teams, max_states, progress, policy, steps, elimination, iteration, .. } = self;
+        let Self { teams, resources, policy, steps, elimination, iteration, .. } = self;
+        let (max_states, progress) = (&resources.work_for(component.len()), &&*resources.progress);
         let work_left = (*max_states as u64).saturating_mul(WORK_PER_STATE).max(MIN_WORK);
         let cycle = &mut Cycle { component, values, steps, policy, teams, drawn, work_left };
         let ways_in = cycle.can_stall().then(|| WaysIn::of(component));
