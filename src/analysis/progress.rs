@@ -18,6 +18,8 @@ pub enum Progress {
     Iterating {
         /// How many positions the cycle has.
         states: usize,
+        /// The most by which the last sweep changed a value.
+        change: f64,
         /// How far apart the upper and lower bounds on its values are. It is infinite until there are any.
         gap: f64,
     },
@@ -42,10 +44,10 @@ impl fmt::Display for Progress {
         match *self {
             Self::Listing { states } => write!(f, "{states} states listed"),
             Self::Searching { states } => write!(f, "{states} states searched"),
-            Self::Iterating { states, gap: f64::INFINITY } => {
-                write!(f, "a cycle of {states} states, with no bounds yet")
+            Self::Iterating { states, change, gap: f64::INFINITY } => {
+                write!(f, "a cycle of {states} states, whose values still change by {change:.1e}")
             }
-            Self::Iterating { states, gap } => {
+            Self::Iterating { states, gap, .. } => {
                 write!(f, "a cycle of {states} states, with bounds {gap:.1e} apart")
             }
             Self::Converging { iterations, exploitability } => {

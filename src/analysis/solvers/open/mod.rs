@@ -2,6 +2,7 @@
 
 mod cycles;
 mod error;
+mod iteration;
 mod lengths;
 mod pass;
 mod solution;

@@ -9,7 +9,6 @@
 //!
 //! Where the players can stay in the cycle for ever, `stalls.rs` adds to policy iteration.
 
-mod anderson;
 mod elimination;
 mod newton;
 mod policy_iteration;
@@ -18,6 +17,7 @@ mod ties;
 mod value_iteration;
 
 use super::SolveError;
+use super::iteration::MAX_ERROR;
 use super::lengths::Lengths;
 use super::values::Values;
 use super::ways_in::WaysIn;
@@ -34,9 +34,6 @@ use elimination::Elimination;
 use newton::Newton;
 use value_iteration::ValueIteration;
 
-/// The most by which one cycle's values may be wrong, or as much in proportion if they are above 1.
-const MAX_ERROR: f64 = 5e-10;
-
 /// The visits to edges that one component may take, for each state that is allowed: by default about a minute.
 const WORK_PER_STATE: u64 = 5000;
 const MIN_WORK: u64 = 10_000_000;
@@ -50,7 +47,6 @@ pub(super) struct Cycles<'a> {
     policy: Vec<u32>,
     steps: Values,
     elimination: Elimination,
-    iteration: ValueIteration,
     newton: Newton,
     traps: Traps,
     last_head: Id,
@@ -158,7 +154,6 @@ impl<'a> Cycles<'a> {
             policy: Vec::new(),
             steps: Values::of_steps(),
             elimination: Elimination::default(),
-            iteration: ValueIteration::default(),
             newton: Newton::default(),
             traps: Traps::default(),
             last_head: 0,
@@ -189,17 +184,18 @@ impl<'a> Cycles<'a> {
         } else {
             self.guess(component, values);
         }
-        let Self { teams, resources, policy, steps, elimination, iteration, .. } = self;
-        let (max_states, progress) = (&resources.work_for(component.len()), &&*resources.progress);
-        let work_left = (*max_states as u64).saturating_mul(WORK_PER_STATE).max(MIN_WORK);
+        let Self { teams, resources, policy, steps, elimination, .. } = self;
+        let (max_states, iteration) =
+            (resources.work_for(component.len()), |max_sweeps| ValueIteration { max_sweeps, resources });
+        let work_left = (max_states as u64).saturating_mul(WORK_PER_STATE).max(MIN_WORK);
         let cycle = &mut Cycle { component, values, steps, policy, teams, drawn, work_left };
         let ways_in = cycle.can_stall().then(|| WaysIn::of(component));
         ways_in.iter().for_each(|ways_in| stalls::guess(cycle, ways_in));
 
         let error = with_growing_work(|fill, sweeps| {
-            elimination.limit(component, fill, *max_states);
+            elimination.limit(component, fill, max_states);
             match policy_iteration::solve(cycle, elimination, ways_in.as_ref()) {
-                Err(Stop::TooSlow) => iteration.solve(cycle, sweeps, *progress),
+                Err(Stop::TooSlow) => iteration(sweeps).solve(cycle),
                 solved => solved,
             }
         })?;
@@ -210,9 +206,9 @@ impl<'a> Cycles<'a> {
             && cycle.values.columns > cycle.values.seats
         {
             with_growing_work(|fill, sweeps| {
-                elimination.limit(component, fill, *max_states);
+                elimination.limit(component, fill, max_states);
                 match elimination.evaluate(cycle) {
-                    Err(Stop::TooSlow) => iteration.evaluate(cycle, None, sweeps, *progress),
+                    Err(Stop::TooSlow) => iteration(sweeps).evaluate(cycle, None),
                     evaluated => evaluated.map(|()| 0.0),
                 }
             })?;
