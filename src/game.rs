@@ -91,6 +91,25 @@ pub trait Game: Clone + Send + Sync + 'static {
         let _ = (state, seat);
         0.0
     }
+
+    /// Whether the solver should keep the value of this position. By default it keeps them all.
+    ///
+    /// Say `true` only between turns, such as before a throw. The solver then needs far less memory, and works
+    /// out the other positions again when it is asked about them. No answer here can make a value wrong.
+    fn is_checkpoint(&self, state: &Self::State) -> bool {
+        let _ = state;
+        true
+    }
+
+    /// The one position that stands for all that are symmetric to this one, so that the solver solves them once.
+    ///
+    /// With it comes the seat of `state` that is seat 0 in the representative, and the other seats follow it round the
+    /// table. That is the mover, if you turn the table to the mover's side, and 0 if you only mirror the board.
+    /// `None` says that a position stands for itself. The laws check this. `examples/ur.rs` uses it.
+    fn representative(&self, state: &Self::State) -> Option<(Self::State, Seat)> {
+        let _ = state;
+        None
+    }
 }
 
 /// A game that can sample a full state from a view (determinization), which is all that search needs.

@@ -139,6 +139,13 @@ impl Outcome {
         self.scores().filter(|_| self.plays_for_scores).unwrap_or(self.shares())
     }
 
+    /// The outcome with each seat's part moved this many seats on, round the table.
+    pub(crate) fn rotated(mut self, by: usize) -> Self {
+        let parts = self.values.chunks_mut((self.seats as usize).max(1));
+        parts.for_each(|part| part.rotate_right(by % part.len()));
+        self
+    }
+
     /// The shares, and then any scores.
     pub(crate) fn values(&self) -> &[f64] {
         &self.values

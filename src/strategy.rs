@@ -101,7 +101,7 @@ impl<G: Game> Player<G> for MixedPlayer<G> {
 }
 
 #[derive(Clone)]
-pub(crate) struct PurePlayer<G: Game>(pub(crate) Strategy<G>);
+struct PurePlayer<G: Game>(Strategy<G>);
 
 impl<G: Game> Player<G> for PurePlayer<G> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {

@@ -77,6 +77,20 @@ pub trait Dice: sealed::Sealed {
         self.weighted(weights)
     }
 
+    /// Rolls `count` dice whose order does not matter, and adds to `faces` how many show each face, from 1.
+    ///
+    /// The rolls are those that [`roll`](Dice::roll) would give one by one. But the solver follows one branch for
+    /// each different result, which for five dice is 252 and not 7,776.
+    ///
+    /// # Panics
+    ///
+    /// If `faces` is empty.
+    fn roll_unordered(&mut self, count: u8, faces: &mut [u8]) {
+        for _ in 0..count {
+            faces[self.roll(faces.len() as u32) as usize - 1] += 1;
+        }
+    }
+
     /// Makes `times` throws of `count` dice, and calls `each` with the sum of every throw.
     ///
     /// The rolls are those that [`roll`](Dice::roll) would give one by one, but small dice come
@@ -125,6 +139,10 @@ impl<D: Dice + ?Sized> Dice for &mut D {
 
     fn draw_weighted(&mut self, weights: &[u32]) -> usize {
         (**self).draw_weighted(weights)
+    }
+
+    fn roll_unordered(&mut self, count: u8, faces: &mut [u8]) {
+        (**self).roll_unordered(count, faces);
     }
 }
 

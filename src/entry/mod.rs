@@ -7,6 +7,7 @@ mod search;
 mod solver;
 mod stats;
 
+pub(crate) use solver::Json;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -144,6 +145,8 @@ pub(crate) struct ForSolver<G: Game> {
     pub(crate) read_position: Option<ReadPosition<G>>,
     pub(crate) csv: Option<Chart<G>>,
     pub(crate) svg: Option<Chart<G>>,
+    pub(crate) views: Json<G::View>,
+    pub(crate) actions: Json<G::Action>,
 }
 
 #[derive(Clone)]
@@ -178,7 +181,13 @@ impl<G: Playable> Entry<G> {
             build: Arc::new(build),
             players: ForPlayers { own: Vec::new(), opponent: None },
             search: ForSearch { as_state: None, imagine: None, evaluation: None, playout_policy: None },
-            solver: ForSolver { read_position: None, csv: None, svg: None },
+            solver: ForSolver {
+                read_position: None,
+                csv: None,
+                svg: None,
+                views: Json::new(),
+                actions: Json::new(),
+            },
             stats: ForStats { measures: Vec::new(), counters: Vec::new(), action_kind: None },
             laws: ForLaws { secrets: Vec::new(), steps_left: None, score_range: None },
             page: ForPage { picture: None, scene: None },

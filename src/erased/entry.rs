@@ -45,14 +45,19 @@ impl AnyEntry {
         self.restore(&record.body.options, record.players().len())?.replay(record, observer)
     }
 
-    /// The same entry, for options that come from somebody who may not name the user's files.
-    pub(crate) fn without_paths(self) -> Self {
-        Self { forbids_paths: true, ..self }
+    /// The same entry, for options that come from somebody who may or may not name the user's files.
+    pub(crate) fn with_paths(self, are_allowed: bool) -> Self {
+        Self { forbids_paths: !are_allowed, ..self }
     }
 
     /// Builds the game from options as a record or a host gives them.
     pub(crate) fn restore(&self, values: &Values, players: usize) -> Result<AnyGame, SpecError> {
         self.setup(Options::from_values(values)?, Some(players))
+    }
+
+    /// Builds the game from options that include its number of seats.
+    pub(crate) fn with_values(&self, values: &Values) -> Result<AnyGame, SpecError> {
+        self.setup(Options::from_values(values)?, None)
     }
 
     pub(crate) fn has_name(&self, name: &str) -> bool {

@@ -128,6 +128,10 @@ pub(super) trait Erasure: Rules + Tools + Send + Sync {
     fn as_state(&self, view: &AnyView) -> Option<AnyState>;
     fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)>;
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64;
+    fn is_checkpoint(&self, state: &AnyState) -> bool;
+    fn representative(&self, state: &AnyState) -> Option<(AnyState, Seat)>;
+    #[cfg(feature = "files")]
+    fn files(&self) -> &dyn super::saved::Files;
 }
 
 impl AnyGame {
@@ -247,5 +251,13 @@ impl Game for AnyGame {
 
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64 {
         self.0.take_total(state, seat)
+    }
+
+    fn is_checkpoint(&self, state: &AnyState) -> bool {
+        self.0.is_checkpoint(state)
+    }
+
+    fn representative(&self, state: &AnyState) -> Option<(AnyState, Seat)> {
+        self.0.representative(state)
     }
 }

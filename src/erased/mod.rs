@@ -23,6 +23,8 @@ mod entry;
 mod game;
 mod player;
 mod rules;
+#[cfg(feature = "files")]
+pub(crate) mod saved;
 mod tools;
 mod value;
 

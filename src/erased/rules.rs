@@ -94,6 +94,19 @@ impl<G: Playable> Erasure for Setup<G> {
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64 {
         self.game.take_total(state.make_mut(), seat)
     }
+
+    #[cfg(feature = "files")]
+    fn files(&self) -> &dyn super::saved::Files {
+        self
+    }
+
+    fn is_checkpoint(&self, state: &AnyState) -> bool {
+        self.game.is_checkpoint(state.get())
+    }
+
+    fn representative(&self, state: &AnyState) -> Option<(AnyState, Seat)> {
+        self.game.representative(state.get()).map(|(state, first)| (AnyState::new(state), first))
+    }
 }
 
 impl<G: Playable> Rules for Setup<G> {

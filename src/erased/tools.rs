@@ -31,7 +31,9 @@ impl<G: Playable> Tools for Setup<G> {
     }
 
     fn players(&self, solutions: &Solutions) -> Vec<PlayerListing> {
-        Roster::with_solutions(self, solutions).list(seems_solvable(&AnyGame::new(self), solutions))
+        let has_optimal =
+            solutions.file_for(self).is_some() || seems_solvable(&AnyGame::new(self), solutions);
+        Roster::with_solutions(self, solutions).list(has_optimal)
     }
 
     fn hinter(&self, solutions: &Solutions) -> Hinter {
@@ -76,7 +78,7 @@ impl<G: Playable> Tools for Setup<G> {
     fn solve(&self, players: Seats, at: Option<&AnyState>, solutions: &Solutions) -> OpenResult {
         // Another start can lead to positions that the cached solution lacks.
         let cached = || match solutions.lease(self).solved() {
-            Ok(Solved::Open(solution, as_state)) => Policy::Pure(Arc::clone(solution).strategy(*as_state)),
+            Ok(Solved::Open(solution, as_state)) => Policy::Pure(solution.strategy(as_state)),
             _ => Policy::Optimal,
         };
         let policies = policies(players, &|| if at.is_some() { Policy::Optimal } else { cached() })?;
@@ -174,7 +176,7 @@ impl<G: Playable> AnySolution for (Setup<G>, Solution<G>) {
     }
 
     fn positions(&self) -> Box<dyn Iterator<Item = AnyState> + '_> {
-        Box::new(self.1.positions().cloned().map(AnyState::new))
+        Box::new(self.1.positions().map(AnyState::new))
     }
 
     fn prospects(&self, state: &AnyState) -> Option<Vec<(AnyAction, Prospect)>> {

@@ -31,9 +31,9 @@ pub enum Hint<A> {
 pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<G::Action> {
     let (view, legal) = known.turns.last().expect("a hint is asked for after a turn is observed");
     match (game.solved_quickly(), Mcts::for_entry(&game.setup.entry, true)) {
-        (Ok(Solved::Open(solution, as_state)), _) => {
-            Hint::Outcomes(solution.prospects(as_state(view)).unwrap_or_default())
-        }
+        (Ok(Solved::Open(solution, as_state)), _) => solution
+            .prospects(as_state(view))
+            .map_or_else(|| Hint::None(solution.lack().into()), Hint::Outcomes),
         (Ok(Solved::Hidden(solution)), _) => Hint::Mix(solution.chances(known).unwrap_or_default()),
         (Err(why), Some(player)) if !masking::shows_in_samples(&game.setup.game) => {
             // Dice of its own make a hint repeatable, and keep it from changing the game.
@@ -44,9 +44,9 @@ pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<
                 known.views().for_each(|view| _ = seen.add(game, as_state(view)));
             }
             let turn = Turn { repetitions: seen.as_ref(), ..Turn::new(game, known.seat, view, legal, dice) };
-            Hint::Search(player.budget(Some(PLAYOUTS), Some(TIME)).analyse(turn), why.clone())
+            Hint::Search(player.budget(Some(PLAYOUTS), Some(TIME)).analyse(turn), why)
         }
-        (Err(why), _) => Hint::None(why.clone()),
+        (Err(why), _) => Hint::None(why),
     }
 }
 

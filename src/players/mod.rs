@@ -7,6 +7,8 @@ mod human;
 mod names;
 mod random;
 pub(crate) mod roster;
+#[cfg(feature = "files")]
+mod saved;
 pub(crate) mod solutions;
 mod specs;
 

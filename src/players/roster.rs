@@ -6,7 +6,7 @@ use super::names::{split_label, unique_names};
 use super::solutions::{Solutions, Solved};
 use super::specs::{Budget, PlayerListing, blame, list, read_mcts, read_minimax, read_spec, unknown};
 use super::{Contender, Mcts, Minimax, Random};
-use crate::strategy::{PlayerKind, Policy, PurePlayer};
+use crate::strategy::{PlayerKind, Policy};
 use crate::{Game, Options, Setup, SpecError, masking};
 
 /// Every player that a game has, by the names that the command line uses.
@@ -81,6 +81,12 @@ impl<G: Game> Roster<G> {
             }
             (_, "mcts") => Some(self.mcts(read_mcts(&mut options, &entry.meta)?)),
             (_, "minimax") => Some(self.minimax(read_minimax(&mut options, &entry.meta)?)),
+            #[cfg(feature = "files")]
+            (_, "optimal") => Some(match options.path("file")? {
+                Some(path) => self.solutions.player_from(&self.setup, &path)?,
+                None => self.optimal(),
+            }),
+            #[cfg(not(feature = "files"))]
             (_, "optimal") => Some(self.optimal()),
             _ => return Err(unknown(&name, &entry.meta, known())),
         };
@@ -103,13 +109,8 @@ impl<G: Game> Roster<G> {
 
     fn optimal(&self) -> PlayerKind<G> {
         let lease = self.solutions.lease(&self.setup);
-        let make = move || match lease.solved() {
-            Ok(Solved::Open(solution, as_state)) => {
-                Ok(Box::new(PurePlayer(Arc::clone(solution).strategy(*as_state))) as _)
-            }
-            Ok(Solved::Hidden(solution)) => Ok(Box::new(solution.player()) as _),
-            Err(why) => Err(SpecError::Invalid(format!("there is no optimal player: {why}"))),
-        };
+        let refuse = |why| SpecError::Invalid(format!("there is no optimal player: {why}"));
+        let make = move || lease.solved().map(Solved::player).map_err(refuse);
         PlayerKind { make: Arc::new(make), policy: Some(Policy::Optimal) }
     }
 }

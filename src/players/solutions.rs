@@ -1,17 +1,19 @@
 //! The cache of solved games, which `optimal` and hints share.
 
 use std::any::{Any, TypeId};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::analysis::{HiddenSolution, HiddenSolver, Progress, Resources, Solution, Solver};
 use crate::entry::AsState;
+use crate::strategy::BoxedPlayer;
 use crate::sync::lock;
-use crate::{Game, Metadata, Setup, panics};
+use crate::{Fault, Game, Metadata, Player, PlayerError, Setup, Turn, panics};
 
 /// A game's type, and its name with its options.
-type Key = (TypeId, String);
+pub(super) type Key = (TypeId, String);
 /// A place for one game's [`Solved`], or for the reason why it has none.
-type Slot = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
+pub(super) type Slot = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
 
 /// Solves each game when it is first needed, and keeps the solution for as long as there is room or it is in use. Clones share them.
 ///
@@ -29,10 +31,15 @@ type Slot = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
 #[must_use]
 pub struct Solutions {
     slots: Arc<Mutex<Vec<(Key, Slot)>>>,
+    /// The solutions that have been read from files, each with its path.
+    pub(super) files: Arc<Mutex<Vec<(Key, PathBuf, Slot)>>>,
+    /// Whether plain `optimal` answers from those too, as hints always do.
+    pub(super) prefers_files: bool,
     room: usize,
     resources: Resources,
 }
 
+#[derive(Clone)]
 pub(crate) enum Solved<G: Game> {
     Open(Arc<Solution<G>>, AsState<G>),
     Hidden(HiddenSolution<G>),
@@ -50,7 +57,13 @@ pub(crate) struct Lease<G: Game> {
 impl Solutions {
     /// A cache with room for this number of games.
     pub fn new(room: usize) -> Self {
-        Self { slots: Arc::default(), room, resources: Resources::default() }
+        Self {
+            slots: Arc::default(),
+            files: Arc::default(),
+            prefers_files: false,
+            room,
+            resources: Resources::default(),
+        }
     }
 
     /// As [`SolverBuilder::max_states`](crate::analysis::SolverBuilder::max_states).
@@ -90,8 +103,15 @@ impl Solutions {
         slot
     }
 
+    /// The first solution of a game that was read from a file.
+    pub(crate) fn file_for<G: Game>(&self, setup: &Setup<G>) -> Option<Slot> {
+        let key = (TypeId::of::<G>(), setup.to_string());
+        lock(&self.files).iter().find(|(other, ..)| *other == key).map(|(.., slot)| Arc::clone(slot))
+    }
+
     pub(crate) fn lease<G: Game>(&self, setup: &Setup<G>) -> Lease<G> {
-        let slot = self.slot(TypeId::of::<G>(), setup.to_string());
+        let from_file = self.file_for(setup).filter(|_| self.prefers_files);
+        let slot = from_file.unwrap_or_else(|| self.slot(TypeId::of::<G>(), setup.to_string()));
         Lease { slot, quick: Slot::default(), setup: setup.clone(), solutions: self.clone() }
     }
 
@@ -114,27 +134,59 @@ impl Solutions {
 
 impl<G: Game> Lease<G> {
     /// The solution, or why there is none.
-    pub(crate) fn solved(&self) -> Result<&Solved<G>, &String> {
+    pub(crate) fn solved(&self) -> Result<Solved<G>, String> {
         self.solved_in(&self.slot, &self.solutions)
     }
 
     /// As [`solved`](Self::solved), but it spends no more than a small budget.
-    pub(crate) fn solved_quickly(&self) -> Result<&Solved<G>, &String> {
-        let Self { slot, quick, solutions, .. } = self;
+    pub(crate) fn solved_quickly(&self) -> Result<Solved<G>, String> {
+        let Self { slot, quick, solutions, setup } = self;
+        if let Some(file) = solutions.file_for(setup) {
+            return self.solved_in(&file, solutions);
+        }
         if slot.get().is_some() || solutions.resources.max_states.is_some() {
             return self.solved();
         }
         self.solved_in(quick, &Solutions { resources: solutions.resources.small(), ..solutions.clone() })
     }
 
-    fn solved_in<'a>(&self, slot: &'a Slot, solutions: &Solutions) -> Result<&'a Solved<G>, &'a String> {
+    fn solved_in(&self, slot: &Slot, solutions: &Solutions) -> Result<Solved<G>, String> {
         let setup = &self.setup;
         let solve = || match solutions.solver(setup).zip(setup.entry.search.as_state) {
             Some((solver, as_state)) => Ok(Solved::Open(solver.solve().map_err(say)?.into(), as_state)),
             None => solutions.hidden_solver(&setup.game).solve().map(Solved::Hidden).map_err(say),
         };
-        let solved = slot.get_or_init(|| Box::new(solve())).downcast_ref::<Result<_, String>>();
-        solved.expect("the slot is that of this type of game").as_ref()
+        Solved::in_slot(slot, &solve)
+    }
+}
+
+impl<G: Game> Solved<G> {
+    /// What a slot holds, once `solve` has filled it if it was empty.
+    pub(super) fn in_slot(slot: &Slot, solve: &dyn Fn() -> Result<Self, String>) -> Result<Self, String> {
+        let solved = slot.get_or_init(|| Box::new(solve())).downcast_ref::<Result<Self, String>>();
+        solved.expect("the slot is that of this type of game").clone()
+    }
+
+    pub(super) fn player(self) -> BoxedPlayer<G> {
+        match self {
+            Self::Open(solution, as_state) => Box::new(Optimal(solution, as_state)),
+            Self::Hidden(solution) => Box::new(solution.player()),
+        }
+    }
+}
+
+struct Optimal<G: Game>(Arc<Solution<G>>, AsState<G>);
+
+impl<G: Game> Player<G> for Optimal<G> {
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
+        let Self(solution, as_state) = self;
+        solution
+            .best_action(as_state(turn.view))
+            .ok_or_else(|| PlayerError::new(Fault::Other, solution.lack()))
+    }
+
+    fn reads_events(&self) -> bool {
+        false
     }
 }
 

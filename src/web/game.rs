@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::error::HttpError;
 use super::limits::{MAX_SOLUTIONS, MAX_STATES, check_player};
+use crate::analysis::solvers::file::Header;
 use crate::erased::{AnyEntry, AnyGame};
 use crate::players::Solutions;
 use crate::{Game, Options, SpecError, Table, panics};
@@ -15,7 +16,16 @@ pub(super) struct ServedGame {
 
 impl ServedGame {
     pub(super) fn new(entry: AnyEntry) -> Self {
-        Self { entry: entry.without_paths(), solutions: Solutions::new(MAX_SOLUTIONS).max_states(MAX_STATES) }
+        Self {
+            entry: entry.with_paths(false),
+            solutions: Solutions::new(MAX_SOLUTIONS).max_states(MAX_STATES).preferring_files(),
+        }
+    }
+
+    /// Has `optimal` and hints answer from a file, in the game with the options of its header.
+    pub(super) fn load(&self, header: &Header, player: &str) -> Result<(), SpecError> {
+        let game = self.entry.clone().with_paths(true).with_values(&header.options)?;
+        game.tools().contenders(&[player], &self.solutions).map(drop)
     }
 
     pub(super) fn listing(&self, options: &str) -> Result<Value, SpecError> {

@@ -32,8 +32,10 @@ use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 
+use crate::analysis::solvers::file::SolutionFile;
 use crate::erased::AnyEntry;
-use crate::{SpecError, text};
+use crate::options::split_spec;
+use crate::{Options, SpecError, text};
 pub(crate) use connections::network_address;
 use files::ServedFile;
 use game::ServedGame;
@@ -72,6 +74,26 @@ impl Site {
     pub fn file(mut self, path: impl AsRef<Path>) -> io::Result<Self> {
         self.files.push(ServedFile::new(path.as_ref())?);
         Ok(self)
+    }
+
+    /// Seats a player that names a file, which no request may do. Call it after [`game`](Self::game).
+    ///
+    /// With `optimal:file=FILE`, the page's `optimal` and its hints answer from that file in the game that it solves.
+    ///
+    /// # Errors
+    ///
+    /// If it is another kind of player, or the file is no solution of a game that is offered.
+    pub fn player(self, spec: &str) -> Result<Self, SpecError> {
+        let (kind, options) = split_spec(spec);
+        let path = options.parse::<Options>()?.path("file")?.filter(|_| kind == "optimal");
+        let path = path.ok_or_else(|| {
+            SpecError::Invalid(format!("`{}` is not optimal:file=FILE", text::excerpt(spec)))
+        })?;
+        let refuse = |problem: String| SpecError::Invalid(format!("{}: {problem}", path.display()));
+        let header = SolutionFile::open(&path).map_err(|error| refuse(error.to_string()))?.header;
+        let game = self.games.iter().find(|game| game.entry.meta().name == header.game);
+        let absent = || refuse(format!("this is a solution of {}, which is not offered here", header.spec()));
+        game.ok_or_else(absent)?.load(&header, spec).map(|()| self)
     }
 
     /// Makes the dice of the first, the second and each later table repeatable, and those of reports.

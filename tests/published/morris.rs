@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn it_has_its_published_counts() {
         let solution = Solver::new(Morris { may_open_in_centre: true }).solve().unwrap();
-        let is_drawn = |board: &&Board| solution.outcome_at(board).unwrap().shares() == [0.5, 0.5];
+        let is_drawn = |board: &Board| solution.outcome_at(board).unwrap().shares() == [0.5, 0.5];
         assert_eq!((solution.states(), solution.positions().filter(is_drawn).count()), (5390, 1208));
     }
 
@@ -119,18 +119,18 @@ mod tests {
         // Retrograde analysis. The mover loses after an even number of moves, and wins after an odd one.
         let mut lengths = std::collections::HashMap::new();
         for length in 0..40_u32 {
-            let is_settled = |board: &&Board| {
+            let is_settled = |board: &Board| {
                 let mut next =
-                    game.moves(board).into_iter().map(|action| lengths.get(&after(**board, action)));
+                    game.moves(board).into_iter().map(|action| lengths.get(&after(*board, action)));
                 match length {
-                    _ if lengths.contains_key(*board) => false,
+                    _ if lengths.contains_key(board) => false,
                     0 => game.is_terminal(board),
                     _ if length % 2 == 1 => next.any(|next| next == Some(&(length - 1))),
                     _ => next.all(|next| next.is_some_and(|next| next % 2 == 1)),
                 }
             };
             let settled =
-                Vec::from_iter(solution.positions().filter(is_settled).map(|&board| (board, length)));
+                Vec::from_iter(solution.positions().filter(is_settled).map(|board| (board, length)));
             lengths.extend(settled);
         }
         assert_eq!(lengths.len(), 5390 - 1208);

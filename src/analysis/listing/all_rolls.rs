@@ -12,6 +12,38 @@ pub(crate) struct AllRolls {
     chance: f64,
     /// Random dice for a rule that has passed `MAX_ROLLS`, so that it can finish.
     fallback: Option<Box<Seeded>>,
+    unordered: Vec<Unordered>,
+}
+
+/// The different results of dice whose order does not matter. It stops once there are too many to follow.
+struct Unordered {
+    /// The number of dice, and of their faces.
+    kind: (u8, u32),
+    /// The faces of each result in turn, from 0 and rising.
+    dice: Vec<u32>,
+    chances: Vec<f64>,
+}
+
+impl Unordered {
+    #[cold]
+    fn new(kind @ (count, faces): (u8, u32)) -> Self {
+        dice::require_faces(faces);
+        let (mut all, mut dice) =
+            (Self { kind, dice: Vec::new(), chances: Vec::new() }, vec![0; count.into()]);
+        loop {
+            // A result counts for as many throws as it has orders.
+            let ranks = dice.chunk_by(|a, b| a == b).flat_map(|alike| 1..=alike.len() as u32);
+            let factors = (1u32..)
+                .zip(ranks)
+                .map(|(place, rank)| f64::from(place) / (f64::from(rank) * f64::from(faces)));
+            all.chances.push(factors.product());
+            all.dice.extend(&dice);
+            let last = dice.iter().rposition(|&face| face + 1 < faces);
+            let Some(last) = last.filter(|_| all.chances.len() <= MAX_WAYS) else { return all };
+            let next = dice[last] + 1;
+            dice[last..].fill(next);
+        }
+    }
 }
 
 impl AllRolls {
@@ -115,6 +147,19 @@ impl Dice for AllRolls {
         dice::require_faces(faces);
         self.chance /= f64::from(faces);
         self.branch(faces) + 1
+    }
+
+    #[inline]
+    fn roll_unordered(&mut self, count: u8, faces: &mut [u8]) {
+        let kind = (count, faces.len() as u32);
+        let place = self.unordered.iter().position(|throws| throws.kind == kind).unwrap_or_else(|| {
+            self.unordered.push(Unordered::new(kind));
+            self.unordered.len() - 1
+        });
+        let taken = self.branch(self.unordered[place].chances.len() as u32) as usize;
+        let Unordered { dice, chances, .. } = &self.unordered[place];
+        dice[taken * usize::from(count)..][..count.into()].iter().for_each(|&face| faces[face as usize] += 1);
+        self.chance *= chances[taken];
     }
 
     fn weighted(&mut self, weights: &[u32]) -> usize {

@@ -8,20 +8,29 @@ use std::ops::Range;
 
 use super::all_rolls::AllRolls;
 use super::limit::{Limit, MOST_STATES};
+use super::marks::Marks;
 use super::memory;
 use super::positions::Id;
 use super::space::{Space, Step};
 use super::transitions::{Edge, Transitions};
+use crate::analysis::search::fingerprint::scramble;
 use crate::{Outcome, Seat, Status};
 
+/// A node on the path, and the edges that it has still to try.
+type Visit = (u32, [Range<u32>; 2]);
 type Walked<V> = Result<(), <V as Visitor>::Error>;
 
 /// What a tool does with the graph. `positions` is how many have been found so far.
 pub(crate) trait Visitor {
     type Error: From<Limit>;
 
-    /// Called when a position is found to repeat, long before its component is complete.
-    fn cycle(&mut self) {}
+    /// Whether the visitor has what it needs of a position, which is then not explored. `waiting` positions are not yet done.
+    fn knows(&mut self, _id: Id, _space: &dyn Space, _waiting: usize) -> Result<bool, Self::Error> {
+        Ok(false)
+    }
+
+    /// Called when a position is found to repeat, long before its component is complete. All of the `nodes` are in that.
+    fn cycle(&mut self, nodes: &[Node], space: &dyn Space) -> Result<(), Self::Error>;
 
     fn end(&mut self, id: Id, outcome: &Outcome, positions: usize) -> Result<(), Self::Error>;
 
@@ -125,13 +134,15 @@ pub(crate) struct Graph {
     /// For each position: `UNSEEN`, its index in `nodes`, or at last its index in its component.
     places: Vec<u32>,
     /// One bit for each position whose component is complete. Unlike `places`, it fits in the cache.
-    done: Vec<u64>,
+    done: Marks,
     nodes: Vec<Node>,
     /// Indices of `nodes`, in the order in which the walk left them.
     left: Vec<u32>,
     pub(crate) transitions: Transitions,
     /// The visitor is told of the progress once this number of edges has been generated.
     next_report: u64,
+    /// With a seed, the walk tries each position's edges from a random one on.
+    pub(crate) seed: Option<u64>,
 }
 
 impl Graph {
@@ -139,8 +150,9 @@ impl Graph {
         let transitions = Transitions::new(seats, max_states.min(MOST_STATES));
         Self {
             next_report: EDGES_PER_REPORT,
+            seed: None,
             places: Vec::new(),
-            done: Vec::new(),
+            done: Marks::default(),
             nodes: Vec::new(),
             left: Vec::new(),
             transitions,
@@ -149,20 +161,19 @@ impl Graph {
 
     /// Lists where a step can lead, before or between walks.
     pub(crate) fn roots(&mut self, space: &mut dyn Space, step: Step) -> Result<Roots, Limit> {
-        let (out, seats) = (&mut self.transitions, space.seats());
+        let (out, seats, mut edges) = (&mut self.transitions, space.seats(), Vec::new());
         let take_step = |dice: &mut AllRolls| {
             let mut totals = Vec::new();
             (space.step(step, dice, true, &mut |seat, total| totals.push((seat, total))), totals)
         };
         AllRolls::default().each(take_step, |(to, totals), chance| {
-            totals.into_iter().for_each(|(seat, total)| out.add_points(seat, chance * total));
-            out.edges.extend(to.map(|to| Edge { to, chance }));
+            totals.into_iter().for_each(|(seat, total)| out.add_points(0, seat, chance * total));
+            edges.extend(to.map(|to| Edge { to, chance }));
         })?;
-        out.end_action(0, space.len())?;
+        out.push_action(&edges, space.len())?;
         let roots =
             Roots { edges: out.edges.clone(), points: (0..seats).map(|seat| out.points(0, seat)).collect() };
         out.truncate(0);
-        self.make_room(space.len());
         Ok(roots)
     }
 
@@ -170,12 +181,13 @@ impl Graph {
     pub(crate) fn walk<V: Visitor>(
         &mut self,
         space: &mut dyn Space,
-        roots: &Roots,
+        roots: impl IntoIterator<Item = Id>,
         visitor: &mut V,
     ) -> Walked<V> {
-        for root in &roots.edges {
-            if !self.is_done(root.to) {
-                self.walk_from(space, root.to, visitor)?;
+        self.make_room(space.len());
+        for root in roots {
+            if !self.is_done(root) {
+                self.walk_from(space, root, visitor)?;
             }
         }
         Ok(())
@@ -183,7 +195,7 @@ impl Graph {
 
     fn walk_from<V: Visitor>(&mut self, space: &mut dyn Space, root: Id, visitor: &mut V) -> Walked<V> {
         let mut path = Vec::from_iter(self.enter(space, root, visitor)?);
-        while let Some((index, edges)) = path.last_mut() {
+        while let Some((index, [edges, later])) = path.last_mut() {
             let index = *index as usize;
             let mut low = self.nodes[index].low;
             let mut unseen = None;
@@ -201,7 +213,7 @@ impl Graph {
                         low = low.min(place);
                         let target = &mut self.nodes[place as usize];
                         target.is_loop_head |= target.on_path;
-                        visitor.cycle();
+                        visitor.cycle(self.nodes.get(place as usize..=index).unwrap_or_default(), space)?;
                     }
                 }
             }
@@ -210,6 +222,10 @@ impl Graph {
                 if let Some(entered) = self.enter(space, to, visitor)? {
                     path.push(entered);
                 }
+                continue;
+            }
+            if later.start < later.end {
+                *edges = std::mem::take(later);
                 continue;
             }
 
@@ -227,20 +243,25 @@ impl Graph {
         Ok(())
     }
 
-    /// Puts a running game on the stack, and returns its index there and its edges. A finished game is done at once.
+    /// Puts a running game on the stack, and returns its index there and its edges in two parts. Any other is done at once.
     #[inline(always)]
     fn enter<V: Visitor>(
         &mut self,
         space: &mut dyn Space,
         id: Id,
         visitor: &mut V,
-    ) -> Result<Option<(u32, Range<u32>)>, V::Error> {
+    ) -> Result<Option<Visit>, V::Error> {
+        if visitor.knows(id, space, self.nodes.len())? {
+            self.set_done(id);
+            return Ok(None);
+        }
         let first_choice = self.transitions.len();
         let mover = match space.expand(id, &mut self.transitions)? {
             Status::ToMove(seat) => seat as u32,
             Status::Over(outcome) => {
+                visitor.end(id, &outcome, space.len())?;
                 self.set_done(id);
-                return visitor.end(id, &outcome, space.len()).map(|()| None);
+                return Ok(None);
             }
         };
         if space.len() > self.places.len() || self.transitions.generated > self.next_report {
@@ -253,7 +274,11 @@ impl Graph {
         let edges = self.transitions.edge_range(&choices);
         self.nodes.push(Node { id, mover, choices, is_loop_head: false, low: index, on_path: true });
         self.places[id as usize] = index;
-        Ok(Some((index, edges)))
+        let skipped = self
+            .seed
+            .map_or(0, |seed| scramble(scramble(seed ^ u64::from(id) << 20) | 1) % edges.len() as u64);
+        let first = edges.start + skipped as u32;
+        Ok(Some((index, [first..edges.end, edges.start..first])))
     }
 
     /// Shows the visitor the component that starts at this node, and drops it from the stack.
@@ -276,18 +301,21 @@ impl Graph {
 
     /// Grows the tables, a block at a time, to hold this many positions.
     fn make_room(&mut self, positions: usize) {
-        let room = positions.next_multiple_of(4096);
-        self.places.resize(room, UNSEEN);
-        self.done.resize(room / 64, 0);
+        self.places.resize(positions.next_multiple_of(if positions < 256 { 256 } else { 4096 }), UNSEEN);
+    }
+
+    /// The positions whose components are complete.
+    pub(crate) fn into_done(self) -> Marks {
+        self.done
     }
 
     #[inline]
     fn is_done(&self, id: Id) -> bool {
-        self.done[id as usize / 64] >> (id % 64) & 1 == 1
+        self.done.has(id)
     }
 
     #[inline]
     fn set_done(&mut self, id: Id) {
-        self.done[id as usize / 64] |= 1 << (id % 64);
+        self.done.set(id);
     }
 }

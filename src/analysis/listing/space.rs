@@ -1,5 +1,8 @@
 //! A game as numbered positions. This is the only part of listing them that is compiled for each game.
 
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
 use super::all_rolls::AllRolls;
 use super::positions::{Id, Positions};
 use super::transitions::{Edge, Transitions};
@@ -16,6 +19,20 @@ type Points<'a> = &'a mut dyn FnMut(Seat, f64);
 /// A position and the index of one of its legal actions, or `None` for the set-up.
 pub(crate) type Step = Option<(Id, usize)>;
 
+/// What a solver has kept of a position.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Known {
+    /// The seats' shares, and any other values.
+    pub(crate) row: SmallVec<[f64; 4]>,
+    /// The most actions that are still to come, if the result is certain.
+    pub(crate) length: Option<u32>,
+    /// The index of the choice to take, unless that is the first of the best.
+    pub(crate) choice: Option<u32>,
+}
+
+pub(crate) type Recall<'a, S> = &'a (dyn Fn(&S) -> Option<Known> + Sync);
+
+/// With symmetry a position is a representative, turned round the table by some number of seats.
 pub(crate) trait Space {
     fn seats(&self) -> usize;
 
@@ -24,8 +41,16 @@ pub(crate) trait Space {
     /// The running totals that a position still holds.
     fn totals(&self, id: Id) -> Vec<f64>;
 
-    /// The number of positions found so far.
+    /// A number above that of every position found so far.
     fn len(&self) -> usize;
+
+    /// What was kept of a position's representative, and by how many seats to turn it.
+    fn recall(&self, id: Id) -> Option<(Known, Seat)>;
+
+    fn is_checkpoint(&self, id: Id) -> bool;
+
+    /// Whether some positions have been found that need not be kept.
+    fn has_surplus(&self) -> bool;
 
     /// Pushes the choices of a position, if its game is running. This is the hot path.
     fn expand(&mut self, id: Id, out: &mut Transitions) -> Result<Status, Limit>;
@@ -40,19 +65,38 @@ pub(crate) trait Space {
 }
 
 pub(crate) struct GameSpace<'a, G: Game> {
-    game: &'a G,
+    pub(crate) game: &'a G,
     pub(crate) positions: Positions<G::State>,
+    /// With symmetry, how many of an id's low bits say how its position is turned.
+    turn_bits: Option<u32>,
+    pub(crate) uses_checkpoints: bool,
+    /// Whether a position has been expanded that is no checkpoint.
+    pub(crate) has_skipped: bool,
+    pub(crate) recall: Option<Recall<'a, G::State>>,
+    pub(crate) recalls_only_checkpoints: bool,
     /// A position to begin at, in place of the set-up.
-    start: Option<&'a G::State>,
+    pub(crate) start: Option<&'a G::State>,
     /// By seat. If it is empty, every seat is `Best`.
-    policies: &'a [Policy<G>],
+    pub(crate) policies: &'a [Policy<G>],
     /// Whether running totals are taken out of the positions. A fixed strategy might read them.
     pub(crate) takes_totals: bool,
     /// Whether each mover must see the whole state.
     pub(crate) must_be_open: bool,
     all_rolls: AllRolls,
     legal: Vec<G::Action>,
+    batch: Batch<G::State>,
 }
+
+/// The successors of some actions. Making them all, and only then looking them up, lets the processor overlap its waits.
+struct Batch<S> {
+    states: Vec<S>,
+    edges: Vec<Edge>,
+    /// Where each action's successors end.
+    ends: Vec<usize>,
+}
+
+/// A batch ends with the action that takes it past this number of successors.
+const BATCH: usize = 256;
 
 impl<'a, G: Game> GameSpace<'a, G> {
     pub(crate) fn new(game: &'a G, start: Option<&'a G::State>, policies: &'a [Policy<G>]) -> Self {
@@ -61,18 +105,55 @@ impl<'a, G: Game> GameSpace<'a, G> {
         Self {
             game,
             positions,
+            turn_bits: None,
+            uses_checkpoints: false,
+            has_skipped: false,
+            recall: None,
+            recalls_only_checkpoints: false,
             start,
             policies,
             takes_totals,
             must_be_open: false,
             all_rolls,
             legal: Vec::new(),
+            batch: Batch { states: Vec::new(), edges: Vec::new(), ends: Vec::new() },
         }
+    }
+
+    /// Lists only representatives. Call it before any position is listed.
+    pub(crate) fn use_symmetry(&mut self) {
+        self.turn_bits = Some(self.game.seats().next_power_of_two().ilog2());
+    }
+
+    /// A position's place in `positions`, and by how many seats it is turned.
+    #[inline(always)]
+    pub(crate) fn split(&self, id: Id) -> (Id, Seat) {
+        let bits = self.turn_bits.unwrap_or(0);
+        (id >> bits, id as Seat & ((1 << bits) - 1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn state(&self, id: Id) -> &G::State {
+        self.positions.state(self.split(id).0)
+    }
+
+    /// Numbers a position that is a representative already, and has no running totals.
+    pub(crate) fn add(&mut self, position: &G::State) -> Id {
+        self.positions.add(position) << self.turn_bits.unwrap_or(0)
+    }
+
+    /// The position that stands for a state.
+    pub(crate) fn position_of(&self, mut state: G::State) -> G::State {
+        if self.takes_totals {
+            take_totals(self.game, &mut state, |_, _| {});
+        }
+        represent(self.game, self.turn_bits.is_some(), &mut state, 0);
+        state
     }
 
     /// Whether the mover of a position has a fixed strategy that would choose otherwise without the running totals.
     pub(crate) fn reads_totals(&self, id: Id) -> bool {
-        let (game, state) = (self.game, self.positions.state(id));
+        let (game, state) = (self.game, self.state(id));
         let Status::ToMove(seat) = game.status(state) else { return false };
         let [with, without] = [state, &without_totals(game, state)].map(|state| game.view(state, seat));
         match self.policies.get(seat).filter(|_| with != without) {
@@ -96,6 +177,25 @@ pub(crate) fn take_totals<G: Game>(game: &G, state: &mut G::State, mut points: i
         if total != 0.0 {
             points(seat, total);
         }
+    }
+}
+
+/// With symmetry, replaces a state that is turned by `turn` seats with its representative. Gives by how many that is turned.
+#[inline(always)]
+pub(crate) fn represent<G: Game>(game: &G, is_symmetric: bool, state: &mut G::State, turn: Seat) -> Seat {
+    let Some((representative, first)) = is_symmetric.then(|| game.representative(state)).flatten() else {
+        return turn;
+    };
+    *state = representative;
+    turned(first, turn, game.seats())
+}
+
+#[inline(always)]
+fn turned(seat: Seat, turn: Seat, seats: usize) -> Seat {
+    match seat + turn {
+        sum if sum < seats => sum,
+        sum if sum < 2 * seats => sum - seats,
+        sum => sum % seats,
     }
 }
 
@@ -125,19 +225,36 @@ impl<G: Game> Space for GameSpace<'_, G> {
     }
 
     fn totals(&self, id: Id) -> Vec<f64> {
-        totals_of(self.game, self.positions.state(id))
+        let mut totals = totals_of(self.game, self.state(id));
+        totals.rotate_right(self.split(id).1);
+        totals
     }
 
     fn len(&self) -> usize {
-        self.positions.len()
+        self.positions.len() << self.turn_bits.unwrap_or(0)
+    }
+
+    fn recall(&self, id: Id) -> Option<(Known, Seat)> {
+        let recall = self.recall.filter(|_| !self.recalls_only_checkpoints || self.is_checkpoint(id))?;
+        Some((recall(self.state(id))?, self.split(id).1))
+    }
+
+    fn is_checkpoint(&self, id: Id) -> bool {
+        !self.uses_checkpoints || self.game.is_checkpoint(self.state(id))
+    }
+
+    fn has_surplus(&self) -> bool {
+        self.has_skipped || self.turn_bits.is_some()
     }
 
     fn expand(&mut self, id: Id, out: &mut Transitions) -> Result<Status, Limit> {
-        let Self { game, positions, all_rolls, legal, takes_totals, .. } = self;
-        let state = positions.state(id).clone();
+        let (state, turn, seats) = (self.state(id).clone(), self.split(id).1, self.game.seats());
+        self.has_skipped |= !self.game.is_checkpoint(&state) && self.uses_checkpoints;
+        let (is_symmetric, turn_bits) = (self.turn_bits.is_some(), self.turn_bits.unwrap_or(0));
+        let Self { game, positions, all_rolls, legal, batch, takes_totals, .. } = self;
         let seat = match game.status(&state) {
             Status::ToMove(seat) => seat,
-            over => return Ok(over),
+            Status::Over(outcome) => return Ok(Status::Over(outcome.rotated(turn))),
         };
         legal.clear();
         game.legal_actions(&state, legal);
@@ -164,34 +281,59 @@ impl<G: Game> Space for GameSpace<'_, G> {
         };
 
         let even = if is_one_choice { 1.0 / actions.len() as f64 } else { 1.0 };
+        let Batch { states, edges, ends } = batch;
+        states.clear();
+        edges.clear();
+        ends.clear();
         for (taken, action) in (1..).zip(actions) {
-            let (first, weight) = (out.edges.len(), chances.get(taken - 1).copied().unwrap_or(even));
+            let weight = chances.get(taken - 1).copied().unwrap_or(even);
             let apply = |dice: &mut AllRolls| {
-                let mut next = state.clone();
-                game.apply(&mut next, action.clone(), dice);
-                next
+                states.push(state.clone());
+                states.last_mut().into_iter().for_each(|next| game.apply(next, action.clone(), dice));
             };
-            all_rolls.each(apply, |mut next, chance| {
-                let chance = weight * chance;
-                if *takes_totals {
-                    take_totals(*game, &mut next, |seat, total| out.add_points(seat, chance * total));
-                }
-                out.edges.push(Edge { to: positions.add(&next), chance });
-            })?;
-            out.end_action(first, positions.len())?;
-            if !is_one_choice || taken == actions.len() {
-                out.end_choice();
+            all_rolls
+                .each(apply, |(), chance| edges.push(Edge { to: turn as Id, chance: weight * chance }))?;
+            ends.push(states.len());
+            if states.len() < BATCH && taken < actions.len() {
+                continue;
             }
+
+            let (mut action, choice) = (0, out.len());
+            for (index, (next, edge)) in states.iter_mut().zip(&mut *edges).enumerate() {
+                if *takes_totals {
+                    take_totals(*game, next, |seat, total| {
+                        while !is_one_choice && index >= ends[action as usize] {
+                            action += 1;
+                        }
+                        out.add_points(choice + action, turned(seat, turn, seats), edge.chance * total);
+                    });
+                }
+                edge.to = represent(*game, is_symmetric, next, turn) as Id;
+            }
+            positions.add_all(states, |index, id| edges[index].to |= id << turn_bits);
+            let mut start = 0;
+            for end in ends.drain(..) {
+                out.push_action(&edges[std::mem::replace(&mut start, end)..end], positions.len())?;
+                if !is_one_choice {
+                    out.end_choice();
+                }
+            }
+            states.clear();
+            edges.clear();
         }
-        Ok(Status::ToMove(seat))
+        if is_one_choice {
+            out.end_choice();
+        }
+        Ok(Status::ToMove(turned(seat, turn, seats)))
     }
 
     fn turn(&mut self, id: Id) -> Option<(Seat, usize)> {
-        let state = self.positions.state(id);
+        let (index, turn) = self.split(id);
+        let state = self.positions.state(index);
         let Status::ToMove(seat) = self.game.status(state) else { return None };
         self.legal.clear();
         self.game.legal_actions(state, &mut self.legal);
-        Some((seat, self.legal.len()))
+        Some((turned(seat, turn, self.game.seats()), self.legal.len()))
     }
 
     fn step(&mut self, step: Step, mut dice: &mut dyn Dice, add: bool, points: Points) -> Option<Id> {
@@ -199,14 +341,19 @@ impl<G: Game> Space for GameSpace<'_, G> {
             (None, None) => self.game.initial_state(&mut dice),
             (None, Some(start)) => start.clone(),
             (Some((id, index)), _) => {
-                let mut state = self.positions.state(id).clone();
+                let mut state = self.state(id).clone();
                 self.game.apply(&mut state, self.action(id, index), &mut dice);
                 state
             }
         };
+        let turn = step.map_or(0, |(id, _)| self.split(id).1);
         if self.takes_totals {
-            take_totals(self.game, &mut state, points);
+            take_totals(self.game, &mut state, |seat, total| {
+                points(turned(seat, turn, self.game.seats()), total)
+            });
         }
-        if add { Some(self.positions.add(&state)) } else { self.positions.find(&state) }
+        let turn = represent(self.game, self.turn_bits.is_some(), &mut state, turn);
+        let index = if add { self.positions.add(&state) } else { self.positions.find(&state)? };
+        Some(index << self.turn_bits.unwrap_or(0) | turn as Id)
     }
 }

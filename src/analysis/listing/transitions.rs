@@ -30,8 +30,8 @@ pub(crate) struct Transitions {
     /// How many edges have been generated, and how many may be.
     pub(crate) generated: u64,
     max_generated: u64,
-    /// For merging: by the low bits of a position, the index of an edge that may lead to it.
-    recent: Box<[u32; 1024]>,
+    /// For merging: a hash table of indices of edges.
+    recent: Vec<u32>,
 }
 
 impl Transitions {
@@ -45,7 +45,7 @@ impl Transitions {
             max_states,
             generated: 0,
             max_generated: max_transitions(max_states),
-            recent: Box::new([0; 1024]),
+            recent: Vec::new(),
         }
     }
 
@@ -78,22 +78,24 @@ impl Transitions {
         self.has_points && (0..self.seats).any(|seat| self.points(choice, seat) != 0.0)
     }
 
-    /// Adds to the points of the choice that is being built.
-    pub(crate) fn add_points(&mut self, seat: Seat, points: f64) {
-        let first = self.len() as usize * self.seats;
+    /// Adds to the points of a choice that is not yet finished. No later one has any.
+    #[inline]
+    pub(crate) fn add_points(&mut self, choice: u32, seat: Seat, points: f64) {
+        let first = choice as usize * self.seats;
         self.points.resize(first + self.seats, 0.0);
         self.points[first + seat] += points;
         self.has_points = true;
     }
 
-    /// Accounts for the edges from `first` on, which one action has made, and merges those that it can.
-    #[inline]
-    pub(crate) fn end_action(&mut self, first: usize, states: usize) -> Result<(), Limit> {
-        let found = self.edges.len() - first;
-        if found > 8 {
-            self.merge_parallel_edges(first);
+    /// Adds the edges of one action, by which time this number of states has been found.
+    #[inline(always)]
+    pub(crate) fn push_action(&mut self, edges: &[Edge], states: usize) -> Result<(), Limit> {
+        if edges.len() > 8 {
+            self.push_merged(edges);
+        } else {
+            edges.iter().for_each(|&edge| self.edges.push(edge));
         }
-        self.generated += found as u64;
+        self.generated += edges.len() as u64;
         let has_room =
             self.generated < self.max_generated && self.edges.len() <= 8 * MAX_WAYS.max(self.max_states);
         let limit = if states > self.max_states { Limit::States } else { Limit::Moves };
@@ -114,20 +116,22 @@ impl Transitions {
     }
 
     /// Merges edges that lead to the same position, as the throws of several dice do.
-    ///
-    /// Two positions with the same low bits can leave a parallel edge unmerged, which costs only time.
-    fn merge_parallel_edges(&mut self, first: usize) {
-        let mut end = first;
-        for index in first..self.edges.len() {
-            let edge = self.edges[index];
-            let recent = &mut self.recent[edge.to as usize % 1024];
-            if (first..end).contains(&(*recent as usize)) && self.edges[*recent as usize].to == edge.to {
-                self.edges[*recent as usize].chance += edge.chance;
-            } else {
-                (*recent, self.edges[end]) = (end as u32, edge);
-                end += 1;
+    fn push_merged(&mut self, edges: &[Edge]) {
+        let slots = (2 * edges.len()).next_power_of_two();
+        self.recent.clear();
+        self.recent.resize(slots, u32::MAX);
+        for &edge in edges {
+            let mut slot = (edge.to.wrapping_mul(0x9e37_79b9) >> (32 - slots.ilog2())) as usize;
+            while self.edges.get(self.recent[slot] as usize).is_some_and(|earlier| earlier.to != edge.to) {
+                slot = (slot + 1) & (slots - 1);
+            }
+            match self.edges.get_mut(self.recent[slot] as usize) {
+                Some(earlier) => earlier.chance += edge.chance,
+                None => {
+                    self.recent[slot] = self.edges.len() as u32;
+                    self.edges.push(edge);
+                }
             }
         }
-        self.edges.truncate(end);
     }
 }

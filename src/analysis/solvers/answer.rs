@@ -1,5 +1,7 @@
 //! What every solver finds.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Outcome;
 
 /// The value of a game at its start. Each solver's result dereferences to this.
@@ -63,6 +65,46 @@ impl Answer {
     /// Within how many actions the game ends, if its result is certain and no draw. The winner hurries, and the loser delays.
     pub fn moves(&self) -> Option<u32> {
         self.moves
+    }
+}
+
+/// An [`Answer`] in a file. JSON has no NaN, which a share can be, and no infinity, which the exploitability can be.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedAnswer {
+    shares: Vec<Option<f64>>,
+    scores: Option<Vec<f64>>,
+    plays_for_scores: bool,
+    states: usize,
+    error_bound: f64,
+    exploitability: Option<f64>,
+    endless: f64,
+    moves: Option<u32>,
+}
+
+impl SavedAnswer {
+    pub(super) fn new(
+        &Answer { ref outcome, states, error_bound, exploitability, endless, moves }: &Answer,
+    ) -> Self {
+        let (shares, scores) =
+            (outcome.shares().iter().copied().map(Some).collect(), outcome.scores().map(Vec::from));
+        let (plays_for_scores, exploitability) = (outcome.plays_for_scores(), Some(exploitability));
+        Self { shares, scores, plays_for_scores, states, error_bound, exploitability, endless, moves }
+    }
+
+    /// There is none unless it is for this number of seats.
+    pub(super) fn answer(&self, seats: usize) -> Option<Answer> {
+        let Self { ref scores, plays_for_scores, states, error_bound, endless, moves, .. } = *self;
+        let shares = Vec::from_iter(self.shares.iter().map(|share| share.unwrap_or(f64::NAN)));
+        (shares.len() == seats && scores.as_ref().is_none_or(|scores| scores.len() == seats)).then(|| {
+            Answer {
+                outcome: Outcome::from_parts(&shares, scores.as_deref(), plays_for_scores),
+                states,
+                error_bound,
+                exploitability: self.exploitability.unwrap_or(f64::INFINITY),
+                endless,
+                moves,
+            }
+        })
     }
 }
 

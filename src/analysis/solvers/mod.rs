@@ -2,6 +2,8 @@
 
 pub(crate) mod answer;
 pub(crate) mod builder;
+#[cfg(feature = "files")]
+pub(crate) mod file;
 pub(crate) mod hidden;
 pub(crate) mod open;
 pub(crate) mod resources;

@@ -178,7 +178,7 @@ impl Client {
         // The host may repeat a path that the client was given, but may name no other.
         let ours = self.game.settings().values();
         let is_known = options.iter().all(|(key, value)| key == "seats" || ours.get(key) == Some(value));
-        let entry = if is_known { self.entry.clone() } else { self.entry.clone().without_paths() };
+        let entry = if is_known { self.entry.clone() } else { self.entry.clone().with_paths(false) };
         let game = entry.restore(options, seats)?;
         if seat >= game.seats() {
             return Err(self.bad_request(format!("there is no seat {seat}")));

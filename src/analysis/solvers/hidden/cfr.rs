@@ -4,6 +4,8 @@
 //! little of predictive CFR (Farina, Kroer and Sandholm). Only an exact exploitability stops it, so these
 //! choices affect the speed alone.
 
+use serde::{Deserialize, Serialize};
+
 use super::sequence_form::{Decisions, Plan, SequenceForm, Strategy, require_constant_sum};
 use crate::Seat;
 use crate::analysis::listing::positions::Id;
@@ -24,6 +26,24 @@ pub(super) struct Limits<'a> {
     pub(super) tolerance: Option<f64>,
     pub(super) max_states: usize,
     pub(super) resources: &'a Resources,
+    pub(super) keeper: Option<&'a dyn Keeper>,
+}
+
+/// All that CFR needs to go on after some number of iterations.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Snapshot {
+    iterations: u32,
+    /// For each side, its regrets, its strategy and its mean plan.
+    learners: [[Vec<f64>; 3]; 2],
+}
+
+/// Where snapshots are kept, so that a search that is killed can go on.
+pub(super) trait Keeper {
+    /// The latest of an earlier search.
+    fn take(&self) -> Option<Snapshot>;
+
+    /// Keeps one, if that is due.
+    fn offer(&self, snapshot: &dyn Fn() -> Snapshot) -> Result<(), HiddenError>;
 }
 
 impl Limits<'_> {
@@ -63,9 +83,14 @@ pub(super) fn solve(
 
     // A tiny game's iteration still costs about as much as a hundred visits.
     let work = (limits.resources.work_for(size / 4) as u64).saturating_mul(5000);
-    let (last, mut next_check) = ((work / (size as u64 + 100)).max(1), 1);
+    let earlier = limits.keeper.and_then(Keeper::take).map_or(0, |snapshot| snapshot.restore(&mut learners));
+    let (last, mut next_check) = (earlier + (work / (size as u64 + 100)).max(1), 1);
+    while next_check <= earlier {
+        next_check = check_after(next_check);
+    }
+    effort.iterations += earlier;
     let (mut best, mut least) = (decisions.map(Decisions::uniform), f64::INFINITY);
-    for iteration in 1..=last {
+    for iteration in earlier + 1..=last {
         effort.iterations += 1;
         let [first, second] = &mut learners;
         first.update(&second.plan, iteration);
@@ -82,12 +107,45 @@ pub(super) fn solve(
             if exploitability < least {
                 (best, least) = (strategies, exploitability);
             }
-            // A check costs about two iterations.
-            next_check += 4 + iteration / 16;
+            limits
+                .keeper
+                .iter()
+                .try_for_each(|keeper| keeper.offer(&|| Snapshot::new(iteration, &learners)))?;
+            next_check = check_after(iteration);
         }
     }
     effort.shortfall = Some(least);
     Ok(best)
+}
+
+/// A check costs about two iterations.
+fn check_after(iteration: u64) -> u64 {
+    iteration + 4 + iteration / 16
+}
+
+impl Snapshot {
+    fn new(iterations: u64, learners: &[Learner<'_>; 2]) -> Self {
+        let lists =
+            |learner: &Learner<'_>| [&learner.regrets, &learner.strategy, &learner.mean_plan].map(Vec::clone);
+        Self {
+            iterations: iterations.try_into().unwrap_or(u32::MAX),
+            learners: learners.each_ref().map(lists),
+        }
+    }
+
+    /// Gives the number of iterations that have been run, which is 0 if it is of another tree.
+    fn restore(self, learners: &mut [Learner<'_>; 2]) -> u64 {
+        let fits =
+            |side: usize| self.learners[side].iter().all(|list| list.len() == learners[side].regrets.len());
+        if !(fits(0) && fits(1)) {
+            return 0;
+        }
+        for (learner, [regrets, strategy, mean_plan]) in learners.iter_mut().zip(self.learners) {
+            learner.plan = learner.decisions.plan(&strategy);
+            (learner.regrets, learner.strategy, learner.mean_plan) = (regrets, strategy, mean_plan);
+        }
+        self.iterations.into()
+    }
 }
 
 /// A sequence of each side, and what the first side wins by them, weighted by the chance of the rest.

@@ -34,4 +34,7 @@ pub enum HiddenError {
     /// The game has more than this many different actions.
     #[error("the game has more than {0} different actions")]
     Actions(usize),
+    /// The file that holds the solution could not be written or read, for this reason.
+    #[error("{0}")]
+    File(String),
 }

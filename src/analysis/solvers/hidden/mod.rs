@@ -12,6 +12,8 @@ mod profile;
 #[cfg(feature = "lp")]
 mod rounds;
 mod sample;
+#[cfg(feature = "files")]
+mod saved;
 mod sequence_form;
 mod solution;
 mod tree;
@@ -86,6 +88,10 @@ impl<G: Game> HiddenSolver<G> {
     /// As [`solve`](Self::solve), but if the work runs out before the [tolerance](Self::tolerance) is reached, it gives
     /// the least exploitable strategies that it has found.
     pub fn best_effort(&self) -> Result<HiddenSolution<G>, HiddenError> {
+        self.best_effort_with(None)
+    }
+
+    fn best_effort_with(&self, keeper: Option<&dyn cfr::Keeper>) -> Result<HiddenSolution<G>, HiddenError> {
         let (game, policies) = (&self.game, self.policy_of_each_seat()?);
         let best_seats =
             Vec::from_iter((0..game.seats()).filter(|&seat| matches!(policies[seat], Policy::Best)));
@@ -108,7 +114,8 @@ impl<G: Game> HiddenSolver<G> {
         };
         let limits = self.stop_at(sample::of(&mut cursor()).is_some_and(|sample| may_fit(sample.histories)));
         let mut cursor = cursor();
-        let (tree, profile) = Profile::by_history(&mut cursor, &best_seats, &limits)?;
+        let (tree, profile) =
+            Profile::by_history(&mut cursor, &best_seats, &cfr::Limits { keeper, ..limits })?;
         Ok(HiddenSolution::new(tree, cursor.into_labels(), profile))
     }
 
@@ -116,7 +123,7 @@ impl<G: Game> HiddenSolver<G> {
     fn stop_at(&self, may_fit: bool) -> cfr::Limits<'_> {
         let resources = &self.resources;
         let max_states = if may_fit { resources.states() } else { resources.small().states() };
-        cfr::Limits { tolerance: self.method.tolerance, max_states, resources }
+        cfr::Limits { tolerance: self.method.tolerance, max_states, resources, keeper: None }
     }
 
     /// Whether a few random games suggest that every seat can play its best, within a small budget. It lists nothing.

@@ -29,8 +29,8 @@ use crate::{Event, Fault, Game, Player, PlayerError, Seat, Turn};
 #[derive(Clone)]
 pub struct HiddenSolution<G: Game> {
     answer: Answer,
-    solved: Arc<Solved>,
-    labels: Arc<Labels<G>>,
+    pub(super) solved: Arc<Solved>,
+    pub(super) labels: Arc<Labels<G>>,
 }
 
 impl<G: Game> HiddenSolution<G> {
@@ -142,9 +142,9 @@ impl<G: Game> HiddenSolution<G> {
 has_answer!(HiddenSolution);
 
 /// The part of a solution that does not depend on the game's types.
-struct Solved {
-    tree: Tree,
-    profile: Profile,
+pub(super) struct Solved {
+    pub(super) tree: Tree,
+    pub(super) profile: Profile,
     /// The numbers of the sets, in the order of their seats, events and views.
     sorted: OnceLock<Vec<Id>>,
 }

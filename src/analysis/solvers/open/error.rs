@@ -35,4 +35,7 @@ pub enum SolveError {
     /// A fixed strategy reads the running totals, and with those in the positions there are too many.
     #[error("{0}, since a fixed strategy reads the running totals, which must then stay in the positions")]
     TotalsKept(Limit),
+    /// The file that holds the solution could not be written or read, for this reason.
+    #[error("{0}")]
+    File(String),
 }

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use super::values::{Values, beats};
 use super::ways_in::WaysIn;
 use crate::analysis::listing::graph::{Component, Node};
+use crate::analysis::listing::marks::Marks;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::transitions::Edge;
 use crate::{Outcome, Seat};
@@ -16,7 +17,7 @@ use crate::{Outcome, Seat};
 #[derive(Clone, Default)]
 pub(super) struct Lengths {
     /// A bit for each position that has a length. Unlike the lengths, these fit in the cache.
-    is_known: Vec<u64>,
+    is_known: Marks,
     /// It may stop short, since a finished game's length is 0.
     lengths: Vec<u32>,
     /// Whether a seat is ahead if its payoff is above the mean, and not if it is above 0.
@@ -42,10 +43,14 @@ impl Lengths {
         }
     }
 
-    fn set(&mut self, id: Id, length: u32) {
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.is_known.truncate(len);
+        self.lengths.truncate(len);
+    }
+
+    pub(super) fn set(&mut self, id: Id, length: u32) {
+        self.is_known.set(id);
         let id = id as usize;
-        self.is_known.resize(self.is_known.len().max(id / 64 + 1), 0);
-        self.is_known[id / 64] |= 1 << (id % 64);
         if length > 0 {
             self.lengths.resize(self.lengths.len().max(id + 1), 0);
             self.lengths[id] = length;
@@ -54,13 +59,12 @@ impl Lengths {
 
     #[inline]
     pub(super) fn of(&self, id: Id) -> Option<u32> {
-        let is_known = self.is_known.get(id as usize / 64)? >> (id % 64) & 1 == 1;
-        is_known.then(|| self.lengths.get(id as usize).copied().unwrap_or(0))
+        self.is_known.has(id).then(|| self.lengths.get(id as usize).copied().unwrap_or(0))
     }
 
     /// The length with a step that has these edges, if they all lead to one sure result.
     #[inline]
-    pub(super) fn after(&self, edges: &[Edge], values: &Values) -> Option<u32> {
+    fn after(&self, edges: &[Edge], values: &Values) -> Option<u32> {
         let longer = |longest: u32, edge: &Edge| {
             let length = self.of(edge.to)?;
             let mut pairs = values.payoffs(edge.to).iter().zip(values.payoffs(edges[0].to));
@@ -77,7 +81,8 @@ impl Lengths {
     /// Whether any choice leads to a sure result. If none does, as in most of a game with dice, there is nothing to do.
     #[inline]
     pub(super) fn may_matter(&self, component: &Component<'_>, values: &Values) -> bool {
-        component.all_choices().any(|choice| self.of_choice(component, values, choice).is_some())
+        self.is_known.is_used()
+            && component.all_choices().any(|choice| self.of_choice(component, values, choice).is_some())
     }
 
     /// The choice to take among those that are alike to `chosen`, and its length if it has one yet.

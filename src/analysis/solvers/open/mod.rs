@@ -1,11 +1,23 @@
 //! Exact shares and scores for a game without secrets.
 
+mod crew;
 mod cycles;
 mod error;
 mod iteration;
+mod kept;
+mod large_cycle;
 mod lengths;
 mod pass;
+mod plan;
+#[cfg(feature = "files")]
+mod saved;
+#[cfg(feature = "files")]
+mod shelf;
+mod size;
 mod solution;
+mod solved;
+mod survey;
+mod table;
 mod values;
 mod walks;
 mod ways_in;
@@ -17,15 +29,20 @@ use rustc_hash::FxHashSet;
 use super::answer::{Answer, has_answer};
 use super::builder::SolverBuilder;
 use super::termination::witness;
-use crate::analysis::listing::graph::Roots;
 use crate::analysis::listing::space::{GameSpace, Space};
 use crate::analysis::search::alpha_beta::proof::{HAS_CHANCE, ProofError, prove};
 use crate::analysis::{AllRolls, Limit};
 use crate::entry::{AsState, Evaluation};
 use crate::strategy::Policy;
+use crate::teams::Teams;
 use crate::{Draws, Game, Seat, masking, panics};
 pub use error::SolveError;
+use kept::Kept;
+use plan::Plan;
 pub use solution::{Prospect, Solution};
+use solved::Solved;
+use survey::{Ending, OnPause, Survey};
+use table::Table;
 
 /// Works out each seat's exact share, and its score if the game has scores, to within 10⁻⁹.
 ///
@@ -126,9 +143,16 @@ impl<G: Game> Solver<G> {
             let seats = policies.iter_mut().filter(|policy| matches!(policy, Policy::Optimal));
             seats.for_each(|policy| *policy = Policy::Pure(optimal.clone()));
         }
-        let mut solution = self.solve_with_or_without_totals(&policies)?;
-        if solution.solved.values.is_unsettled {
-            solution.answer.exploitability = self.exploitability(&solution, &policies)?;
+        self.with_exploitability(self.solve_with_or_without_totals(&policies)?, &policies)
+    }
+
+    fn with_exploitability(
+        &self,
+        mut solution: Solution<G>,
+        policies: &[Policy<G>],
+    ) -> Result<Solution<G>, SolveError> {
+        if solution.kept.table.solved.values.is_unsettled {
+            solution.answer.exploitability = self.exploitability(&solution, policies)?;
         }
         Ok(solution)
     }
@@ -146,7 +170,9 @@ impl<G: Game> Solver<G> {
         drop(sample);
         match (has_totals && !reads_totals).then(|| self.solve_as(policies, true)).transpose()? {
             // The totals would add only the shares, which say nothing without rivals.
-            Some(without) if without.solved.scores_in_cycles || self.game.seats() == 1 => Ok(without),
+            Some(without) if without.kept.table.solved.scores_in_cycles || self.game.seats() == 1 => {
+                Ok(without)
+            }
             without => {
                 // With the totals the positions may have no end, so they get only a small budget if there is another answer.
                 let resources =
@@ -162,30 +188,57 @@ impl<G: Game> Solver<G> {
     }
 
     fn solve_as(&self, policies: &[Policy<G>], takes_totals: bool) -> Result<Solution<G>, SolveError> {
-        let Self { game, method, resources, .. } = self;
-        let mut space = GameSpace::new(game, method.start.as_ref(), policies);
-        (space.takes_totals, space.must_be_open) = (takes_totals, true);
-        let (values_every_action, counts_repetitions) =
-            (method.start.is_some(), method.draws.repetition.is_some());
-        let task = pass::Task { values_every_action, counts_repetitions, resources };
-        let (Roots { edges, points }, solved) = pass::solve(&mut space, &task)?;
-        let values = &solved.values;
-        if edges.iter().any(|edge| values.unbounded(edge.to) > 0.0) {
-            let mut events = Vec::new();
-            for event in walks::scoring_loop(&mut space, &edges, values).unwrap_or_default() {
-                events.push(event.map(|(id, index)| (method.describe)(&space.action(id, index))));
-            }
-            return Err(SolveError::Unbounded(witness::describe(&events)));
+        self.survey(self.plan(policies, takes_totals).with_symmetry(), None, None)
+    }
+
+    fn plan(&self, policies: &[Policy<G>], takes_totals: bool) -> Plan<G> {
+        Plan {
+            game: self.game.clone(),
+            start: self.method.start.clone(),
+            policies: policies.into(),
+            takes_totals,
+            counts_repetitions: self.method.draws.repetition.is_some(),
+            uses_checkpoints: true,
+            is_symmetric: false,
         }
-        let answer = Answer {
-            outcome: values.outcome(&edges, &points),
-            states: space.len(),
-            error_bound: values.error,
-            exploitability: 0.0,
-            endless: if counts_repetitions { 0.0 } else { values.endless(&edges) },
-            moves: solved.lengths.after(&edges, values).map(|length| length - 1),
-        };
-        Ok(Solution { answer, game: game.clone(), takes_totals, positions: space.positions, solved })
+    }
+
+    fn empty_table(&self) -> Table<G::State> {
+        Table::new(Solved::new(self.game.seats(), &Teams::of(&self.game)))
+    }
+
+    /// Solves the game, going on from a `table` if there is one.
+    fn survey(
+        &self,
+        plan: Plan<G>,
+        table: Option<Table<G::State>>,
+        mut on_pause: Option<OnPause<'_, G>>,
+    ) -> Result<Solution<G>, SolveError> {
+        let mut table = table.unwrap_or_else(|| self.empty_table());
+        match Survey::new(&plan, &self.resources).run(&mut table, &mut on_pause)? {
+            Ending::Solved(answer) => {
+                Ok(Solution { answer, kept: Kept::new(plan, table, None, &self.resources).into() })
+            }
+            Ending::Asymmetric => {
+                drop(table);
+                self.survey(Plan { is_symmetric: false, ..plan }, None, on_pause)
+            }
+            // Showing the loop needs every position.
+            Ending::Unbounded(None) => {
+                drop(table);
+                self.survey(Plan { is_symmetric: false, uses_checkpoints: false, ..plan }, None, None)
+            }
+            Ending::Unbounded(Some(starts)) => {
+                let (mut space, mut events) = (plan.whole_space(), Vec::new());
+                space.positions = table.positions;
+                for event in
+                    walks::scoring_loop(&mut space, &starts.edges, &table.solved.values).unwrap_or_default()
+                {
+                    events.push(event.map(|(id, index)| (self.method.describe)(&space.action(id, index))));
+                }
+                Err(SolveError::Unbounded(witness::describe(&events)))
+            }
+        }
     }
 
     /// Solves the game again for each seat that plays its best, against what `solution` has the others do.
@@ -197,7 +250,7 @@ impl<G: Game> Solver<G> {
             (0..policies.len())
                 .filter(|other| is_best(other) && *other != seat)
                 .for_each(|other| against[other] = Policy::Pure(found.clone()));
-            let response = match self.solve_as(&against, solution.takes_totals) {
+            let response = match self.solve_as(&against, solution.kept.plan.takes_totals) {
                 Err(SolveError::Unbounded(_)) => f64::INFINITY,
                 response => response?.outcome().payoffs()[seat],
             };

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::pass::Solved;
+use super::kept::Kept;
+use super::solved::Mean;
 use super::values::beats;
 use crate::analysis::listing::all_rolls::AllRolls;
-use crate::analysis::listing::positions::{Id, Positions};
-use crate::analysis::listing::space::take_totals;
-use crate::analysis::listing::transitions::Edge;
+use crate::analysis::listing::limit::MOST_STATES;
+use crate::analysis::listing::positions::Id;
+use crate::analysis::listing::space::Space;
+use crate::analysis::listing::symmetry::{digest, is_same};
+use crate::analysis::listing::transitions::Transitions;
 use crate::analysis::solvers::answer::{Answer, has_answer};
 use crate::entry::AsState;
 use crate::strategy::Strategy;
 use crate::{Game, Outcome, Seat, Status};
 
-/// What the [`Solver`](crate::analysis::Solver) found, for the start and for every position that can follow.
+/// What the [`Solver`](crate::analysis::Solver) found, for the start and for every position that can follow. Clones share it.
 ///
 /// ```
 /// use tabletop::analysis::Solver;
@@ -29,10 +30,7 @@ use crate::{Game, Outcome, Seat, Status};
 #[derive(Clone)]
 pub struct Solution<G: Game> {
     pub(super) answer: Answer,
-    pub(super) game: G,
-    pub(super) positions: Positions<G::State>,
-    pub(super) takes_totals: bool,
-    pub(super) solved: Solved,
+    pub(super) kept: Arc<Kept<G>>,
 }
 
 /// What best play leads to after an action.
@@ -60,9 +58,29 @@ impl Prospect {
 impl<G: Game> Solution<G> {
     /// The expected shares and final scores in a position, if it can occur.
     pub fn outcome_at(&self, state: &G::State) -> Option<Outcome> {
-        let mut totals = vec![0.0; self.game.seats()];
-        let to = self.find(state.clone(), &mut |seat, total| totals[seat] = total)?;
-        Some(self.solved.values.outcome(&[Edge { to, chance: 1.0 }], &totals))
+        Some(self.mean_at(state)?.outcome())
+    }
+
+    /// The same solution, with the answer for this position if it can occur.
+    pub(crate) fn at(&self, state: &G::State) -> Option<Self> {
+        let answer = self.mean_at(state)?.answer(self.answer.states, self.kept.plan.counts_repetitions);
+        Some(Self {
+            answer: Answer { exploitability: self.answer.exploitability, ..answer },
+            kept: Arc::clone(&self.kept),
+        })
+    }
+
+    /// Why it has no answer for some position.
+    pub(crate) fn lack(&self) -> &str {
+        let damage = self.kept.store.as_ref().and_then(|store| store.damage());
+        damage.unwrap_or(
+            "the solution does not have that position, since it cannot occur in a game from the start",
+        )
+    }
+
+    /// Whether every position is in memory, so that an answer cannot fail to be read.
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.kept.store.is_none()
     }
 
     /// Each legal action in a position, with the expected shares and final scores after it.
@@ -77,29 +95,11 @@ impl<G: Game> Solution<G> {
 
     /// As [`outcomes`](Self::outcomes), with the number of moves wherever that is certain.
     pub fn prospects(&self, state: &G::State) -> Option<Vec<(G::Action, Prospect)>> {
-        self.find(state.clone(), &mut |_, _| {}).and(self.mover(state))?;
-        let (mut legal, mut outcomes, mut all_rolls) = (Vec::new(), Vec::new(), AllRolls::default());
-        self.game.legal_actions(state, &mut legal);
-        for action in legal {
-            let mut edges = SmallVec::<[Edge; 8]>::new();
-            let mut totals = SmallVec::<[f64; 8]>::from_elem(0.0, self.game.seats());
-            let apply = |dice: &mut AllRolls| {
-                let mut next = state.clone();
-                self.game.apply(&mut next, action.clone(), dice);
-                next
-            };
-            let listed = all_rolls.all(apply, |next, chance| {
-                let to = self.find(next, &mut |seat, total| totals[seat] += chance * total);
-                to.map(|to| edges.push(Edge { to, chance })).is_some()
-            });
-            listed.ok().filter(|&are_all_known| are_all_known)?;
-            let Solved { values, lengths, .. } = &self.solved;
-            outcomes.push((
-                action,
-                Prospect { outcome: values.outcome(&edges, &totals), moves: lengths.after(&edges, values) },
-            ));
-        }
-        Some(outcomes)
+        let prospect = |(action, mean): (_, Mean<'_>)| {
+            (action, Prospect { outcome: mean.outcome(), moves: mean.length })
+        };
+        self.mean_at(state)?;
+        Some(self.means(state)?.into_iter().map(prospect).collect())
     }
 
     /// As [`outcomes`](Self::outcomes), but with only the mover's [payoff](Outcome::payoffs): its
@@ -112,20 +112,41 @@ impl<G: Game> Solution<G> {
 
     /// The one of the best [`actions`](Self::actions) that the solution takes.
     pub fn best_action(&self, state: &G::State) -> Option<G::Action> {
-        if let Some(best) = self.solved.values.remembered(self.find(state.clone(), &mut |_, _| {})?) {
-            let mut legal = Vec::new();
-            self.game.legal_actions(state, &mut legal);
-            return legal.into_iter().nth(best);
+        let (game, mover) = (&self.kept.plan.game, self.mover(state)?);
+        let (position, first) = self.kept.position(state.clone(), &mut |_, _| {});
+        let remembered = self.kept.find(&position)?.choice.map(|choice| choice as usize);
+        let is_own = !self.kept.plan.is_symmetric || position == *state;
+        if let Some(best) = remembered.filter(|_| is_own) {
+            return legal_actions(game, state).into_iter().nth(best);
         }
-        let better = |best: (G::Action, f64), other: (G::Action, f64)| {
-            if beats(other.1, best.1) { other } else { best }
+        let mut means = self.means(state)?;
+        let best = first_best(&means, mover)?;
+        let is_close =
+            |(_, mean): &&(_, Mean<'_>)| !beats(means[best].1.payoff(mover), mean.payoff(mover) + 1e-8);
+        if is_own || means.iter().filter(is_close).count() == 1 {
+            return Some(means.swap_remove(best).0);
+        }
+        // A tie is broken as it was in the representative, on which the other values depend.
+        let chosen = remembered.or_else(|| first_best(&self.means(&position)?, self.mover(&position)?))?;
+        let (bare, ways) = (self.kept.without_totals(state), &mut { usize::MAX });
+        let wanted = digest(game, (&position, 0), legal_actions(game, &position).get(chosen)?, ways)?;
+        let matches = |(action, _): &(G::Action, _)| {
+            digest(game, (&bare, first), action, ways).is_some_and(|found| is_same(found, wanted))
         };
-        Some(self.actions(state)?.into_iter().reduce(better)?.0)
+        let twin = means.iter().position(matches).unwrap_or(best);
+        Some(means.swap_remove(twin).0)
     }
 
-    /// Every position that can occur, without any running totals that were left out.
-    pub fn positions(&self) -> impl Iterator<Item = &G::State> {
-        (0..self.positions.len() as Id).map(|id| self.positions.state(id))
+    /// Every position that can occur, nearest to the start first, without any running totals that were left out.
+    pub fn positions(&self) -> impl Iterator<Item = G::State> {
+        let mut space = self.kept.plan.whole_space();
+        let mut out = Transitions::new(space.seats(), MOST_STATES);
+        let _ = AllRolls::default().each(|dice| space.step(None, dice, true, &mut |_, _| {}), |_, _| {});
+        (0..).map_while(move |id: Id| {
+            out.truncate(0);
+            ((id as usize) < space.len() && space.expand(id, &mut out).is_ok())
+                .then(|| space.state(id).clone())
+        })
     }
 
     /// Best play, as a strategy.
@@ -136,18 +157,45 @@ impl<G: Game> Solution<G> {
     }
 
     fn mover(&self, state: &G::State) -> Option<Seat> {
-        match self.game.status(state) {
+        match self.kept.plan.game.status(state) {
             Status::ToMove(mover) => Some(mover),
             Status::Over(_) => None,
         }
     }
 
-    fn find(&self, mut state: G::State, totals: &mut dyn FnMut(Seat, f64)) -> Option<Id> {
-        if self.takes_totals {
-            take_totals(&self.game, &mut state, totals);
-        }
-        self.positions.find(&state)
+    fn mean_at(&self, state: &G::State) -> Option<Mean<'_>> {
+        let mut mean = self.kept.mean();
+        self.kept.add(&mut mean, state.clone(), 1.0).then_some(mean)
     }
+
+    /// Each legal action of a running game, with what it leads to.
+    fn means(&self, state: &G::State) -> Option<Vec<(G::Action, Mean<'_>)>> {
+        let (game, mut all_rolls) = (&self.kept.plan.game, AllRolls::default());
+        self.mover(state)?;
+        let with_mean = |action: G::Action| {
+            let apply = |dice: &mut AllRolls| {
+                let mut next = state.clone();
+                game.apply(&mut next, action.clone(), dice);
+                next
+            };
+            let mut mean = self.kept.mean();
+            let are_all_known =
+                all_rolls.all(apply, |next, chance| self.kept.add(&mut mean, next, chance)).ok()?;
+            are_all_known.then_some((action, mean))
+        };
+        legal_actions(game, state).into_iter().map(with_mean).collect()
+    }
+}
+
+fn legal_actions<G: Game>(game: &G, state: &G::State) -> Vec<G::Action> {
+    let mut legal = Vec::new();
+    game.legal_actions(state, &mut legal);
+    legal
+}
+
+fn first_best<A>(means: &[(A, Mean<'_>)], mover: Seat) -> Option<usize> {
+    let payoff = |index: usize| means[index].1.payoff(mover);
+    (0..means.len()).reduce(|best, other| if beats(payoff(other), payoff(best)) { other } else { best })
 }
 
 has_answer!(Solution);

@@ -80,7 +80,7 @@ impl Values {
     #[inline]
     pub(super) fn make_room(&mut self, positions: usize) {
         if self.rows.len() < positions * self.columns {
-            self.rows.resize(positions.next_multiple_of(1024) * self.columns, 0.0);
+            self.rows.resize(positions.next_multiple_of(128) * self.columns, 0.0);
         }
     }
 
@@ -151,36 +151,36 @@ impl Values {
         self.outcome_columns + 2 + seat
     }
 
-    /// The chance that play never ends, after a step with these edges.
-    pub(super) fn endless(&self, edges: &[Edge]) -> f64 {
-        if self.columns > self.outcome_columns {
-            self.mean(edges, self.outcome_columns).clamp(0.0, 1.0)
-        } else {
-            0.0
+    pub(super) fn remember(&mut self, node: &Node, choice: u32) {
+        if node.choices.len() > 1 {
+            self.remember_index(node.id, choice - node.choices.start);
         }
     }
 
-    pub(super) fn remember(&mut self, node: &Node, choice: u32) {
-        if node.choices.len() > 1 {
-            self.policy.resize(self.policy.len().max(node.id as usize + 1), 0);
-            self.policy[node.id as usize] = 1 + choice - node.choices.start;
+    pub(super) fn remember_index(&mut self, id: Id, index: u32) {
+        self.policy.resize(self.policy.len().max(id as usize + 1), 0);
+        self.policy[id as usize] = 1 + index;
+    }
+
+    /// Drops every position from this number on.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.rows.truncate(len * self.columns);
+        self.policy.truncate(len);
+    }
+
+    /// Moves each seat's part of a row this many seats on, round the table.
+    #[inline]
+    pub(super) fn turn(&self, row: &mut [f64], by: Seat) {
+        if by > 0 {
+            let (outcome, extra) = row.split_at_mut(self.outcome_columns);
+            let parts = outcome.chunks_mut(self.seats).chain(extra.get_mut(2..));
+            parts.for_each(|part| part.rotate_right(by));
         }
     }
 
     /// The index of a position's best choice, unless it is simply the first of the best.
     pub(super) fn remembered(&self, id: Id) -> Option<usize> {
         (*self.policy.get(id as usize)? as usize).checked_sub(1)
-    }
-
-    /// Called at the end if running totals were taken out of the positions. Who is ahead is then unknown.
-    pub(super) fn account_for_totals(&mut self) -> Result<(), SolveError> {
-        if !self.plays_for_scores {
-            return Err(SolveError::Totals);
-        }
-        if self.seats > 1 {
-            self.rows.chunks_mut(self.columns).for_each(|row| row[..self.seats].fill(f64::NAN));
-        }
-        Ok(())
     }
 
     /// What each seat maximises in a position.
@@ -210,11 +210,12 @@ impl Values {
         self.rows[id as usize * self.columns + column]
     }
 
-    /// The rows of a component's exits are seldom in the cache. Reading them in one tight loop lets the misses overlap.
-    pub(super) fn preload(&self, component: &Component<'_>) {
+    /// The rows of a cycle's exits are seldom in the cache. Reading them in one tight loop lets the misses overlap.
+    pub(super) fn preload(&self, ids: impl Iterator<Item = Id>) {
         let (rows, columns) = (&self.rows[..], self.columns);
-        let rows = component.all_edges().iter().map(|edge| rows[edge.to as usize * columns].to_bits());
-        std::hint::black_box(rows.fold(0, |bits, row| bits ^ row));
+        if rows.len() > 1 << 17 {
+            std::hint::black_box(ids.fold(0, |bits, id| bits ^ rows[id as usize * columns].to_bits()));
+        }
     }
 
     /// The column that a seat maximises.
@@ -287,21 +288,5 @@ impl Values {
             }
         }
         best.0
-    }
-
-    /// The expected outcome of a step with these edges, which also gives each seat these `points`.
-    pub(super) fn outcome(&self, edges: &[Edge], points: &[f64]) -> Outcome {
-        let points =
-            |column: usize| column.checked_sub(self.seats).and_then(|seat| points.get(seat)).unwrap_or(&0.0);
-        let mut row: smallvec::SmallVec<[f64; 8]> =
-            (0..self.outcome_columns).map(|column| points(column) + self.mean(edges, column)).collect();
-        if edges.iter().any(|edge| self.unbounded(edge.to) > 0.0) {
-            // A score that has no drift has no limit either, and becomes NaN.
-            let scores = row[self.seats..].iter_mut().enumerate();
-            scores
-                .for_each(|(seat, score)| *score = self.mean(edges, self.drift_column(seat)) * f64::INFINITY);
-        }
-        let (shares, scores) = row.split_at(self.seats);
-        Outcome::from_parts(shares, Some(scores), self.plays_for_scores)
     }
 }

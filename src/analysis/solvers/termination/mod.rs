@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::analysis::Limit;
-use crate::analysis::listing::graph::{Component, Graph, Visitor};
+use crate::analysis::listing::graph::{Component, Graph, Node, Visitor};
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::{GameSpace, Space};
 use crate::analysis::listing::traps::Traps;
@@ -77,8 +77,9 @@ struct Check {
 impl Visitor for Check {
     type Error = Limit;
 
-    fn cycle(&mut self) {
+    fn cycle(&mut self, _: &[Node], _: &dyn Space) -> Result<(), Limit> {
         self.cyclic = true;
+        Ok(())
     }
 
     fn end(&mut self, _: Id, _: &Outcome, positions: usize) -> Result<(), Limit> {
@@ -107,7 +108,7 @@ fn check(full: &mut dyn Space, nearby: &mut dyn Space, max_states: usize) -> (Te
         (Graph::new(full.seats(), max_states), Check::default(), Vec::new());
     let walked = graph.roots(full, None).and_then(|roots| {
         starts.extend(roots.edges.iter().map(|edge| edge.to));
-        graph.walk(full, &roots, &mut check)
+        graph.walk(full, starts.iter().copied(), &mut check)
     });
     let limit = walked.err();
     let longest = || starts.iter().map(|&start| check.longest[start as usize].into()).max();

@@ -6,7 +6,7 @@ use crate::cli::Error;
 use crate::erased::{AnyGame, AnySolution};
 use crate::{Game, Status, text};
 
-/// A row for each position in which a seat that plays its best is to move, in the order in which the solver found them.
+/// A row for each position in which a seat that plays its best is to move, nearest to the start first.
 pub(super) fn write(game: &AnyGame, solution: &dyn AnySolution, is_best: &[bool]) -> Result<String, Error> {
     let mut csv = text::csv([["position", "seat", "action", "value", "moves"]]);
     for state in solution.positions() {

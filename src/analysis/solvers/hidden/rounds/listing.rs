@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::super::cfr::Limits;
 use super::super::cursor::Cursor;
 use super::super::sequence_form::ROOT;
@@ -139,16 +141,16 @@ impl<'a> Rounds<'a> {
 
     fn add_cell(&mut self, action: Option<Id>) -> Result<(), Limit> {
         let Self { cursor, cells, all_rolls, .. } = self;
-        let (first, mut positions) = (cells.edges.len(), 0);
+        let (mut edges, mut positions) = (SmallVec::<[Edge; 8]>::new(), 0);
         let take_step = |dice: &mut AllRolls| {
             cursor.push(action, dice);
             cursor.number_top()
         };
         all_rolls.each(take_step, |to, chance| {
             positions = positions.max(to as usize + 1);
-            cells.edges.push(Edge { to, chance });
+            edges.push(Edge { to, chance });
         })?;
-        cells.end_action(first, positions)?;
+        cells.push_action(&edges, positions)?;
         cells.end_choice();
         Ok(())
     }

@@ -9,7 +9,7 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    fn rows(&self) -> impl Iterator<Item = &[f64]> + ExactSizeIterator {
+    fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> {
         self.payoffs.chunks_exact(self.columns)
     }
 

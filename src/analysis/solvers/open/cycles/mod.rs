@@ -24,6 +24,7 @@ use super::ways_in::WaysIn;
 use crate::Seat;
 use crate::analysis::Resources;
 use crate::analysis::listing::graph::{Component, Node};
+use crate::analysis::listing::marks::Marks;
 use crate::analysis::listing::memory;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
@@ -50,6 +51,8 @@ pub(super) struct Cycles<'a> {
     newton: Newton,
     traps: Traps,
     last_head: Id,
+    /// The positions that must be kept with the checkpoints. Those that are left then cannot repeat, and have an obvious best choice.
+    pub(super) needed: Marks,
 }
 
 /// A component that is being solved.
@@ -136,6 +139,17 @@ impl Cycle<'_> {
         is_constant.then(|| (low.midpoint(high), high - low))
     }
 
+    /// Whether the first of a node's best choices would do as well as the policy's.
+    fn is_obvious(&self, index: usize) -> bool {
+        let (Self { component, values, .. }, node) = (self, self.component.node(index));
+        let (chosen, first) = (self.policy[index], values.first_best(component, node));
+        let payoff = |choice| values.worth(component, choice, node.mover as Seat).payoff;
+        chosen == first
+            || !self.can_stall()
+                && payoff(chosen) <= payoff(first)
+                && values.are_alike(component, chosen, first)
+    }
+
     /// Whether at most one side chooses, or one's gain is the other's loss. Best play then always exists.
     fn has_one_objective(&self) -> bool {
         match self.choosers()[..] {
@@ -157,6 +171,7 @@ impl<'a> Cycles<'a> {
             newton: Newton::default(),
             traps: Traps::default(),
             last_head: 0,
+            needed: Marks::default(),
         }
     }
 
@@ -169,6 +184,7 @@ impl<'a> Cycles<'a> {
     ) -> Result<(), SolveError> {
         if self.newton.solve(component, values) {
             self.last_head = component.node(component.len() - 1).id;
+            self.needed.set(self.last_head);
             // Newton's method leaves no ties, so the lengths cannot change its policy.
             if lengths.may_matter(component, values) {
                 let policy = component.nodes().map(|node| values.first_best(component, node));
@@ -184,7 +200,7 @@ impl<'a> Cycles<'a> {
         } else {
             self.guess(component, values);
         }
-        let Self { teams, resources, policy, steps, elimination, .. } = self;
+        let Self { teams, resources, policy, steps, elimination, needed, .. } = self;
         let (max_states, iteration) =
             (resources.work_for(component.len()), |max_sweeps| ValueIteration { max_sweeps, resources });
         let work_left = (max_states as u64).saturating_mul(WORK_PER_STATE).max(MIN_WORK);
@@ -213,10 +229,14 @@ impl<'a> Cycles<'a> {
                 }
             })?;
         }
-        component
-            .nodes()
-            .zip(cycle.policy.iter())
-            .for_each(|(node, &choice)| cycle.values.remember(node, choice));
+        for (index, node) in component.nodes().enumerate() {
+            cycle.values.remember(node, cycle.policy[index]);
+            if node.is_loop_head
+                || space.has_surplus() && lengths.of(node.id).is_none() && !cycle.is_obvious(index)
+            {
+                needed.set(node.id);
+            }
+        }
         Ok(())
     }
 
@@ -233,7 +253,7 @@ impl<'a> Cycles<'a> {
 
     /// Makes a first policy. A loop head is guessed to be worth what the last cycle's was, since the two are often alike.
     fn guess(&mut self, component: &Component<'_>, values: &mut Values) {
-        values.preload(component);
+        values.preload(component.all_edges().iter().map(|edge| edge.to));
         let earlier = self.last_head;
         for head in component.nodes().filter(|node| node.is_loop_head) {
             for column in 0..values.columns {

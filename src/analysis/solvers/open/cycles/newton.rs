@@ -64,7 +64,7 @@ impl Newton {
         if component.nodes().take(last).any(|node| node.is_loop_head) {
             return false;
         }
-        values.preload(component);
+        values.preload(component.all_edges().iter().map(|edge| edge.to));
         let Self { nodes, choices, edges, can_stay, lines, .. } = self;
         nodes.clear();
         choices.clear();

@@ -40,11 +40,12 @@ struct Part {
 }
 
 impl Anderson {
-    pub(super) fn new(lengths: impl Iterator<Item = usize>) -> Self {
-        let part = |length| {
-            Mutex::new(Part { output: vec![0.0; length], change: vec![0.0; length], ..Part::default() })
+    /// `start` has the parts of the first input.
+    pub(super) fn new(start: impl Iterator<Item = Vec<f64>>) -> Self {
+        let part = |output: Vec<f64>| {
+            Mutex::new(Part { change: vec![0.0; output.len()], output, ..Part::default() })
         };
-        let (parts, (products, with_change, weights)) = (lengths.map(part).collect(), Default::default());
+        let (parts, (products, with_change, weights)) = (start.map(part).collect(), Default::default());
         Self {
             parts,
             steps: 0,

@@ -4,6 +4,16 @@
 //! weighted sum. The earlier steps stand for positions inside a turn, which are not kept. A seat that minimises is
 //! written with negative weights, as in negamax.
 
+use std::sync::RwLock;
+
+use super::super::crew::share;
+use crate::sync;
+
+const TERMS_PER_THREAD: usize = 1 << 16;
+/// Equations are sorted in at least this number of runs, of at most `MAX_RUN` each.
+const RUNS: usize = 16;
+const MAX_RUN: usize = 1 << 13;
+
 /// What a weight multiplies.
 #[derive(Clone, Copy)]
 pub(in super::super) enum Source {
@@ -22,7 +32,7 @@ pub(in super::super) enum End {
 }
 
 /// The tables that a term can read.
-pub(super) const FRESH: u32 = 0;
+const FRESH: u32 = 0;
 /// The unknowns as they were before the sweep.
 pub(super) const STALE: u32 = 1;
 pub(super) const STEPS: u32 = 2;
@@ -61,6 +71,17 @@ impl Term {
     pub(super) fn reading(self, table: u32, index: usize) -> Self {
         Self { source: (index as u32) << 2 | table, ..self }
     }
+
+    /// The same term with new numbers for the unknowns, and with this number of constants before its own.
+    #[inline(always)]
+    fn renumbered(self, unknowns: &[u32], constants: usize) -> Self {
+        let is_unknown = self.table() < STEPS;
+        // Looking an unknown up in any case saves a branch that cannot be foreseen.
+        let unknown =
+            unknowns.get(self.index() * usize::from(is_unknown)).map_or(0, |&unknown| unknown as usize);
+        let other = self.index() + constants * usize::from(self.table() == CONSTANTS);
+        self.reading(self.table(), std::hint::select_unpredictable(is_unknown, unknown, other))
+    }
 }
 
 pub(in super::super) struct Equations {
@@ -89,14 +110,18 @@ impl Equations {
         self.bounds.len() - 1
     }
 
+    pub(in super::super) fn reserve(&mut self, terms: usize) {
+        self.terms.reserve(terms);
+    }
+
     /// Whether every index fits its 30 bits.
     pub(in super::super) fn fits(&self) -> bool {
         self.len().max(self.weights.len()).max(self.constants.len()) < 1 << 30
     }
 
-    /// About how much more memory it takes to sort and to solve them.
+    /// About how much more memory it takes to solve them.
     pub(in super::super) fn bytes_to_solve(&self) -> usize {
-        size_of_val(&self.terms[..]) + 100 * self.len() + 16 * self.constants.len()
+        100 * self.len() + 16 * self.constants.len()
     }
 
     #[inline]
@@ -126,39 +151,55 @@ impl Equations {
     pub(in super::super) fn append(&mut self, other: &Self, unknowns: &[u32]) {
         let weights = Vec::from_iter(other.weights.iter().map(|&weight| self.number(weight)));
         self.bounds.extend(other.bounds[1..].iter().map(|bound| bound + self.terms.len()));
-        for term in &other.terms {
-            let weight = weights[term.weight()] << 2 | term.weight & 3;
-            self.copy(Term { weight, ..*term }, other, unknowns);
-        }
+        let earlier = self.constants.len();
+        self.constants.extend(&other.constants);
+        self.terms.extend(other.terms.iter().map(|term| {
+            Term { weight: weights[term.weight()] << 2 | term.weight & 3, ..*term }
+                .renumbered(unknowns, earlier)
+        }));
     }
 
-    /// The same equations in this order, with their unknowns numbered by it.
-    pub(super) fn reordered(self, order: &[u32]) -> Self {
-        let mut places = vec![0; order.len()];
-        (0..).zip(order).for_each(|(place, &unknown)| places[unknown as usize] = place);
-        let mut sorted = Self {
-            terms: Vec::with_capacity(self.terms.len()),
-            weights: self.weights.clone(),
-            ..Self::new()
-        };
-        for &unknown in order {
-            let terms = &self.terms[self.bounds[unknown as usize]..self.bounds[unknown as usize + 1]];
-            terms.iter().for_each(|&term| sorted.copy(term, &self, &places));
-            sorted.bounds.push(sorted.terms.len());
-        }
-        sorted
+    /// How many threads are worth starting for them, out of `most`.
+    pub(super) fn threads(&self, most: usize) -> usize {
+        most.min(self.terms.len() / TERMS_PER_THREAD).max(1)
     }
 
-    #[inline(always)]
-    fn copy(&mut self, term: Term, from: &Self, unknowns: &[u32]) {
-        self.terms.push(match term.table() {
-            STEPS => term,
-            CONSTANTS => {
-                self.constants.push(from.constants[term.index()]);
-                term.reading(CONSTANTS, self.constants.len() - 1)
+    /// Sorts equations that were listed breadth first, and gives each unknown's new number.
+    ///
+    /// The last come first, since they are nearer the end of the game. Within a run, those of one shape come
+    /// together, so that the processor can foresee where their choices end.
+    pub(in super::super) fn sort(&mut self, threads: usize) -> Vec<u32> {
+        let (threads, run) = (self.threads(threads), self.len().div_ceil(RUNS).clamp(1, MAX_RUN));
+        let Self { terms, bounds, constants, .. } = self;
+        let span = |unknown: u32| bounds[unknown as usize]..bounds[unknown as usize + 1];
+        let mut order = Vec::from_iter((0..bounds.len() as u32 - 1).rev());
+        let add = |shape: u32, term: &Term| shape.wrapping_mul(5).wrapping_add(1 + (term.weight & 3));
+        let shape = |&unknown: &u32| terms[span(unknown)].iter().fold(0, add);
+        share(threads, order.chunks_mut(run).collect(), |run| run.sort_by_cached_key(shape));
+
+        let (mut places, mut sorted_bounds) = (vec![0; order.len()], vec![0; bounds.len()]);
+        for (place, &unknown) in order.iter().enumerate() {
+            places[unknown as usize] = place as u32;
+            sorted_bounds[place + 1] = sorted_bounds[place] + span(unknown).len();
+        }
+        // Reversing the terms puts each run where it belongs, so that no second copy of them all is needed.
+        terms.reverse();
+        let (total, mut rest, mut runs) = (terms.len(), &mut terms[..], Vec::new());
+        for (first, unknowns) in (0..).step_by(run).zip(order.chunks(run)) {
+            let [start, end] = [first, first + unknowns.len()].map(|place| sorted_bounds[place]);
+            runs.push((unknowns, total - end, rest.split_off_mut(..end - start).unwrap_or_default()));
+        }
+        let constants = RwLock::new(constants);
+        share(threads, runs, |(unknowns, old_start, terms)| {
+            let (old, mut slots) = (Vec::from_iter(terms.iter().rev().copied()), terms.iter_mut());
+            for span in unknowns.iter().map(|&unknown| span(unknown)) {
+                let pairs = old[span.start - old_start..span.end - old_start].iter().zip(&mut slots);
+                pairs.for_each(|(term, slot)| *slot = term.renumbered(&places, 0));
             }
-            _ => term.reading(FRESH, unknowns[term.index()] as usize),
+            sort_constants(terms, &constants);
         });
+        *bounds = sorted_bounds;
+        places
     }
 
     #[inline]
@@ -170,4 +211,17 @@ impl Equations {
         }
         *place
     }
+}
+
+/// Puts the constants of a run in the order of its terms. They lie together, and no other run has any among them.
+fn sort_constants(terms: &mut [Term], constants: &RwLock<&mut Vec<f64>>) {
+    let terms = Vec::from_iter(terms.iter_mut().filter(|term| term.table() == CONSTANTS));
+    let first = terms.iter().map(|term| term.index()).min().unwrap_or(0);
+    let old = sync::read(constants)[first..][..terms.len()].to_vec();
+    let mut sorted = Vec::with_capacity(old.len());
+    for term in terms {
+        sorted.push(old[term.index() - first]);
+        *term = term.reading(CONSTANTS, first + sorted.len() - 1);
+    }
+    sync::write(constants)[first..][..old.len()].copy_from_slice(&sorted);
 }

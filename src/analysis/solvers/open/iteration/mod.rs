@@ -12,7 +12,6 @@ mod equations;
 mod sweeps;
 
 use crate::analysis::{Progress, Resources};
-use anderson::Anderson;
 pub(super) use equations::{End, Equations, Source};
 use sweeps::Sweeps;
 
@@ -25,8 +24,6 @@ const MIN_CHANGE: f64 = 4e-15;
 /// A larger change is taken for rounding too, if it is below this and has not fallen for `PATIENCE` sweeps.
 const MAX_NOISE: f64 = 1e-12;
 const PATIENCE: usize = 8;
-/// How many sweeps of values, and then of steps, show which unknowns are near the end of a cycle.
-const SWEEPS_TO_SORT: [usize; 2] = [4, 8];
 
 pub(super) struct Iteration<'a> {
     sweeps: Sweeps,
@@ -38,24 +35,7 @@ pub(super) struct Iteration<'a> {
 impl<'a> Iteration<'a> {
     /// It converges soonest if each unknown comes after those that it depends on.
     pub(super) fn new(equations: Equations, guess: &[f64], resources: &'a Resources) -> Self {
-        Self { sweeps: Sweeps::new(equations, guess, resources), resources, count: 0 }
-    }
-
-    /// For unknowns that are in no useful order. It sorts them by the steps that are left, and also gives that order.
-    pub(super) fn sorted(equations: Equations, resources: &'a Resources) -> (Self, Vec<u32>) {
-        let guess = vec![0.0; equations.len()];
-        let mut sweeps = Sweeps::new(equations, &guess, resources);
-        drop(guess);
-        (0..SWEEPS_TO_SORT[0]).for_each(|_| sweeps.sweep_plainly());
-        let (order, guess) = {
-            let mut steps = sweeps.steps(0.0);
-            (0..SWEEPS_TO_SORT[1]).for_each(|_| _ = steps.sweep());
-            let order = steps.ascending();
-            let guess = Vec::from_iter(order.iter().map(|&unknown| sweeps.value(unknown as usize)));
-            (order, guess)
-        };
-        let equations = sweeps.into_equations().reordered(&order);
-        (Self::new(equations, &guess, resources), order)
+        Self { sweeps: Sweeps::new(equations, guess, resources.workers().threads()), resources, count: 0 }
     }
 
     pub(super) fn value(&self, unknown: usize) -> f64 {
@@ -64,45 +44,34 @@ impl<'a> Iteration<'a> {
 
     /// Gives a bound on the error, unless `max_sweeps` for the values and as many for the proof find no small one.
     pub(super) fn solve(&mut self, max_sweeps: usize) -> Option<f64> {
-        let (change, scale) = self.converge(max_sweeps);
-        let unit = change + self.sweeps.rounding() * scale;
+        let (Self { sweeps, resources, count }, mut last) = (self, (0.0, 1.0));
+        let mut report = |change, gap| {
+            *count += 1;
+            (resources.progress)(Progress::Iterating { states: sweeps.len(), change, gap });
+        };
+        let (mut least, mut sweep) = ((f64::INFINITY, 0), 0);
+        sweeps.converge(&mut |change, scale| {
+            report(change, f64::INFINITY);
+            (last, sweep) = ((change, scale), sweep + 1);
+            least = if change < least.0 { (change, sweep) } else { least };
+            let is_noise = change <= MAX_NOISE * scale && sweep >= least.1 + PATIENCE;
+            change > MIN_CHANGE * scale && !is_noise && sweep < max_sweeps
+        });
+
+        let (change, scale) = last;
+        let unit = change + sweeps.rounding() * scale;
         if unit.is_nan() || unit > MAX_ERROR * scale {
             return None;
         }
+        let (mut error, mut sweep) = (f64::INFINITY, 0);
         // No choice that is further from the best than this can become the best within the error that is allowed.
-        let (mut steps, mut error) = (self.sweeps.steps(2.0 * MAX_ERROR * scale), f64::INFINITY);
-        for _ in 0..max_sweeps {
-            let earlier = std::mem::replace(&mut error, unit * steps.sweep());
-            self.count += 1;
-            self.report(change, 2.0 * error);
-            if error <= TARGET_ERROR * scale
-                || error.is_finite() && error > 0.9 * earlier && error <= MAX_ERROR * scale
-            {
-                break;
-            }
-        }
+        sweeps.count_steps(2.0 * MAX_ERROR * scale, &mut |factor| {
+            let earlier = std::mem::replace(&mut error, unit * factor);
+            report(change, 2.0 * error);
+            sweep += 1;
+            let has_settled = error > 0.9 * earlier && error <= MAX_ERROR * scale;
+            error > TARGET_ERROR * scale && !has_settled && sweep < max_sweeps
+        });
         (error <= MAX_ERROR * scale).then_some(error)
-    }
-
-    /// Gives the largest change in the last sweep, and the size of the values, which is at least 1.
-    fn converge(&mut self, max_sweeps: usize) -> (f64, f64) {
-        let (mut anderson, mut least, mut sweep) =
-            (Anderson::new(self.sweeps.heads()), (f64::INFINITY, 0), 0);
-        loop {
-            let (change, scale) = self.sweeps.sweep(&anderson);
-            (self.count, sweep) = (self.count + 1, sweep + 1);
-            self.report(change, f64::INFINITY);
-            least = if change < least.0 { (change, sweep) } else { least };
-            let is_noise = change <= MAX_NOISE * scale && sweep >= least.1 + PATIENCE;
-            if change <= MIN_CHANGE * scale || is_noise || sweep >= max_sweeps {
-                return (change, scale);
-            }
-            anderson.weigh();
-            self.sweeps.extrapolate(&anderson);
-        }
-    }
-
-    fn report(&self, change: f64, gap: f64) {
-        (self.resources.progress)(Progress::Iterating { states: self.sweeps.len(), change, gap });
     }
 }

@@ -1,0 +1,84 @@
+//! The positions that the solver keeps, with what it knows of each.
+
+use std::hash::Hash;
+
+use super::pass::Walk;
+use super::solved::Solved;
+use crate::Game;
+use crate::analysis::listing::positions::{Id, Positions};
+use crate::analysis::listing::space::{GameSpace, Known, Space};
+
+#[derive(Clone)]
+pub(crate) struct Table<S> {
+    pub(super) positions: Positions<S>,
+    /// A position whose row begins with NaN is still to be solved.
+    pub(super) solved: Solved,
+    /// Whether some positions were not kept.
+    pub(super) has_gaps: bool,
+    /// Whether some positions were kept that are no checkpoints.
+    pub(super) has_extras: bool,
+}
+
+/// Symmetric positions were solved in different ways, which cannot be mixed.
+pub(super) struct Asymmetry;
+
+impl<S: Clone + Eq + Hash> Table<S> {
+    pub(super) fn new(solved: Solved) -> Self {
+        Self { positions: Positions::new(), solved, has_gaps: false, has_extras: false }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    #[inline]
+    pub(super) fn get(&self, position: &S) -> Option<Known> {
+        Some(self.solved.get(self.positions.find(position)?)).filter(|known| !known.row[0].is_nan())
+    }
+
+    /// Drops every position from this number on.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.positions.truncate(len);
+        self.solved.values.truncate(len);
+        self.solved.lengths.truncate(len);
+    }
+
+    /// Takes in what a walk has found: the positions that must be kept, or else `all` that have values.
+    pub(super) fn keep<G: Game<State = S>>(
+        &mut self,
+        space: &GameSpace<'_, G>,
+        walk: &Walk,
+        all: bool,
+    ) -> Result<(), Asymmetry> {
+        self.solved.learn(walk.solved.findings());
+        self.has_gaps |= space.has_skipped;
+        let is_kept =
+            |&id: &Id| all || !walk.recalled.has(id) && (space.is_checkpoint(id) || walk.needed.has(id));
+        let mut kept = Ok(());
+        for id in walk.done.iter().filter(is_kept) {
+            self.has_extras |= !space.is_checkpoint(id);
+            let (earlier, seats) = (self.len(), space.seats());
+            let (place, back) = (self.positions.add(space.state(id)), (seats - space.split(id).1) % seats);
+            if place as usize == earlier || self.solved.values.get(place, 0).is_nan() {
+                self.solved.set(place, walk.solved.get(id), back);
+            } else if !agree(&self.solved, place, walk.solved.get(id), back) {
+                kept = Err(Asymmetry);
+            }
+        }
+        kept
+    }
+}
+
+/// Whether another solution of a position, once it is turned by some seats, can be mixed with the one that was kept.
+#[cold]
+fn agree(solved: &Solved, id: Id, mut other: Known, turn: usize) -> bool {
+    let (values, kept) = (&solved.values, solved.get(id));
+    values.turn(&mut other.row, turn);
+    let is_near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * a.abs().max(1.0);
+    // Where play can stall, each of two policies may rely on the other's choices to make progress.
+    let is_level =
+        values.seats > 1 && values.payoffs(id).iter().all(|&payoff| is_near(payoff, values.payoffs(id)[0]));
+    let may_stall = values.columns > values.outcome_columns && kept.length.is_none() && !is_level;
+    kept.row[..values.outcome_columns].iter().zip(&other.row).all(|(&a, &b)| is_near(a, b))
+        && !(may_stall && kept.choice != other.choice)
+}
