@@ -200,4 +200,21 @@ impl Game for Pig {
     fn view(&self, state: &State, _: Seat) -> State {
         *state
     }
+
+    #[inline]
+    fn is_checkpoint(&self, state: &State) -> bool {
+        state.turn_total == 0
+    }
+
+    /// Only the order of the seats from the mover on matters.
+    #[inline]
+    fn representative(&self, state: &State) -> Option<(State, Seat)> {
+        let first = Some(state.mover()).filter(|&mover| mover > 0)?;
+        let mut turned = State { mover: 0, ..*state };
+        match self.seats() {
+            2 => turned.scores.swap(0, 1),
+            seats => turned.scores[..seats].rotate_left(first),
+        }
+        Some((turned, first))
+    }
 }
