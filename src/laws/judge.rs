@@ -9,7 +9,7 @@ use super::summary::Coverage;
 use super::trace::Trace;
 use super::trial::Trial;
 use super::warnings::{Memory, Warning};
-use super::{channels, told, totals};
+use super::{channels, symmetry, told, totals};
 use crate::dice::{Logged, Roll, Seeded};
 use crate::draws::Repetitions;
 use crate::erased::{AnyGame, AnyState};
@@ -198,6 +198,7 @@ impl<'a> Judge<'a> {
         let is_share = || endings.get(&game.to_string()).is_some_and(|ending| !ending.plays_for_scores());
         position.check_knowledge(game, is_share, &mut Seeded::new(seed))?;
         totals::check_position(game, &position)?;
+        symmetry::check(game, &position.state, seed)?;
         if let Some(outcome) = &position.outcome {
             let first = endings.entry(game.to_string()).or_insert_with(|| outcome.clone());
             let (this, other) = (outcome.describe(), first.describe());

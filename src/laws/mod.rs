@@ -26,6 +26,7 @@ mod steering;
 mod strategies;
 mod suite;
 mod summary;
+mod symmetry;
 mod told;
 mod totals;
 mod trace;

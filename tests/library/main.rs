@@ -35,6 +35,7 @@ mod solver;
 mod stats;
 mod structure;
 mod successors;
+mod symmetry;
 mod teams;
 mod termination;
 mod tokens;
