@@ -8,6 +8,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::Error;
+use crate::analysis::solvers::file::{FileError, SolutionFile};
 use crate::arena::refuse_journal;
 use crate::erased::ChartFormat;
 
@@ -28,6 +29,11 @@ impl Target {
             Ok(file) if !file.is_file() => Ok(Self::Special),
             Ok(_) => {
                 refuse_journal(path)?;
+                if !matches!(SolutionFile::open(path), Err(FileError::Foreign | FileError::Io(_))) {
+                    return Err(io::Error::other(
+                        "this is a saved solution, which no other output may replace",
+                    ));
+                }
                 let file = Some(Handle::from_file(File::options().append(true).open(path)?)?);
                 Ok(match () {
                     () if file == Handle::stdout().ok() => Self::Stream(Box::new(io::stdout())),

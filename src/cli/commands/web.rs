@@ -24,6 +24,9 @@ pub(crate) struct Args {
     /// Also answer to this name, as for teacher.local or a proxy; it can be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
+    /// optimal:file=FILE, from which the page's optimal player and hints then answer; it can be repeated
+    #[arg(long, value_name = "PLAYER")]
+    player: Vec<String>,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -32,6 +35,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         site = site.seed(seed);
     }
     site = args.allow_host.iter().try_fold(site, |site, name| site.allow_host(name))?;
+    site = args.player.iter().try_fold(site, |site, spec| site.player(spec))?;
     for path in &args.files {
         site = site.file(path).map_err(|error| Error::in_file(path, error))?;
     }

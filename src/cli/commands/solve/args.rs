@@ -14,7 +14,8 @@ type Seats = Vec<Option<Contender<AnyGame>>>;
 /// Work out each seat's exact share of the wins and its score, or an equilibrium
 #[derive(Clone, clap::Args)]
 pub(crate) struct Args {
-    /// name[:key=value,...]
+    /// name[:key=value,...]; --load needs none
+    #[arg(required_unless_present = "load", default_value = "", hide_default_value = true)]
     pub(super) game: String,
     /// A fixed strategy, random, optimal or best, for each seat [default: best in every seat]
     pub(super) players: Vec<String>,
@@ -27,6 +28,12 @@ pub(crate) struct Args {
     /// Solve once for each value, in place of every option whose value is NAME; as N=15..30, N=20..100:20 or N=1,2,5
     #[arg(long, value_name = "NAME=VALUES")]
     pub(super) vary: Option<Vary>,
+    /// Write the solution, for --load and optimal:file=FILE; a solve that was stopped goes on from what it had written
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["search", "vary"])]
+    pub(super) save: Option<PathBuf>,
+    /// Answer from a solution that --save wrote
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["search", "vary", "save", "max_states", "tolerance"])]
+    pub(super) load: Option<PathBuf>,
     /// Give up after N states; under --search, keep N and search a thousand times as many [default: what fits in memory; under --search, 4,000,000]
     #[arg(long, value_name = "N", value_parser = parse::max_states())]
     pub(super) max_states: Option<usize>,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::args::{Args, lacks};
 use super::position::{self, Position};
 use super::report::{Report, TOO_LARGE};
-use super::strategy_csv;
+use super::{saved, strategy_csv};
 use crate::analysis::{HiddenError, HiddenSolution, InformationSet, Limit};
 use crate::cli::Error;
 use crate::erased::AnyGame;
@@ -20,8 +20,13 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
         return Err(lacks(game, "--svg"));
     }
     let (fixed, game) = (args.fixed_players(game, solutions)?, game.clone());
-    let solution = game.tools().solve_hidden(&fixed, args.tolerance, solutions).map_err(|error| {
+    let solved = match saved::open(&game, args)? {
+        Some(file) => game.files().solve_hidden(file, args.tolerance, solutions),
+        None => game.tools().solve_hidden(&fixed, args.tolerance, solutions),
+    };
+    let solution = solved.map_err(|error| {
         let advice = match error {
+            HiddenError::File(problem) => return saved::blame(args, problem),
             HiddenError::Limit(Limit::Ways | Limit::Memory(_)) => "; solve a smaller game, or simulate it",
             HiddenError::Limit(Limit::States(_) | Limit::Moves(_)) | HiddenError::Histories(_) => TOO_LARGE,
             HiddenError::Repeats => "; simulate it or, if it has no secrets, call `.solvable()` on its entry",

@@ -6,6 +6,7 @@ mod open;
 mod policy_csv;
 mod position;
 mod report;
+mod saved;
 mod search;
 mod strategy_csv;
 mod sweep;
@@ -28,7 +29,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         .fold(context.solutions().progress(progress.callback()), Solutions::max_states);
     let noted = Once::new();
     let solve = |args: &Args| {
-        let game = registry.build(&args.game, args.players.len())?;
+        let game = saved::game(registry, args)?;
         let report = match game.meta().is_solvable {
             _ if args.search => search::solve(&game, args, solutions),
             true => open::solve(&game, args, solutions, &progress),

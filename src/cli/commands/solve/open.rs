@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::args::{Args, is_best, lacks};
-use super::policy_csv;
 use super::report::{NO_MEMORY, Report, TOO_LARGE, cells, ending};
+use super::{policy_csv, saved};
 use crate::analysis::{Limit, Progress, SolveError};
 use crate::cli::Error;
 use crate::cli::progress::SolverProgress;
@@ -36,10 +36,15 @@ pub(super) fn solve(
         return Err(Error::usage("--csv writes best play, so some seat must be `best`"));
     }
 
-    let solution = game.tools().solve(&fixed, at.as_ref(), solutions).map_err(|error| {
+    let solved = match saved::open(game, args)? {
+        Some(file) => game.files().solve(file, at.as_ref(), solutions),
+        None => game.tools().solve(&fixed, at.as_ref(), solutions),
+    };
+    let solution = solved.map_err(|error| {
         let may_search = game.seats() == 2 && args.are_all_best();
         let search = if may_search { "; if it has no chance and its results a constant sum, try --search" } else { "" };
         let advice = match (&error, progress.latest()) {
+            (SolveError::File(problem), _) => return saved::blame(args, problem),
             (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => &format!("{TOO_LARGE}{search}"),
             (SolveError::Limit(Limit::Memory(_)), _) => &format!("{NO_MEMORY}{search}"),
             (SolveError::TotalsKept(_), _) => "; raise --max-states, use a strategy that does not read them, or simulate it",
