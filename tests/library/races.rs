@@ -74,4 +74,13 @@ impl Game for Race {
     fn view(&self, state: &State, _: Seat) -> State {
         *state
     }
+
+    fn is_checkpoint(&self, state: &State) -> bool {
+        state.turn == 0
+    }
+
+    fn representative(&self, state: &State) -> Option<(State, Seat)> {
+        let [first, second] = state.places;
+        (state.mover == 1).then_some((State { places: [second, first], mover: 0, ..*state }, 1))
+    }
 }

@@ -139,6 +139,15 @@ impl Game for CantStop {
     fn take_total(&self, state: &mut State, _: Seat) -> f64 {
         -f64::from(std::mem::take(&mut state.turns))
     }
+
+    fn is_checkpoint(&self, state: &State) -> bool {
+        state.throw.is_none() && state.climbed == Heights::default()
+    }
+
+    fn representative(&self, state: &State) -> Option<(State, Seat)> {
+        let [first, second] = state.camps;
+        (state.mover == 1).then_some((State { camps: [second, first], mover: 0, ..*state }, 1))
+    }
 }
 
 impl fmt::Display for Action {

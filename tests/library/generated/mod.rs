@@ -3,6 +3,7 @@
 mod game;
 mod generator;
 mod hidden;
+mod hooks;
 mod reference;
 mod scored;
 mod search;
