@@ -26,6 +26,7 @@ mod remote;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod sandbox_machines;
+mod saved;
 #[cfg(unix)]
 mod scores;
 mod search;

@@ -283,6 +283,24 @@ fn a_game_with_secrets_has_a_mix_as_its_hint_and_an_opponent_that_suits_its_size
 }
 
 #[test]
+fn a_saved_solution_is_named_on_the_command_line_and_never_in_a_request() {
+    let dir = Workdir::new();
+    dir.run("solve liars-dice:faces=2 --tolerance 0.9 --save rough").ok();
+    let request =
+        |player| json!({ "game": "liars-dice", "options": "faces=2", "players": ["human", player] });
+    let hint = |server: &Server| {
+        let table = server.ok("POST /api/tables", &request("optimal"))["id"].take();
+        server.get(&format!("/api/tables/{}/hint", table.as_str().unwrap()))["chances"].take()
+    };
+    let (plain, saved) = (Server::start(&dir, ""), Server::start(&dir, "--player optimal:file=rough"));
+    assert!(hint(&saved).as_array().is_some_and(|chances| chances.len() == 4));
+    assert_ne!(hint(&Server::start(&dir, "--player optimal:file=rough")), hint(&plain));
+    saved.refuses("POST /api/tables", &request("optimal:file=rough"), 400, "no file can be named");
+    dir.run("web --player optimal:file=absent").fails(2, "absent: ");
+    dir.run("web --player random").fails(2, "is not optimal:file=FILE");
+}
+
+#[test]
 fn a_game_that_cannot_be_solved_has_a_hint_from_search() {
     let server = Server::start(&Workdir::new(), "");
     let hint = server.get(&format!("{}/hint", server.open("liars-dice:dice=5", &["human", "mcts"])));
