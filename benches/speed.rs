@@ -139,7 +139,7 @@ fn tsuro() {
 }
 
 fn solver() {
-    let [ours, c] = race([tabletop("solve pig --json"), baseline("pig", "100 6")]);
+    let [ours, c] = race([tabletop("solve pig --threads 1 --json"), baseline("pig", "100 6")]);
     assert_eq!(format!("{:.12}\n", number(&json(&ours.1)["values"][0])), c.1);
     row(
         "`solve pig`, generic solver",
@@ -171,6 +171,46 @@ fn example(name: &str, arguments: &str) -> Command {
         Command::new(Path::new(env!("CARGO_BIN_EXE_tabletop")).with_file_name("examples").join(name));
     command.args(arguments.split(' '));
     command
+}
+
+/// Runs a long command once, and gives its time, its memory and its output.
+fn once(mut command: Command) -> (f64, f64, String) {
+    let output = std::fs::File::create(scratch("output")).unwrap();
+    let (seconds, memory) = timed(|| watch(command.stdout(output).spawn().unwrap()));
+    (seconds, memory, std::fs::read_to_string(scratch("output")).unwrap())
+}
+
+fn large() {
+    let solve =
+        |name, game: &str, threads| once(example(name, &format!("solve {game} --threads {threads} --json")));
+    let cost = |&(seconds, memory, _): &(f64, f64, String)| format!("{seconds:.1} s, {memory:.0} MB");
+    for (name, option, size, key) in
+        [("ur", "pieces", 4, "values"), ("ur", "pieces", 5, "values"), ("yahtzee", "boxes", 13, "scores")]
+    {
+        let game = &format!("{name}:{option}={size}");
+        let (ours, c) = (solve(name, game, 1), once(baseline(name, &size.to_string())));
+        let known: f64 = c.2.split(' ').next().unwrap().parse().unwrap();
+        assert!((number(&json(&ours.2)[key][0]) - known).abs() < 1e-9);
+        row(
+            &format!("`solve {game}`"),
+            cost(&ours),
+            format!("{name}.c, {}", cost(&c)),
+            format!("{:.2}× its time", ours.0 / c.0),
+        );
+        if size > 4 {
+            let two = solve(name, game, 2);
+            assert_eq!(two.2, ours.2);
+            row(
+                "the same on two threads",
+                cost(&two),
+                "one thread".into(),
+                format!("{:.2}× as fast", ours.0 / two.0),
+            );
+        }
+    }
+    let cant_stop = solve("published", "cant-stop:sides=3,shortest=1", 1);
+    assert!((number(&json(&cant_stop.2)["values"][0]) - 0.760_069_064_167).abs() < 1e-9);
+    row("Can't Stop for two, `sides=3,shortest=1`", cost(&cant_stop), String::new(), String::new());
 }
 
 fn cfr() {
@@ -227,7 +267,7 @@ fn growth() {
         ("simulate tsuro --games 2e5", "simulate tsuro --games 2e6"),
         ("circuit --sides 6 --cells 12 --laps 2e7", "circuit --sides 6 --cells 12 --laps 2e8"),
         ("circuit --sides 1 --cells 1e6 --laps 100", "circuit --sides 1 --cells 1e7 --laps 100"),
-        ("solve pig:goal=100", "solve pig:goal=215 --max-states 2e7"),
+        ("solve pig:goal=100", "solve pig:goal=215"),
         ("solve liars-dice", "solve liars-dice:dice=4,faces=2"),
     ] {
         for work in [small, large] {
@@ -242,15 +282,19 @@ fn growth() {
 
 fn main() {
     if std::env::args().any(|argument| argument == TWO_DICE_PIG) {
-        return println!("{}", Solver::new(Race(Rules::TwoDicePig, 100)).solve().unwrap().shares()[0]);
+        return println!(
+            "{}",
+            Solver::new(Race(Rules::TwoDicePig, 100)).threads(1).solve().unwrap().shares()[0]
+        );
     }
     println!("| Work | Tabletop | Baseline | Ratio |\n|---|---|---|---|");
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(_, fn()); 8] = [
+    let parts: [(_, fn()); 9] = [
         ("circuit", circuit),
         ("pig", pig),
         ("tsuro", tsuro),
         ("solver", solver),
+        ("large", large),
         ("cfr", cfr),
         ("stats", stats),
         ("threads", threads),
