@@ -113,6 +113,15 @@ fn generic_code_names_no_game() {
 }
 
 #[test]
+fn the_guide_to_large_games_quotes_its_example() {
+    let code = |path| fs::read_to_string(path).unwrap().split_whitespace().collect::<String>();
+    let (guide, example) = (code("docs/guides/large-games.md"), code("examples/ur.rs"));
+    let blocks =
+        Vec::from_iter(guide.split("```rust,ignore").skip(1).map(|rest| rest.split("```").next().unwrap()));
+    assert!(blocks.len() == 2 && blocks.iter().all(|block| example.contains(block)), "{blocks:?}");
+}
+
+#[test]
 fn the_tutorial_shows_only_code_that_is_compiled_and_all_of_its_first_game() {
     let read = |path| fs::read_to_string(path).unwrap().replace('\r', "");
     let (tutorial, summit) = (read("docs/tutorials/new-game.md"), read("examples/summit.rs"));
