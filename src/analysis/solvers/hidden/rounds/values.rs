@@ -180,9 +180,11 @@ impl Method for Rounds<'_> {
         })
     }
 
-    /// In a cycle, the bounds start from the lowest and highest payoffs. If they meet, endless play makes no difference.
+    /// In a cycle, the bounds start from beyond the lowest and highest payoffs, since a draw need not lie between those.
+    /// If they meet, endless play makes no difference.
     fn evaluate(&mut self, strategies: &[Strategy]) -> Result<(Outcome, Vec<f64>), HiddenError> {
-        let (typical, ranges) = (self.typical_ending()?, [0, 1].map(|seat| self.payoff_range(seat)));
+        let widen = |[low, high]: [f64; 2]| [low - (high - low).max(1.0), high + (high - low).max(1.0)];
+        let (typical, ranges) = (self.typical_ending()?, [0, 1].map(|seat| widen(self.payoff_range(seat))));
         let start = |node: &Node| match node {
             Node::Over(outcome) => Worth {
                 values: std::array::from_fn(|index| outcome.values().get(index).copied().unwrap_or(0.0)),
@@ -193,7 +195,7 @@ impl Method for Rounds<'_> {
         };
         let doubt = |worth: &Worth| {
             let width = |[low, high]: [f64; 2]| high - low;
-            let gap = |seat: Seat| width(worth.responses[seat]) / width(ranges[seat]).max(f64::MIN_POSITIVE);
+            let gap = |seat: Seat| width(worth.responses[seat]) / width(ranges[seat]);
             highest(&[worth.unended, gap(0), gap(1)])
         };
         let mut worths = Vec::from_iter(self.nodes.iter().map(start));
