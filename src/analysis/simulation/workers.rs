@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
 /// The threads of a long run, and a callback for its progress.
@@ -29,7 +29,10 @@ pub struct Workers<'a> {
 /// One thread for each core.
 impl Default for Workers<'_> {
     fn default() -> Self {
-        Self::new(thread::available_parallelism().map_or(1, NonZero::get))
+        // Asking the system takes as long as solving a small game.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+        Self::new(*CORES)
     }
 }
 
