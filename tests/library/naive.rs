@@ -68,7 +68,7 @@ fn iterate<G: Game>(game: &G, random: &[Seat]) -> Vec<(G::State, Vec<f64>)> {
 pub(crate) fn check_solver<S, G: Game<State = S, View = S>>(game: &G, random: &[Seat]) -> f64 {
     let solver = random.iter().fold(Solver::new(game.clone()), |solver, &seat| solver.random(seat));
     let (solution, reference) = (solver.solve().unwrap(), iterate(game, random));
-    assert_eq!(solution.states(), reference.len());
+    assert_eq!(solution.positions().count(), reference.len());
     for (state, wanted) in reference {
         let found = solution.outcome_at(&state).unwrap();
         found.payoffs().iter().zip(wanted).for_each(|(&found, wanted)| assert_near(found, wanted, 1e-9));

@@ -114,10 +114,10 @@ fn generic_code_names_no_game() {
 
 #[test]
 fn the_guide_to_large_games_quotes_its_example() {
-    let code = |path| fs::read_to_string(path).unwrap().split_whitespace().collect::<String>();
+    let code = |path| fs::read_to_string(path).unwrap().replace([' ', '\r', '\n', ','], "");
     let (guide, example) = (code("docs/guides/large-games.md"), code("examples/ur.rs"));
     let blocks =
-        Vec::from_iter(guide.split("```rust,ignore").skip(1).map(|rest| rest.split("```").next().unwrap()));
+        Vec::from_iter(guide.split("```rustignore").skip(1).map(|rest| rest.split("```").next().unwrap()));
     assert!(blocks.len() == 2 && blocks.iter().all(|block| example.contains(block)), "{blocks:?}");
 }
 

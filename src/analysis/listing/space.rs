@@ -137,6 +137,12 @@ impl<'a, G: Game> GameSpace<'a, G> {
         self.positions.state(self.split(id).0)
     }
 
+    /// The numbers of the other turns of a position's representative.
+    pub(crate) fn twins(&self, id: Id) -> impl Iterator<Item = Id> + use<G> {
+        let (first, turns) = (id - self.split(id).1 as Id, self.turn_bits.map_or(1, |_| self.game.seats()));
+        (first..first + turns as Id).filter(move |&twin| twin != id)
+    }
+
     /// Numbers a position that is a representative already, and has no running totals.
     pub(crate) fn add(&mut self, position: &G::State) -> Id {
         self.positions.add(position) << self.turn_bits.unwrap_or(0)

@@ -144,12 +144,11 @@ fn check_policy<G: Game>(plain: &Turning<G>, solution: &Solution<Turning<G>>) {
     assert_alike(played.outcome(), solution.outcome());
     assert_near(played.endless(), solution.endless(), 1e-9);
     for seat in (0..plain.seats()).filter(|_| solution.exploitability() == 0.0) {
-        let payoff = solution.outcome().payoffs()[seat];
-        assert_near(
-            against(Some(seat)).unwrap().outcome().payoffs()[seat],
-            payoff,
-            1e-9 * payoff.abs().max(1.0),
-        );
+        let (payoff, response) = (solution.outcome().payoffs()[seat], against(Some(seat)));
+        // A seat that gains nothing by it may still send two others round a loop with points.
+        if plain.seats() <= 2 || !matches!(response, Err(SolveError::Unbounded(_))) {
+            assert_near(response.unwrap().outcome().payoffs()[seat], payoff, 1e-9 * payoff.abs().max(1.0));
+        }
     }
 }
 

@@ -87,10 +87,13 @@ impl<G: Game> Kept<G> {
     /// Solves the rest of a turn, and keeps all of its positions for a while.
     #[cold]
     fn work_out(&self, position: &G::State) -> Option<Known> {
-        let recall =
-            |position: &G::State| self.table.get(position).or_else(|| self.store.as_ref()?.find(position));
+        let cache = sync::read(&self.cache);
+        let recall = |position: &G::State| {
+            let may_be_kept = self.table.has_extras || self.plan.game.is_checkpoint(position);
+            let kept = || self.table.get(position).or_else(|| self.store.as_ref()?.find(position));
+            cache.get(position).or_else(|| may_be_kept.then(kept)?)
+        };
         let mut space = self.plan.space(Some(&recall));
-        space.recalls_only_checkpoints = !self.table.has_extras;
         let root = space.add(position);
         let task = Task::new(Goal::Turn(root), self.plan.counts_repetitions, &self.resources);
         let walk = pass::walk(&mut space, self.table.solved.empty_like(), &task, true);
@@ -98,12 +101,15 @@ impl<G: Game> Kept<G> {
             .as_ref()
             .ok()
             .filter(|_| self.store.as_ref().is_none_or(|store| store.damage().is_none()))?;
+        let mut listed = self.plan.space(None);
+        listed.positions = space.positions;
+        drop(cache);
         let mut cache = sync::write(&self.cache);
         if cache.len() > self.resources.small().states() {
             cache.truncate(0);
         }
         // The walk has made no choice that another could contradict.
-        let _ = cache.keep(&space, &walk, true);
+        let _ = cache.keep(&listed, &walk, true);
         Some(walk.solved.get(root))
     }
 }

@@ -86,7 +86,7 @@ impl Lengths {
     }
 
     /// The choice to take among those that are alike to `chosen`, and its length if it has one yet.
-    fn choose(
+    pub(super) fn choose(
         &self,
         component: &Component<'_>,
         values: &Values,

@@ -123,7 +123,8 @@ impl<G: Game> Solution<G> {
         let best = first_best(&means, mover)?;
         let is_close =
             |(_, mean): &&(_, Mean<'_>)| !beats(means[best].1.payoff(mover), mean.payoff(mover) + 1e-8);
-        if is_own || means.iter().filter(is_close).count() == 1 {
+        let is_settled = !self.kept.table.solved.values.is_unsettled;
+        if is_own || is_settled && means.iter().filter(is_close).count() == 1 {
             return Some(means.swap_remove(best).0);
         }
         // A tie is broken as it was in the representative, on which the other values depend.

@@ -54,14 +54,21 @@ impl<S: Clone + Eq + Hash> Table<S> {
         self.has_gaps |= space.has_skipped;
         let is_kept =
             |&id: &Id| all || !walk.recalled.has(id) && (space.is_checkpoint(id) || walk.needed.has(id));
-        let mut kept = Ok(());
+        let (mut kept, seats) = (Ok(()), space.seats());
+        let back = |id| (seats - space.split(id).1) % seats;
         for id in walk.done.iter().filter(is_kept) {
             self.has_extras |= !space.is_checkpoint(id);
-            let (earlier, seats) = (self.len(), space.seats());
-            let (place, back) = (self.positions.add(space.state(id)), (seats - space.split(id).1) % seats);
+            let (earlier, place) = (self.len(), self.positions.add(space.state(id)));
             if place as usize == earlier || self.solved.values.get(place, 0).is_nan() {
-                self.solved.set(place, walk.solved.get(id), back);
-            } else if !agree(&self.solved, place, walk.solved.get(id), back) {
+                self.solved.set(place, walk.solved.get(id), back(id));
+            } else if !agree(&self.solved, place, walk.solved.get(id), back(id)) {
+                kept = Err(Asymmetry);
+            }
+        }
+        // A position that was needed will also stand for its twins, which need not have been.
+        for id in walk.needed.iter().filter(|&id| walk.done.has(id)).flat_map(|id| space.twins(id)) {
+            let place = self.positions.find(space.state(id)).filter(|_| walk.done.has(id));
+            if place.is_some_and(|place| !agree(&self.solved, place, walk.solved.get(id), back(id))) {
                 kept = Err(Asymmetry);
             }
         }
@@ -76,9 +83,7 @@ fn agree(solved: &Solved, id: Id, mut other: Known, turn: usize) -> bool {
     values.turn(&mut other.row, turn);
     let is_near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * a.abs().max(1.0);
     // Where play can stall, each of two policies may rely on the other's choices to make progress.
-    let is_level =
-        values.seats > 1 && values.payoffs(id).iter().all(|&payoff| is_near(payoff, values.payoffs(id)[0]));
-    let may_stall = values.columns > values.outcome_columns && kept.length.is_none() && !is_level;
-    kept.row[..values.outcome_columns].iter().zip(&other.row).all(|(&a, &b)| is_near(a, b))
+    let may_stall = values.columns > values.outcome_columns && kept.length.is_none();
+    kept.row.iter().zip(&other.row).all(|(&a, &b)| is_near(a, b))
         && !(may_stall && kept.choice != other.choice)
 }

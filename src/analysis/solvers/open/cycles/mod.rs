@@ -139,15 +139,16 @@ impl Cycle<'_> {
         is_constant.then(|| (low.midpoint(high), high - low))
     }
 
-    /// Whether the first of a node's best choices would do as well as the policy's.
-    fn is_obvious(&self, index: usize) -> bool {
+    /// Whether the choice that a node would get outside a cycle would do as well as the policy's.
+    fn is_obvious(&self, index: usize, lengths: &Lengths) -> bool {
         let (Self { component, values, .. }, node) = (self, self.component.node(index));
-        let (chosen, first) = (self.policy[index], values.first_best(component, node));
-        let payoff = |choice| values.worth(component, choice, node.mover as Seat).payoff;
-        chosen == first
-            || !self.can_stall()
-                && payoff(chosen) <= payoff(first)
-                && values.are_alike(component, chosen, first)
+        let (_, obvious) = lengths.choose(component, values, node, values.first_best(component, node));
+        let (chosen, payoff) =
+            (self.policy[index], |choice| values.worth(component, choice, node.mover as Seat).payoff);
+        // A certain result comes closer with every move, so any choice that is alike will do.
+        let is_safe =
+            || lengths.of(node.id).is_some() || !self.can_stall() && payoff(chosen) <= payoff(obvious);
+        chosen == obvious || is_safe() && values.are_alike(component, chosen, obvious)
     }
 
     /// Whether at most one side chooses, or one's gain is the other's loss. Best play then always exists.
@@ -231,9 +232,7 @@ impl<'a> Cycles<'a> {
         }
         for (index, node) in component.nodes().enumerate() {
             cycle.values.remember(node, cycle.policy[index]);
-            if node.is_loop_head
-                || space.has_surplus() && lengths.of(node.id).is_none() && !cycle.is_obvious(index)
-            {
+            if node.is_loop_head || space.has_surplus() && !cycle.is_obvious(index, lengths) {
                 needed.set(node.id);
             }
         }
