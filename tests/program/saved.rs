@@ -26,10 +26,12 @@ fn a_saved_solution_answers_and_plays_as_a_fresh_one_does() {
         (&published, "oshi-zumo:first=7,second=6,size=1", "--at 1,2", "random"),
         (&yahtzee, "yahtzee:boxes=2", "--at ''", ""),
     ] {
-        let fresh = dir.json(&format!("solve {game} --csv fresh.csv"));
+        // Pig has a table only for two.
+        let csv = |name| if game.ends_with("seats=3") { String::new() } else { format!("--csv {name}.csv") };
+        let fresh = dir.json(&format!("solve {game} {}", csv("fresh")));
         assert_eq!(dir.json(&format!("solve {game} --save solved")), fresh);
         for named in ["", game, game.split(':').next().unwrap()] {
-            assert_eq!(dir.json(&format!("solve {named} --load solved --csv loaded.csv")), fresh, "{game}");
+            assert_eq!(dir.json(&format!("solve {named} --load solved {}", csv("loaded"))), fresh, "{game}");
             assert!(dir.read("loaded.csv") == dir.read("fresh.csv"), "{game}");
         }
 
@@ -144,10 +146,11 @@ fn saving_loses_nothing() {
 
 #[test]
 fn a_solve_that_is_killed_goes_on_from_what_it_had_saved() {
-    let (ur, poker) = (Workdir::for_example("ur"), Workdir::for_example("poker"));
-    for (dir, killed, again) in
-        [(&ur, "ur:pieces=3", "ur:pieces=3"), (&poker, "leduc --tolerance 1e-15", "leduc --tolerance 0.5")]
-    {
+    let (yahtzee, poker) = (Workdir::for_example("yahtzee"), Workdir::for_example("poker"));
+    for (dir, killed, again) in [
+        (&yahtzee, "yahtzee:boxes=6", "yahtzee:boxes=6"),
+        (&poker, "leduc --tolerance 1e-15", "leduc --tolerance 0.5"),
+    ] {
         let running = dir.start(&format!("solve {killed} --save work --threads 1"));
         eventually(|| fs::metadata(dir.path("work")).is_ok_and(|file| file.len() > 1000));
         drop(running);
@@ -160,7 +163,7 @@ fn a_solve_that_is_killed_goes_on_from_what_it_had_saved() {
         let resumed = resumed.json();
         assert_eq!(dir.json("solve --load work"), resumed);
         if killed == again {
-            assert_near(&resumed["values"][0], 0.516_201_102_2);
+            assert_near(&resumed["scores"][0], 71.951_529_733_713);
         } else {
             assert!(
                 resumed["iterations"].as_u64() > dir.json(&format!("solve {again}"))["iterations"].as_u64()
@@ -169,16 +172,27 @@ fn a_solve_that_is_killed_goes_on_from_what_it_had_saved() {
     }
 }
 
+#[test]
+fn a_solve_of_large_cycles_goes_on_from_a_file_that_was_cut_short() {
+    let dir = Workdir::for_example("ur");
+    let whole = dir.json("solve ur:pieces=3 --save work --threads 1");
+    let bytes = fs::read(dir.path("work")).unwrap();
+    dir.write("work", &bytes[..bytes.len() * 2 / 3]);
+    let resumed = dir.json("solve ur:pieces=3 --save work");
+    assert_near(&resumed["values"][0], 0.516_201_102_2);
+    assert_eq!((&resumed["states"], &dir.json("solve --load work")), (&whole["states"], &resumed));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn under_a_cap_on_memory_the_solver_refuses_and_does_not_abort() {
     for (dir, game) in [
-        (Workdir::for_example("published"), "cant-stop:shortest=3 greedy timid"),
-        (Workdir::new(), "pig:seats=4 hold:20 hold:20 hold:20 best"),
+        (Workdir::for_example("connect_four"), "connect-four"),
+        (Workdir::for_example("ur"), "ur:pieces=5"),
         (Workdir::new(), "liars-dice:dice=4,faces=2"),
     ] {
         let mut command = std::process::Command::new("sh");
-        command.args(["-c", &format!("ulimit -v 200000; exec \"$0\" solve {game}")]).arg(&dir.program);
+        command.args(["-c", &format!("ulimit -v 150000; exec \"$0\" solve {game}")]).arg(&dir.program);
         crate::Running::spawn(command).finish().fails(1, "memory");
     }
 }

@@ -286,8 +286,7 @@ fn a_game_with_secrets_has_a_mix_as_its_hint_and_an_opponent_that_suits_its_size
 fn a_saved_solution_is_named_on_the_command_line_and_never_in_a_request() {
     let dir = Workdir::new();
     dir.run("solve liars-dice:faces=2 --tolerance 0.9 --save rough").ok();
-    let request =
-        |player| json!({ "game": "liars-dice", "options": "faces=2", "players": ["human", player] });
+    let request = |player| json!({ "game": "liars-dice:faces=2", "players": ["human", player] });
     let hint = |server: &Server| {
         let table = server.ok("POST /api/tables", &request("optimal"))["id"].take();
         server.get(&format!("/api/tables/{}/hint", table.as_str().unwrap()))["chances"].take()
