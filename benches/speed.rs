@@ -3,6 +3,9 @@
 //! It needs `cc`, and `python3` with `venv`, into which it installs OpenSpiel.
 
 mod common;
+#[expect(dead_code, reason = "only its rules are needed")]
+#[path = "../tests/library/goofspiel.rs"]
+mod goofspiel;
 #[expect(dead_code, reason = "only one of the races is timed")]
 #[path = "../tests/library/races.rs"]
 mod races;
@@ -13,7 +16,7 @@ use std::process::{Command, Stdio};
 use common::{scratch, tabletop, timed, watch};
 use races::{Race, Rules};
 use serde_json::Value;
-use tabletop::analysis::Solver;
+use tabletop::analysis::{HiddenSolver, Solver};
 use tabletop::dice::Seeded;
 use tabletop::games::pig::{Action, Pig};
 use tabletop::players::Mcts;
@@ -22,8 +25,15 @@ use tabletop::{Player, Turn};
 /// A shared machine only ever slows a run down, so each figure is the best of this number of runs.
 const RUNS: usize = 7;
 
-/// With this argument the benchmark only solves Two-Dice Pig, so that its time and memory are those of a process.
+/// With one of these arguments the benchmark only solves that game, so that its time and memory are those of a process.
 const TWO_DICE_PIG: &str = "--two-dice-pig";
+const GOOFSPIEL: &str = "--goofspiel";
+
+fn this_program(argument: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.arg(argument);
+    command
+}
 
 fn output(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
@@ -148,11 +158,7 @@ fn solver() {
         format!("{:.1}× its time", ours.0 / c.0),
     );
 
-    let two_dice_pig = || {
-        let mut command = Command::new(std::env::current_exe().unwrap());
-        command.arg(TWO_DICE_PIG);
-        command
-    };
+    let two_dice_pig = || this_program(TWO_DICE_PIG);
     let [ours, c] = race([two_dice_pig(), baseline("two_dice_pig", "100")]);
     assert!((number(&json(&ours.1)) - number(&json(&c.1))).abs() < 1e-11);
     let memory = watch(two_dice_pig().stdout(Stdio::null()).spawn().unwrap());
@@ -210,7 +216,17 @@ fn large() {
     }
     let cant_stop = solve("published", "cant-stop:sides=3,shortest=1", 1);
     assert!((number(&json(&cant_stop.2)["values"][0]) - 0.760_069_064_167).abs() < 1e-9);
-    row("Can't Stop for two, `sides=3,shortest=1`", cost(&cant_stop), String::new(), String::new());
+    let oshi_zumo = solve("published", "oshi-zumo:first=50,second=48,size=3", 1);
+    assert!((number(&json(&oshi_zumo.2)["values"][0]) - 0.635_809_614_2).abs() < 1e-9);
+    let goofspiel = once(this_program(GOOFSPIEL));
+    assert!((number(&json(&goofspiel.2)) - 0.5).abs() < 1e-9);
+    for (work, run) in [
+        ("Can't Stop for two, `sides=3,shortest=1`", cant_stop),
+        ("Oshi-Zumo, 50 coins against 48", oshi_zumo),
+        ("Goofspiel with six cards", goofspiel),
+    ] {
+        row(work, cost(&run), String::new(), String::new());
+    }
 }
 
 fn cfr() {
@@ -285,6 +301,12 @@ fn main() {
         return println!(
             "{}",
             Solver::new(Race(Rules::TwoDicePig, 100)).threads(1).solve().unwrap().shares()[0]
+        );
+    }
+    if std::env::args().any(|argument| argument == GOOFSPIEL) {
+        return println!(
+            "{}",
+            HiddenSolver::new(goofspiel::Goofspiel { seats: 2, cards: 6 }).solve().unwrap().shares()[0]
         );
     }
     println!("| Work | Tabletop | Baseline | Ratio |\n|---|---|---|---|");
