@@ -140,8 +140,24 @@ fn saving_loses_nothing() {
     assert_eq!(dir.json("solve --load pig"), solved);
     assert_eq!(dir.json("solve pig:goal=10 --save pig"), solved);
 
+    dir.write("pig.new", "mine");
+    dir.run("solve pig:goal=10 --save pig").fails(1, "pig.new: this is not a solution");
+    assert_eq!(dir.read("pig.new"), "mine");
+    fs::remove_file(dir.path("pig.new")).unwrap();
+
     dir.run("solve pig --save none --max-states 5").fails(1, "more than 5 states");
     assert_eq!(fs::read_dir(dir.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn an_equilibrium_is_replaced_only_by_one_as_good() {
+    let dir = Workdir::new();
+    let save = |tolerance| dir.json(&format!("solve liars-dice:faces=3 --tolerance {tolerance} --save dice"));
+    let (rough, fine) = (save(0.1), save(1e-4));
+    assert!(fine["exploitability"].as_f64() < rough["exploitability"].as_f64());
+    assert_eq!(save(0.1), rough);
+    assert_eq!(dir.json("solve --load dice"), fine);
+    assert_eq!(fs::read_dir(dir.path("")).unwrap().count(), 1);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod reader;
 mod saver;
 
 use std::io;
+use std::path::PathBuf;
 
 pub(crate) use header::Header;
 pub(crate) use reader::{Part, SolutionFile};
@@ -34,6 +35,8 @@ pub(crate) enum FileError {
     Damaged,
     #[error("this solution is unfinished or cut short; repeat `solve --save` to finish it")]
     Unfinished,
+    #[error("to replace it, the solver must first write {0}: {1}")]
+    Draft(PathBuf, Box<Self>),
     #[error("another solve is writing this file")]
     Locked,
     #[error("a view or an action cannot be written as JSON: {0}")]

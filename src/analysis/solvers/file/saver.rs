@@ -17,6 +17,8 @@ const MIN_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(crate) struct Saver {
     pub(crate) file: SolutionFile,
+    /// The solution that this one would replace, if it is for the same rules.
+    pub(crate) finished: Option<SolutionFile>,
     /// Where it is being written, and where it belongs in the end.
     draft: PathBuf,
     target: PathBuf,
@@ -27,14 +29,22 @@ pub(crate) struct Saver {
 impl Saver {
     /// A finished solution of the same game stays as it is until the new one is whole. Any other file is refused.
     pub(crate) fn open(path: &Path, header: &Header) -> Result<Self, FileError> {
-        let is_finished = earlier(path, header)?.is_some_and(|file| file.parts::<IgnoredAny>().is_ok());
-        let target = if is_finished { fs::canonicalize(path)? } else { path.into() };
+        let Some(finished) = earlier(path, header)?.filter(|file| file.parts::<IgnoredAny>().is_ok()) else {
+            return Self::in_place(path, header);
+        };
+        let target = fs::canonicalize(path)?;
         let mut draft = target.clone();
-        if is_finished {
-            draft.as_mut_os_string().push(".new");
-        }
-        let can_go_on = earlier(&draft, header)?.is_some_and(|file| file.header.require(header).is_ok());
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(&draft)?;
+        draft.as_mut_os_string().push(".new");
+        let mut saver =
+            Self::in_place(&draft, header).map_err(|cause| FileError::Draft(draft, cause.into()))?;
+        saver.target = target;
+        saver.finished = finished.header.require(header).is_ok().then_some(finished);
+        Ok(saver)
+    }
+
+    fn in_place(path: &Path, header: &Header) -> Result<Self, FileError> {
+        let can_go_on = earlier(path, header)?.is_some_and(|file| file.header.require(header).is_ok());
+        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // Some network file systems have no locks.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(FileError::Locked);
@@ -43,8 +53,9 @@ impl Saver {
             file.set_len(0)?;
             file.write_all((serde_json::to_string(header)? + "\n").as_bytes())?;
         }
-        let began = Instant::now();
-        Ok(Self { file: SolutionFile::of(file)?, draft, target, began, due: began + MIN_INTERVAL })
+        let (file, began) = (SolutionFile::of(file)?, Instant::now());
+        let (draft, target) = (path.into(), path.into());
+        Ok(Self { file, finished: None, draft, target, began, due: began + MIN_INTERVAL })
     }
 
     /// The parts that an earlier solve left whole. Anything after them is dropped.

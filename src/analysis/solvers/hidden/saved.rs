@@ -42,13 +42,21 @@ impl From<FileError> for HiddenError {
 
 impl<G: Game> HiddenSolver<G> {
     /// As [`best_effort`](Self::best_effort) with every seat at its best, going on from what the file has.
+    ///
+    /// A less exploitable equilibrium that the file has already is kept.
     pub(crate) fn solve_into(
         &self,
-        saver: Saver,
+        mut saver: Saver,
         json: &ForSolver<G>,
     ) -> Result<HiddenSolution<G>, HiddenError> {
+        let earlier = saver.finished.take().and_then(|file| self.load(&file, json).ok());
+        let to_beat = earlier.map_or(f64::INFINITY, |earlier| earlier.exploitability());
         let keeper = Snapshots::new(saver)?;
         let solution = self.best_effort_with(Some(&keeper))?;
+        if solution.exploitability() > to_beat {
+            keeper.saver.borrow_mut().cut(None)?;
+            return Ok(solution);
+        }
         let Labels { views, actions } = &*solution.labels;
         let views = write_lines(json.views, (0..views.len()).map(|id| views.state(id as Id)))?;
         keeper.finish(&solution, &solution.solved, [views, write_lines(json.actions, actions.iter())?])?;

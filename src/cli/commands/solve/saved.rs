@@ -12,6 +12,8 @@ use crate::erased::saved::Access;
 use crate::options::split_spec;
 use crate::text;
 
+const KEPT: &str = "--save does not replace it, so delete it or name another file";
+
 /// The game to solve. Under `--load`, the file gives the name and the options if the command does not.
 pub(super) fn game(registry: &Registry, args: &Args) -> Result<AnyGame, Error> {
     let Some(path) = args.load.as_ref().filter(|_| text::trim(split_spec(&args.game).1).is_empty()) else {
@@ -44,15 +46,24 @@ pub(super) fn open(game: &AnyGame, args: &Args) -> Result<Option<Access>, Error>
     }
     let saver =
         game.files().header().and_then(|header| Saver::open(path, &header)).map_err(|error| match error {
-            FileError::Foreign | FileError::Newer(_) | FileError::OtherGame { .. } | FileError::Damaged => {
-                blame(args, format!("{error}; --save does not replace it, so delete it or name another file"))
+            FileError::Foreign | FileError::Newer(_) | FileError::OtherGame { .. } => {
+                blame(args, format!("{error}; {KEPT}"))
+            }
+            FileError::Damaged => {
+                blame(args, format!("its first line is too damaged to name a game; {KEPT}"))
             }
             error => blame(args, error),
         })?;
     // Now that the file is there, this finds any other output that names it.
     output::check(args.csv.iter().chain(&args.svg).map(AsRef::as_ref))?;
+    let path = path.display();
+    if saver.finished.is_some() {
+        note(&format!(
+            "note: {path} is finished, and --load answers from it; only a solution as good will replace it"
+        ));
+    }
     if saver.has_work() {
-        note(&format!("note: going on from the work that is saved in {}", path.display()));
+        note("note: going on from the work that an earlier solve saved");
     }
     Ok(Some(Access::Save(saver)))
 }
