@@ -46,10 +46,14 @@ impl Solutions {
         let solved = Solved::in_slot(&slot, &load).map_err(SpecError::Invalid)?;
         lock(&self.files).extend(is_new.then(|| (key, path.into(), slot)));
         let policy = match &solved {
-            Solved::Open(solution, as_state) if solution.is_in_memory() => {
-                Some(Policy::Pure(Arc::clone(solution).strategy(*as_state)))
+            Solved::Open(solution, as_state) => {
+                let (solution, as_state) = (Arc::clone(solution), *as_state);
+                // A block that cannot be read gives an empty mix, which the solver refuses.
+                Some(Policy::Mixed(Arc::new(move |_, view| {
+                    Vec::from_iter(solution.best_action(as_state(view)).map(|action| (action, 1.0)))
+                })))
             }
-            _ => None,
+            Solved::Hidden(_) => None,
         };
         Ok(PlayerKind { make: Arc::new(move || Ok(solved.clone().player())), policy })
     }

@@ -243,7 +243,7 @@ mod tests {
             solver.solve_into(Saver::open(&path, &Header::of(&setup).unwrap()).unwrap(), views).unwrap();
         let load = |checked| solver.load_within((0, checked), SolutionFile::open(&path).unwrap(), views);
         let (loaded, states) = (load(u64::MAX).unwrap(), Vec::from_iter(solution.positions()));
-        assert!(!loaded.is_in_memory() && loaded.outcome_at(&(1001, 0, 0)).is_none());
+        assert!(loaded.kept.store.is_some() && loaded.outcome_at(&(1001, 0, 0)).is_none());
         assert!(states.iter().all(|state| loaded.prospects(state) == solution.prospects(state)));
 
         let mut bytes = std::fs::read(&path).unwrap();

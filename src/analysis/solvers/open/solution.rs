@@ -78,11 +78,6 @@ impl<G: Game> Solution<G> {
         )
     }
 
-    /// Whether every position is in memory, so that an answer cannot fail to be read.
-    pub(crate) fn is_in_memory(&self) -> bool {
-        self.kept.store.is_none()
-    }
-
     /// Each legal action in a position, with the expected shares and final scores after it.
     ///
     /// There is no answer if the position cannot occur, or if the game is over. Nor is there
