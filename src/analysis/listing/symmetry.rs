@@ -13,7 +13,7 @@ pub(crate) fn is_symmetric<G: Game>(game: &G, start: Option<&G::State>) -> bool 
     let (dice, mut legal) = (&mut Seeded::new(0), Vec::new());
     let begin = |dice: &mut Seeded| start.cloned().unwrap_or_else(|| game.initial_state(dice));
     let mut state = begin(dice);
-    (0..200).any(|_| {
+    (0..1000).any(|_| {
         legal.clear();
         if !game.is_terminal(&state) {
             game.legal_actions(&state, &mut legal);
