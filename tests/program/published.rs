@@ -98,6 +98,8 @@ fn cant_stop_has_its_published_values_under_either_finish() {
             assert_near(&solved["scores"][0], -turns);
         }
     }
+    let longer = dir.json("solve cant-stop:seats=1,sides=3,shortest=3,finish=stop");
+    assert_near(&longer["scores"][0], -1.890481455804);
     let timid = dir.json("solve cant-stop:seats=1 timid")["scores"][0].as_f64();
     let simulated =
         &dir.json("simulate cant-stop:seats=1 timid --games 50000 --seed 2")["players"][0]["score_ci95"];

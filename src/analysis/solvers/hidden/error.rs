@@ -11,7 +11,7 @@ pub enum HiddenError {
     Limit(#[from] Limit),
     /// A game with secrets can come back to a position, and either has other secrets than sealed rounds or may never end.
     #[error(
-        "a position can repeat, which a game with secrets may do only if they are all sealed rounds, and play is sure to end"
+        "a position can repeat, and the solver for secrets allows that only in a game of sealed rounds that is sure to end"
     )]
     Repeats,
     /// More than two seats of a game with secrets were to play their best.

@@ -9,12 +9,12 @@ pub enum SolveError {
     /// The positions could not all be listed.
     #[error(transparent)]
     Limit(#[from] Limit),
-    /// Best play may score points without end. The text has a line for each step of such a loop.
-    #[error("best play gains or loses points without end, by going round this loop:{0}")]
+    /// The seats may score points without end. The text has the steps of such a loop.
+    #[error("points are gained or lost without end, by going round this loop: {0}")]
     Unbounded(String),
     /// The game has a [rule of repetition](crate::Draws::on_repetition), and a position can repeat by chance or with points.
     #[error(
-        "a position can repeat by chance or with points scored, so the odds of a draw by repetition depend on the whole history; simulate the game, or solve it without that rule"
+        "a position can repeat by chance, by a random seat's choice or with points scored, so the odds of a draw by repetition depend on the whole history; simulate the game, or solve it without that rule"
     )]
     Repetition,
     /// A cycle is too large to solve directly, and play stays in it too long for iteration to bound its values.

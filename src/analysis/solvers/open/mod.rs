@@ -35,7 +35,7 @@ use crate::analysis::{AllRolls, Limit};
 use crate::entry::{AsState, Evaluation};
 use crate::strategy::Policy;
 use crate::teams::Teams;
-use crate::{Draws, Game, Seat, masking, panics};
+use crate::{Draws, Game, Seat, masking, panics, text};
 pub use error::SolveError;
 use kept::Kept;
 use plan::Plan;
@@ -236,7 +236,7 @@ impl<G: Game> Solver<G> {
                 {
                     events.push(event.map(|(id, index)| (self.method.describe)(&space.action(id, index))));
                 }
-                Err(SolveError::Unbounded(witness::describe(&events)))
+                Err(SolveError::Unbounded(text::joined(events.iter().map(witness::tell), "; ")))
             }
         }
     }

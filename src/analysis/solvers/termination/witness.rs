@@ -103,16 +103,17 @@ pub(super) fn nearest_loop(space: &mut dyn Space, traps: &Traps, starts: &[Id]) 
 }
 
 /// A line for each event, each after a line break.
-pub(crate) fn describe(events: &[Event<impl Display>]) -> String {
-    let tell = |event: &Event<_>| {
-        let rolls = text::joined(&event.rolls, " ");
-        let rolls = if rolls.is_empty() { rolls } else { format!(", rolled {rolls}") };
-        match event.seat.zip(event.action.as_ref()) {
-            Some((seat, action)) => format!("\n    seat {}: {action}{rolls}", seat + 1),
-            None => format!("\n    the table is set{rolls}"),
-        }
-    };
-    events.iter().map(tell).collect()
+pub(super) fn describe(events: &[Event<impl Display>]) -> String {
+    events.iter().map(|event| format!("\n    {}", tell(event))).collect()
+}
+
+pub(crate) fn tell(event: &Event<impl Display>) -> String {
+    let rolls = text::joined(&event.rolls, " ");
+    let rolls = if rolls.is_empty() { rolls } else { format!(", rolled {rolls}") };
+    match event.seat.zip(event.action.as_ref()) {
+        Some((seat, action)) => format!("seat {}: {action}{rolls}", seat + 1),
+        None => format!("the table is set{rolls}"),
+    }
 }
 
 /// The step from one position to another by one of these `actions`, if there is one.

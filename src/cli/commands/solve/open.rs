@@ -42,7 +42,7 @@ pub(super) fn solve(
     };
     let solution = solved.map_err(|error| {
         let may_search = game.seats() == 2 && args.are_all_best();
-        let search = if may_search { "; if it has no chance and its results a constant sum, try --search" } else { "" };
+        let search = if may_search { "; for a game without chance, try --search" } else { "" };
         let advice = match (&error, progress.latest()) {
             (SolveError::File(problem), _) => return saved::blame(args, problem),
             (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => &format!("{TOO_LARGE}{search}"),
