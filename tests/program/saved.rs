@@ -19,7 +19,7 @@ fn a_saved_solution_answers_and_plays_as_a_fresh_one_does() {
         (Workdir::new(), Workdir::for_example("published"), Workdir::for_example("yahtzee"));
     for (dir, game, at, rival) in [
         (&built_in, "pig:goal=30", "--at 12,20,5", "random"),
-        (&built_in, "pig:goal=10,seats=3", "--at 1,2,3,4", "random random"),
+        (&built_in, "pig:goal=10,seats=3", "--at 2,2,3,4", "random random"),
         (&built_in, "liars-dice:faces=3", "--at ''", "random"),
         (&published, "morris:centre=off", "--at 1,5", "random"),
         (&published, "cant-stop:seats=1,sides=2,finish=stop", "--at ''", ""),
