@@ -63,7 +63,7 @@ impl<G: Game> HiddenSolver<G> {
         Self::with_method(game, Hidden { tolerance: None })
     }
 
-    /// Stops once an equilibrium's [exploitability](HiddenSolution::exploitability) is at most this.
+    /// Stops once an equilibrium's [exploitability](crate::analysis::Answer::exploitability) is at most this.
     /// The default is 0.0001 of the range from a seat's lowest payoff to its highest.
     pub fn tolerance(self, tolerance: f64) -> Self {
         self.tolerance_or_default(Some(tolerance))
