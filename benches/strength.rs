@@ -1,5 +1,13 @@
 //! How well the players play, with seats rotated: `cargo bench --bench strength [-- PLAYER]`.
 
+#[cfg_attr(test, expect(unused_imports, reason = "its tests are not run here"))]
+#[path = "../tests/published/hanabi.rs"]
+mod hanabi;
+#[expect(dead_code, reason = "its `main` is not called")]
+#[path = "../examples/love_letter.rs"]
+#[rustfmt::skip] // It has the examples' own layout.
+mod love_letter;
+
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -8,11 +16,17 @@ use tabletop::games::{pig, tsuro};
 use tabletop::players::Roster;
 use tabletop::{Entry, Playable, Player, Turn};
 
-fn measure<G: Playable>(entry: &Entry<G>, player: &str, (rivals, rival): (usize, &str), games: u64) {
+fn measure<G: Playable>(
+    entry: &Entry<G>,
+    options: &str,
+    player: &str,
+    (rivals, rival): (usize, &str),
+    games: u64,
+) {
     if std::env::args().skip(1).any(|wanted| !wanted.starts_with('-') && !player.starts_with(&wanted)) {
         return;
     }
-    let setup = entry.setup(&format!("seats={}", rivals + 1)).unwrap();
+    let setup = entry.setup(&format!("seats={}{options}", rivals + 1)).unwrap();
     let lineup = Roster::new(&setup).lineup([vec![player], vec![rival; rivals]].concat()).unwrap();
     let clock = &Mutex::new((Duration::ZERO, 0));
     let players = || {
@@ -28,11 +42,12 @@ fn measure<G: Playable>(entry: &Entry<G>, player: &str, (rivals, rival): (usize,
         players
     };
     let share = Simulation::new(setup.game().clone(), games).rotate(true).run(1, players).unwrap()[0];
-    let ([low, high], (time, moves)) = (share.interval(), *clock.lock().unwrap());
+    let (mean, [low, high]) =
+        share.score().zip(share.score_interval()).unwrap_or((share.mean(), share.interval()));
+    let (time, moves) = *clock.lock().unwrap();
     let ms = 1e3 * time.as_secs_f64() / f64::from(moves);
     println!(
-        "| `{player}` | {rivals} × `{rival}` | {games} | {:.3} | {low:.3} to {high:.3} | {ms:.1} ms |",
-        share.mean()
+        "| `{player}` | {rivals} × `{rival}` | {games} | {mean:.3} | {low:.3} to {high:.3} | {ms:.1} ms |"
     );
 }
 
@@ -48,7 +63,7 @@ fn main() {
         ("strong", (7, random), 1000),
         ("strong", (1, mcts), 1000),
     ] {
-        measure(&tsuro::entry(), player, rivals, games);
+        measure(&tsuro::entry(), "", player, rivals, games);
     }
 
     println!("\nPig\n\n{heading}");
@@ -58,6 +73,17 @@ fn main() {
         ("minimax:depth=4", 10_000),
         ("minimax:depth=6", 4000),
     ] {
-        measure(&pig::entry(), player, (1, "optimal"), games);
+        measure(&pig::entry(), "", player, (1, "optimal"), games);
+    }
+
+    println!("\nLove Letter\n\n{heading}");
+    measure(&love_letter::entry(), "", "mcts:policy=counter", (1, "counter"), 4000);
+
+    for (name, options, games) in
+        [("Small Hanabi", ",colours=2,hand=2,hints=3,lives=1", 400), ("Hanabi", "", 60)]
+    {
+        println!("\n{name}\n\n{}", heading.replace("Against", "With").replace("Share", "Score"));
+        measure(&hanabi::entry(), options, "careful", (1, "careful"), 10_000);
+        measure(&hanabi::entry(), options, "mcts:policy=careful", (1, "careful"), games);
     }
 }

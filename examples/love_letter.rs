@@ -24,7 +24,7 @@ fn name(card: Card) -> &'static str {
 }
 
 #[derive(Clone)]
-struct LoveLetter {
+pub(crate) struct LoveLetter {
     seats: usize,
     deck: Cards,
     /// How many cards are laid face up at the start.
@@ -33,7 +33,7 @@ struct LoveLetter {
 
 /// What everybody sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Open {
+pub(crate) struct Open {
     face_up: Cards,
     /// The value of each seat's discards, which breaks a tie.
     discarded: [u8; 4],
@@ -46,7 +46,7 @@ struct Open {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct State {
+pub(crate) struct State {
     open: Open,
     /// It includes the card that is set aside face down, which is simply the last one left.
     pile: Cards,
@@ -59,7 +59,7 @@ struct State {
 
 /// It holds all that a seat should remember, since a strategy and `mcts` see nothing else.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct View {
+pub(crate) struct View {
     open: Open,
     seat: Seat,
     /// The seat's own card, and those that it knows.
@@ -70,7 +70,7 @@ struct View {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Action {
+pub(crate) struct Action {
     card: Card,
     target: Option<Seat>,
     guess: Option<Card>,
@@ -362,7 +362,7 @@ fn deal_again(game: &LoveLetter, state: &mut State, seat: Seat, dice: &mut impl 
     *state = game.imagine(&view, dice);
 }
 
-fn entry() -> Entry<LoveLetter> {
+pub(crate) fn entry() -> Entry<LoveLetter> {
     Entry::new("love-letter", |options| {
         let seats = options.seats(2..=4)?;
         let guards = options.number("guards", 5, 1..=5)?;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rand::Rng;
 
 use crate::dice::Seeded;
-use crate::{Fault, Game, Player, PlayerError, SpecError, Turn};
+use crate::entry::PlayoutPolicy;
+use crate::opening::random_action;
+use crate::{Fault, Game, Player, PlayerError, SpecError, Status, Turn};
 
 /// How far from 1 the sum of a mixed strategy's chances may be, so that thirds can be written as decimals.
 const SUM_TOLERANCE: f64 = 1e-5;
@@ -29,6 +31,28 @@ pub(crate) enum Policy<G: Game> {
     Random,
     Pure(Strategy<G>),
     Mixed(MixedStrategy<G>),
+}
+
+impl<G: Game> Policy<G> {
+    /// The same choices from a whole state, unless they need a solver. In place of an illegal one it takes a random one,
+    /// since a strategy may be meant for only one of the seats.
+    pub(crate) fn for_playouts(self) -> Option<PlayoutPolicy<G>> {
+        let is_fixed = !matches!(self, Self::Best | Self::Optimal);
+        let policy = move |game: &G, state: &G::State, legal: &[G::Action], dice: &mut Seeded| {
+            let choice = match (&self, game.status(state)) {
+                (Self::Pure(strategy), Status::ToMove(seat)) => {
+                    Some(strategy(game, &game.view(state, seat))).filter(|action| legal.contains(action))
+                }
+                (Self::Mixed(strategy), Status::ToMove(seat)) => {
+                    let chances = chances_of(legal, &strategy(game, &game.view(state, seat)));
+                    chances.map(|chances| legal[sample(&chances, dice)].clone())
+                }
+                _ => None,
+            };
+            choice.unwrap_or_else(|| random_action(legal, dice))
+        };
+        is_fixed.then(|| Arc::new(policy) as _)
+    }
 }
 
 pub(crate) type Policies<G> = Vec<(crate::Seat, Policy<G>)>;

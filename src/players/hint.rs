@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use super::Roster;
 use super::solutions::{Lease, Solved};
 use crate::analysis::search::mcts::{ActionStats, Mcts};
 use crate::analysis::{InformationSet, Prospect};
@@ -13,6 +14,7 @@ use crate::{Game, Seat, Setup, Turn, masking, text};
 /// The search behind a hint stops at whichever of these comes first.
 const PLAYOUTS: u32 = 20_000;
 const TIME: Duration = Duration::from_secs(3);
+const PLAYOUTS_WITHOUT_CHOICE: u32 = 1000;
 
 /// What can be said of each legal action.
 #[derive(Clone, Debug)]
@@ -30,7 +32,7 @@ pub enum Hint<A> {
 /// A hint for the turn that `known` observed last: from a solver if there is one, and otherwise from search.
 pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<G::Action> {
     let (view, legal) = known.turns.last().expect("a hint is asked for after a turn is observed");
-    match (game.solved_quickly(), Mcts::for_entry(&game.setup.entry, true)) {
+    match (game.solved_quickly(), searcher(game)) {
         (Ok(Solved::Open(solution, as_state)), _) => solution
             .prospects(as_state(view))
             .map_or_else(|| Hint::None(solution.lack().into()), Hint::Outcomes),
@@ -44,10 +46,22 @@ pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<
                 known.views().for_each(|view| _ = seen.add(game, as_state(view)));
             }
             let turn = Turn { repetitions: seen.as_ref(), ..Turn::new(game, known.seat, view, legal, dice) };
-            Hint::Search(player.budget(Some(PLAYOUTS), Some(TIME)).analyse(turn), why)
+            let playouts = if legal.len() == 1 { PLAYOUTS_WITHOUT_CHOICE } else { PLAYOUTS };
+            Hint::Search(player.budget(Some(playouts), Some(TIME)).advise(known, turn), why)
         }
         (Err(why), _) => Hint::None(why),
     }
+}
+
+/// If the entry has no playout policy, its default opponent serves as one, provided that it is a strategy.
+fn searcher<G: Game>(game: &Lease<G>) -> Option<Mcts<G>> {
+    let Setup { entry, game: rules, .. } = &game.setup;
+    let opponent = || {
+        let spec = entry.players.opponent.as_ref()?(rules);
+        Roster::with_solutions(&game.setup, &game.solutions).playout_policy(&spec, &Vec::new).ok()
+    };
+    let policy = entry.search.playout_policy.clone().or_else(opponent);
+    Some(Mcts::for_entry(entry)?.guided(entry.search.evaluation.clone(), policy))
 }
 
 impl<A: Display> Hint<A> {
@@ -68,11 +82,13 @@ impl<A: Display> Hint<A> {
     }
 }
 
-/// A line for each action, with the best mean first.
+/// A line for each action, with those first that may be the best.
 fn describe_search(report: &[(impl Display, ActionStats)]) -> String {
     let mut tried: Vec<_> =
         report.iter().filter_map(|(action, stats)| Some((action.to_string(), stats, stats.mean?))).collect();
-    tried.sort_by(|a, b| b.2.total_cmp(&a.2));
+    tried.sort_by(|a, b| b.1.may_be_best.cmp(&a.1.may_be_best).then(b.2.total_cmp(&a.2)));
+    let close = tried.iter().filter(|(_, stats, _)| stats.may_be_best).map(|(action, ..)| action.clone());
+    let close = Vec::from_iter(close);
     let row = |(action, stats, mean): (String, &ActionStats, f64)| {
         let note = match stats.visits {
             _ if stats.is_proven => "(proven)",
@@ -85,6 +101,9 @@ fn describe_search(report: &[(impl Display, ActionStats)]) -> String {
         "The game cannot be solved, so search estimates your share, or your score if you play for that.\n{}",
         text::table_under("action,visits,your mean,", tried.into_iter().map(row)).trim_end()
     );
+    if close.len() > 1 {
+        text += &format!("\nToo close to tell apart: {}", text::joined(close, ", "));
+    }
     let untried = report.iter().filter(|(_, stats)| stats.mean.is_none()).map(|(action, _)| action);
     if untried.clone().next().is_some() {
         text += &format!("\nNot tried: {}", text::joined(untried, ", "));

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use super::names::{split_label, unique_names};
 use super::solutions::{Solutions, Solved};
-use super::specs::{Budget, PlayerListing, blame, list, read_mcts, read_minimax, read_spec, unknown};
+use super::specs::{
+    Budget, MctsOptions, PlayerListing, blame, list, read_mcts, read_minimax, read_spec, unknown,
+};
 use super::{Contender, Mcts, Minimax, Random};
+use crate::entry::PlayoutPolicy;
 use crate::strategy::{PlayerKind, Policy};
-use crate::{Game, Options, Setup, SpecError, masking};
+use crate::{Game, Options, Setup, SpecError, masking, text};
 
 /// Every player that a game has, by the names that the command line uses.
 ///
@@ -79,7 +82,7 @@ impl<G: Game> Roster<G> {
             (_, "mcts" | "minimax") if entry.meta.is_searchable && masking::shows_in_samples(game) => {
                 return Err(blame(&name, SpecError::Invalid(masking::MASKED.into())));
             }
-            (_, "mcts") => Some(self.mcts(read_mcts(&mut options, &entry.meta)?)),
+            (_, "mcts") => Some(self.mcts(&read_mcts(&mut options, &entry.meta)?, known)?),
             (_, "minimax") => Some(self.minimax(read_minimax(&mut options, &entry.meta)?)),
             #[cfg(feature = "files")]
             (_, "optimal") => Some(match options.path("file")? {
@@ -93,9 +96,30 @@ impl<G: Game> Roster<G> {
         options.finish(&name).map(|_| kind)
     }
 
-    fn mcts(&self, ((playouts, time), exploration, is_guided): (Budget<u32>, f64, bool)) -> PlayerKind<G> {
-        let player = Mcts::for_entry(&self.setup.entry, is_guided).expect("the game is searchable");
-        PlayerKind::new(player.budget(playouts, time).exploration(exploration), None)
+    fn mcts(&self, options: &MctsOptions, known: Known) -> Result<PlayerKind<G>, SpecError> {
+        let (entry, (playouts, time)) = (&self.setup.entry, options.budget);
+        let policy = match &*text::fold(&options.policy) {
+            "on" => entry.search.playout_policy.clone(),
+            "off" => None,
+            _ => Some(
+                self.playout_policy(&options.policy, known)
+                    .map_err(|error| blame("the policy of mcts", error))?,
+            ),
+        };
+        let player = Mcts::for_entry(entry).expect("the game is searchable");
+        let player = player.guided(entry.search.evaluation.clone().filter(|_| options.evaluates), policy);
+        Ok(PlayerKind::new(player.budget(playouts, time).exploration(options.exploration), None))
+    }
+
+    /// A player that is a function of its view, as the policy of playouts.
+    pub(super) fn playout_policy(&self, spec: &str, known: Known) -> Result<PlayoutPolicy<G>, SpecError> {
+        let policy = self.kind(spec, known)?.and_then(|kind| kind.policy?.for_playouts());
+        let spec = text::excerpt(spec);
+        policy.ok_or_else(|| {
+            SpecError::Invalid(format!(
+                "`{spec}` is not a strategy; give on, off, random or one of the game's own"
+            ))
+        })
     }
 
     fn minimax(&self, (depth, time): Budget<u16>) -> PlayerKind<G> {

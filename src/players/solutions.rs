@@ -51,7 +51,7 @@ pub(crate) struct Lease<G: Game> {
     /// What a small budget gave, if a hint was wanted before the game had been solved.
     quick: Slot,
     pub(super) setup: Setup<G>,
-    solutions: Solutions,
+    pub(super) solutions: Solutions,
 }
 
 impl Solutions {

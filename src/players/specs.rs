@@ -48,17 +48,25 @@ pub(super) fn read_spec(spec: &str, forbids_paths: bool) -> Result<Option<(Strin
     Ok(Some((name, options)))
 }
 
-/// The budget of `mcts`, its exploration, and whether it uses the entry's knowledge.
-pub(super) fn read_mcts(
-    options: &mut Options,
-    game: &Metadata,
-) -> Result<(Budget<u32>, f64, bool), SpecError> {
+/// The options of `mcts`.
+pub(super) struct MctsOptions {
+    pub(super) budget: Budget<u32>,
+    pub(super) exploration: f64,
+    pub(super) evaluates: bool,
+    /// `on`, `off`, or the description of a strategy.
+    pub(super) policy: String,
+}
+
+pub(super) fn read_mcts(options: &mut Options, game: &Metadata) -> Result<MctsOptions, SpecError> {
     require(game.is_searchable, game, "mcts", "searchable")?;
     let (playouts, time) =
         (options.number_or_none("playouts", None, 1..=1_000_000_000)?, read_time(options)?);
     let budget = (playouts.or(time.is_none().then_some(1000)), time);
     let exploration = options.fraction("exploration", EXPLORATION, 0.0..=100.0)?;
-    Ok((budget, exploration, options.word("knowledge", &["on", "off"])? == "on"))
+    let words =
+        if options.word("knowledge", &["on", "off"])? == "on" { ["on", "off"] } else { ["off", "on"] };
+    let evaluates = options.word("evaluation", &words)? == "on";
+    Ok(MctsOptions { budget, exploration, evaluates, policy: options.text("policy", words[0]) })
 }
 
 pub(super) fn read_minimax(options: &mut Options, game: &Metadata) -> Result<Budget<u16>, SpecError> {

@@ -14,7 +14,7 @@ pub(super) fn to_json(hint: Hint<AnyAction>, mover: Seat) -> Value {
         Hint::Mix(mix) => json!({ "shares": [], "chances": figures(mix) }),
         Hint::Search(report, unsolved) => {
             let stats = figures(report).into_iter().map(
-                |stats| json!({ "visits": stats.visits, "mean": stats.mean, "proven": stats.is_proven }),
+                |stats| json!({ "visits": stats.visits, "mean": stats.mean, "proven": stats.is_proven, "may_be_best": stats.may_be_best }),
             );
             json!({ "shares": [], "why_not": unsolved, "search": Vec::from_iter(stats) })
         }

@@ -285,7 +285,7 @@ visit(
     await acting(page, () => button(page, "4").click());
     await button(page, "Show the chances").click();
     await page.getByText("Estimates from search").waitFor({ timeout: 120_000 });
-    assert.match(await page.locator(".action small").first().textContent(), /^0\.\d+ \(\d+\)$/);
+    assert.match(await page.locator(".action small").first().textContent(), /^0\.\d+ \(\d+\)( ★)?$/);
     await look(page, "connect-four");
   },
 );

@@ -24,6 +24,7 @@ mod pig;
 mod pile;
 mod planted;
 mod players;
+mod playout_policy;
 mod races;
 mod records;
 mod run_time;

@@ -1,4 +1,3 @@
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use tabletop::analysis::Simulation;
@@ -74,7 +73,7 @@ fn playouts_allocate_nothing() {
     assert_eq!(allocations(Tsuro::new(8).unwrap(), 3000), 0);
 }
 
-fn shares<G: Playable>(setup: &Setup<G>, specs: &[&str], games: u64, rotate: bool) -> Vec<f64> {
+pub(crate) fn shares<G: Playable>(setup: &Setup<G>, specs: &[&str], games: u64, rotate: bool) -> Vec<f64> {
     let lineup = Roster::new(setup).lineup(specs).unwrap();
     let players = || lineup.iter().map(|contender| contender.player().unwrap()).collect();
     let shares = Simulation::new(setup.game().clone(), games).rotate(rotate).run(1, players).unwrap();
@@ -93,11 +92,16 @@ fn with_turn<G: Game, T>(game: &G, state: &G::State, seed: u64, ask: impl FnOnce
     ask(Turn::new(game, seat, &game.view(state, seat), &legal_actions(game, state), &mut Seeded::new(seed)))
 }
 
-fn choice<G: Game>(player: &mut impl Player<G>, game: &G, state: &G::State, seed: u64) -> G::Action {
+pub(crate) fn choice<G: Game>(
+    player: &mut impl Player<G>,
+    game: &G,
+    state: &G::State,
+    seed: u64,
+) -> G::Action {
     with_turn(game, state, seed, |turn| player.choose(turn).unwrap())
 }
 
-fn report<G: Game>(player: &mut Mcts<G>, game: &G, state: &G::State) -> Vec<ActionStats> {
+pub(crate) fn report<G: Game>(player: &mut Mcts<G>, game: &G, state: &G::State) -> Vec<ActionStats> {
     with_turn(game, state, 1, |turn| player.analyse(turn)).into_iter().map(|(_, stats)| stats).collect()
 }
 
@@ -327,38 +331,6 @@ fn an_evaluation_makes_search_stronger() {
 }
 
 #[test]
-fn a_playout_policy_is_followed() {
-    // The first seat holds at 20 in these playouts, and the second at 2.
-    fn lopsided(pig: &Pig, state: &pig::State, _: &[pig::Action], _: &mut Seeded) -> pig::Action {
-        pig::hold([20, 2][state.mover()])(pig, state)
-    }
-    let (pig, state) = (Pig::default(), Pig::default().position(&[0, 0], 2).unwrap());
-    let mean = |mut player: Mcts<Pig>| report(&mut player, &pig, &state)[0].mean.unwrap();
-    let [random, steered, mixed] = [
-        Mcts::playouts(300),
-        Mcts::playouts(300).playout_policy(lopsided),
-        Mcts::playouts(300).playout_policy(lopsided).evaluation(|_, _, _| 0.5),
-    ]
-    .map(mean);
-    assert!(random < 0.65 && steered > 0.9 && (0.7..=0.75).contains(&mixed), "{random}, {steered}, {mixed}");
-
-    static CALLS: AtomicU32 = AtomicU32::new(0);
-    let entry = || Entry::new("pig", |_| Ok(Pig::default())).solvable();
-    let counted =
-        entry().playout_policy(|_, _, legal, _| legal[CALLS.fetch_add(1, Relaxed) as usize % legal.len()]);
-    for (spec, is_used) in [("mcts:10,knowledge=off", false), ("mcts:10", true)] {
-        let contender = Roster::new(&counted.setup("").unwrap()).lineup([spec]).unwrap().remove(0);
-        choice(&mut contender.player().unwrap(), &pig, &state, 1);
-        assert_eq!(CALLS.load(Relaxed) > 0, is_used);
-    }
-    Laws::new(entry().playout_policy(lopsided)).games(8).assert();
-    assert_eq!(
-        Laws::new(entry().playout_policy(|_, _, _, _| Action::Hold)).run().unwrap_err().law(),
-        "playout"
-    );
-}
-
-#[test]
 fn the_laws_check_an_evaluation() {
     let evaluations: [fn(&Pig, &pig::State, Seat) -> f64; 2] =
         [|_, state, seat| state.score(seat).into(), |_, _, _| f64::NAN];
@@ -385,7 +357,7 @@ fn no_choice_changes_with_a_secret() {
         }
         assert!(changed > 3);
     }
-    check(&tsuro::entry(), "seats=3", &["mcts:50", "strong:50", "simple"]);
-    check(&liars_dice::entry(), "dice=2", &["mcts:50"]);
+    check(&tsuro::entry(), "seats=3", &["mcts:50", "mcts:50,policy=simple", "strong:50", "simple"]);
+    check(&liars_dice::entry(), "dice=2", &["mcts:50", "mcts:50,policy=random"]);
     check(&Goofspiel { seats: 3, cards: 5 }.entry(), "", &["mcts:50"]);
 }

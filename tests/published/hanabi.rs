@@ -283,6 +283,7 @@ pub(crate) fn entry() -> Entry<Hanabi> {
 mod tests {
     use tabletop::analysis::Simulation;
     use tabletop::laws::Laws;
+    use tabletop::players::Roster;
     use tabletop::{Record, Turn};
 
     use super::*;
@@ -328,5 +329,14 @@ mod tests {
         let players = || vec![|turn: Turn<Hanabi>| careful(turn.game, turn.view); 2];
         let score = Simulation::new(setup.game().clone(), 4000).run(1, players).unwrap()[0].score().unwrap();
         assert!((score - 5.08).abs() < 0.15, "{score}");
+    }
+
+    #[test]
+    fn search_improves_on_careful() {
+        let setup = entry().setup("colours=2,hand=2,hints=3,lives=1").unwrap();
+        let lineup = Roster::new(&setup).lineup(["mcts:policy=careful", "careful"]).unwrap();
+        let players = || lineup.iter().map(|contender| contender.player().unwrap()).collect();
+        let score = Simulation::new(setup.game().clone(), 60).run(1, players).unwrap()[0].score().unwrap();
+        assert!(score > 6.0, "{score}");
     }
 }

@@ -9,7 +9,7 @@ import { percent, points } from "./figures.js";
  * @property {boolean} [plays_for_scores]
  * @property {({moves: number, wins: boolean} | null)[]} [endings] Where the result is certain.
  * @property {number[]} [chances] An equilibrium's mix.
- * @property {{visits: number, mean: number | null, proven: boolean}[]} [search]
+ * @property {{visits: number, mean: number | null, proven: boolean, may_be_best: boolean}[]} [search]
  * @property {string} [why_not] Why the game cannot be solved.
  */
 
@@ -20,8 +20,8 @@ import { percent, points } from "./figures.js";
 export function hintLabels({ shares, scores, plays_for_scores, endings, chances, search }) {
   if (chances) return chances.map(percent);
   if (search)
-    return search.map(({ visits, mean, proven }) =>
-      mean === null ? "not tried" : `${points(mean)} (${proven ? "proven" : visits})`,
+    return search.map(({ visits, mean, proven, may_be_best }) =>
+      mean === null ? "not tried" : `${points(mean)} (${proven ? "proven" : visits})${may_be_best ? " ★" : ""}`,
     );
   // A score that is lost without end comes as null.
   const payoffs = scores && plays_for_scores ? scores.map((score) => score ?? -Infinity) : shares;
@@ -48,4 +48,8 @@ export function hintLabels({ shares, scores, plays_for_scores, endings, chances,
  */
 export const hintLegend = ({ chances, search }) =>
   (chances && "Best play picks at random, with these chances.") ??
-  (search && "Estimates from search: your mean result, and in brackets the playouts behind it.");
+  (search &&
+    "Estimates from search: your mean result, and in brackets the playouts behind it." +
+      (search.filter((action) => action.may_be_best).length > 1
+        ? " The actions with a star are too close to tell apart."
+        : ""));

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use tabletop::analysis::{MAX_STATES, Solver, Termination, Verdict, successors};
 use tabletop::dice::Seeded;
 use tabletop::players::{Mcts, Minimax};
-use tabletop::{Game, Player, Seat, Status, Turn};
+use tabletop::{Game, Imagine, Player, Seat, Status, Table, Turn};
 
 use super::game::{Chance, FaceUp, Kind, Node, State, Tabular};
 use super::generator::Features;
@@ -152,4 +152,57 @@ fn mcts_with_a_large_budget_picks_a_best_action() {
         }
         assert!(choices > 40, "only {choices} choices were checked");
     }
+}
+
+/// How much a seat gains by search when all follow `policy`, on the same deals, with the standard error of that.
+fn gain_by_search<G: Imagine<Action = u8>>(
+    game: &G,
+    seat: Seat,
+    policy: fn(&G, &G::State, &[u8]) -> u8,
+) -> [f64; 2] {
+    const GAMES: u32 = 60;
+    let mut searcher =
+        Mcts::playouts(1000).playout_policy(move |game, state, legal, _| policy(game, state, legal));
+    let mut share = |seed, searches: bool| {
+        let mut table = Table::new(game.clone(), seed);
+        while let Some(mover) = table.mover() {
+            if searches && mover == seat {
+                table.ask(&mut searcher).unwrap();
+            } else {
+                table.act(policy(game, table.state(), table.legal_actions())).unwrap();
+            }
+        }
+        table.outcome().unwrap().shares()[seat]
+    };
+    let gains = Vec::from_iter((0..GAMES.into()).map(|seed| share(seed, true) - share(seed, false)));
+    [gains.iter().sum(), gains.iter().map(|gain| gain * gain).sum::<f64>().sqrt()]
+        .map(|sum| sum / f64::from(GAMES))
+}
+
+#[test]
+fn mcts_is_at_least_as_good_as_its_policy() {
+    // The policy reads the mover's card, so its moves give that away.
+    fn policy(game: &Tabular, state: &State, legal: &[u8]) -> u8 {
+        let Status::ToMove(mover) = game.status(state) else { panic!("the game is over") };
+        legal[(state.node + usize::from(state.cards[mover])) % legal.len()]
+    }
+    let mut gains = Vec::new();
+    for game in sample(ACYCLIC, 80) {
+        gains.extend((0..game.seats).map(|seat| gain_by_search(&game, seat, policy)));
+        // Face up, search proves best play, which need not exploit the policy in each seat alone.
+        if game.seats == 1 || game.seats == 2 && game.has_constant_sum() {
+            let gain = |seat| {
+                gain_by_search(&FaceUp(game.clone()), seat, |game, state, legal| {
+                    policy(&game.0, state, legal)
+                })
+            };
+            gains.push(
+                (0..game.seats)
+                    .map(gain)
+                    .fold([0.0; 2], |sum, gain| [sum[0] + gain[0], sum[1].hypot(gain[1])]),
+            );
+        }
+    }
+    assert!(gains.iter().all(|[gain, error]| *gain >= -3.0 * error), "{gains:?}");
+    assert!(gains.iter().filter(|[gain, error]| *gain > 3.0 * error).count() > 20, "{gains:?}");
 }

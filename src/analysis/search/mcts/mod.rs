@@ -1,5 +1,9 @@
 //! Monte Carlo tree search for any game that can sample a state from a view.
 
+mod beliefs;
+mod paired;
+mod playouts;
+mod race;
 mod root;
 mod search;
 mod tree;
@@ -8,10 +12,13 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::analysis::InformationSet;
 use crate::dice::Seeded;
-use crate::entry::{Evaluation, Imagination, PlayoutPolicy};
+use crate::entry::{Evaluation, ForSearch, Imagination, PlayoutPolicy};
 use crate::{Entry, Game, Imagine, Player, PlayerError, Seat, Turn};
-use search::Buffers;
+use beliefs::Beliefs;
+use race::CLEAR_LEAD;
+use search::{Buffers, Method};
 use tree::ROOT;
 
 pub(crate) const EXPLORATION: f64 = 0.7;
@@ -57,6 +64,8 @@ pub struct ActionStats {
     pub mean: Option<f64>,
     /// Whether that mean is exact, whatever the secrets are.
     pub is_proven: bool,
+    /// Whether it is the best, or too close to the best for this search to tell them apart.
+    pub may_be_best: bool,
 }
 
 impl<G: Imagine> Mcts<G> {
@@ -80,14 +89,19 @@ impl<G: Game> Mcts<G> {
         Self { settings, buffers: Buffers::default() }
     }
 
-    /// A player for a searchable entry. With `is_guided` it uses the entry's evaluation and playout policy.
-    pub(crate) fn for_entry(entry: &Entry<G>, is_guided: bool) -> Option<Self> {
-        let mut player = Self::with(entry.search.imagine.clone()?, entry.meta.is_solvable);
-        if is_guided {
-            player.settings.evaluation.clone_from(&entry.search.evaluation);
-            player.settings.playout_policy.clone_from(&entry.search.playout_policy);
-        }
-        Some(player)
+    /// A player for a searchable entry, with its evaluation and playout policy.
+    pub(crate) fn for_entry(entry: &Entry<G>) -> Option<Self> {
+        let ForSearch { imagine, evaluation, playout_policy, .. } = entry.search.clone();
+        Some(Self::with(imagine?, entry.meta.is_solvable).guided(evaluation, playout_policy))
+    }
+
+    pub(crate) fn guided(
+        mut self,
+        evaluation: Option<Evaluation<G>>,
+        policy: Option<PlayoutPolicy<G>>,
+    ) -> Self {
+        (self.settings.evaluation, self.settings.playout_policy) = (evaluation, policy);
+        self
     }
 
     pub(crate) fn budget(mut self, playouts: Option<u32>, time: Option<Duration>) -> Self {
@@ -108,7 +122,7 @@ impl<G: Game> Mcts<G> {
         self
     }
 
-    /// Has playouts follow this function. With an evaluation too, a position gets the mean of both.
+    /// Has playouts follow this function. The player then departs from it only for an action that does clearly better.
     /// See [`Entry::playout_policy`].
     pub fn playout_policy(
         mut self,
@@ -133,29 +147,83 @@ impl<G: Game> Mcts<G> {
     /// assert!(hold.visits > roll.visits && hold.mean > roll.mean);
     /// # Ok::<(), tabletop::SpecError>(())
     /// ```
-    pub fn analyse(&mut self, mut turn: Turn<'_, G>) -> Vec<(G::Action, ActionStats)> {
+    pub fn analyse(&mut self, turn: Turn<'_, G>) -> Vec<(G::Action, ActionStats)> {
         if turn.legal.is_empty() || turn.is_masked {
             return Vec::new();
         }
-        search::run(&self.settings, &mut self.buffers, &mut turn);
-        let Buffers { tree, sampled, .. } = &self.buffers;
-        let stats = tree.branches(ROOT).iter().enumerate().map(|(index, branch)| ActionStats {
-            visits: branch.visits,
-            mean: (branch.visits > 0 || branch.is_proven()).then_some(branch.mean),
-            is_proven: branch.is_proven() && !sampled.contains(&index),
+        self.observe(&turn);
+        self.report(turn)
+    }
+
+    /// As [`analyse`](Self::analyse), for a seat whose earlier turns another player took.
+    pub(crate) fn advise(
+        mut self,
+        known: &InformationSet<G>,
+        turn: Turn<'_, G>,
+    ) -> Vec<(G::Action, ActionStats)> {
+        self.buffers.beliefs = Beliefs::of(known.clone());
+        self.report(turn)
+    }
+
+    fn report(&mut self, mut turn: Turn<'_, G>) -> Vec<(G::Action, ActionStats)> {
+        let (method, best) = self.search(&mut turn, true);
+        let Buffers { tree, race, sampled, .. } = &self.buffers;
+        let stats = tree.branches(ROOT).iter().enumerate().map(|(index, branch)| {
+            let (is_proven, exact) =
+                (branch.is_proven() && !sampled.contains(&index), branch.is_proven().then_some(branch.mean));
+            let (visits, mean, is_close) = match method {
+                Method::Tree => {
+                    let mean = (branch.visits > 0).then_some(branch.mean);
+                    (branch.visits, mean, !tree.leads([best, index], CLEAR_LEAD))
+                }
+                Method::Race => {
+                    let (visits, mean) = race.result(index);
+                    (visits, mean, race.may_be_best(index))
+                }
+            };
+            let mean = exact.or(mean);
+            ActionStats { visits, mean, is_proven, may_be_best: index == best || is_close && mean.is_some() }
         });
         turn.legal.iter().cloned().zip(stats).collect()
+    }
+
+    fn observe(&mut self, turn: &Turn<'_, G>) {
+        if self.settings.playout_policy.is_some() && !self.settings.is_open {
+            self.buffers.beliefs.observe(turn);
+        }
+    }
+
+    /// Gives the index of the action to take.
+    fn search(&mut self, turn: &mut Turn<'_, G>, wants_means: bool) -> (Method, usize) {
+        let method = search::run(&self.settings, &mut self.buffers, turn, wants_means);
+        let Buffers { tree, race, prior, sampled, .. } = &self.buffers;
+        if method == Method::Race {
+            return (method, race.best());
+        }
+        let best = tree.best(sampled, turn.dice);
+        if self.settings.playout_policy.is_none() || tree.branches(ROOT)[best].is_proven() {
+            return (method, best);
+        }
+        let (favourite, handicap) = (prior.favourite(), prior.handicaps().nth(best).unwrap_or(0.0));
+        let is_refuted = tree.branches(ROOT)[favourite].is_proven();
+        (method, if is_refuted || tree.leads([best, favourite], handicap) { best } else { favourite })
     }
 }
 
 impl<G: Game> Player<G> for Mcts<G> {
     fn choose(&mut self, mut turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         turn.refuse_masked()?;
+        self.observe(&turn);
         if let [only] = turn.legal {
             return Ok(only.clone());
         }
-        search::run(&self.settings, &mut self.buffers, &mut turn);
-        Ok(turn.legal[self.buffers.tree.best(&self.buffers.sampled, turn.dice)].clone())
+        let (_, best) = self.search(&mut turn, false);
+        Ok(turn.legal[best].clone())
+    }
+
+    fn begin(&mut self, _: &G, _: Seat) -> Result<(), PlayerError> {
+        self.buffers.beliefs = Beliefs::default();
+        Ok(())
     }
 }
 

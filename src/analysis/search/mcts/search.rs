@@ -1,61 +1,78 @@
-//! One search: descents of the tree, the playouts below them, and the proofs that they bring back.
+//! One search: descents of the tree, and the proofs that they bring back.
 
 use std::time::Instant;
 
 use rand::Rng;
-use smallvec::SmallVec;
 
 use super::Settings;
+use super::beliefs::Beliefs;
+use super::playouts::{MAX_PLAYOUT_STEPS, Payoffs};
+use super::race::{Prior, Race};
 use super::root::{MAX_TRIALS, Root};
 use super::tree::{MAX_DEPTH, ROOT, Tree};
 use crate::analysis::search::counts::Counts;
 use crate::analysis::{AllRolls, Fingerprint};
-use crate::dice::Seeded;
+use crate::dice::{Seeded, sealed::Sealed};
 use crate::opening::random_action;
 use crate::{Game, Seat, Status, Turn};
 
-/// A playout of this length is dropped, and not scored as a draw.
-const MAX_PLAYOUT_STEPS: usize = 1_000_000;
-/// Each dropped playout shortens the later ones, but not below this.
-const MIN_PLAYOUT_STEPS: usize = 1000;
+/// With a policy, one playout in this many goes to the tree in any case, to find proofs and whether the game has chance.
+const TREE_PART: u32 = 8;
 /// The most ways for an action's dice to fall that are tried for a proof.
 const MAX_PROOF_WAYS: usize = 256;
-
-type Payoffs = SmallVec<[f64; 8]>;
 
 /// The memory that one search leaves to the next.
 pub(super) struct Buffers<G: Game> {
     pub(super) tree: Tree,
+    pub(super) beliefs: Beliefs<G>,
+    pub(super) prior: Prior,
+    pub(super) race: Race,
     /// The root's actions whose proofs rest on a sample.
     pub(super) sampled: Vec<usize>,
     /// For each step of the tree's walk in a game without secrets, its position and its action.
     path: Vec<(G::State, G::Action)>,
-    legal: Vec<G::Action>,
+    pub(super) legal: Vec<G::Action>,
     all_rolls: AllRolls,
 }
 
 impl<G: Game> Default for Buffers<G> {
     fn default() -> Self {
         let (tree, all_rolls) = (Tree::default(), AllRolls::with_room());
-        Self { tree, sampled: Vec::new(), path: Vec::new(), legal: Vec::new(), all_rolls }
+        let (beliefs, prior, race, sampled, path, legal) = Default::default();
+        Self { tree, beliefs, prior, race, sampled, path, legal, all_rolls }
     }
 }
 
-struct Search<'a, G: Game> {
-    game: &'a G,
-    settings: &'a Settings<G>,
-    buffers: &'a mut Buffers<G>,
+pub(super) struct Search<'a, G: Game> {
+    pub(super) game: &'a G,
+    pub(super) settings: &'a Settings<G>,
+    pub(super) buffers: &'a mut Buffers<G>,
     /// The search's own choices. Dice are fastest when asked for one kind of die, so the rules get `chance`.
-    picks: &'a mut Seeded,
-    chance: Seeded,
-    max_steps: usize,
-    longest_playout: usize,
+    pub(super) picks: &'a mut Seeded,
+    pub(super) chance: Seeded,
+    pub(super) max_steps: usize,
+    pub(super) longest_playout: usize,
     /// Under a rule of repetition, the positions so far.
-    counts: Option<Counts>,
+    pub(super) counts: Option<Counts>,
+    pub(super) deadline: Option<Instant>,
+    /// Whether the actions' means will be shown.
+    pub(super) wants_means: bool,
 }
 
-/// Grows a tree for this turn. The root's branches follow `turn.legal`, which a host may have reordered or filtered.
-pub(super) fn run<G: Game>(settings: &Settings<G>, buffers: &mut Buffers<G>, turn: &mut Turn<'_, G>) {
+/// Which of the buffers has the result of a search.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    Tree,
+    Race,
+}
+
+/// Searches this turn. The results follow `turn.legal`, which a host may have reordered or filtered.
+pub(super) fn run<G: Game>(
+    settings: &Settings<G>,
+    buffers: &mut Buffers<G>,
+    turn: &mut Turn<'_, G>,
+    wants_means: bool,
+) -> Method {
     let (game, legal) = (turn.game, turn.legal);
     let deadline = crate::analysis::search::deadline::earlier_deadline(settings.time, turn.deadline);
     let root = Root { game, seat: turn.seat, view: turn.view, imagine: &settings.imagine };
@@ -85,20 +102,47 @@ pub(super) fn run<G: Game>(settings: &Settings<G>, buffers: &mut Buffers<G>, tur
         max_steps: MAX_PLAYOUT_STEPS,
         longest_playout: 0,
         counts,
+        deadline,
+        wants_means,
     };
-    for playout in 1..=settings.playouts {
-        if search.buffers.tree.node_proof(ROOT).is_some() {
-            break;
-        }
-        let state = (settings.imagine.seeded)(game, turn.view, &mut search.chance);
-        let is_finished = search.iterate(state, legal, simultaneous);
-        if (playout % 4 == 0 || !is_finished) && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            break;
-        }
+    let Some(policy) = &settings.playout_policy else {
+        search.grow(turn.view, legal, simultaneous, settings.playouts);
+        return Method::Tree;
+    };
+    search.ask_policy(policy, turn.view, legal);
+    let mut playouts = settings.playouts;
+    if settings.is_open {
+        let now = deadline.map(|deadline| (Instant::now(), deadline));
+        search.deadline = now.map(|(now, end)| now + end.saturating_duration_since(now) / TREE_PART);
+        playouts -= search.grow(turn.view, legal, 0, playouts.div_ceil(TREE_PART.into()));
+        search.deadline = deadline;
     }
+    if search.buffers.tree.node_proof(ROOT).is_some() || settings.is_open && !search.chance.is_used() {
+        search.grow(turn.view, legal, simultaneous, playouts);
+        return Method::Tree;
+    }
+    // The race sets the dice for each playout, so it cannot have the player's own.
+    let picks = &mut Seeded::new(search.picks.next_u64());
+    Search { picks, ..search }.race(turn.seat, turn.view, legal, playouts);
+    Method::Race
 }
 
 impl<G: Game> Search<'_, G> {
+    /// Makes up to this number of descents, and gives how many it made.
+    fn grow(&mut self, view: &G::View, legal: &[G::Action], simultaneous: usize, playouts: u64) -> u64 {
+        for playout in 1..=playouts {
+            if self.buffers.tree.node_proof(ROOT).is_some() {
+                return playout - 1;
+            }
+            let state = (self.settings.imagine.seeded)(self.game, view, &mut self.chance);
+            let is_finished = self.iterate(state, legal, simultaneous);
+            if (playout % 4 == 0 || !is_finished) && self.deadline.is_some_and(|end| Instant::now() >= end) {
+                return playout;
+            }
+        }
+        playouts
+    }
+
     /// Makes one descent and values where it ends. Returns whether that gave a value.
     fn iterate(&mut self, mut state: G::State, root_actions: &[G::Action], simultaneous: usize) -> bool {
         self.counts.iter_mut().for_each(Counts::forget_line);
@@ -155,8 +199,9 @@ impl<G: Game> Search<'_, G> {
                 self.prove_endings(node, state);
             }
             let proven = self.buffers.tree.node_proof(node).map(Payoffs::from);
-            // An evaluation is of the new node itself, while a playout's first action can count as a visit.
-            let goes_on = known.is_some() || self.settings.evaluation.is_none();
+            // Only a random playout may begin with a random action, which then counts as a visit.
+            let Settings { evaluation, playout_policy, .. } = self.settings;
+            let goes_on = known.is_some() || evaluation.is_none() && playout_policy.is_none();
             let proven = proven.or_else(|| goes_on.then(|| self.take_branch(node, state, None))?);
             if proven.is_some() || known.is_none() {
                 return proven;
@@ -188,7 +233,7 @@ impl<G: Game> Search<'_, G> {
     }
 
     #[inline(always)]
-    fn list_actions(&mut self, state: &G::State) {
+    pub(super) fn list_actions(&mut self, state: &G::State) {
         self.buffers.legal.clear();
         self.game.legal_actions(state, &mut self.buffers.legal);
     }
@@ -197,62 +242,6 @@ impl<G: Game> Search<'_, G> {
     fn step_at_random(&mut self, state: &mut G::State) {
         self.list_actions(state);
         self.game.apply(state, random_action(&self.buffers.legal, self.picks), &mut self.chance);
-    }
-
-    /// The game's evaluation or a playout. A game that has a playout policy too gets the mean of both.
-    fn estimate(&mut self, state: &mut G::State) -> Option<Payoffs> {
-        let (game, settings) = (self.game, self.settings);
-        let Some(evaluate) = settings.evaluation.as_deref().filter(|_| !game.is_terminal(state)) else {
-            return self.play_out(state);
-        };
-        let estimates = (0..game.seats()).map(|seat| evaluate(game, state, seat));
-        let mut payoffs: Payoffs =
-            estimates.map(|payoff| if payoff.is_finite() { payoff } else { 0.0 }).collect();
-        if let Some(played) = settings.playout_policy.as_ref().and_then(|_| self.play_out(state)) {
-            payoffs.iter_mut().zip(played).for_each(|(payoff, played)| *payoff = payoff.midpoint(played));
-        }
-        Some(payoffs)
-    }
-
-    fn play_out(&mut self, state: &mut G::State) -> Option<Payoffs> {
-        if self.counts.is_some() {
-            return self.play_out_counting(state);
-        }
-        let Self { game, buffers, picks, chance, max_steps, .. } = self;
-        let (legal, steps) = (&mut buffers.legal, *max_steps);
-        let steps = match self.settings.playout_policy.as_deref() {
-            None => play_to_end(*game, state, legal, chance, steps, |_, legal| random_action(legal, picks)),
-            Some(policy) => {
-                play_to_end(*game, state, legal, chance, steps, |at, legal| policy(game, at, legal, picks))
-            }
-        };
-        if let (Some(steps), Status::Over(outcome)) = (steps, self.game.status(state)) {
-            self.longest_playout = self.longest_playout.max(steps);
-            return Some(outcome.payoffs().into());
-        }
-        // In a game whose random play hardly ever ends, full-length playouts would take minutes a move.
-        let enough = MIN_PLAYOUT_STEPS.max(4 * self.longest_playout).min(MAX_PLAYOUT_STEPS);
-        self.max_steps = (self.max_steps / 4).max(enough);
-        None
-    }
-
-    #[cold]
-    fn play_out_counting(&mut self, state: &mut G::State) -> Option<Payoffs> {
-        for _ in 0..MAX_PLAYOUT_STEPS {
-            if let Status::Over(outcome) = self.game.status(state) {
-                return Some(outcome.payoffs().into());
-            }
-            self.list_actions(state);
-            let action = match self.settings.playout_policy.as_deref() {
-                Some(policy) => policy(self.game, state, &self.buffers.legal, self.picks),
-                None => random_action(&self.buffers.legal, self.picks),
-            };
-            self.game.apply(state, action, &mut self.chance);
-            if let Some(draw) = self.counts.as_mut()?.visit(self.game, state) {
-                return Some(draw.payoffs().into());
-            }
-        }
-        None
     }
 
     /// Proves the actions of a new node that end the game, so that one visit finds a win at once.
@@ -288,27 +277,6 @@ impl<G: Game> Search<'_, G> {
             }
         }
     }
-}
-
-/// Gives the number of steps, unless the game outlasts `max_steps`. As a function of its own, it keeps its arguments in registers.
-#[inline(never)]
-fn play_to_end<G: Game>(
-    game: &G,
-    state: &mut G::State,
-    legal: &mut Vec<G::Action>,
-    chance: &mut Seeded,
-    max_steps: usize,
-    mut choose: impl FnMut(&G::State, &[G::Action]) -> G::Action,
-) -> Option<usize> {
-    for steps in 0..max_steps {
-        if game.is_terminal(state) {
-            return Some(steps);
-        }
-        legal.clear();
-        game.legal_actions(state, legal);
-        game.apply(state, choose(state, legal), chance);
-    }
-    None
 }
 
 /// A node is what its mover sees. That one idea covers chance (each roll leads to another view), secrets

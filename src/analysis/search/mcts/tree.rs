@@ -55,6 +55,8 @@ pub(super) struct Tree {
     /// For [`back_up_greedily`](Self::back_up_greedily): each node's payoffs, and how many values are in those means.
     values: Vec<f64>,
     samples: Vec<u32>,
+    /// For each of the root's branches, the sum of its payoffs' squared distances from their mean.
+    root_squares: Vec<f64>,
     /// The nodes of the current descent, and the index of the action taken in each.
     pub(super) walk: Vec<(usize, usize)>,
     /// The lowest and the highest payoff seen in this search.
@@ -78,6 +80,8 @@ impl Tree {
         clear(&mut self.proofs, (self.branches.capacity() * seats).min(MAX_PROOF_PAYOFFS));
         self.values.clear();
         self.samples.clear();
+        self.root_squares.clear();
+        self.root_squares.resize(actions, 0.0);
         clear(&mut self.walk, MAX_DEPTH);
         (self.seats, self.range, self.win) = (seats, [f64::MAX, f64::MIN], f64::INFINITY);
         self.push_node(mover, actions);
@@ -188,14 +192,19 @@ impl Tree {
         let branch = self.branch_mut(node, action);
         branch.visits = branch.visits.saturating_add(1);
         if !branch.is_proven() {
-            branch.mean += (payoff - branch.mean) / f64::from(branch.visits);
+            let gap = payoff - branch.mean;
+            branch.mean += gap / f64::from(branch.visits);
+            let square = gap * (payoff - branch.mean);
+            if node == ROOT {
+                self.root_squares[action] += square;
+            }
         }
     }
 
     /// Counts a walk whose playout gave no result, so that the next one goes elsewhere. It leaves the means
     /// alone, except that a branch which has none yet is taken to be as bad as any.
     pub(super) fn count_visits(&mut self) {
-        let worst = self.range[0].min(0.0);
+        let worst = self.worst();
         for step in 0..self.walk.len() {
             let (node, action) = self.walk[step];
             let branch = self.branch_mut(node, action);
@@ -204,7 +213,12 @@ impl Tree {
         }
     }
 
-    fn widen_range(&mut self, payoffs: &[f64]) {
+    /// What a playout that gave no result is taken to be worth.
+    pub(super) fn worst(&self) -> f64 {
+        self.range[0].min(0.0)
+    }
+
+    pub(super) fn widen_range(&mut self, payoffs: &[f64]) {
         self.range =
             payoffs.iter().fold(self.range, |[low, high], &payoff| [low.min(payoff), high.max(payoff)]);
     }
@@ -250,6 +264,17 @@ impl Tree {
             let first_best = branches.iter().min_by(|a, b| b.mean.total_cmp(&a.mean));
             self.nodes[node].proof = first_best.and_then(|best| best.proof);
         }
+    }
+
+    /// Whether one of the root's actions leads another by more than this number of standard errors.
+    pub(super) fn leads(&self, [action, other]: [usize; 2], errors: f64) -> bool {
+        let (branches, spread) = (self.branches(ROOT), (self.range[1] - self.range[0]).max(0.0));
+        // One payoff as far off as any keeps a few equal ones from seeming certain.
+        let variance = |action: usize| match branches[action] {
+            branch if branch.is_proven() => 0.0,
+            branch => (self.root_squares[action] + spread * spread) / f64::from(branch.visits.max(1)).powi(2),
+        };
+        branches[action].mean - branches[other].mean > errors * (variance(action) + variance(other)).sqrt()
     }
 
     /// The root's best action: the most visited, unless a proven one is at least as good.

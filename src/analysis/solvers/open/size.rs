@@ -13,10 +13,12 @@ const MAX_LENGTH: usize = 20_000;
 /// What a position takes in memory, at least, beyond its state.
 const BYTES: usize = 24;
 
-/// Fails if the positions would take several times the memory that is free.
+/// Fails if there are several times `max_states` positions or, without that limit, as many as the free memory holds.
 #[cold]
-pub(super) fn require_room<G: Game>(space: &GameSpace<'_, G>) -> Result<(), Limit> {
-    let Some(spare) = memory::spare() else { return Ok(()) };
+pub(super) fn require_room<G: Game>(
+    space: &GameSpace<'_, G>,
+    max_states: Option<usize>,
+) -> Result<(), Limit> {
     let (dice, mut legal, mut sightings, mut steps) = (&mut Seeded::new(0), Vec::new(), Vec::new(), 0);
     let (game, mut in_game) = (space.game, Vec::new());
     while steps < STEPS {
@@ -54,7 +56,11 @@ pub(super) fn require_room<G: Game>(space: &GameSpace<'_, G>) -> Result<(), Limi
         sightings.append(&mut in_game);
     }
     let at_least = (estimate(sightings) / 2.0) as u64;
-    let fits = at_least.saturating_mul((size_of::<G::State>() + BYTES) as u64) <= spare;
+    if let Some(max_states) = max_states {
+        return if at_least <= max_states as u64 { Ok(()) } else { Err(Limit::States(max_states)) };
+    }
+    let bytes = at_least.saturating_mul((size_of::<G::State>() + BYTES) as u64);
+    let fits = memory::spare().is_none_or(|spare| bytes <= spare);
     let unit = 10u64.pow(at_least.max(1).ilog10());
     if fits { Ok(()) } else { Err(Limit::Memory(at_least / unit * unit)) }
 }

@@ -18,6 +18,8 @@ use crate::sync::lock;
 const POSITIONS_PER_SAVE: usize = 1 << 20;
 /// After this number of positions, or of edges, it is worth asking whether the game can fit at all.
 const LARGE: (usize, u64) = (2_000_000, 50_000_000);
+/// Whoever limits the positions, as a hint does, wants to know sooner.
+const LARGE_UNDER_LIMIT: (usize, u64) = (250_000, 5_000_000);
 
 /// Is shown the table whenever it is fit to be saved.
 pub(super) type OnPause<'a, G> =
@@ -189,8 +191,10 @@ impl<'a, G: Game> Survey<'a, G> {
         if kept > self.resources.states() {
             return Err(Limit::States(self.resources.states()));
         }
-        if self.resources.max_states.is_none() && (kept + listed > LARGE.0 || self.generated > LARGE.1) {
-            (*self.fits.get_or_init(|| size::require_room(&self.plan.space(None))))?;
+        let max_states = self.resources.max_states;
+        let large = if max_states.is_some() { LARGE_UNDER_LIMIT } else { LARGE };
+        if kept + listed > large.0 || self.generated > large.1 {
+            (*self.fits.get_or_init(|| size::require_room(&self.plan.space(None), max_states)))?;
         }
         self.resources.listed(kept.max(listed))
     }
