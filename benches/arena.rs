@@ -1,5 +1,6 @@
 //! What a tournament costs its host: `cargo bench --bench arena`. With `-- sandbox` it times that instead.
 
+#[expect(dead_code, reason = "it runs no examples")]
 mod common;
 
 use std::io::{BufRead, BufReader, Write};

@@ -10,10 +10,9 @@ mod goofspiel;
 #[path = "../tests/library/races.rs"]
 mod races;
 
-use std::path::Path;
 use std::process::{Command, Stdio};
 
-use common::{scratch, tabletop, timed, watch};
+use common::{example, json, output, scratch, tabletop, timed, watch};
 use races::{Race, Rules};
 use serde_json::Value;
 use tabletop::analysis::{HiddenSolver, Solver};
@@ -33,12 +32,6 @@ fn this_program(argument: &str) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.arg(argument);
     command
-}
-
-fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }
 
 fn baseline(name: &str, arguments: &str) -> Command {
@@ -69,10 +62,6 @@ fn race<const N: usize>(mut commands: [Command; N]) -> [(f64, String); N] {
         std::array::from_fn(|index| (best[index].0.min(lap[index].0), lap[index].1.clone()))
     })
     .unwrap()
-}
-
-fn json(text: &str) -> Value {
-    serde_json::from_str(text).unwrap()
 }
 
 fn number(value: &Value) -> f64 {
@@ -168,15 +157,6 @@ fn solver() {
         format!("two_dice_pig.c, {:.3} s", c.0),
         format!("{:.1}× its time", ours.0 / c.0),
     );
-}
-
-/// Builds an example's program in release mode.
-fn example(name: &str, arguments: &str) -> Command {
-    output(Command::new(env!("CARGO")).args(["build", "--release", "--example", name]));
-    let mut command =
-        Command::new(Path::new(env!("CARGO_BIN_EXE_tabletop")).with_file_name("examples").join(name));
-    command.args(arguments.split(' '));
-    command
 }
 
 /// Runs a long command once, and gives its time, its memory and its output.

@@ -1,5 +1,7 @@
 //! How well the players play, with seats rotated: `cargo bench --bench strength [-- PLAYER]`.
 
+#[path = "../tests/published/cant_stop.rs"]
+mod cant_stop;
 #[cfg_attr(test, expect(unused_imports, reason = "its tests are not run here"))]
 #[path = "../tests/published/hanabi.rs"]
 mod hanabi;
@@ -75,6 +77,9 @@ fn main() {
     ] {
         measure(&pig::entry(), "", player, (1, "optimal"), games);
     }
+
+    println!("\nCan't Stop\n\n{heading}");
+    measure(&cant_stop::entry(), ",sides=6,shortest=3", "mcts:policy=glenn", (1, "glenn"), 200);
 
     println!("\nLove Letter\n\n{heading}");
     measure(&love_letter::entry(), "", "mcts:policy=counter", (1, "counter"), 4000);

@@ -49,6 +49,8 @@ struct Open {
     /// How many actions this round has had, and how many bets and raises.
     actions: usize,
     bets: usize,
+    /// Who bet or raised last before the board, since a player that has only its view should remember that.
+    aggressor: Option<Seat>,
     end: Option<End>,
 }
 
@@ -159,6 +161,7 @@ impl Game for Poker {
                 open.end = Some(End::Showdown(*cards));
             } else {
                 let board = self.deck().without(*cards).draw(dice);
+                open.aggressor = (action == Call).then_some(1 - mover);
                 (open.board, open.actions, open.bets) = (Some(board), 0, 0);
             }
         }

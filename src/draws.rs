@@ -10,6 +10,9 @@ use crate::opening::random_action;
 use crate::teams::Teams;
 use crate::{Game, Metadata, Outcome, Status, panics};
 
+/// An imagined game that comes to one position this number of times is taken to go on for ever. Dice alone seldom do that.
+pub(crate) const STALL: u32 = 10;
+
 /// When a game that is still running is declared a draw. By default it never is.
 ///
 /// In a draw rivals get equal shares, and a seat without rivals gets 0. In a game for scores, each seat keeps its

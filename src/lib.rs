@@ -85,6 +85,7 @@ pub mod text;
 pub mod web;
 
 mod draws;
+mod encoding;
 mod entry;
 mod game;
 mod history;
@@ -111,6 +112,7 @@ pub use rand;
 
 pub use dice::Dice;
 pub use draws::Draws;
+pub use encoding::Encoding;
 pub use entry::{Advice, Entry, Metadata, Setup};
 pub use game::{Bounded, Game, Imagine, Seat, Status};
 pub use history::Event;
@@ -131,6 +133,7 @@ pub use text::lines::Lines;
 #[doc = include_str!("../docs/guides/analysis.md")]
 #[doc = include_str!("../docs/guides/search.md")]
 #[doc = include_str!("../docs/guides/secrets.md")]
+#[doc = include_str!("../docs/guides/training.md")]
 #[doc = include_str!("../docs/tutorials/players.md")]
 #[doc = include_str!("../docs/tutorials/studying.md")]
 #[doc = include_str!("../docs/games/tsuro-story.md")]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rand::Rng;
 
 use crate::dice::Seeded;
-use crate::entry::PlayoutPolicy;
+use crate::entry::{Evaluation, PlayoutPolicy};
 use crate::opening::random_action;
-use crate::{Fault, Game, Player, PlayerError, SpecError, Status, Turn};
+use crate::{Fault, Game, Player, PlayerError, Seat, SpecError, Status, Turn};
 
 /// How far from 1 the sum of a mixed strategy's chances may be, so that thirds can be written as decimals.
 const SUM_TOLERANCE: f64 = 1e-5;
@@ -18,8 +18,9 @@ pub(crate) type Strategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> <G as Game>:
 /// Actions, each with its chance.
 pub(crate) type Mix<G> = Vec<(<G as Game>::Action, f64)>;
 
-/// A function from what a seat sees to the chance of each action.
-pub(crate) type MixedStrategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> Mix<G> + Send + Sync>;
+/// A function from what a seat sees, that seat and its legal actions, to the chance of each action.
+pub(crate) type MixedStrategy<G> =
+    Arc<dyn Fn(&G, &<G as Game>::View, Seat, &[<G as Game>::Action]) -> Mix<G> + Send + Sync>;
 
 /// How a seat plays, in a form that a solver can judge.
 #[derive(Clone)]
@@ -44,8 +45,8 @@ impl<G: Game> Policy<G> {
                     Some(strategy(game, &game.view(state, seat))).filter(|action| legal.contains(action))
                 }
                 (Self::Mixed(strategy), Status::ToMove(seat)) => {
-                    let chances = chances_of(legal, &strategy(game, &game.view(state, seat)));
-                    chances.map(|chances| legal[sample(&chances, dice)].clone())
+                    let chances = chances_of(legal, &strategy(game, &game.view(state, seat), seat, legal));
+                    chances.map(|chances| legal[sample(chances, dice)].clone())
                 }
                 _ => None,
             };
@@ -55,7 +56,7 @@ impl<G: Game> Policy<G> {
     }
 }
 
-pub(crate) type Policies<G> = Vec<(crate::Seat, Policy<G>)>;
+pub(crate) type Policies<G> = Vec<(Seat, Policy<G>)>;
 pub(crate) type BoxedPlayer<G> = Box<dyn Player<G> + Send>;
 
 /// A player that runs in this process, such as `hold:20`.
@@ -64,6 +65,8 @@ pub(crate) struct PlayerKind<G: Game> {
     /// Makes a fresh player for each thread or table.
     pub(crate) make: Arc<dyn Fn() -> Result<BoxedPlayer<G>, SpecError> + Send + Sync>,
     pub(crate) policy: Option<Policy<G>>,
+    /// Its opinion of a position, if search can use that.
+    pub(crate) evaluation: Option<Evaluation<G>>,
 }
 
 impl<G: Game> PlayerKind<G> {
@@ -71,7 +74,7 @@ impl<G: Game> PlayerKind<G> {
         player: impl Player<G> + Clone + Send + Sync + 'static,
         policy: Option<Policy<G>>,
     ) -> Self {
-        Self { make: Arc::new(move || Ok(Box::new(player.clone()))), policy }
+        Self { make: Arc::new(move || Ok(Box::new(player.clone()))), policy, evaluation: None }
     }
 
     pub(crate) fn pure(strategy: Strategy<G>) -> Self {
@@ -94,14 +97,16 @@ pub(crate) fn chances_of<A: Eq>(legal: &[A], mix: &[(A, f64)]) -> Option<Vec<f64
 }
 
 /// Picks an index with these chances, which add up to 1.
-pub(crate) fn sample(chances: &[f64], dice: &mut Seeded) -> usize {
-    let mut left = (dice.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
-    let picked = chances.iter().position(|chance| {
-        left -= chance;
-        left < 0.0
-    });
-    // Rounding can leave the sum just short of 1.
-    picked.or_else(|| chances.iter().rposition(|&chance| chance > 0.0)).unwrap_or(0)
+pub(crate) fn sample(chances: impl IntoIterator<Item = f64>, dice: &mut Seeded) -> usize {
+    let (mut left, mut picked) = ((dice.next_u64() >> 11) as f64 / (1u64 << 53) as f64, 0);
+    // Rounding can leave the sum just short of 1, and then the last that is possible is picked.
+    for (index, chance) in chances.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0) {
+        (left, picked) = (left - chance, index);
+        if left < 0.0 {
+            break;
+        }
+    }
+    picked
 }
 
 /// Plays a mixed strategy with the player's own dice.
@@ -110,12 +115,12 @@ struct MixedPlayer<G: Game>(MixedStrategy<G>);
 
 impl<G: Game> Player<G> for MixedPlayer<G> {
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        let mix = (self.0)(turn.game, turn.view);
+        let mix = (self.0)(turn.game, turn.view, turn.seat, turn.legal);
         let chances = chances_of(turn.legal, &mix).ok_or_else(|| {
             let reason = format!("its chances must be of legal actions and add up to 1, but are {mix:?}");
             PlayerError::new(Fault::Illegal, reason)
         })?;
-        Ok(turn.legal[sample(&chances, turn.dice)].clone())
+        Ok(turn.legal[sample(chances, turn.dice)].clone())
     }
 
     #[inline(always)]

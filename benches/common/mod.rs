@@ -1,8 +1,10 @@
 //! What the benchmarks that run whole programs share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+
+use serde_json::Value;
 
 /// The program under test, with these arguments.
 pub(crate) fn tabletop(arguments: &str) -> Command {
@@ -39,4 +41,23 @@ pub(crate) fn watch(mut process: std::process::Child) -> f64 {
     }
     assert!(process.wait().unwrap().success());
     peak
+}
+
+pub(crate) fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub(crate) fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+/// Builds an example's program in release mode.
+pub(crate) fn example(name: &str, arguments: &str) -> Command {
+    output(Command::new(env!("CARGO")).args(["build", "--release", "--example", name]));
+    let mut command =
+        Command::new(Path::new(env!("CARGO_BIN_EXE_tabletop")).with_file_name("examples").join(name));
+    command.args(arguments.split(' '));
+    command
 }

@@ -1,5 +1,8 @@
 //! What can be learnt of a game: by playing it many times, or by listing all of its positions.
 
+pub(crate) mod crew;
+#[cfg(feature = "learning")]
+pub(crate) mod learning;
 pub(crate) mod listing;
 pub(crate) mod progress;
 pub(crate) mod reports;
@@ -7,6 +10,8 @@ pub(crate) mod search;
 pub(crate) mod simulation;
 pub(crate) mod solvers;
 
+#[cfg(feature = "learning")]
+pub use learning::{ModelError, Trainer};
 pub use listing::limit::{Limit, MAX_STATES};
 pub use listing::perft::perft;
 pub use listing::successors::{initial_states, successors};

@@ -43,6 +43,7 @@ pub fn cli() -> Cli {
             "solve pig best hold:20",
             "solve pig --at 78,99,20",
             "solve liars-dice --csv strategy.csv",
+            "train pig --time 1min --out pig.model",
             "check twenty-one:rounds=none",
             "check tsuro 'exec:python3 player.py'",
             "tournament tsuro simple strong random --games 300 --out cup.jsonl",

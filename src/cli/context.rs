@@ -114,6 +114,10 @@ impl Context {
         output::write(path, contents)
     }
 
+    pub(super) fn threads(&self) -> usize {
+        self.0.threads.unwrap_or_else(|| Workers::default().threads())
+    }
+
     /// A cache for one solved game, whose solver follows `--threads`.
     pub(super) fn solutions(&self) -> Solutions {
         self.0.threads.into_iter().fold(Solutions::new(1), Solutions::threads)

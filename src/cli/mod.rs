@@ -6,7 +6,7 @@
 //! }
 //! ```
 //!
-//! That program has `games`, `play`, `replay`, `simulate`, `compare`, `solve`, `check`,
+//! That program has `games`, `play`, `replay`, `simulate`, `compare`, `solve`, `train`, `check`,
 //! `tournament`, `standings`, `join`, `completions` and, with the feature of that name, `web`.
 
 mod commands;
@@ -38,7 +38,7 @@ use crate::erased::AnyEntry;
 use crate::{Entry, Playable};
 #[cfg(feature = "web")]
 use commands::web;
-use commands::{check, compare, games, join, play, replay, simulate, solve, standings, tournament};
+use commands::{check, compare, games, join, play, replay, simulate, solve, standings, tournament, train};
 use registry::{Registered, Registry};
 
 type Handler = Box<dyn Fn(&clap::ArgMatches, &Context) -> Result<(), Error>>;
@@ -61,6 +61,7 @@ enum Command {
     Simulate(simulate::Args),
     Compare(compare::Args),
     Solve(solve::Args),
+    Train(train::Args),
     Check(check::Args),
     Tournament(Box<tournament::Args>),
     Standings(standings::Args),
@@ -176,6 +177,7 @@ impl Cli {
             Command::Simulate(args) => simulate::run(registry, &args, context),
             Command::Compare(args) => compare::run(registry, &args, context),
             Command::Solve(args) => solve::run(registry, &args, context),
+            Command::Train(args) => train::run(registry, &args, context),
             Command::Check(args) => check::run(registry, &args, context),
             Command::Tournament(args) => tournament::run(registry, &args, context),
             Command::Standings(args) => standings::run(&args, context),

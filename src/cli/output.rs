@@ -8,6 +8,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::Error;
+use crate::analysis::learning::is_model;
 use crate::analysis::solvers::file::{FileError, SolutionFile};
 use crate::arena::refuse_journal;
 use crate::erased::ChartFormat;
@@ -32,6 +33,11 @@ impl Target {
                 if !matches!(SolutionFile::open(path), Err(FileError::Foreign | FileError::Io(_))) {
                     return Err(io::Error::other(
                         "this is a saved solution, which no other output may replace",
+                    ));
+                }
+                if is_model(path) {
+                    return Err(io::Error::other(
+                        "this is a trained model, which no other output may replace",
                     ));
                 }
                 let file = Some(Handle::from_file(File::options().append(true).open(path)?)?);
@@ -92,14 +98,37 @@ pub(super) fn is_replaceable(path: &Path) -> bool {
     matches!(Target::of(path), Ok(Target::File(_)))
 }
 
+fn replace(file: &Path, contents: &[u8]) -> io::Result<()> {
+    let draft = draft(file)?;
+    draft.as_file().write_all(contents).and_then(|()| draft.as_file().sync_all())?;
+    Ok(draft.persist(file).map(drop)?)
+}
+
+/// Where a model goes, which must be an ordinary file. It alone may replace a model.
+fn model_file(path: &Path) -> io::Result<PathBuf> {
+    if path.is_file() && is_model(path) {
+        return File::options().append(true).open(path).and_then(|_| fs::canonicalize(path));
+    }
+    match Target::of(path)? {
+        Target::File(file) => Ok(file),
+        _ => Err(io::Error::other("a model needs an ordinary file")),
+    }
+}
+
+/// As [`check`], for a model and a picture.
+pub(super) fn check_model(model: &Path, picture: Option<&Path>) -> Result<(), Error> {
+    model_file(model).and_then(|file| draft(&file)).map_err(|error| Error::in_file(model, error))?;
+    check((!model.is_file() || !is_model(model)).then_some(model).into_iter().chain(picture))
+}
+
+pub(super) fn write_model(path: &Path, contents: &[u8]) -> Result<(), Error> {
+    model_file(path).and_then(|file| replace(&file, contents)).map_err(|error| Error::in_file(path, error))
+}
+
 /// Writes a whole result. An ordinary file is replaced in one step, once all of the new one is on the disk.
 pub(super) fn write(path: &Path, contents: &str) -> Result<(), Error> {
     let written = Target::of(path).and_then(|target| match target {
-        Target::File(file) => {
-            let draft = draft(&file)?;
-            draft.as_file().write_all(contents.as_bytes()).and_then(|()| draft.as_file().sync_all())?;
-            Ok(draft.persist(file).map(drop)?)
-        }
+        Target::File(file) => replace(&file, contents.as_bytes()),
         Target::Stream(mut stream) => stream.write_all(contents.as_bytes()).and_then(|()| stream.flush()),
         Target::Special => fs::write(path, contents),
     });

@@ -1,5 +1,6 @@
 //! The registration that tells generic tools what a game can do. Each other file here has the methods for one tool.
 
+mod encoding;
 mod laws;
 mod page;
 mod players;
@@ -13,6 +14,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::dice::Seeded;
+use crate::encoding::leaves::{self, Leaf};
 use crate::options::{Settings, Values};
 use crate::strategy::PlayerKind;
 use crate::{Dice, Draws, Game, Options, PageReport, Playable, Seat, SpecError};
@@ -30,6 +32,9 @@ pub(crate) type Evaluation<G> = hook!((&G, &<G as Game>::State, Seat) -> f64);
 pub(crate) type PlayoutPolicy<G> =
     hook!((&G, &<G as Game>::State, &[<G as Game>::Action], &mut Seeded) -> <G as Game>::Action);
 pub(crate) type Chart<G> = hook!((&G, Advice<'_, G>) -> Result<String, SpecError>);
+type Features<G> = hook!((&G, &<G as Game>::View, &mut Vec<f32>));
+type ActionCount<G> = hook!((&G) -> usize);
+type ActionNumber<G> = hook!((&G, &<G as Game>::View, &<G as Game>::Action) -> usize);
 type FromOptions<T> = hook!((&mut Options) -> Result<T, SpecError>);
 type MakeReport = hook!((&mut Options, u64) -> Result<PageReport, SpecError>);
 type Opponent<G> = hook!((&G) -> String);
@@ -67,6 +72,7 @@ pub struct Entry<G: Game> {
     pub(crate) players: ForPlayers<G>,
     pub(crate) search: ForSearch<G>,
     pub(crate) solver: ForSolver<G>,
+    pub(crate) encoding: ForEncoding<G>,
     pub(crate) stats: ForStats<G>,
     pub(crate) laws: ForLaws<G>,
     pub(crate) page: ForPage<G>,
@@ -150,6 +156,14 @@ pub(crate) struct ForSolver<G: Game> {
 }
 
 #[derive(Clone)]
+pub(crate) struct ForEncoding<G: Game> {
+    pub(crate) view_leaves: fn(&G::View, &mut Vec<Leaf>),
+    pub(crate) action_leaves: fn(&G::Action, &mut Vec<Leaf>),
+    pub(crate) features: Option<Features<G>>,
+    pub(crate) action_numbers: Option<(ActionCount<G>, ActionNumber<G>)>,
+}
+
+#[derive(Clone)]
 pub(crate) struct ForStats<G: Game> {
     pub(crate) measures: Vec<(String, Measure<G>)>,
     pub(crate) counters: Vec<(String, Counter<G>)>,
@@ -187,6 +201,12 @@ impl<G: Playable> Entry<G> {
                 svg: None,
                 views: Json::new(),
                 actions: Json::new(),
+            },
+            encoding: ForEncoding {
+                view_leaves: leaves::list,
+                action_leaves: leaves::list,
+                features: None,
+                action_numbers: None,
             },
             stats: ForStats { measures: Vec::new(), counters: Vec::new(), action_kind: None },
             laws: ForLaws { secrets: Vec::new(), steps_left: None, score_range: None },

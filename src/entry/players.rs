@@ -32,7 +32,8 @@ impl<G: Playable> Entry<G> {
     where
         F: Fn(&G, &G::View) -> Vec<(G::Action, f64)> + Send + Sync + 'static,
     {
-        self.add_player(name, about, Arc::new(move |options| Ok(PlayerKind::mixed(Arc::new(make(options)?)))))
+        let kind = |strategy: F| PlayerKind::mixed(Arc::new(move |game, view, _, _| strategy(game, view)));
+        self.add_player(name, about, Arc::new(move |options| make(options).map(kind)))
     }
 
     /// Adds any other player. Each table gets a clone of it.

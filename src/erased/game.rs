@@ -127,11 +127,17 @@ pub(super) trait Erasure: Rules + Tools + Send + Sync {
     fn is_masked(&self, state: &AnyState, seat: Seat) -> bool;
     fn as_state(&self, view: &AnyView) -> Option<AnyState>;
     fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)>;
+    /// The entry's own features of a view.
+    fn features(&self, view: &AnyView) -> Option<Vec<f32>>;
+    /// How many numbers the entry has for actions, and those of these actions.
+    fn action_numbers(&self, view: &AnyView, legal: &[AnyAction]) -> Option<(usize, Vec<usize>)>;
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64;
     fn is_checkpoint(&self, state: &AnyState) -> bool;
     fn representative(&self, state: &AnyState) -> Option<(AnyState, Seat)>;
     #[cfg(feature = "files")]
     fn files(&self) -> &dyn super::saved::Files;
+    #[cfg(feature = "cli")]
+    fn training(&self) -> &dyn super::training::Training;
 }
 
 impl AnyGame {
@@ -176,6 +182,14 @@ impl AnyGame {
     }
 
     /// The entry's strategies, pure and mixed, by name and with their default options.
+    pub(crate) fn features(&self, view: &AnyView) -> Option<Vec<f32>> {
+        self.0.features(view)
+    }
+
+    pub(crate) fn action_numbers(&self, view: &AnyView, legal: &[AnyAction]) -> Option<(usize, Vec<usize>)> {
+        self.0.action_numbers(view, legal)
+    }
+
     pub(crate) fn strategies(&self) -> Vec<(String, MixedStrategy<Self>)> {
         self.0.strategies()
     }

@@ -26,9 +26,13 @@ mod rules;
 #[cfg(feature = "files")]
 pub(crate) mod saved;
 mod tools;
+#[cfg(feature = "cli")]
+mod training;
 mod value;
 
 pub use entry::AnyEntry;
 pub use game::{AnyGame, AnySolution, ChartFormat, Rules, Tools};
 pub(crate) use player::{ErasedPlayer, TypedPlayer};
+#[cfg(feature = "cli")]
+pub(crate) use training::AnyTrainer;
 pub use value::{AnyAction, AnyState, AnyView};

@@ -132,6 +132,7 @@ impl<G: Playable> Contender<G> {
         let erase = |PlayerKind { make, .. }: PlayerKind<G>| PlayerKind {
             make: Arc::new(move || Ok(Box::new(ErasedPlayer::new(make()?)))),
             policy: None,
+            evaluation: None,
         };
         Contender { name, spec, kind: kind.map(erase), is_exact, typed }
     }

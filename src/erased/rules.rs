@@ -81,14 +81,35 @@ impl<G: Playable> Erasure for Setup<G> {
             let Ok(PlayerKind { policy: Some(policy), .. }) = (own.make)(&mut Options::default()) else {
                 continue;
             };
-            let mix = move |game: &AnyGame, view: &AnyView| match &policy {
+            let mix = move |game: &AnyGame, view: &AnyView, seat, legal: &[AnyAction]| match &policy {
                 Policy::Pure(strategy) => vec![(AnyAction::new(strategy(game.get(), view.get())), 1.0)],
-                Policy::Mixed(strategy) => erase_actions(strategy(game.get(), view.get())),
+                Policy::Mixed(strategy) => {
+                    erase_actions(strategy(game.get(), view.get(), seat, &typed_actions(legal)))
+                }
                 _ => unreachable!("an entry's own policy is a strategy"),
             };
             strategies.push((own.name.clone(), Arc::new(mix) as _));
         }
         strategies
+    }
+
+    fn features(&self, view: &AnyView) -> Option<Vec<f32>> {
+        let mut features = Vec::new();
+        self.entry.encoding.features.as_ref()?(&self.game, view.get(), &mut features);
+        Some(features)
+    }
+
+    fn action_numbers(&self, view: &AnyView, legal: &[AnyAction]) -> Option<(usize, Vec<usize>)> {
+        let (count, number) = self.entry.encoding.action_numbers.as_ref()?;
+        Some((
+            count(&self.game),
+            legal.iter().map(|action| number(&self.game, view.get(), action.get())).collect(),
+        ))
+    }
+
+    #[cfg(feature = "cli")]
+    fn training(&self) -> &dyn super::training::Training {
+        self
     }
 
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64 {

@@ -228,6 +228,7 @@ impl<'a> Judge<'a> {
         let (state, dice) = (&position.state, &mut Seeded::new(seed));
         position.check_unmasked(game)?;
         position.check_imagine(game, dice)?;
+        position.check_encoding(game, &mut Seeded::new(seed))?;
 
         let mut seats = vec![position.mover, seed as usize % game.seats().max(1)];
         seats.dedup();

@@ -99,6 +99,48 @@ impl Position {
         Ok(())
     }
 
+    /// Checks the entry's own features and action numbers.
+    pub(super) fn check_encoding(&self, game: &AnyGame, dice: &mut Seeded) -> Result<(), Breach> {
+        if self.outcome.is_some() {
+            return Ok(());
+        }
+        let view = game.view(&self.state, self.mover);
+        if let Some(features) = game.features(&view) {
+            let start = game.initial_state(dice);
+            let at_start = if let Status::ToMove(seat) = game.status(&start) {
+                game.features(&game.view(&start, seat))
+            } else {
+                None
+            };
+            let (count, first) = (features.len(), at_start.map_or(features.len(), |features| features.len()));
+            require!(
+                count == first,
+                "features",
+                "this view has {count} features, and the first of a game has {first}"
+            );
+            require!(
+                features.iter().all(|feature| feature.is_finite()),
+                "features",
+                "a feature is not finite: {features:?}"
+            );
+        }
+        let Some((count, numbers)) = game.action_numbers(&view, &self.legal) else { return Ok(()) };
+        for (index, (action, number)) in self.legal.iter().zip(&numbers).enumerate() {
+            require!(
+                *number < count,
+                "action-numbers",
+                "`{action}` has the number {number}, which is not below {count}"
+            );
+            let is_unique = !numbers[..index].contains(number);
+            require!(
+                is_unique,
+                "action-numbers",
+                "`{action}` has the number {number}, as another legal action does"
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn check_imagine(&self, game: &AnyGame, dice: &mut Seeded) -> Result<(), Breach> {
         if self.outcome.is_some() {
             return Ok(());

@@ -32,7 +32,7 @@ impl Strategies {
         let Some(Followers { strategy, .. }) = followers.filter(follows) else { return Ok(None) };
         let (name, strategy) = &self.of(game)[strategy];
         let who = format_args!("`{name}` in seat {}", mover + 1);
-        let mix = panics::catch(|| strategy(game, &game.view(state, mover)))
+        let mix = panics::catch(|| strategy(game, &game.view(state, mover), mover, legal))
             .map_err(|panic| Breach { law: "strategy", detail: format!("{who} panics: {panic}") })?;
         let chances = chances_of(legal, &mix);
         let offered = || text::shorten(&text::joined(legal, ", "), 400);
@@ -50,6 +50,6 @@ impl Strategies {
             "{who} gives the chances {mix:?}, which must add up to 1 and be of the legal actions: {}",
             offered()
         );
-        Ok(chances.map(|chances| sample(&chances, &mut Seeded::new(seed))))
+        Ok(chances.map(|chances| sample(chances, &mut Seeded::new(seed))))
     }
 }

@@ -53,9 +53,13 @@ pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<
     }
 }
 
-/// If the entry has no playout policy, its default opponent serves as one, provided that it is a strategy.
+/// Search follows a model if one has been read, or else the entry's playout policy, or else its default opponent if that is a strategy.
 fn searcher<G: Game>(game: &Lease<G>) -> Option<Mcts<G>> {
     let Setup { entry, game: rules, .. } = &game.setup;
+    #[cfg(feature = "learning")]
+    if let Some(model) = game.solutions.model_for(&game.setup).map(|model| model.kind()) {
+        return Some(Mcts::for_entry(entry)?.guided(model.evaluation, model.policy?.for_playouts()));
+    }
     let opponent = || {
         let spec = entry.players.opponent.as_ref()?(rules);
         Roster::with_solutions(&game.setup, &game.solutions).playout_policy(&spec, &Vec::new).ok()

@@ -4,6 +4,8 @@ mod console;
 mod contender;
 pub(crate) mod hint;
 mod human;
+#[cfg(feature = "learning")]
+mod models;
 mod names;
 mod random;
 pub(crate) mod roster;
@@ -22,5 +24,7 @@ pub use roster::Roster;
 pub use solutions::Solutions;
 pub use specs::PlayerListing;
 
+#[cfg(feature = "learning")]
+pub use crate::analysis::learning::Learned;
 pub use crate::analysis::search::mcts::{ActionStats, Mcts};
 pub use crate::analysis::search::minimax::{Choice, Minimax};

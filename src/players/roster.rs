@@ -8,7 +8,8 @@ use super::specs::{
     Budget, MctsOptions, PlayerListing, blame, list, read_mcts, read_minimax, read_spec, unknown,
 };
 use super::{Contender, Mcts, Minimax, Random};
-use crate::entry::PlayoutPolicy;
+use crate::entry::{Evaluation, PlayoutPolicy};
+use crate::options::split_spec;
 use crate::strategy::{PlayerKind, Policy};
 use crate::{Game, Options, Setup, SpecError, masking, text};
 
@@ -68,6 +69,11 @@ impl<G: Game> Roster<G> {
             let _ = (player.make)(&mut asked);
             own.push((format!("{}:{}", player.name, asked.settings), &*player.about));
         }
+        #[cfg(feature = "learning")]
+        own.push(match self.solutions.model_for(&self.setup).filter(|_| self.solutions.prefers_files) {
+            Some(_) => ("learned".into(), "a player that has learnt by self-play"),
+            None => ("learned:file=FILE".into(), "what `train` has learnt by self-play"),
+        });
         list(&self.setup.entry.meta, &own, has_optimal)
     }
 
@@ -83,7 +89,9 @@ impl<G: Game> Roster<G> {
                 return Err(blame(&name, SpecError::Invalid(masking::MASKED.into())));
             }
             (_, "mcts") => Some(self.mcts(&read_mcts(&mut options, &entry.meta)?, known)?),
-            (_, "minimax") => Some(self.minimax(read_minimax(&mut options, &entry.meta)?)),
+            (_, "minimax") => Some(self.minimax(&read_minimax(&mut options, &entry.meta)?, known)?),
+            #[cfg(feature = "learning")]
+            (_, "learned") => Some(self.solutions.learned(&self.setup, options.path("file")?)?.kind()),
             #[cfg(feature = "files")]
             (_, "optimal") => Some(match options.path("file")? {
                 Some(path) => self.solutions.player_from(&self.setup, &path)?,
@@ -107,35 +115,58 @@ impl<G: Game> Roster<G> {
             ),
         };
         let player = Mcts::for_entry(entry).expect("the game is searchable");
-        let player = player.guided(entry.search.evaluation.clone().filter(|_| options.evaluates), policy);
+        let player = player.guided(
+            self.evaluation(&options.evaluation, known)
+                .map_err(|error| blame("the evaluation of mcts", error))?,
+            policy,
+        );
         Ok(PlayerKind::new(player.budget(playouts, time).exploration(options.exploration), None))
     }
 
-    /// A player that is a function of its view, as the policy of playouts.
+    /// A strategy that is quick enough for playouts.
     pub(super) fn playout_policy(&self, spec: &str, known: Known) -> Result<PlayoutPolicy<G>, SpecError> {
-        let policy = self.kind(spec, known)?.and_then(|kind| kind.policy?.for_playouts());
-        let spec = text::excerpt(spec);
-        policy.ok_or_else(|| {
-            SpecError::Invalid(format!(
-                "`{spec}` is not a strategy; give on, off, random or one of the game's own"
-            ))
-        })
+        let is_unfit =
+            |spec: &str| matches!(&*split_spec(spec).0, "human" | "mcts" | "minimax" | "optimal" | "exec");
+        let known = || known().into_iter().filter(|player| !is_unfit(&player.spec)).collect();
+        let kind = if is_unfit(spec) { None } else { self.kind(spec, &known)? };
+        let problem = "is not a strategy; give on, off, random, learned:file=FILE or one of the game's own";
+        let refuse = || SpecError::Invalid(format!("`{}` {problem}", text::excerpt(spec)));
+        kind.and_then(|kind| kind.policy?.for_playouts()).ok_or_else(refuse)
     }
 
-    fn minimax(&self, (depth, time): Budget<u16>) -> PlayerKind<G> {
-        let search = &self.setup.entry.search;
-        let as_state = search.as_state.expect("the game is solvable");
-        let player = Minimax::with(as_state, depth, time, search.evaluation.clone());
+    fn evaluation(&self, spec: &str, known: Known) -> Result<Option<Evaluation<G>>, SpecError> {
+        match &*text::fold(spec) {
+            "on" => Ok(self.setup.entry.search.evaluation.clone()),
+            "off" => Ok(None),
+            _ if split_spec(spec).0 == "learned" => {
+                Ok(self.kind(spec, known)?.and_then(|kind| kind.evaluation))
+            }
+            _ => Err(SpecError::Invalid(format!(
+                "`{}` is not on, off or learned:file=FILE",
+                text::excerpt(spec)
+            ))),
+        }
+    }
+
+    fn minimax(
+        &self,
+        ((depth, time), evaluation): &(Budget<u16>, String),
+        known: Known,
+    ) -> Result<PlayerKind<G>, SpecError> {
+        let as_state = self.setup.entry.search.as_state.expect("the game is solvable");
+        let evaluation =
+            self.evaluation(evaluation, known).map_err(|error| blame("the evaluation of minimax", error))?;
+        let player = Minimax::with(as_state, *depth, *time, evaluation);
         let for_solver = player.clone();
         let policy = Policy::Pure(Arc::new(move |game, view| for_solver.strategy(game, view)));
-        PlayerKind::new(player, time.is_none().then_some(policy))
+        Ok(PlayerKind::new(player, time.is_none().then_some(policy)))
     }
 
     fn optimal(&self) -> PlayerKind<G> {
         let lease = self.solutions.lease(&self.setup);
         let refuse = |why| SpecError::Invalid(format!("there is no optimal player: {why}"));
         let make = move || lease.solved().map(Solved::player).map_err(refuse);
-        PlayerKind { make: Arc::new(make), policy: Some(Policy::Optimal) }
+        PlayerKind { make: Arc::new(make), policy: Some(Policy::Optimal), evaluation: None }
     }
 }
 

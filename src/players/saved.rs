@@ -49,12 +49,12 @@ impl Solutions {
             Solved::Open(solution, as_state) => {
                 let (solution, as_state) = (Arc::clone(solution), *as_state);
                 // A block that cannot be read gives an empty mix, which the solver refuses.
-                Some(Policy::Mixed(Arc::new(move |_, view| {
+                Some(Policy::Mixed(Arc::new(move |_, view, _, _| {
                     Vec::from_iter(solution.best_action(as_state(view)).map(|action| (action, 1.0)))
                 })))
             }
             Solved::Hidden(_) => None,
         };
-        Ok(PlayerKind { make: Arc::new(move || Ok(solved.clone().player())), policy })
+        Ok(PlayerKind { make: Arc::new(move || Ok(solved.clone().player())), policy, evaluation: None })
     }
 }

@@ -10,10 +10,14 @@ use crate::strategy::BoxedPlayer;
 use crate::sync::lock;
 use crate::{Fault, Game, Metadata, Player, PlayerError, Setup, Turn, panics};
 
+/// A hint gives up solving after this number of transitions, which take about two seconds.
+const QUICK_TRANSITIONS: u64 = 64_000_000;
+
 /// A game's type, and its name with its options.
 pub(super) type Key = (TypeId, String);
 /// A place for one game's [`Solved`], or for the reason why it has none.
-pub(super) type Slot = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
+pub(super) type Slot = Arc<OnceLock<Erased>>;
+type Erased = Box<dyn Any + Send + Sync>;
 
 /// Solves each game when it is first needed, and keeps the solution for as long as there is room or it is in use. Clones share them.
 ///
@@ -33,7 +37,10 @@ pub struct Solutions {
     slots: Arc<Mutex<Vec<(Key, Slot)>>>,
     /// The solutions that have been read from files, each with its path.
     pub(super) files: Arc<Mutex<Vec<(Key, PathBuf, Slot)>>>,
-    /// Whether plain `optimal` answers from those too, as hints always do.
+    /// For each game, the first model that has been read from a file.
+    #[cfg(feature = "learning")]
+    pub(super) models: Arc<Mutex<Vec<(Key, Erased)>>>,
+    /// Whether plain `optimal` and `learned` answer from those too, as hints always do.
     pub(super) prefers_files: bool,
     room: usize,
     resources: Resources,
@@ -60,6 +67,8 @@ impl Solutions {
         Self {
             slots: Arc::default(),
             files: Arc::default(),
+            #[cfg(feature = "learning")]
+            models: Arc::default(),
             prefers_files: false,
             room,
             resources: Resources::default(),
@@ -147,7 +156,8 @@ impl<G: Game> Lease<G> {
         if slot.get().is_some() || solutions.resources.max_states.is_some() {
             return self.solved();
         }
-        self.solved_in(quick, &Solutions { resources: solutions.resources.small(), ..solutions.clone() })
+        let resources = Resources { max_transitions: Some(QUICK_TRANSITIONS), ..solutions.resources.small() };
+        self.solved_in(quick, &Solutions { resources, ..solutions.clone() })
     }
 
     fn solved_in(&self, slot: &Slot, solutions: &Solutions) -> Result<Solved<G>, String> {

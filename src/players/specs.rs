@@ -52,8 +52,8 @@ pub(super) fn read_spec(spec: &str, forbids_paths: bool) -> Result<Option<(Strin
 pub(super) struct MctsOptions {
     pub(super) budget: Budget<u32>,
     pub(super) exploration: f64,
-    pub(super) evaluates: bool,
-    /// `on`, `off`, or the description of a strategy.
+    /// Each of these is `on`, `off`, or the description of a player.
+    pub(super) evaluation: String,
     pub(super) policy: String,
 }
 
@@ -63,16 +63,19 @@ pub(super) fn read_mcts(options: &mut Options, game: &Metadata) -> Result<MctsOp
         (options.number_or_none("playouts", None, 1..=1_000_000_000)?, read_time(options)?);
     let budget = (playouts.or(time.is_none().then_some(1000)), time);
     let exploration = options.fraction("exploration", EXPLORATION, 0.0..=100.0)?;
-    let words =
-        if options.word("knowledge", &["on", "off"])? == "on" { ["on", "off"] } else { ["off", "on"] };
-    let evaluates = options.word("evaluation", &words)? == "on";
-    Ok(MctsOptions { budget, exploration, evaluates, policy: options.text("policy", words[0]) })
+    let knowledge = options.word("knowledge", &["on", "off"])?;
+    let [evaluation, policy] = ["evaluation", "policy"].map(|key| options.text(key, knowledge));
+    Ok(MctsOptions { budget, exploration, evaluation, policy })
 }
 
-pub(super) fn read_minimax(options: &mut Options, game: &Metadata) -> Result<Budget<u16>, SpecError> {
+/// The budget of `minimax`, and its evaluation.
+pub(super) fn read_minimax(
+    options: &mut Options,
+    game: &Metadata,
+) -> Result<(Budget<u16>, String), SpecError> {
     require(game.is_solvable, game, "minimax", "a game without secrets, by `.solvable()`; try mcts")?;
     let (depth, time) = (options.number_or_none("depth", None, 1..=MAX_DEPTH)?, read_time(options)?);
-    Ok((depth.or(time.is_none().then_some(6)), time))
+    Ok(((depth.or(time.is_none().then_some(6)), time), options.text("evaluation", "on")))
 }
 
 fn require(is_so: bool, Metadata { name, .. }: &Metadata, player: &str, what: &str) -> Result<(), SpecError> {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::error::HttpError;
 use super::limits::{MAX_SOLUTIONS, MAX_STATES, check_player};
-use crate::analysis::solvers::file::Header;
 use crate::erased::{AnyEntry, AnyGame};
+use crate::options::Values;
 use crate::players::Solutions;
 use crate::{Game, Options, SpecError, Table, panics};
 
@@ -22,16 +22,17 @@ impl ServedGame {
         }
     }
 
-    /// Has `optimal` and hints answer from a file, in the game with the options of its header.
-    pub(super) fn load(&self, header: &Header, player: &str) -> Result<(), SpecError> {
-        let game = self.entry.clone().with_paths(true).with_values(&header.options)?;
+    /// Has a player and hints answer from a file, in the game with these options.
+    pub(super) fn load(&self, options: &Values, player: &str) -> Result<(), SpecError> {
+        let game = self.entry.clone().with_paths(true).with_values(options)?;
         game.tools().contenders(&[player], &self.solutions).map(drop)
     }
 
     pub(super) fn listing(&self, options: &str) -> Result<Value, SpecError> {
         let (game, cover) = (self.entry.setup(options.parse()?, None)?, &self.entry.meta().page);
         let mut players = game.tools().players(&self.solutions);
-        players.retain(|player| !player.spec.starts_with("exec:"));
+        players
+            .retain(|player| !player.spec.starts_with("exec:") && !player.spec.starts_with("learned:file"));
         let mut listing = game.listing(&players);
         listing["icon"] = cover.icon.clone().or_else(|| opening_picture(&game)).into();
         listing["has_report"] = cover.report.is_some().into();

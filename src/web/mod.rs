@@ -32,6 +32,7 @@ use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 
+use crate::analysis::learning;
 use crate::analysis::solvers::file::SolutionFile;
 use crate::erased::AnyEntry;
 use crate::options::split_spec;
@@ -79,21 +80,32 @@ impl Site {
     /// Seats a player that names a file, which no request may do. Call it after [`game`](Self::game).
     ///
     /// With `optimal:file=FILE`, the page's `optimal` and its hints answer from that file in the game that it solves.
+    /// With `learned:file=FILE` the page offers `learned` in that model's game, and hints from search follow it.
     ///
     /// # Errors
     ///
-    /// If it is another kind of player, or the file is no solution of a game that is offered.
+    /// If it is another kind of player, or the file is not for a game that is offered.
     pub fn player(self, spec: &str) -> Result<Self, SpecError> {
         let (kind, options) = split_spec(spec);
-        let path = options.parse::<Options>()?.path("file")?.filter(|_| kind == "optimal");
+        let path =
+            options.parse::<Options>()?.path("file")?.filter(|_| kind == "optimal" || kind == "learned");
         let path = path.ok_or_else(|| {
-            SpecError::Invalid(format!("`{}` is not optimal:file=FILE", text::excerpt(spec)))
+            SpecError::Invalid(format!(
+                "`{}` is not optimal:file=FILE or learned:file=FILE",
+                text::excerpt(spec)
+            ))
         })?;
         let refuse = |problem: String| SpecError::Invalid(format!("{}: {problem}", path.display()));
-        let header = SolutionFile::open(&path).map_err(|error| refuse(error.to_string()))?.header;
-        let game = self.games.iter().find(|game| game.entry.meta().name == header.game);
-        let absent = || refuse(format!("this is a solution of {}, which is not offered here", header.spec()));
-        game.ok_or_else(absent)?.load(&header, spec).map(|()| self)
+        let (name, options) = if kind == "learned" {
+            learning::game_of(&path).map_err(|error| refuse(error.to_string()))?
+        } else {
+            let header = SolutionFile::open(&path).map_err(|error| refuse(error.to_string()))?.header;
+            (header.game, header.options)
+        };
+        let game = self.games.iter().find(|game| game.entry.meta().name == name);
+        let absent =
+            || refuse(format!("this file is for {}, which is not offered here", text::excerpt(&name)));
+        game.ok_or_else(absent)?.load(&options, spec).map(|()| self)
     }
 
     /// Makes the dice of the first, the second and each later table repeatable, and those of reports.

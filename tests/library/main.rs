@@ -7,6 +7,7 @@ mod circuit;
 mod connect_four;
 mod comparison;
 mod dice;
+mod encoding;
 mod fairness;
 mod generated;
 mod goofspiel;

@@ -76,6 +76,7 @@ fn a_policy_must_be_a_strategy() {
         ("human", "not a strategy"),
         ("optimal", "not a strategy"),
         ("mcts", "not a strategy"),
+        ("minimax:500", "not a strategy"),
         ("exec:ls", "not a strategy"),
     ] {
         let error = roster.lineup([format!("mcts:policy={policy}")]).unwrap_err().to_string();

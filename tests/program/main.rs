@@ -35,6 +35,7 @@ mod slurm;
 mod studying;
 #[cfg(unix)]
 mod teaching;
+mod training;
 mod web;
 
 use std::io::{BufRead, BufReader, Read, Write};

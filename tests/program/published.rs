@@ -136,3 +136,13 @@ fn oshi_zumo_has_its_published_values() {
     );
     assert!(dir.run(&format!("solve {game} --tolerance 0.1")).err.contains("--tolerance made no difference"));
 }
+
+#[test]
+fn a_hint_gives_up_solving_a_huge_game_and_says_what_is_too_close() {
+    let dir = Workdir::for_example("published");
+    let hint = dir.run_with_input("play hanabi human careful --seed 1", "hint\n").out;
+    assert!(hint.contains("Too close to tell apart: "), "{hint}");
+    let hint = dir.run_with_input("play cant-stop:sides=6,shortest=3 human glenn --seed 1", "hint\n").out;
+    let row = hint.lines().find(|line| line.starts_with("roll ")).unwrap();
+    assert!(row.contains(" 1000 ") && !hint.contains("Too close"), "{hint}");
+}

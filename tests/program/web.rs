@@ -300,6 +300,23 @@ fn a_saved_solution_is_named_on_the_command_line_and_never_in_a_request() {
 }
 
 #[test]
+fn the_page_has_only_the_model_that_its_command_line_names() {
+    let (dir, game) = (Workdir::new(), "liars-dice:dice=5");
+    dir.run(&format!("train {game} --games 3000 --seed 1 --out m")).ok();
+    let (plain, trained) = (Server::start(&dir, ""), Server::start(&dir, "--player learned:file=m"));
+    let hint = |server: &Server| server.get(&format!("{}/hint", server.open(game, &["human", "random"])));
+    assert_ne!(hint(&plain)["search"], hint(&trained)["search"]);
+
+    let request = |game, player| json!({ "game": game, "players": ["human", player] });
+    trained.ok("POST /api/tables", &request(game, "learned"));
+    trained.refuses("POST /api/tables", &request("liars-dice", "learned"), 400, "no model of");
+    plain.refuses("POST /api/tables", &request(game, "learned"), 400, "no model of");
+    for player in ["learned:file=m", "mcts:policy=learned:file=m", "mcts:evaluation=learned:file=m"] {
+        trained.refuses("POST /api/tables", &request(game, player), 400, "no file can be named");
+    }
+}
+
+#[test]
 fn a_game_that_cannot_be_solved_has_a_hint_from_search() {
     let server = Server::start(&Workdir::new(), "");
     let hint = server.get(&format!("{}/hint", server.open("liars-dice:dice=5", &["human", "mcts"])));

@@ -1,4 +1,4 @@
-//! Can't Stop, with small dice and short columns. Alone, each turn costs a point.
+//! Can't Stop, by default with small dice and short columns. As printed it is `sides=6,shortest=3`. Alone, each turn costs a point.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::{Dice, Entry, Game, Outcome, Playable, Seat, Status};
 
 /// The height in each column, by the sum that it stands for.
-type Heights = [u8; 7];
+type Heights = [u8; 13];
 
 #[derive(Clone)]
 pub(crate) struct CantStop {
@@ -167,9 +167,34 @@ impl Playable for CantStop {
     }
 }
 
+/// Glenn and Aloi's weights for the Rule of 28.
+fn glenn(game: &CantStop, state: &State) -> Action {
+    const RISKS: [i32; 13] = [0, 0, 7, 7, 3, 2, 2, 1, 2, 2, 3, 7, 7];
+    const WORTHS: [i32; 13] = [0, 0, 7, 0, 2, 0, 4, 3, 4, 0, 2, 0, 7];
+    let columns = |climbed: Heights| (0..climbed.len()).filter(move |&sum| climbed[sum] > 0);
+    if let Some(throw) = state.throw {
+        let merit = |action: &Action| {
+            let &Action::Climb(first, second) = action else { return 0 };
+            let mut climbed = state.climbed;
+            second.into_iter().chain([first]).for_each(|sum| climbed[usize::from(sum)] += 1);
+            columns(climbed).map(|sum| i32::from(climbed[sum]) * WORTHS[sum] - 6).sum()
+        };
+        return game.climbs(state, throw).into_iter().rev().max_by_key(merit).unwrap();
+    }
+    let (sums, reached) = (|| columns(state.climbed), CantStop::reached(state));
+    let all = |is_so: fn(usize) -> bool| i32::from(sums().all(is_so));
+    let for_kinds = 7 * all(|sum| sum % 2 == 1)
+        + all(|sum| sum % 2 == 0)
+        + 5 * all(|sum| sum < 8)
+        + 6 * all(|sum| sum > 6);
+    let risk = for_kinds + sums().map(|sum| (i32::from(state.climbed[sum]) + 1) * RISKS[sum]).sum::<i32>();
+    let is_wary = sums().count() == 3 && (risk >= 29 || sums().any(|sum| reached[sum] == game.tops[sum]));
+    if is_wary || game.summits(reached) >= 3 { Action::Stop } else { Action::Roll }
+}
+
 pub(crate) fn entry() -> Entry<CantStop> {
     Entry::new("cant-stop", |options| {
-        let (seats, sides) = (options.seats(1..=2)?, options.number("sides", 3, 2..=3)?);
+        let (seats, sides) = (options.seats(1..=2)?, options.number("sides", 3, 2..=6)?);
         let shortest: u8 = options.number("shortest", 1, 1..=3)?;
         let top = |sum: u8| {
             if (2..=2 * sides).contains(&sum) { shortest + 2 * (sum - 2).min(2 * sides - sum) } else { 0 }
@@ -178,6 +203,7 @@ pub(crate) fn entry() -> Entry<CantStop> {
         Ok(CantStop { seats, sides, tops: std::array::from_fn(|sum| top(sum as u8)), must_stop })
     })
     .solvable()
+    .strategy("glenn", "Glenn and Aloi's rule of thumb", |_| Ok(glenn))
     .strategy("timid", "stops whenever it may", |_| {
         Ok(|game: &CantStop, state: &State| last_legal(game, state))
     })

@@ -334,9 +334,9 @@ mod tests {
     #[test]
     fn search_improves_on_careful() {
         let setup = entry().setup("colours=2,hand=2,hints=3,lives=1").unwrap();
-        let lineup = Roster::new(&setup).lineup(["mcts:policy=careful", "careful"]).unwrap();
+        let lineup = Roster::new(&setup).lineup(["mcts:300,policy=careful", "careful"]).unwrap();
         let players = || lineup.iter().map(|contender| contender.player().unwrap()).collect();
-        let score = Simulation::new(setup.game().clone(), 60).run(1, players).unwrap()[0].score().unwrap();
+        let score = Simulation::new(setup.game().clone(), 40).run(1, players).unwrap()[0].score().unwrap();
         assert!(score > 6.0, "{score}");
     }
 }

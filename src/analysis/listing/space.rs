@@ -164,7 +164,11 @@ impl<'a, G: Game> GameSpace<'a, G> {
         let [with, without] = [state, &without_totals(game, state)].map(|state| game.view(state, seat));
         match self.policies.get(seat).filter(|_| with != without) {
             Some(Policy::Pure(strategy)) => strategy(game, &with) != strategy(game, &without),
-            Some(Policy::Mixed(strategy)) => strategy(game, &with) != strategy(game, &without),
+            Some(Policy::Mixed(strategy)) => {
+                let mut legal = Vec::new();
+                game.legal_actions(state, &mut legal);
+                strategy(game, &with, seat, &legal) != strategy(game, &without, seat, &legal)
+            }
             _ => false,
         }
     }
@@ -280,7 +284,7 @@ impl<G: Game> Space for GameSpace<'_, G> {
                 (std::slice::from_ref(action.ok_or(Limit::Strategy(seat))?), false)
             }
             Some(Policy::Mixed(strategy)) => {
-                let mix = strategy(game, &game.view(&state, seat));
+                let mix = strategy(game, &game.view(&state, seat), seat, legal);
                 chances = keep_possible(legal, &mix).ok_or(Limit::Strategy(seat))?;
                 (&legal[..], true)
             }

@@ -38,7 +38,7 @@ impl<G: Game, M> SolverBuilder<G, M> {
         seat: Seat,
         strategy: impl Fn(&G, &G::View) -> Vec<(G::Action, f64)> + Send + Sync + 'static,
     ) -> Self {
-        self.policy(seat, Policy::Mixed(Arc::new(strategy)))
+        self.policy(seat, Policy::Mixed(Arc::new(move |game, view, _, _| strategy(game, view))))
     }
 
     /// Has `seat` pick among its legal actions at random.

@@ -10,6 +10,8 @@ use crate::analysis::{Limit, MAX_STATES, OnProgress, Progress, Workers};
 pub(crate) struct Resources {
     /// Without it, only the memory limits the states.
     pub(crate) max_states: Option<usize>,
+    /// How many transitions the solver for open games may explore, if that should be less than its limit on states allows.
+    pub(crate) max_transitions: Option<u64>,
     /// Without it, there is one for each core.
     pub(crate) threads: Option<usize>,
     pub(crate) progress: OnProgress,
@@ -18,7 +20,7 @@ pub(crate) struct Resources {
 impl Default for Resources {
     fn default() -> Self {
         let max_states = cfg!(not(feature = "os-memory")).then_some(MAX_STATES);
-        Self { max_states, threads: None, progress: Arc::new(|_| {}) }
+        Self { max_states, max_transitions: None, threads: None, progress: Arc::new(|_| {}) }
     }
 }
 

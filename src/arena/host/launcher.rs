@@ -73,8 +73,11 @@ impl Launcher {
     ) -> io::Result<Option<SharedProgram>> {
         let Some(copies) = self.program(game, contender)?.map(Copies::new) else { return Ok(None) };
         let first = copies.take();
-        contender.kind =
-            Some(PlayerKind { make: Arc::new(move || Ok(Box::new(copies.take()))), policy: None });
+        contender.kind = Some(PlayerKind {
+            make: Arc::new(move || Ok(Box::new(copies.take()))),
+            policy: None,
+            evaluation: None,
+        });
         Ok(Some(first))
     }
 

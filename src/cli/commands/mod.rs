@@ -10,5 +10,6 @@ pub(super) mod simulate;
 pub(super) mod solve;
 pub(super) mod standings;
 pub(super) mod tournament;
+pub(super) mod train;
 #[cfg(feature = "web")]
 pub(super) mod web;

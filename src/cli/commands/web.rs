@@ -24,7 +24,7 @@ pub(crate) struct Args {
     /// Also answer to this name, as for teacher.local or a proxy; it can be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// optimal:file=FILE, from which the page's optimal player and hints then answer; it can be repeated
+    /// optimal:file=FILE or learned:file=FILE, from which that player and hints then answer in the page; it can be repeated
     #[arg(long, value_name = "PLAYER")]
     player: Vec<String>,
 }

@@ -4,6 +4,7 @@
 //! with either.
 
 mod board;
+mod features;
 mod geometry;
 mod heuristic;
 mod json;
@@ -45,6 +46,8 @@ pub fn entry() -> Entry<Tsuro> {
             Action::Start(_) => "start on a side",
             Action::Lay(_) => "lay a tile",
         })
+        .features(features::push)
+        .action_numbers(features::count, features::number)
         .scene()
         .icon(include_str!("icon.svg"))
         .strategy("simple", "knocks out whom it can, and otherwise heads for open space", |_| Ok(simple))

@@ -20,14 +20,14 @@ pub fn simple(_: &Tsuro, view: &View) -> Action {
     best.expect("it is this seat's move")
 }
 
-fn start_merit(layout: &Layout, point: Point) -> [u32; 5] {
+pub(super) fn start_merit(layout: &Layout, point: Point) -> [u32; 5] {
     let square = layout.board.ahead(point).0;
     let distance = |other: Square| square.x().abs_diff(other.x()) + square.y().abs_diff(other.y());
     let nearest = (0..layout.mover()).map(|seat| distance(layout.ahead(seat).0)).min();
     [nearest.map_or(0, |steps| steps.min(2).into()), square.room(0), 0, 0, 0]
 }
 
-fn placement_merit(view: &View, tile: Tile) -> [u32; 5] {
+pub(super) fn placement_merit(view: &View, tile: Tile) -> [u32; 5] {
     let (me, after) = (view.seat(), view.layout.after(tile));
     let knocked_out = (view.layout.survivors & !after.survivors).count_ones();
     if !after.is_in(me) {

@@ -21,7 +21,9 @@ export function hintLabels({ shares, scores, plays_for_scores, endings, chances,
   if (chances) return chances.map(percent);
   if (search)
     return search.map(({ visits, mean, proven, may_be_best }) =>
-      mean === null ? "not tried" : `${points(mean)} (${proven ? "proven" : visits})${may_be_best ? " ★" : ""}`,
+      mean === null
+        ? "not tried"
+        : `${points(mean)} (${proven ? "proven" : visits})${may_be_best ? " ★" : ""}`,
     );
   // A score that is lost without end comes as null.
   const payoffs = scores && plays_for_scores ? scores.map((score) => score ?? -Infinity) : shares;

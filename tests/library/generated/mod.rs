@@ -4,6 +4,7 @@ mod game;
 mod generator;
 mod hidden;
 mod hooks;
+mod learning;
 mod reference;
 mod scored;
 mod search;

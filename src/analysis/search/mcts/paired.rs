@@ -47,12 +47,12 @@ impl<G: Game> Search<'_, G> {
             playouts = left;
             payoffs.clear();
             for runner in 0..self.buffers.race.runners.len() {
-                if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                    return;
-                }
                 let index = self.buffers.race.runners[runner];
                 let proven = self.buffers.tree.branch_proof(ROOT, index).map(Payoffs::from);
                 let found = proven.or_else(|| self.play_paired(seat, state.clone(), &legal[index], seed));
+                if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                    return;
+                }
                 // A playout that does not end is as bad as any that has.
                 payoffs.push(found.map_or_else(|| self.buffers.tree.worst(), |payoffs| payoffs[seat]));
                 self.buffers.tree.widen_range(&payoffs[runner..]);

@@ -1,9 +1,12 @@
 //! Valuing a position, by playing on from it or by the game's evaluation.
 
+use std::time::Instant;
+
 use smallvec::SmallVec;
 
 use super::search::Search;
 use crate::dice::Seeded;
+use crate::draws::STALL;
 use crate::opening::random_action;
 use crate::{Game, Seat, Status};
 
@@ -49,7 +52,19 @@ impl<G: Game> Search<'_, G> {
         mut first_action: Option<G::Action>,
         before_step: &mut dyn FnMut(Seat, &mut Seeded),
     ) -> Option<Payoffs> {
+        // A policy can go round in a circle, which soon passes one of these landmarks again and again.
+        let (mut landmark, mut times) = (None, 0);
         for steps in 0..self.max_steps {
+            if steps >= 32 && steps.is_power_of_two() {
+                (landmark, times) = (Some(state.clone()), 0);
+            }
+            times += u32::from(landmark.as_ref() == Some(state));
+            if times == STALL {
+                return Some(self.buffers.draws.outcome(self.game, state).payoffs().into());
+            }
+            if steps % 1024 == 1023 && self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return None;
+            }
             match self.game.status(state) {
                 Status::Over(outcome) => return Some(self.finish(steps, outcome.payoffs())),
                 Status::ToMove(mover) => before_step(mover, &mut self.chance),

@@ -14,7 +14,7 @@ use crate::analysis::search::counts::Counts;
 use crate::analysis::{AllRolls, Fingerprint};
 use crate::dice::{Seeded, sealed::Sealed};
 use crate::opening::random_action;
-use crate::{Game, Seat, Status, Turn};
+use crate::{Draws, Game, Seat, Status, Turn};
 
 /// With a policy, one playout in this many goes to the tree in any case, to find proofs and whether the game has chance.
 const TREE_PART: u32 = 8;
@@ -27,6 +27,7 @@ pub(super) struct Buffers<G: Game> {
     pub(super) beliefs: Beliefs<G>,
     pub(super) prior: Prior,
     pub(super) race: Race,
+    pub(super) draws: Draws,
     /// The root's actions whose proofs rest on a sample.
     pub(super) sampled: Vec<usize>,
     /// For each step of the tree's walk in a game without secrets, its position and its action.
@@ -38,8 +39,8 @@ pub(super) struct Buffers<G: Game> {
 impl<G: Game> Default for Buffers<G> {
     fn default() -> Self {
         let (tree, all_rolls) = (Tree::default(), AllRolls::with_room());
-        let (beliefs, prior, race, sampled, path, legal) = Default::default();
-        Self { tree, beliefs, prior, race, sampled, path, legal, all_rolls }
+        let (beliefs, prior, race, draws, sampled, path, legal) = Default::default();
+        Self { tree, beliefs, prior, race, draws, sampled, path, legal, all_rolls }
     }
 }
 

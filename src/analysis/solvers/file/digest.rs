@@ -27,7 +27,7 @@ impl Dice for Witness {
     }
 }
 
-pub(super) fn of<G: Game>(Setup { game, entry, .. }: &Setup<G>) -> serde_json::Result<u32> {
+pub(crate) fn of<G: Game>(Setup { game, entry, .. }: &Setup<G>) -> serde_json::Result<u32> {
     let (views, actions, meta) = (entry.solver.views, entry.solver.actions, &entry.meta);
     let (mut dice, mut legal) = (Witness { state: 0, checksum: crc32fast::Hasher::new() }, Vec::new());
     let (mut shown, mut length) = (serde_json::to_vec(&(meta.is_solvable, meta.repetition))?, 0);

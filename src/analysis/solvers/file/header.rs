@@ -46,8 +46,7 @@ impl Header {
 
     /// The game and its options, as a command takes them.
     pub(crate) fn spec(&self) -> String {
-        let options = text::joined(self.options.iter().map(|(key, value)| format!("{key}={value}")), ",");
-        text::shorten(&text::plain(&format!("{}:{options}", self.game)), 300)
+        spec(&self.game, &self.options)
     }
 
     /// Checks that a file with this header is a solution of the game that `ours` describes.
@@ -62,4 +61,10 @@ impl Header {
             Ok(())
         }
     }
+}
+
+/// A game and its options as a file has them, in the form that a command takes.
+pub(crate) fn spec(game: &str, options: &Values) -> String {
+    let options = text::joined(options.iter().map(|(key, value)| format!("{key}={value}")), ",");
+    text::shorten(&text::plain(&format!("{game}:{options}")), 300)
 }

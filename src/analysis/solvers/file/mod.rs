@@ -3,7 +3,7 @@
 //! It is a header and then parts, which are only ever added to the end. So a solve that is killed leaves all but its last part whole.
 //! What the parts hold is up to each solver.
 
-mod digest;
+pub(crate) mod digest;
 mod header;
 mod reader;
 mod saver;
@@ -12,6 +12,8 @@ use std::io;
 use std::path::PathBuf;
 
 pub(crate) use header::Header;
+#[cfg(feature = "learning")]
+pub(crate) use header::spec;
 pub(crate) use reader::{Part, SolutionFile};
 pub(crate) use saver::Saver;
 

@@ -122,13 +122,13 @@ impl<G: Game> Cursor for GameCursor<'_, G> {
     }
 
     fn chances(&self, seat: Seat, view: Id, legal: &[Id]) -> Option<Vec<f64>> {
-        let view = self.labels.views.state(view);
+        let (view, legal) = (self.labels.views.state(view), self.labels.actions(legal));
         let mix = match &self.policies[seat] {
             Policy::Pure(strategy) => vec![(strategy(self.game, view), 1.0)],
-            Policy::Mixed(strategy) => strategy(self.game, view),
+            Policy::Mixed(strategy) => strategy(self.game, view, seat, &legal),
             _ => return None,
         };
-        chances_of(&self.labels.actions(legal), &mix)
+        chances_of(&legal, &mix)
     }
 
     fn push(&mut self, action: Option<Id>, mut dice: &mut dyn Dice) {

@@ -209,6 +209,6 @@ impl<G: Game> Player<G> for SolutionPlayer<G> {
             PlayerError::new(Fault::Other, "its strategy has no information set with these events and views")
         })?;
         let chances: Vec<_> = mix.iter().map(|(_, chance)| *chance).collect();
-        Ok(turn.legal[sample(&chances, turn.dice)].clone())
+        Ok(turn.legal[sample(chances, turn.dice)].clone())
     }
 }

@@ -1,6 +1,5 @@
 //! Exact shares and scores for a game without secrets.
 
-mod crew;
 mod cycles;
 mod error;
 mod iteration;

@@ -43,8 +43,8 @@ pub(super) fn require_room<G: Game>(
                 Some(Policy::Pure(strategy)) => {
                     Some(strategy(game, &view())).filter(|action| legal.contains(action))
                 }
-                Some(Policy::Mixed(strategy)) => chances_of(&legal, &strategy(game, &view()))
-                    .map(|chances| legal[sample(&chances, dice)].clone()),
+                Some(Policy::Mixed(strategy)) => chances_of(&legal, &strategy(game, &view(), seat, &legal))
+                    .map(|chances| legal[sample(chances, dice)].clone()),
                 _ => Some(random_action(&legal, dice)),
             };
             let Some(action) = action else { break };

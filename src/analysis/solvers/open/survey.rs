@@ -191,6 +191,9 @@ impl<'a, G: Game> Survey<'a, G> {
         if kept > self.resources.states() {
             return Err(Limit::States(self.resources.states()));
         }
+        if self.resources.max_transitions.is_some_and(|most| self.generated > most) {
+            return Err(Limit::Moves(self.resources.states()));
+        }
         let max_states = self.resources.max_states;
         let large = if max_states.is_some() { LARGE_UNDER_LIMIT } else { LARGE };
         if kept + listed > large.0 || self.generated > large.1 {

@@ -39,7 +39,7 @@ pub(super) fn list_sample(space: &mut dyn Space) -> Result<bool, Limit> {
             return Ok(false);
         }
         let onward = if edges.is_empty() { &starts } else { &edges };
-        let id = onward[sample(&Vec::from_iter(onward.iter().map(|edge| edge.chance)), dice)].to;
+        let id = onward[sample(onward.iter().map(|edge| edge.chance), dice)].to;
         let mut choices = choices(space, out, id)?;
         let choice = dice.draw(choices.len().max(1) as u32) as usize;
         edges = if choices.is_empty() { Vec::new() } else { choices.swap_remove(choice).0 };

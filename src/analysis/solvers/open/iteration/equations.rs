@@ -6,7 +6,7 @@
 
 use std::sync::RwLock;
 
-use super::super::crew::share;
+use crate::analysis::crew::share;
 use crate::sync;
 
 const TERMS_PER_THREAD: usize = 1 << 16;

@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, RwLock};
 
-use super::super::crew::{Crew, share};
 use super::anderson::Anderson;
 use super::equations::{End, Equations, STALE, STEPS, Term};
+use crate::analysis::crew::{Crew, share};
 use crate::sync::{self, lock};
 
 const LANES: usize = 8;

@@ -10,11 +10,11 @@ use std::hash::Hash;
 use std::sync::{Mutex, RwLock};
 
 use super::SolveError;
-use super::crew::Crew;
 use super::iteration::{Equations, Iteration, Source};
 use super::plan::Plan;
 use super::table::Table;
 use crate::Game;
+use crate::analysis::crew::Crew;
 use crate::analysis::listing::memory;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::{GameSpace, Space};

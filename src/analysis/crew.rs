@@ -6,7 +6,7 @@ use std::thread;
 
 /// The counts run on from one round to the next.
 #[derive(Default)]
-pub(super) struct Crew {
+pub(crate) struct Crew {
     before_round: AtomicUsize,
     posted: AtomicUsize,
     taken: AtomicUsize,
@@ -27,7 +27,7 @@ impl Crew {
     /// Runs rounds until `plan` gives no number of jobs for the next. Only the caller's thread plans, while the others wait.
     ///
     /// A round's jobs are begun in the order of their numbers.
-    pub(super) fn run(
+    pub(crate) fn run(
         threads: usize,
         plan: &mut dyn FnMut() -> Option<usize>,
         job: &(dyn Fn(usize, &Self) + Sync),
@@ -56,7 +56,7 @@ impl Crew {
     }
 
     /// Waits until this number of the round's jobs are done.
-    pub(super) fn wait_for(&self, jobs: usize) {
+    pub(crate) fn wait_for(&self, jobs: usize) {
         while !self.has_done(jobs) && !self.is_dismissed.load(Acquire) {
             thread::yield_now();
         }
@@ -84,7 +84,7 @@ impl Member<'_> {
 }
 
 /// Does `work` on each of some parts.
-pub(super) fn share<T: Send>(threads: usize, parts: Vec<T>, work: impl Fn(T) + Sync) {
+pub(crate) fn share<T: Send>(threads: usize, parts: Vec<T>, work: impl Fn(T) + Sync) {
     let (mut jobs, parts) = (Some(parts.len()), std::sync::Mutex::new(parts));
     Crew::run(threads, &mut || jobs.take(), &|_, _| {
         let part = crate::sync::lock(&parts).pop();

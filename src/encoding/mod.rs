@@ -1,0 +1,163 @@
+//! A game's views and actions as numbers, for learning.
+
+pub(crate) mod leaves;
+mod shape;
+
+use crate::dice::Seeded;
+use crate::opening::random_action;
+use crate::{Game, Setup, Status};
+use leaves::Leaf;
+use shape::Census;
+pub(crate) use shape::{Input, Shape};
+
+/// The shape comes from random games of this number of actions in all.
+const SAMPLE_STEPS: usize = 100_000;
+const MAX_SAMPLE_LENGTH: usize = 5000;
+
+/// Turns a game's views into lists of numbers of one length, and numbers its actions.
+///
+/// The shape follows from the game and its options alone. An entry can give its own
+/// [features](crate::Entry::features) and [action numbers](crate::Entry::action_numbers) instead.
+///
+/// ```
+/// use tabletop::games::pig::{self, Action};
+/// use tabletop::{Encoding, Table};
+///
+/// let setup = pig::entry().setup("")?;
+/// let (encoding, view) = (Encoding::new(&setup), Table::new(*setup.game(), 1).view(0));
+/// assert_eq!(encoding.encode(&view).len(), encoding.inputs());
+/// assert!(encoding.number(&view, &Action::Hold) < encoding.actions());
+/// # Ok::<(), tabletop::SpecError>(())
+/// ```
+#[derive(Clone)]
+pub struct Encoding<G: Game> {
+    pub(crate) setup: Setup<G>,
+    pub(crate) shape: Shape,
+}
+
+/// Memory that one encoding leaves to the next.
+#[derive(Clone, Default)]
+pub(crate) struct Scratch {
+    leaves: Vec<Leaf>,
+    features: Vec<f32>,
+}
+
+impl<G: Game> Encoding<G> {
+    /// Finds the shape, from some random games with a fixed seed.
+    pub fn new(setup: &Setup<G>) -> Self {
+        let (Setup { game, entry, .. }, own) = (setup, &setup.entry.encoding);
+        let (mut census, mut leaves, mut features) = (Census::default(), Vec::new(), None);
+        play_samples(game, &mut |state, status, legal| {
+            let &Status::ToMove(mover) = status else { return };
+            let view = game.view(state, mover);
+            if let Some(own) = &own.features {
+                features.get_or_insert_with(|| {
+                    let mut features = Vec::new();
+                    own(game, &view, &mut features);
+                    features.len() as u32
+                });
+            } else {
+                (own.view_leaves)(&view, &mut leaves);
+                census.add_view(&leaves);
+            }
+            for action in legal.iter().filter(|_| own.action_numbers.is_none()) {
+                (own.action_leaves)(action, &mut leaves);
+                census.add_action(leaves::key(&leaves));
+            }
+        });
+        let mut shape = census.into_shape();
+        shape.inputs = features.unwrap_or(shape.inputs);
+        if let Some((count, _)) = &entry.encoding.action_numbers {
+            shape.actions = count(game).max(1) as u32;
+        }
+        Self { setup: setup.clone(), shape }
+    }
+
+    /// The encoding with a shape that was saved, unless that cannot be this entry's.
+    #[cfg(feature = "learning")]
+    pub(crate) fn with_shape(setup: &Setup<G>, shape: Shape) -> Option<Self> {
+        let own = &setup.entry.encoding;
+        let ([has_inputs, has_numbers], fresh) = (shape.is_automatic(), || Self::new(setup).shape);
+        let inputs_fit = if own.features.is_some() {
+            !has_inputs && shape.inputs == fresh().inputs
+        } else {
+            has_inputs || shape.inputs == 0
+        };
+        let actions_fit = match &own.action_numbers {
+            Some((count, _)) => !has_numbers && shape.actions as usize == count(&setup.game).max(1),
+            None => has_numbers || shape.actions == 1,
+        };
+        (shape.is_sound() && inputs_fit && actions_fit).then(|| Self { setup: setup.clone(), shape })
+    }
+
+    /// How many numbers every view has.
+    pub fn inputs(&self) -> usize {
+        self.shape.inputs as usize
+    }
+
+    /// How many numbers there are for actions.
+    pub fn actions(&self) -> usize {
+        self.shape.actions as usize
+    }
+
+    /// A view's numbers. Unless they are the entry's own, most are 0 and nearly all are from 0 to 1.
+    pub fn encode(&self, view: &G::View) -> Vec<f32> {
+        let (mut inputs, mut dense) = (Vec::new(), vec![0.0; self.inputs()]);
+        self.add_inputs(view, &mut Scratch::default(), &mut inputs);
+        inputs.into_iter().for_each(|(index, value)| dense[index as usize] = value);
+        dense
+    }
+
+    /// The number of an action that is legal in this view. Actions that the random games never offered share the last.
+    pub fn number(&self, view: &G::View, action: &G::Action) -> usize {
+        self.number_with(view, action, &mut Scratch::default()) as usize
+    }
+
+    pub(crate) fn add_inputs(&self, view: &G::View, scratch: &mut Scratch, inputs: &mut Vec<Input>) {
+        let own = &self.setup.entry.encoding;
+        let Some(features) = &own.features else {
+            (own.view_leaves)(view, &mut scratch.leaves);
+            return self.shape.encode(&scratch.leaves, inputs);
+        };
+        scratch.features.clear();
+        features(&self.setup.game, view, &mut scratch.features);
+        let all = (0..self.shape.inputs).zip(scratch.features.iter().copied());
+        inputs.extend(all.filter(|(_, value)| value.is_normal()));
+    }
+
+    pub(crate) fn number_with(&self, view: &G::View, action: &G::Action, scratch: &mut Scratch) -> u32 {
+        let own = &self.setup.entry.encoding;
+        if let Some((_, number)) = &own.action_numbers {
+            return number(&self.setup.game, view, action).min(self.actions() - 1) as u32;
+        }
+        (own.action_leaves)(action, &mut scratch.leaves);
+        self.shape.number(leaves::key(&scratch.leaves))
+    }
+}
+
+type Observer<'a, G> = &'a mut dyn FnMut(&<G as Game>::State, &Status, &[<G as Game>::Action]);
+
+/// Shows `observe` every position of the same random games, with its status and its legal actions.
+///
+/// A position without legal actions ends its game, and so does one in a game that is too long.
+pub(crate) fn play_samples<G: Game>(game: &G, observe: Observer<'_, G>) {
+    let (dice, mut legal, mut steps) = (&mut Seeded::new(0), Vec::new(), 0);
+    while steps < SAMPLE_STEPS {
+        let mut state = game.initial_state(dice);
+        for length in 0.. {
+            let status = game.status(&state);
+            legal.clear();
+            if matches!(status, Status::ToMove(_)) && length < MAX_SAMPLE_LENGTH {
+                game.legal_actions(&state, &mut legal);
+            }
+            observe(&state, &status, &legal);
+            steps += 1;
+            if legal.is_empty() {
+                break;
+            }
+            game.apply(&mut state, random_action(&legal, dice), dice);
+        }
+    }
+}
+
+debug_fields!(<G> Encoding<G>, setup);
