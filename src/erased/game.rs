@@ -181,7 +181,6 @@ impl AnyGame {
         self.0.as_state(view)
     }
 
-    /// The entry's strategies, pure and mixed, by name and with their default options.
     pub(crate) fn features(&self, view: &AnyView) -> Option<Vec<f32>> {
         self.0.features(view)
     }
@@ -190,6 +189,7 @@ impl AnyGame {
         self.0.action_numbers(view, legal)
     }
 
+    /// The entry's strategies, pure and mixed, by name and with their default options.
     pub(crate) fn strategies(&self) -> Vec<(String, MixedStrategy<Self>)> {
         self.0.strategies()
     }
