@@ -3,12 +3,14 @@
 //! A rule says `dice.roll(6)`, and each tool passes the [`Dice`] that suits it.
 
 mod glibc;
+mod quick;
 mod script;
 mod seeded;
 
 use serde::{Deserialize, Serialize};
 
 pub use glibc::Glibc;
+pub(crate) use quick::Quick;
 pub use script::{Script, ScriptError};
 pub use seeded::Seeded;
 

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
+use rand::Rng;
 use smallvec::SmallVec;
 
 use super::search::Search;
-use crate::dice::Seeded;
+use crate::dice::{Quick, Seeded};
 use crate::draws::STALL;
 use crate::opening::random_action;
 use crate::{Game, Seat, Status};
@@ -37,8 +38,8 @@ impl<G: Game> Search<'_, G> {
         if self.counts.is_some() || self.settings.playout_policy.is_some() {
             return self.play_carefully(state, None, &mut |_, _| {});
         }
-        let Self { game, buffers, picks, chance, max_steps, .. } = self;
-        let steps = play_at_random(*game, state, &mut buffers.legal, picks, chance, *max_steps);
+        let dice = Quick(self.picks.next_u64());
+        let steps = play_at_random(self.game, state, &mut self.buffers.legal, dice, self.max_steps);
         match (steps, self.game.status(state)) {
             (Some(steps), Status::Over(outcome)) => Some(self.finish(steps, outcome.payoffs())),
             _ => self.give_up(),
@@ -103,8 +104,7 @@ fn play_at_random<G: Game>(
     game: &G,
     state: &mut G::State,
     legal: &mut Vec<G::Action>,
-    picks: &mut Seeded,
-    chance: &mut Seeded,
+    mut dice: Quick,
     max_steps: usize,
 ) -> Option<usize> {
     for steps in 0..max_steps {
@@ -113,7 +113,7 @@ fn play_at_random<G: Game>(
         }
         legal.clear();
         game.legal_actions(state, legal);
-        game.apply(state, random_action(legal, picks), chance);
+        game.apply(state, dice.pick(legal), &mut dice);
     }
     None
 }

@@ -12,7 +12,7 @@ use super::root::{MAX_TRIALS, Root};
 use super::tree::{MAX_DEPTH, ROOT, Tree};
 use crate::analysis::search::counts::Counts;
 use crate::analysis::{AllRolls, Fingerprint};
-use crate::dice::{Seeded, sealed::Sealed};
+use crate::dice::{Quick, Seeded, sealed::Sealed};
 use crate::opening::random_action;
 use crate::{Draws, Game, Seat, Status, Turn};
 
@@ -79,6 +79,7 @@ pub(super) fn run<G: Game>(
     let root = Root { game, seat: turn.seat, view: turn.view, imagine: &settings.imagine };
     let mut chance = Seeded::new(turn.dice.next_u64());
     buffers.tree.reset(game.seats(), turn.seat, legal.len(), settings.playouts);
+    buffers.tree.noise = Quick(turn.dice.next_u64());
     buffers.path.clear();
     buffers.path.reserve(MAX_DEPTH);
     buffers.sampled.clear();
@@ -220,7 +221,7 @@ impl<G: Game> Search<'_, G> {
         actions: Option<&[G::Action]>,
     ) -> Option<Payoffs> {
         let Buffers { tree, path, legal, .. } = &mut *self.buffers;
-        let index = tree.select(node, self.settings.exploration, self.picks);
+        let index = tree.select(node, self.settings.exploration);
         tree.walk.push((node, index));
         if let Some(proven) = tree.branch_proof(node, index) {
             return Some(proven.into());
@@ -248,7 +249,13 @@ impl<G: Game> Search<'_, G> {
     /// Proves the actions of a new node that end the game, so that one visit finds a win at once.
     fn prove_endings(&mut self, node: usize, state: &G::State) {
         let Buffers { tree, legal, all_rolls, .. } = &mut *self.buffers;
-        for (index, action) in legal.iter().enumerate() {
+        // Most actions can go on, which any one fall of the dice shows at little cost.
+        let may_end = |action: &G::Action| {
+            let mut next = state.clone();
+            self.game.apply(&mut next, action.clone(), &mut Quick::default());
+            self.counts.is_some() || self.game.is_terminal(&next)
+        };
+        for (index, action) in legal.iter().enumerate().filter(|(_, action)| may_end(action)) {
             prove_branch(
                 (self.game, self.counts.as_ref()),
                 tree,

@@ -1,11 +1,11 @@
 //! The search tree's statistics and proofs, which do not depend on the game's types.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
-use rand::Rng;
 use rustc_hash::FxHashMap;
 
-use crate::dice::Seeded;
+use crate::dice::{Quick, Seeded};
 use crate::{Dice, Outcome, Seat};
 
 /// The tree stops growing here, at about 120 MB; the search goes on.
@@ -15,22 +15,31 @@ const MAX_PROOF_PAYOFFS: usize = 1 << 22;
 /// A descent leaves the tree after this number of steps, in case it is going round a loop.
 pub(super) const MAX_DEPTH: usize = 256;
 
+/// With this little exploration, the doubt of an action that has not been tried still outweighs any mean.
+const MIN_EXPLORATION: f32 = 1e-9;
+const UNTRIED: f32 = 1e20;
+
 pub(super) const ROOT: usize = 0;
 
-/// The place in [`Tree::proofs`] of every seat's exact payoff.
-type Proof = Option<u32>;
+/// Where every seat's exact payoff ends in [`Tree::proofs`].
+type Proof = Option<NonZeroU32>;
 
 /// What a mover knows, with a branch for each legal action.
 #[derive(Clone)]
 struct Node {
     branches: Range<u32>,
     mover: u32,
+    visits: u32,
+    /// The root of the logarithm of its visits.
+    eagerness: f32,
     proof: Proof,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Branch {
     pub(super) visits: u32,
+    /// One over the root of its visits, or 0 once it is proven. It is kept so that a descent waits for no division.
+    doubt: f32,
     proof: Proof,
     /// Whether its dice fall in too many ways to try for a proof.
     pub(super) is_too_wide: bool,
@@ -63,6 +72,7 @@ pub(super) struct Tree {
     range: [f64; 2],
     /// A payoff that nothing can beat: a whole share, once the game is known to be played for shares.
     win: f64,
+    pub(super) noise: Quick,
 }
 
 impl Tree {
@@ -89,9 +99,12 @@ impl Tree {
 
     fn push_node(&mut self, mover: Seat, actions: usize) {
         let first = self.branches.len();
-        self.branches.resize(first + actions, Branch::default());
+        self.branches.resize(
+            first + actions,
+            Branch { visits: 0, doubt: UNTRIED, proof: None, is_too_wide: false, mean: 0.0 },
+        );
         let branches = first as u32..self.branches.len() as u32;
-        self.nodes.push(Node { branches, mover: mover as u32, proof: None });
+        self.nodes.push(Node { branches, mover: mover as u32, visits: 0, eagerness: 1.0, proof: None });
     }
 
     #[inline]
@@ -120,33 +133,21 @@ impl Tree {
     }
 
     /// An action that has not been tried, or else the one with the highest upper confidence bound.
-    #[inline]
-    pub(super) fn select(&self, node: usize, exploration: f32, picks: &mut Seeded) -> usize {
-        let (branches, [low, high]) = (self.branches(node), self.range);
+    #[inline(always)]
+    pub(super) fn select(&mut self, node: usize, exploration: f32) -> usize {
+        let (Node { branches, eagerness, .. }, [low, high]) = (&self.nodes[node], self.range);
+        let (floor, spread) = if high > low { (low, (high - low) as f32) } else { (0.0, 1.0) };
+        let weight = eagerness * (exploration.max(MIN_EXPLORATION) * spread);
+        // Without some noise, a guesser's node would move in step with the node whose secret it
+        // guesses, and so seem to know it.
+        let bound = |branch: &Branch| {
+            (branch.mean - floor) as f32 + branch.doubt * (weight * (0.75 + 0.5 * self.noise.fraction()))
+        };
+        let higher = |best: (usize, f32), other: (usize, f32)| if other.1 > best.1 { other } else { best };
+        let branches = &self.branches[branches.start as usize..branches.end as usize];
         if branches.len() <= 1 {
             return 0;
         }
-        let is_untried = |branch: &Branch| (branch.visits == 0) & !branch.is_proven();
-        let add = |(untried, visits), branch: &Branch| {
-            (untried + u32::from(is_untried(branch)), visits + u64::from(branch.visits))
-        };
-        let (untried, visits) = branches.iter().fold((0, 0), add);
-        if untried > 0 {
-            let mut indices = (0..branches.len()).filter(|&index| is_untried(&branches[index]));
-            return indices.nth(picks.draw(untried) as usize).unwrap_or(0);
-        }
-        // A whole-number logarithm is close enough, and unlike `ln` is the same on every platform.
-        let log = 0.7 * (visits.max(1).ilog2() as f32 + 0.5);
-        // Without some noise, a guesser's node would move in step with the node whose secret it
-        // guesses, and so seem to know it.
-        let mut noise = picks.next_u64();
-        let (floor, spread) = if high > low { (low, (high - low) as f32) } else { (0.0, 1.0) };
-        let bound = |branch: &Branch| {
-            noise = noise.rotate_right(7);
-            let bonus = (log / branch.visits as f32).sqrt() * (0.75 + (noise % 128) as f32 / 256.0);
-            (branch.mean - floor) as f32 + if branch.is_proven() { 0.0 } else { exploration * spread * bonus }
-        };
-        let higher = |best: (usize, f32), other: (usize, f32)| if other.1 > best.1 { other } else { best };
         branches.iter().map(bound).enumerate().fold((0, f32::MIN), higher).0
     }
 
@@ -185,12 +186,23 @@ impl Tree {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn count_visit(&mut self, node: usize, action: usize) -> &mut Branch {
+        let Node { visits, eagerness, .. } = &mut self.nodes[node];
+        *visits = visits.saturating_add(1);
+        // A whole-number logarithm is close enough, and unlike `ln` is the same on every platform.
+        *eagerness = (0.7 * (visits.ilog2() as f32 + 0.5)).sqrt();
+        let branch = self.branch_mut(node, action);
+        branch.visits = branch.visits.saturating_add(1);
+        branch.doubt = if branch.is_proven() { 0.0 } else { (branch.visits as f32).sqrt().recip() };
+        branch
+    }
+
+    #[inline(always)]
     fn visit(&mut self, step: usize, payoffs: &[f64]) {
         let (node, action) = self.walk[step];
         let payoff = payoffs[self.nodes[node].mover as usize];
-        let branch = self.branch_mut(node, action);
-        branch.visits = branch.visits.saturating_add(1);
+        let branch = self.count_visit(node, action);
         if !branch.is_proven() {
             let gap = payoff - branch.mean;
             branch.mean += gap / f64::from(branch.visits);
@@ -207,9 +219,8 @@ impl Tree {
         let worst = self.worst();
         for step in 0..self.walk.len() {
             let (node, action) = self.walk[step];
-            let branch = self.branch_mut(node, action);
-            branch.mean = if branch.visits == 0 { worst } else { branch.mean };
-            branch.visits = branch.visits.saturating_add(1);
+            let branch = self.count_visit(node, action);
+            branch.mean = if branch.visits == 1 { worst } else { branch.mean };
         }
     }
 
@@ -231,7 +242,7 @@ impl Tree {
 
     #[inline]
     fn payoffs(&self, proof: Proof) -> Option<&[f64]> {
-        proof.map(|first| &self.proofs[first as usize..][..self.seats])
+        proof.map(|end| &self.proofs[end.get() as usize - self.seats..][..self.seats])
     }
 
     /// Every seat's exact payoff at a node, if it is proven.
@@ -241,7 +252,7 @@ impl Tree {
     }
 
     /// Every seat's exact payoff after an action, if it is proven.
-    #[inline]
+    #[inline(always)]
     pub(super) fn branch_proof(&self, node: usize, action: usize) -> Option<&[f64]> {
         self.payoffs(self.branches(node)[action].proof)
     }
@@ -251,11 +262,12 @@ impl Tree {
         if self.proofs.len() > MAX_PROOF_PAYOFFS {
             return;
         }
-        let (proof, mean) = (Some(self.proofs.len() as u32), payoffs[self.nodes[node].mover as usize]);
         self.proofs.extend(payoffs);
+        let (proof, mean) =
+            (NonZeroU32::new(self.proofs.len() as u32), payoffs[self.nodes[node].mover as usize]);
         self.widen_range(payoffs);
         let branch = self.branch_mut(node, action);
-        (branch.proof, branch.mean) = (proof, mean);
+        (branch.proof, branch.mean, branch.doubt) = (proof, mean, 0.0);
 
         let branches = self.branches(node);
         if mean >= self.win {
