@@ -1,12 +1,14 @@
-//! What a learner is told of a view: for each legal action, what `simple` would weigh, and how near the rivals then are.
+//! What a learner is told of a view: for each legal action, what `simple` would weigh, how near the rivals then are,
+//! and whether the heuristic of `strong` would take it.
 
+use super::heuristic::best_placement;
 use super::simple::{placement_merit, start_merit};
 use super::{Action, Layout, Tsuro, View};
 
 /// Three tiles in four rotations.
 const PLACEMENTS: usize = 12;
 const STARTS: usize = 48;
-const FOR_A_PLACEMENT: usize = 10;
+const FOR_A_PLACEMENT: usize = 11;
 const FOR_A_START: usize = 2;
 
 pub(super) fn count(_: &Tsuro) -> usize {
@@ -22,7 +24,10 @@ pub(super) fn number(_: &Tsuro, view: &View, action: &Action) -> usize {
 pub(super) fn push(_: &Tsuro, view: &View, features: &mut Vec<f32>) {
     let (layout, mut placements, mut starts) =
         (view.layout(), [[0.0; FOR_A_PLACEMENT]; PLACEMENTS], [[0.0; FOR_A_START]; STARTS]);
-    for (place, action) in view.legal_actions().into_iter().enumerate() {
+    let legal = view.legal_actions();
+    let has_placements = matches!(legal.first(), Some(Action::Lay(_)));
+    let favourite = has_placements.then(|| best_placement(layout, view.hand(), &legal, 0));
+    for (place, action) in legal.into_iter().enumerate() {
         match action {
             Action::Start(point) => {
                 let [distance, room, ..] = start_merit(layout, point).map(|merit| merit as f32);
@@ -44,6 +49,7 @@ pub(super) fn push(_: &Tsuro, view: &View, features: &mut Vec<f32>) {
                     two,
                     three,
                     rotations,
+                    f32::from(favourite == Some(action)),
                 ];
             }
         }
