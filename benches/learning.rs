@@ -1,14 +1,20 @@
 //! How well `train` plays after two minutes on one thread, and how fast it trains: `cargo bench --bench learning [-- GAME]`.
 //!
-//! With `-- threads` it gives only the speeds, and with the start of a game's name only that game's strength.
+//! With `-- threads` or `-- layer` it gives only those speeds, and with the start of a game's name only that game's strength.
 
 #[expect(dead_code, reason = "it measures no memory")]
 mod common;
 
+use std::hint::black_box;
 use std::path::PathBuf;
 
-use common::{example, json, output, scratch, tabletop};
+use common::{example, json, output, scratch, tabletop, timed};
+use ndarray::Array2;
 use serde_json::Value;
+use tabletop::analysis::Trainer;
+use tabletop::games::{liars_dice, pig, tsuro};
+use tabletop::players::Random;
+use tabletop::{Encoding, Entry, Playable, Table};
 
 /// How a model is judged.
 #[derive(Clone, Copy)]
@@ -86,12 +92,47 @@ fn judge(program: &str, game: &str, player: &str, judge: Judge) -> String {
     }
 }
 
+/// Times a whole evaluation, with its encoding, beside a crate's product for the first layer alone, in the batches that suit it best.
+fn layer<G: Playable>(entry: Entry<G>) {
+    const POSITIONS: usize = 512;
+    const UNITS: usize = 256;
+    let setup = entry.setup("").unwrap();
+    let (game, encoding, player) = (setup.game(), Encoding::new(&setup), Trainer::new(&setup, 1).player());
+    let (mut states, mut inputs) = (Vec::new(), Vec::new());
+    for seed in 0..POSITIONS as u64 {
+        let mut table = Table::new(game.clone(), seed);
+        for _ in 0..seed % 8 {
+            let _ = table.ask(&mut Random);
+        }
+        inputs.extend(encoding.encode(&table.view(table.mover().unwrap_or(0))));
+        states.push(table.state().clone());
+    }
+    let rows = encoding.inputs();
+    let (inputs, weights) =
+        (Array2::from_shape_vec((POSITIONS, rows), inputs).unwrap(), Array2::from_elem((rows, UNITS), 0.5));
+    let best = |work: &mut dyn FnMut()| {
+        (0..200).map(|_| timed(&mut *work).0).fold(f64::MAX, f64::min) * 1e9 / POSITIONS as f64
+    };
+    let ours = best(&mut || states.iter().for_each(|state| _ = black_box(player.evaluate(state, 0))));
+    let theirs = best(&mut || _ = black_box(inputs.dot(&weights)));
+    println!(
+        "| `{}` | {rows} | {ours:.0} ns | {theirs:.0} ns | {:.1}× as fast |",
+        entry.name(),
+        theirs / ours
+    );
+}
+
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let is_wanted = |name: &str| wanted.as_ref().is_none_or(|wanted| name.starts_with(wanted));
     for (program, game, how) in GAMES.into_iter().filter(|(_, game, _)| is_wanted(game)) {
         let player = format!("learned:file={}", train(program, game, "2min", 1).0.display());
         println!("| `{game}` | {} |", judge(program, game, &player, how));
+    }
+    if is_wanted("layer") {
+        layer(pig::entry());
+        layer(liars_dice::entry());
+        layer(tsuro::entry());
     }
     for (program, game, _) in GAMES.into_iter().filter(|_| is_wanted("threads")) {
         let [one, two] = [1, 2].map(|threads| train(program, game, "3s", threads).1);

@@ -79,13 +79,13 @@ fn main() {
     }
 
     println!("\nCan't Stop\n\n{heading}");
-    measure(&cant_stop::entry(), ",sides=6,shortest=3", "mcts:policy=glenn", (1, "glenn"), 200);
+    measure(&cant_stop::entry(), ",sides=6,shortest=3", "mcts:policy=glenn", (1, "glenn"), 400);
 
     println!("\nLove Letter\n\n{heading}");
     measure(&love_letter::entry(), "", "mcts:policy=counter", (1, "counter"), 4000);
 
     for (name, options, games) in
-        [("Small Hanabi", ",colours=2,hand=2,hints=3,lives=1", 400), ("Hanabi", "", 60)]
+        [("Small Hanabi", ",colours=2,hand=2,hints=3,lives=1", 400), ("Hanabi", "", 40)]
     {
         println!("\n{name}\n\n{}", heading.replace("Against", "With").replace("Share", "Score"));
         measure(&hanabi::entry(), options, "careful", (1, "careful"), 10_000);
