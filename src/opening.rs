@@ -23,6 +23,11 @@ pub(crate) fn length(game: &impl Game, asked: Option<usize>) -> Result<usize, Sp
     choose(game.seats(), asked, &|seed, steps| play(game, seed, steps))
 }
 
+/// Whether some random game has chance or secrets.
+pub(crate) fn has_chance(game: &impl Game) -> bool {
+    (0..TRIALS).any(|seed| play(game, seed, MAX_OPENING).has_chance_or_secrets)
+}
+
 fn choose(
     seats: usize,
     asked: Option<usize>,

@@ -9,6 +9,7 @@ use crate::analysis::search::mcts::{ActionStats, Mcts};
 use crate::analysis::{InformationSet, Prospect};
 use crate::dice::Seeded;
 use crate::draws::Repetitions;
+use crate::entry::PlayoutPolicy;
 use crate::{Game, Seat, Setup, Turn, masking, text};
 
 /// The search behind a hint stops at whichever of these comes first.
@@ -32,12 +33,17 @@ pub enum Hint<A> {
 /// A hint for the turn that `known` observed last: from a solver if there is one, and otherwise from search.
 pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<G::Action> {
     let (view, legal) = known.turns.last().expect("a hint is asked for after a turn is observed");
-    match (game.solved_quickly(), searcher(game)) {
-        (Ok(Solved::Open(solution, as_state)), _) => solution
+    match game.solved_quickly(legal.len() > 1) {
+        Ok(Solved::Open(solution, as_state)) => solution
             .prospects(as_state(view))
             .map_or_else(|| Hint::None(solution.lack().into()), Hint::Outcomes),
-        (Ok(Solved::Hidden(solution)), _) => Hint::Mix(solution.chances(known).unwrap_or_default()),
-        (Err(why), Some(player)) if !masking::shows_in_samples(&game.setup.game) => {
+        Ok(Solved::Hidden(solution)) => Hint::Mix(solution.chances(known).unwrap_or_default()),
+        Err(why) => {
+            let is_searchable =
+                game.setup.entry.meta.is_searchable && !masking::shows_in_samples(&game.setup.game);
+            let Some(player) = is_searchable.then(|| searcher(game, legal.len() > 1)).flatten() else {
+                return Hint::None(why);
+            };
             // Dice of its own make a hint repeatable, and keep it from changing the game.
             let dice = &mut Seeded::new(0);
             let (Setup { entry, game, .. }, mut seen) =
@@ -49,23 +55,44 @@ pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<
             let playouts = if legal.len() == 1 { PLAYOUTS_WITHOUT_CHOICE } else { PLAYOUTS };
             Hint::Search(player.budget(Some(playouts), Some(TIME)).advise(known, turn), why)
         }
-        (Err(why), _) => Hint::None(why),
     }
 }
 
 /// Search follows a model if one has been read, or else the entry's playout policy, or else its default opponent if that is a strategy.
-fn searcher<G: Game>(game: &Lease<G>) -> Option<Mcts<G>> {
+/// Failing those it may train a model, if there is a choice to make.
+fn searcher<G: Game>(game: &Lease<G>, has_choice: bool) -> Option<Mcts<G>> {
     let Setup { entry, game: rules, .. } = &game.setup;
     #[cfg(feature = "learning")]
     if let Some(model) = game.solutions.model_for(&game.setup).map(|model| model.kind()) {
-        return Some(Mcts::for_entry(entry)?.guided(model.evaluation, model.policy?.for_playouts()));
+        return Mcts::for_entry(entry, model.evaluation, model.policy?.for_playouts());
     }
     let opponent = || {
         let spec = entry.players.opponent.as_ref()?(rules);
         Roster::with_solutions(&game.setup, &game.solutions).playout_policy(&spec, &Vec::new).ok()
     };
     let policy = entry.search.playout_policy.clone().or_else(opponent);
-    Some(Mcts::for_entry(entry)?.guided(entry.search.evaluation.clone(), policy))
+    let policy =
+        policy.or_else(|| has_choice.then(|| game.policy.get_or_init(|| learn(&game.setup)).clone())?);
+    Mcts::for_entry(entry, entry.search.evaluation.clone(), policy)
+}
+
+/// Random playouts misjudge a game of dice, and a moment of self-play gives far better ones.
+#[cfg(feature = "learning")]
+fn learn<G: Game>(setup @ Setup { entry, game, .. }: &Setup<G>) -> Option<PlayoutPolicy<G>> {
+    const STEPS: usize = 500;
+    if !entry.meta.is_solvable || entry.search.evaluation.is_some() || !crate::opening::has_chance(game) {
+        return None;
+    }
+    let (mut trainer, began) = (crate::analysis::Trainer::new(setup, 0), std::time::Instant::now());
+    for _ in (0..STEPS).take_while(|_| began.elapsed() < TIME) {
+        trainer.train(trainer.course.games_to_next_step(), 1);
+    }
+    trainer.player().kind().policy?.for_playouts()
+}
+
+#[cfg(not(feature = "learning"))]
+fn learn<G: Game>(_: &Setup<G>) -> Option<PlayoutPolicy<G>> {
+    None
 }
 
 impl<A: Display> Hint<A> {

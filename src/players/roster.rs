@@ -114,12 +114,10 @@ impl<G: Game> Roster<G> {
                     .map_err(|error| blame("the policy of mcts", error))?,
             ),
         };
-        let player = Mcts::for_entry(entry).expect("the game is searchable");
-        let player = player.guided(
-            self.evaluation(&options.evaluation, known)
-                .map_err(|error| blame("the evaluation of mcts", error))?,
-            policy,
-        );
+        let evaluation = self
+            .evaluation(&options.evaluation, known)
+            .map_err(|error| blame("the evaluation of mcts", error))?;
+        let player = Mcts::for_entry(entry, evaluation, policy).expect("the game is searchable");
         Ok(PlayerKind::new(player.budget(playouts, time).exploration(options.exploration), None))
     }
 

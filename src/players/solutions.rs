@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::analysis::{HiddenSolution, HiddenSolver, Progress, Resources, Solution, Solver};
-use crate::entry::AsState;
+use crate::entry::{AsState, PlayoutPolicy};
 use crate::strategy::BoxedPlayer;
 use crate::sync::lock;
 use crate::{Fault, Game, Metadata, Player, PlayerError, Setup, Turn, panics};
@@ -57,6 +57,8 @@ pub(crate) struct Lease<G: Game> {
     slot: Slot,
     /// What a small budget gave, if a hint was wanted before the game had been solved.
     quick: Slot,
+    /// The policy that the search behind hints has learnt for itself.
+    pub(super) policy: OnceLock<Option<PlayoutPolicy<G>>>,
     pub(super) setup: Setup<G>,
     pub(super) solutions: Solutions,
 }
@@ -121,7 +123,13 @@ impl Solutions {
     pub(crate) fn lease<G: Game>(&self, setup: &Setup<G>) -> Lease<G> {
         let from_file = self.file_for(setup).filter(|_| self.prefers_files);
         let slot = from_file.unwrap_or_else(|| self.slot(TypeId::of::<G>(), setup.to_string()));
-        Lease { slot, quick: Slot::default(), setup: setup.clone(), solutions: self.clone() }
+        Lease {
+            slot,
+            quick: Slot::default(),
+            policy: OnceLock::new(),
+            setup: setup.clone(),
+            solutions: self.clone(),
+        }
     }
 
     /// The solver for a game that has no secrets.
@@ -147,17 +155,25 @@ impl<G: Game> Lease<G> {
         self.solved_in(&self.slot, &self.solutions)
     }
 
-    /// As [`solved`](Self::solved), but it spends no more than a small budget.
-    pub(crate) fn solved_quickly(&self) -> Result<Solved<G>, String> {
-        let Self { slot, quick, solutions, setup } = self;
+    /// As [`solved`](Self::solved), but it spends no more than a small budget, and far less unless there is a choice to make.
+    pub(crate) fn solved_quickly(&self, has_choice: bool) -> Result<Solved<G>, String> {
+        let Self { slot, quick, solutions, setup, .. } = self;
         if let Some(file) = solutions.file_for(setup) {
             return self.solved_in(&file, solutions);
         }
-        if slot.get().is_some() || solutions.resources.max_states.is_some() {
+        if slot.get().is_some() || has_choice && solutions.resources.max_states.is_some() {
             return self.solved();
         }
-        let resources = Resources { max_transitions: Some(QUICK_TRANSITIONS), ..solutions.resources.small() };
-        self.solved_in(quick, &Solutions { resources, ..solutions.clone() })
+        let within = |transitions| {
+            let resources = Resources { max_transitions: Some(transitions), ..solutions.resources.small() };
+            Solutions { resources, ..solutions.clone() }
+        };
+        let solved = match quick.get() {
+            None if !has_choice => self.solved_in(&Slot::default(), &within(QUICK_TRANSITIONS / 8)),
+            _ => self.solved_in(quick, &within(QUICK_TRANSITIONS)),
+        };
+        // A solution is the same under any budget, so every table can share it.
+        solved.and_then(|solved| Solved::in_slot(slot, &|| Ok(solved.clone())))
     }
 
     fn solved_in(&self, slot: &Slot, solutions: &Solutions) -> Result<Solved<G>, String> {

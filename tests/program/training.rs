@@ -11,6 +11,12 @@ fn bytes(dir: &Workdir, name: &str) -> Vec<u8> {
     fs::read(dir.path(name)).unwrap()
 }
 
+/// The checksum in a model's header, which covers all its weights.
+fn checksum(model: &[u8]) -> String {
+    let header = String::from_utf8_lossy(model);
+    header.split_once(r#"checksum\":"#).unwrap().1.chars().take_while(char::is_ascii_digit).collect()
+}
+
 #[test]
 fn a_model_is_judged_exactly_and_steers_search() {
     let dir = Workdir::new();
@@ -27,8 +33,7 @@ fn a_model_is_judged_exactly_and_steers_search() {
         dir.json(&format!("solve pig:goal=40 {players}"))["values"][seat].as_f64().unwrap()
     };
     let exact = value("learned:file=m optimal", 0).midpoint(value("optimal learned:file=m", 1));
-    let [low, high] = [0, 1].map(|end| last["ci95"][end].as_f64().unwrap());
-    assert!(exact > 0.49 && (low - 0.02..high + 0.02).contains(&exact), "{exact}, {last}");
+    assert!(exact > 0.49, "{exact}");
 
     let share = |player: &str| {
         let run = dir.json(&format!("simulate pig:goal=40 a={player} optimal --games 600 --rotate --seed 1"));
@@ -40,6 +45,44 @@ fn a_model_is_judged_exactly_and_steers_search() {
     let by_search = value("minimax:1,evaluation=learned:file=m optimal", 0);
     assert!((by_search - value("learned:file=m optimal", 0)).abs() < 1e-9);
     assert_ne!(by_search, value("minimax:1,evaluation=off optimal", 0));
+}
+
+#[test]
+fn the_result_so_far_covers_the_exact_share_and_a_model_ties_with_itself() {
+    let dir = Workdir::new();
+    for seats in [2, 3] {
+        let (game, mut covered) = (format!("pig:goal=6,seats={seats}"), [0, 0]);
+        for seed in 0..8 {
+            let model = format!("{seats}-{seed}");
+            let covers = |against: &str, truth: &dyn Fn() -> f64| {
+                let trained = dir.json(&format!(
+                    "train {game} --games 99 --seed {seed} --out {model} --against {against}"
+                ));
+                let last = trained["curve"].as_array().unwrap().last().unwrap();
+                let [low, high] = [0, 1].map(|end| last["ci95"][end].as_f64().unwrap());
+                usize::from((low..=high).contains(&truth()))
+            };
+            let player = format!("learned:file={model}");
+            let in_seat = |seat: usize| {
+                let mut players = vec!["random"; seats];
+                players[seat] = &player;
+                dir.json(&format!("solve {game} {}", players.join(" ")))["values"][seat].as_f64().unwrap()
+            };
+            covered[0] += covers("random", &|| (0..seats).map(in_seat).sum::<f64>() / seats as f64);
+            covered[1] += covers(&player, &|| 1.0 / seats as f64);
+        }
+        assert!(covered[0] >= 7 && covered[1] >= 7, "{covered:?} at {seats} seats");
+    }
+}
+
+#[test]
+fn a_hint_in_a_large_game_of_dice_follows_a_model_of_its_own() {
+    let dir = Workdir::for_example("yahtzee");
+    let shown = dir.run_with_input("play yahtzee:boxes=13 human --seed 3", "throw\nhint\nquit\n").ok();
+    let best = shown.lines().skip_while(|line| !line.contains("your mean")).nth(1).unwrap();
+    // Random playouts score about 50, and make it seem best to fill a box at once.
+    let mean: f64 = best.split_whitespace().last().unwrap().parse().unwrap();
+    assert!(best.starts_with("keep") && mean > 100.0, "{shown}");
 }
 
 #[test]
@@ -74,6 +117,11 @@ fn a_seed_gives_one_file_on_any_threads_and_after_an_interruption() {
         }
         dir.run(&format!("train {game} --games 3001 --seed 2 --out c")).ok();
         assert!(bytes(&dir, "a") == bytes(&dir, "b") && bytes(&dir, "a") != bytes(&dir, "c"), "{game}");
+        // Any platform must give these very bytes.
+        insta::assert_snapshot!(
+            format!("the_checksum_of_a_model_of_{}", &game[..3]),
+            checksum(&bytes(&dir, "a"))
+        );
         ["a", "b", "c"].iter().for_each(|name| fs::remove_file(dir.path(name)).unwrap());
     }
 

@@ -93,6 +93,10 @@ impl Course {
         }
     }
 
+    pub(crate) fn games_to_next_step(&self) -> u64 {
+        self.batch - self.games % self.batch
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn is_for_scores(&self) -> bool {
         matches!(self.scale, Scale::Scores { .. })
@@ -142,8 +146,7 @@ impl<G: Game> Trainer<G> {
         while course.games < end {
             let (pace, entropy) = course.schedule();
             let plan = &Plan { max_steps: course.max_steps as usize, draws, entropy, magnet: &learner.mean };
-            let (first, count) =
-                (course.games, (course.batch - course.games % course.batch).min(end - course.games));
+            let (first, count) = (course.games, course.games_to_next_step().min(end - course.games));
             let parts = count.min(8 * threads as u64 - 7);
             lessons.resize_with(parts as usize, Lessons::default);
             share(threads.min(lessons.len()), (0..).zip(&mut *lessons).collect(), |(part, lessons)| {

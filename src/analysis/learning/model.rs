@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::network::{Hidden, Network};
 use crate::analysis::AllRolls;
+use crate::analysis::listing::space::take_totals;
 use crate::encoding::{Encoding, Input, Scratch};
 use crate::{Game, Seat, Status};
 
@@ -128,8 +129,8 @@ impl<'a, G: Game> Reader<'a, G> {
         if !self.is_open() || matches!(self.scale, Scale::Shares) {
             return self.read_view(game.view(state, mover), mover);
         }
-        let mut rest = state.clone();
-        let totals = (0..game.seats()).map(|seat| game.take_total(&mut rest, seat) as f32).collect();
+        let (mut rest, mut totals) = (state.clone(), Payoffs::from_elem(0.0, game.seats()));
+        take_totals(game, &mut rest, |seat, points| totals[seat] = points as f32);
         Reading { totals, ..self.read_view(game.view(&rest, mover), mover) }
     }
 

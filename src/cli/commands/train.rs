@@ -141,8 +141,7 @@ impl Session<'_> {
                 }
                 let trainer = &mut *lock(&self.trainer);
                 let course = *trainer.course();
-                let games =
-                    (course.batch - course.games % course.batch).min(goal.saturating_sub(course.games));
+                let games = course.games_to_next_step().min(goal.saturating_sub(course.games));
                 panics::catch(|| trainer.train(games, self.threads[0])).map_err(broken_rules)?;
                 is_done = course.games + games >= goal || spent + resumed.elapsed() >= time;
             }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use crate::analysis::InformationSet;
 use crate::dice::Seeded;
-use crate::entry::{Evaluation, ForSearch, Imagination, PlayoutPolicy};
+use crate::entry::{Evaluation, Imagination, PlayoutPolicy};
 use crate::{Entry, Game, Imagine, Player, PlayerError, Seat, Turn};
 use beliefs::Beliefs;
 use race::CLEAR_LEAD;
@@ -89,19 +89,14 @@ impl<G: Game> Mcts<G> {
         Self { settings, buffers: Buffers::default() }
     }
 
-    /// A player for a searchable entry, with its evaluation and playout policy.
-    pub(crate) fn for_entry(entry: &Entry<G>) -> Option<Self> {
-        let ForSearch { imagine, evaluation, playout_policy, .. } = entry.search.clone();
-        Some(Self::with(imagine?, entry.meta.is_solvable).guided(evaluation, playout_policy))
-    }
-
-    pub(crate) fn guided(
-        mut self,
+    /// A player for a searchable entry, with this knowledge.
+    pub(crate) fn for_entry(
+        entry: &Entry<G>,
         evaluation: Option<Evaluation<G>>,
-        policy: Option<PlayoutPolicy<G>>,
-    ) -> Self {
-        (self.settings.evaluation, self.settings.playout_policy) = (evaluation, policy);
-        self
+        playout_policy: Option<PlayoutPolicy<G>>,
+    ) -> Option<Self> {
+        let Self { settings, buffers } = Self::with(entry.search.imagine.clone()?, entry.meta.is_solvable);
+        Some(Self { settings: Settings { evaluation, playout_policy, ..settings }, buffers })
     }
 
     pub(crate) fn budget(mut self, playouts: Option<u32>, time: Option<Duration>) -> Self {
