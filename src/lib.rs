@@ -54,6 +54,7 @@
 //! | play and replay | [`Table`], [`Player`], [`players`], [`Record`] | |
 //! | simulate, compare, solve, find an equilibrium, prove that it ends | [`analysis`] | |
 //! | handle a game whose type is known only at run time | [`erased`] | |
+//! | stop long work, as at Ctrl-C | [`interrupt`] | |
 //! | test and fuzz the rules | `laws` | `laws` |
 //! | seat programs, hold tournaments | `arena` | `arena` |
 //! | play in a browser | `web` | `web` |
@@ -77,6 +78,7 @@ pub mod cli;
 pub mod dice;
 pub mod erased;
 pub mod games;
+pub mod interrupt;
 #[cfg(feature = "laws")]
 pub mod laws;
 pub mod players;

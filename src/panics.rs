@@ -27,6 +27,9 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     CATCHING.set(outer);
     result.map_err(|payload| {
+        if payload.is::<crate::interrupt::Stopped>() {
+            panic::resume_unwind(payload);
+        }
         let message = payload.downcast_ref::<String>().map(String::as_str);
         let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
         format!("{message}{}", PLACE.take())

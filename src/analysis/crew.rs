@@ -4,6 +4,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
 
+use crate::interrupt;
+
 /// The counts run on from one round to the next.
 #[derive(Default)]
 pub(crate) struct Crew {
@@ -33,12 +35,9 @@ impl Crew {
         job: &(dyn Fn(usize, &Self) + Sync),
     ) {
         let crew = &Self::default();
+        let help = || Member(crew).work_until(&|| false, job);
         thread::scope(|scope| {
-            let help = || Member(crew).work_until(&|| false, job);
-            // If the system refuses a thread, those already started do all the work.
-            let helpers = Vec::from_iter(
-                (1..threads).map_while(|_| thread::Builder::new().spawn_scoped(scope, help).ok()),
-            );
+            let helpers = interrupt::spawn(scope, threads.saturating_sub(1), &help);
             let leader = Member(crew);
             while !crew.is_dismissed.load(Acquire)
                 && let Some(jobs) = plan()
@@ -49,9 +48,7 @@ impl Crew {
                 leader.work_until(&|| crew.has_done(jobs), job);
             }
             drop(leader);
-            for helper in helpers {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            }
+            interrupt::join(helpers);
         });
     }
 

@@ -1,7 +1,6 @@
 //! `--vary NAME=VALUES`: repeating a command with each value in place of a name.
 
 use std::str::FromStr;
-use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
@@ -12,7 +11,6 @@ use crate::analysis::Sweep;
 use crate::erased::ChartFormat;
 use crate::options::split_spec;
 use crate::players::{Solutions, split_label};
-use crate::sync::lock;
 use crate::text;
 
 const MAX_VALUES: usize = 1000;
@@ -161,35 +159,28 @@ impl Vary {
         (calls, title): (Vec<Call>, &str),
         (files, context): (&Files<'_>, &Context),
         mut run: impl FnMut(Call) -> Result<(Value, Row), Error>,
-        conclude: impl Fn(&[Value]) -> String + Sync,
+        conclude: impl Fn(&[Value]) -> String,
     ) -> Result<(), Error> {
-        let finished = Mutex::new((Sweep::new(title, &self.name), Vec::new()));
-        let report = |result: Result<(), Error>| {
-            let (sweep, runs) = &*lock(&finished);
-            if runs.is_empty() {
-                return result;
-            }
-            let printed = context
-                .print(&json!({ "vary": self.name, "runs": runs }), format!("{sweep}{}", conclude(runs)));
-            let written = files
-                .write(|format| Ok(if format == ChartFormat::Csv { sweep.to_csv() } else { sweep.to_svg() }));
-            Error::first([printed, written, result])
-        };
-        let run_all = || {
+        let (mut sweep, mut runs) = (Sweep::new(title, &self.name), Vec::new());
+        let ended = interrupt::guard(|| {
             self.values.iter().zip(calls).try_for_each(|(value, call)| {
                 let (mut json, fill_row) = run(call).map_err(|error| self.blame(value, error))?;
                 json["value"] = value.parse().map_or_else(|_| json!(value), Value::Number);
-                let (sweep, runs) = &mut *lock(&finished);
                 fill_row(sweep.row(value));
                 runs.push(json);
                 Ok(())
             })
-        };
-        let rescue = || {
-            let (done, all) = (lock(&finished).1.len(), self.len());
-            let stopped = Error::failed(format!("interrupted after {done} of the {all} runs"));
-            report(Err(stopped)).expect_err("it was given an error")
-        };
-        report(interrupt::guard(run_all, rescue)?)
+        })?;
+        let stopped =
+            || Err(Error::failed(format!("interrupted after {} of the {} runs", runs.len(), self.len())));
+        let result = ended.unwrap_or_else(stopped);
+        if runs.is_empty() {
+            return result;
+        }
+        let printed =
+            context.print(&json!({ "vary": self.name, "runs": runs }), format!("{sweep}{}", conclude(&runs)));
+        let written = files
+            .write(|format| Ok(if format == ChartFormat::Csv { sweep.to_csv() } else { sweep.to_svg() }));
+        Error::first([printed, written, result])
     }
 }

@@ -68,6 +68,7 @@ impl<'a> Judge<'a> {
 
     /// Plays a case under the laws, and leaves its course in `self.trial`.
     pub(super) fn try_case(&mut self, case: &Case) -> Result<(), Breach> {
+        crate::interrupt::check();
         (self.trial, self.followers) = (None, case.followers);
         let game = match guard(|| Ok(self.suite.build(&case.options)))? {
             Ok(game) => game,

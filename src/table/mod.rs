@@ -249,6 +249,7 @@ impl<G: Game, D: Dice> Table<G, D> {
         players: &mut [impl Player<G>],
         mut observer: impl FnMut(&mut Self),
     ) -> Result<Outcome, PlayError> {
+        crate::interrupt::check();
         lifecycle::begin(&self.game, players)?;
         observer(self);
         while let Some(seat) = self.mover() {

@@ -144,6 +144,7 @@ impl<G: Game> Trainer<G> {
         let (Self { encoding, course, learner, draws, lessons }, threads) = (self, threads.max(1));
         let end = course.games.saturating_add(games);
         while course.games < end {
+            crate::interrupt::check();
             let (pace, entropy) = course.schedule();
             let plan = &Plan { max_steps: course.max_steps as usize, draws, entropy, magnet: &learner.mean };
             let (first, count) = (course.games, course.games_to_next_step().min(end - course.games));

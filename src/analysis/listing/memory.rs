@@ -10,6 +10,7 @@ pub(crate) fn reserve(bytes: usize, states: usize) -> Result<(), Limit> {
 
 /// Fails if the memory is nearly used up. It is cheap to call often.
 pub(crate) fn check(states: usize) -> Result<(), Limit> {
+    crate::interrupt::check();
     #[cfg(feature = "os-memory")]
     if !is_time_to_look() {
         return Ok(());

@@ -29,6 +29,7 @@ pub fn perft<G: Game>(game: &G, depth: usize, max_states: usize) -> Result<Vec<u
     for length in 1..=depth {
         let (mut positions, mut counts, mut total) = (Positions::new(), Vec::new(), 0u64);
         for (state, sequences) in layer.iter().filter(|(state, _)| !game.is_terminal(state)) {
+            crate::interrupt::check();
             legal.clear();
             game.legal_actions(state, &mut legal);
             for action in &legal {

@@ -57,6 +57,10 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         tally: &mut (impl Tally<G> + ?Sized),
     ) -> Result<(), PlayError> {
         let (game, seats) = (self.game, self.seat_dice.len());
+        // A batch of games among random players, which need no checks, is over at once.
+        if CHECKS {
+            crate::interrupt::check();
+        }
         lifecycle::begin(game, players)?;
         self.watch.restart();
         // With its length known, the loop needs no check of the index.
@@ -154,6 +158,7 @@ fn look<G: Game>(
     (state, steps): (G::State, usize),
     (dice, seat_dice): (&impl Dice, &[Seeded]),
 ) -> Result<Option<Outcome>, PlayError> {
+    crate::interrupt::check();
     let chance = seat_dice.iter().map(Seeded::progress).fold(dice.progress(), u64::wrapping_add);
     match (watch.look(game, state, steps, chance), watch.stall) {
         (None, Some(period)) => Err(PlayError::Stalled(period)),

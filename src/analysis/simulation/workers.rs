@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
+use crate::interrupt;
+
 /// The threads of a long run, and a callback for its progress.
 ///
 /// The work is cut into numbered batches of a fixed size. Give each batch its own
@@ -58,6 +60,7 @@ impl<'a> Workers<'a> {
     }
 
     pub(crate) fn report(&self, done: u64) {
+        interrupt::check();
         (self.progress)(done);
     }
 
@@ -90,13 +93,10 @@ impl<'a> Workers<'a> {
             work(&mut Batches { total, size, count, next: &next, current_size: 0, progress: self.progress });
         };
         thread::scope(|scope| {
-            // If the system refuses a thread, those already started do all the work.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-            let others: Vec<_> = (1..count.min(self.threads as u64)).map_while(spawn).collect();
+            let helpers =
+                interrupt::spawn(scope, (count.min(self.threads as u64) as usize).saturating_sub(1), &worker);
             worker();
-            for other in others {
-                other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            }
+            interrupt::join(helpers);
         });
     }
 }
@@ -117,6 +117,7 @@ impl Iterator for Batches<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         (self.progress)(std::mem::take(&mut self.current_size));
+        interrupt::check();
         let number = self.next.fetch_add(1, Relaxed);
         (number < self.count).then(|| {
             let start = number * self.size;

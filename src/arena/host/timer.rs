@@ -75,6 +75,7 @@ impl Timer {
 
     /// How long the caller should now block, at most.
     pub(crate) fn slice(&mut self) -> Duration {
+        crate::interrupt::check();
         self.slice = self.left().min(SLICE);
         self.slice
     }

@@ -49,6 +49,7 @@ impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
             queue.playing.swap_remove(index);
         }
         loop {
+            crate::interrupt::check();
             let Queue { schedule, upcoming, is_busy, playing, is_stopped } = &mut *queue;
             upcoming.extend(schedule.take(8 * is_busy.len() - upcoming.len()));
             if *is_stopped || upcoming.is_empty() {

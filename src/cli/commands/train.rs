@@ -2,8 +2,6 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -16,7 +14,6 @@ use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, interrupt, output, parse};
 use crate::erased::{AnyGame, AnyTrainer};
 use crate::players::Contender;
-use crate::sync::lock;
 use crate::teams::Teams;
 use crate::{Game, opening, panics};
 
@@ -64,9 +61,8 @@ struct Session<'a> {
     others: Vec<Contender<AnyGame>>,
     /// How many threads train, and how many play a test.
     threads: [usize; 2],
-    trainer: Mutex<Box<dyn AnyTrainer>>,
-    curve: Mutex<Vec<Point>>,
-    is_interrupted: AtomicBool,
+    trainer: Box<dyn AnyTrainer>,
+    curve: Vec<Point>,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -101,21 +97,19 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
     };
     let (earlier, threads) = (trainer.course().games, context.threads());
-    let (threads, curve, is_interrupted) =
-        ([threads, threads.min(test_threads)], Mutex::default(), false.into());
-    let session = Session { args, game, others, threads, trainer: trainer.into(), curve, is_interrupted };
+    let threads = [threads, threads.min(test_threads)];
+    let mut session = Session { args, game, others, threads, trainer, curve: Vec::new() };
 
-    let rescue = || {
-        session.is_interrupted.store(true, SeqCst);
-        let kept = || {
-            format!("interrupted; {} has what was learnt, so repeat the command to go on", args.out.display())
-        };
-        Error::first([session.save(), session.draw()]).err().unwrap_or_else(|| Error::failed(kept()))
+    let Some(spent) = interrupt::guard(|| session.train())?.transpose()? else {
+        let kept = format!(
+            "interrupted; {} has what was learnt, so repeat the command to go on",
+            args.out.display()
+        );
+        return Error::first([session.save(), session.draw(), Err(Error::failed(kept))]);
     };
-    let spent = interrupt::guard(|| session.train(), rescue)??;
     let printed = session.report(earlier, spent, context);
     // A run that had nothing left to do keeps the chart of the run that did it.
-    let has_learnt = lock(&session.trainer).course().games > earlier;
+    let has_learnt = session.trainer.course().games > earlier;
     Error::first([printed, if has_learnt { session.draw() } else { Ok(()) }])
 }
 
@@ -125,7 +119,7 @@ fn broken_rules(panic: String) -> Error {
 
 impl Session<'_> {
     /// Gives the time that went into training itself.
-    fn train(&self) -> Result<Duration, Error> {
+    fn train(&mut self) -> Result<Duration, Error> {
         let (began, goal) = (Instant::now(), self.args.games.unwrap_or(u64::MAX));
         let time = self.args.time.unwrap_or(if self.args.games.is_some() {
             Duration::MAX
@@ -136,10 +130,7 @@ impl Session<'_> {
         loop {
             let (resumed, mut is_done) = (Instant::now(), false);
             while !is_done && resumed.elapsed() < interval {
-                if self.is_interrupted.load(SeqCst) {
-                    return Ok(spent);
-                }
-                let trainer = &mut *lock(&self.trainer);
+                let trainer = &mut self.trainer;
                 let course = *trainer.course();
                 let games = course.games_to_next_step().min(goal.saturating_sub(course.games));
                 panics::catch(|| trainer.train(games, self.threads[0])).map_err(broken_rules)?;
@@ -154,7 +145,7 @@ impl Session<'_> {
                 point.games,
                 self.describe(&point)
             );
-            lock(&self.curve).push(point);
+            self.curve.push(point);
             if is_done {
                 return Ok(spent);
             }
@@ -164,19 +155,15 @@ impl Session<'_> {
     }
 
     fn save(&self) -> Result<(), Error> {
-        let trainer = lock(&self.trainer);
         output::write_model(
             &self.args.out,
-            &trainer.to_bytes().map_err(|error| Error::in_file(&self.args.out, error))?,
+            &self.trainer.to_bytes().map_err(|error| Error::in_file(&self.args.out, error))?,
         )
     }
 
     /// Plays as many games as fit in about that time.
     fn test(&self, time: Duration) -> Result<Point, Error> {
-        let (course, learned) = {
-            let trainer = lock(&self.trainer);
-            (*trainer.course(), trainer.contender())
-        };
+        let (course, learned) = (*self.trainer.course(), self.trainer.contender());
         let copies = vec![learned; self.game.seats() - self.others.len()];
         let (players, mut games) = ([copies, self.others.clone()].concat(), TEST_GAMES / 100);
         let opening = opening::length(&self.game, None)?;
@@ -200,7 +187,7 @@ impl Session<'_> {
 
     /// The figure that the game is played for, and its name.
     fn estimate(&self, point: &Point) -> (Estimate, &'static str) {
-        let score = Estimate::score(&point.share).filter(|_| lock(&self.trainer).course().is_for_scores());
+        let score = Estimate::score(&point.share).filter(|_| self.trainer.course().is_for_scores());
         score.map_or(((&point.share).into(), "share"), |score| (score, "score"))
     }
 
@@ -218,7 +205,7 @@ impl Session<'_> {
     }
 
     fn draw(&self) -> Result<(), Error> {
-        let curve = lock(&self.curve);
+        let curve = &self.curve;
         let Some((path, last)) = self.args.svg.as_ref().zip(curve.last()) else { return Ok(()) };
         let games = Vec::from_iter(curve.iter().map(|point| point.games.to_string()));
         let (figures, unit) =
@@ -233,7 +220,7 @@ impl Session<'_> {
     }
 
     fn report(&self, earlier: u64, spent: Duration, context: &Context) -> Result<(), Error> {
-        let (curve, course) = (lock(&self.curve), *lock(&self.trainer).course());
+        let (curve, course) = (&self.curve, self.trainer.course());
         let (last, out) = (curve.last().expect("training ends with a test"), self.args.out.display());
         let point = |Point { games, share }: &Point| {
             let mut json = json!({ "games": games, "test_games": share.games(), "share": share.mean(), "ci95": share.interval() });

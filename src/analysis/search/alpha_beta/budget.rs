@@ -50,6 +50,7 @@ impl<'a> Budget<'a> {
 
     #[cold]
     fn look(&mut self) -> Result<(), Stop> {
+        crate::interrupt::check();
         if self.work >= self.max_work || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Stop::Spent);
         }

@@ -39,6 +39,7 @@ impl<G: Game> Search<'_, G> {
         while (self.wants_means || !self.buffers.race.is_decided())
             && let Some(left) = playouts.checked_sub(self.buffers.race.runners.len() as u64)
         {
+            crate::interrupt::check();
             let seed = seeds.next_u64();
             let infers = !self.settings.is_open;
             let state =

@@ -138,6 +138,9 @@ impl<G: Game> Search<'_, G> {
             }
             let state = (self.settings.imagine.seeded)(self.game, view, &mut self.chance);
             let is_finished = self.iterate(state, legal, simultaneous);
+            if playout % 256 == 0 || !is_finished {
+                crate::interrupt::check();
+            }
             if (playout % 4 == 0 || !is_finished) && self.deadline.is_some_and(|end| Instant::now() >= end) {
                 return playout;
             }

@@ -100,6 +100,7 @@ pub(super) fn solve(
             let gain =
                 |side: usize| learners[side].best_payoff(&decisions[1 - side].plan(&strategies[1 - side]));
             let exploitability = gain(0).midpoint(gain(1));
+            crate::interrupt::check();
             (limits.resources.progress)(Progress::Converging { iterations: iteration, exploitability });
             if exploitability <= tolerance {
                 return Ok(strategies);

@@ -47,6 +47,7 @@ impl<'a> Iteration<'a> {
         let (Self { sweeps, resources, count }, mut last) = (self, (0.0, 1.0));
         let mut report = |change, gap| {
             *count += 1;
+            crate::interrupt::check();
             (resources.progress)(Progress::Iterating { states: sweeps.len(), change, gap });
         };
         let (mut least, mut sweep) = ((f64::INFINITY, 0), 0);
