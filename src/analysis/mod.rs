@@ -1,6 +1,7 @@
 //! What can be learnt of a game: by playing it many times, or by listing all of its positions.
 
 pub(crate) mod crew;
+mod foresight;
 #[cfg(feature = "learning")]
 pub(crate) mod learning;
 pub(crate) mod listing;

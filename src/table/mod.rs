@@ -9,8 +9,8 @@ use std::time::Instant;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::dice::Seeded;
 use crate::dice::sealed::Sealed;
+use crate::dice::{Script, Seeded};
 use crate::history::History;
 use crate::masking::masks;
 use crate::player::Past;
@@ -55,6 +55,16 @@ impl<G: Game> Table<G> {
         Self::with_dice(game, Seeded::new(seed), seed)
     }
 
+    /// As [`new`](Self::new), from any position. The game has no record, since it has no start.
+    pub fn at(game: G, state: G::State, seed: u64) -> Self {
+        Self::with_state(game, (state, History::new()), Seeded::new(seed), [seed, 0])
+    }
+
+    /// Takes the dice to come, and the players' randomness, from another seed.
+    pub fn reseed(&mut self, seed: u64) {
+        (self.dice, self.seat_dice) = (Seeded::new(seed), Seeded::for_seats(seed, 0, self.game.seats()));
+    }
+
     /// Starts a game as game or batch number `stream` of a run.
     pub(crate) fn on_stream(game: G, seed: u64, stream: u64) -> Self {
         Self::start(game, Seeded::stream(seed, stream), seed, stream)
@@ -69,8 +79,18 @@ impl<G: Game, D: Dice> Table<G, D> {
 
     fn start(game: G, mut dice: D, seed: u64, stream: u64) -> Self {
         let mut history = History::new();
+        let state = history.begin(&game, &mut dice);
+        Self::with_state(game, (state, history), dice, [seed, stream])
+    }
+
+    fn with_state(
+        game: G,
+        (state, history): (G::State, History<G::Action>),
+        dice: D,
+        [seed, stream]: [u64; 2],
+    ) -> Self {
         let mut table = Self {
-            state: history.begin(&game, &mut dice),
+            state,
             status: Status::ToMove(0),
             legal: Vec::new(),
             seat_dice: Seeded::for_seats(seed, stream, game.seats()),
@@ -83,6 +103,13 @@ impl<G: Game, D: Dice> Table<G, D> {
         };
         table.update_status();
         table
+    }
+
+    /// Begins the next game, with the dice going on from where they are.
+    pub fn restart(&mut self) {
+        self.state = self.history.begin(&self.game, &mut self.dice);
+        self.watch.restart();
+        self.update_status();
     }
 
     /// Refuses any action after this many. The default is five million.
@@ -200,6 +227,12 @@ impl<G: Game, D: Dice> Table<G, D> {
         self.history.apply(&self.game, &mut self.state, seat, action, &mut self.dice);
         self.update_status();
         Ok(())
+    }
+
+    /// Takes a legal action as if the dice gave these values.
+    pub(crate) fn act_with(&mut self, seat: Seat, action: G::Action, rolls: impl IntoIterator<Item = u32>) {
+        self.history.apply(&self.game, &mut self.state, seat, action, &mut Script::new(rolls));
+        self.update_status();
     }
 
     /// Asks `player` for the mover's action, and takes it.

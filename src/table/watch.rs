@@ -98,6 +98,10 @@ impl<S: Clone + Eq + std::hash::Hash> Watch<S> {
         steps + 1
     }
 
+    pub(crate) fn can_draw(&self) -> bool {
+        self.draws.repetition.is_some() || self.draws.after.is_some()
+    }
+
     /// The limit on the actions, if that ended the game.
     pub(crate) fn drawn_after(&self) -> Option<usize> {
         if let Some(Drawn::After(actions)) = self.drawn { Some(actions) } else { None }
