@@ -3,6 +3,8 @@
 pub(crate) mod leaves;
 mod shape;
 
+use std::cell::Cell;
+
 use crate::dice::Seeded;
 use crate::opening::random_action;
 use crate::{Game, Setup, Status};
@@ -40,6 +42,18 @@ pub struct Encoding<G: Game> {
 pub(crate) struct Scratch {
     leaves: Vec<Leaf>,
     features: Vec<f32>,
+}
+
+/// Lends this thread's memory, so that encoding one view after another allocates none.
+#[inline]
+fn with_scratch<T>(work: impl FnOnce(&mut (Scratch, Vec<Input>)) -> T) -> T {
+    thread_local!(static SPARE: Cell<Option<Box<(Scratch, Vec<Input>)>>> = const { Cell::new(None) });
+    SPARE.with(|spare| {
+        let mut memory = spare.take().unwrap_or_default();
+        let result = work(&mut memory);
+        spare.set(Some(memory));
+        result
+    })
 }
 
 impl<G: Game> Encoding<G> {
@@ -102,15 +116,23 @@ impl<G: Game> Encoding<G> {
 
     /// A view's numbers. Unless they are the entry's own, most are 0 and nearly all are from 0 to 1.
     pub fn encode(&self, view: &G::View) -> Vec<f32> {
-        let (mut inputs, mut dense) = (Vec::new(), vec![0.0; self.inputs()]);
-        self.add_inputs(view, &mut Scratch::default(), &mut inputs);
-        inputs.into_iter().for_each(|(index, value)| dense[index as usize] = value);
-        dense
+        let mut numbers = vec![0.0; self.inputs()];
+        self.encode_into(view, &mut numbers);
+        numbers
+    }
+
+    /// As [`encode`](Self::encode), into a list of that length which holds zeros.
+    pub fn encode_into(&self, view: &G::View, zeros: &mut [f32]) {
+        with_scratch(|(scratch, inputs)| {
+            inputs.clear();
+            self.add_inputs(view, scratch, inputs);
+            inputs.iter().for_each(|&(index, value)| zeros[index as usize] = value);
+        });
     }
 
     /// The number of an action that is legal in this view. Actions that the random games never offered share the last.
     pub fn number(&self, view: &G::View, action: &G::Action) -> usize {
-        self.number_with(view, action, &mut Scratch::default()) as usize
+        with_scratch(|(scratch, _)| self.number_with(view, action, scratch) as usize)
     }
 
     pub(crate) fn add_inputs(&self, view: &G::View, scratch: &mut Scratch, inputs: &mut Vec<Input>) {

@@ -1,5 +1,6 @@
 //! The registration that tells generic tools what a game can do. Each other file here has the methods for one tool.
 
+mod bindings;
 mod encoding;
 mod laws;
 mod page;
@@ -36,6 +37,7 @@ type Features<G> = hook!((&G, &<G as Game>::View, &mut Vec<f32>));
 type ActionCount<G> = hook!((&G) -> usize);
 type ActionNumber<G> = hook!((&G, &<G as Game>::View, &<G as Game>::Action) -> usize);
 type FromOptions<T> = hook!((&mut Options) -> Result<T, SpecError>);
+type MakePlayer<G> = hook!((&Setup<G>, &mut Options) -> Result<PlayerKind<G>, SpecError>);
 type MakeReport = hook!((&mut Options, u64) -> Result<PageReport, SpecError>);
 type Opponent<G> = hook!((&G) -> String);
 type ReadPosition<G> = hook!((&G, &str) -> Result<<G as Game>::State, SpecError>);
@@ -127,7 +129,7 @@ pub(crate) struct ForPlayers<G: Game> {
 pub(crate) struct OwnPlayer<G: Game> {
     pub(crate) name: String,
     pub(crate) about: String,
-    pub(crate) make: FromOptions<PlayerKind<G>>,
+    pub(crate) make: MakePlayer<G>,
 }
 
 #[derive(Clone)]

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Entry, FromOptions, OwnPlayer};
+use super::{Entry, MakePlayer, OwnPlayer};
 use crate::strategy::PlayerKind;
-use crate::{Options, Playable, Player, SpecError, text};
+use crate::{Options, Playable, Player, Setup, SpecError, text};
 
 impl<G: Playable> Entry<G> {
     /// Adds a player that is a fixed function of its view, so that the solver can judge it exactly.
@@ -17,7 +17,11 @@ impl<G: Playable> Entry<G> {
     where
         F: Fn(&G, &G::View) -> G::Action + Send + Sync + 'static,
     {
-        self.add_player(name, about, Arc::new(move |options| Ok(PlayerKind::pure(Arc::new(make(options)?)))))
+        self.add_player(
+            name,
+            about,
+            Arc::new(move |_, options| Ok(PlayerKind::pure(Arc::new(make(options)?)))),
+        )
     }
 
     /// Adds a player whose chance of each action is a function of its view, so that the solver can judge it exactly.
@@ -33,7 +37,7 @@ impl<G: Playable> Entry<G> {
         F: Fn(&G, &G::View) -> Vec<(G::Action, f64)> + Send + Sync + 'static,
     {
         let kind = |strategy: F| PlayerKind::mixed(Arc::new(move |game, view, _, _| strategy(game, view)));
-        self.add_player(name, about, Arc::new(move |options| make(options).map(kind)))
+        self.add_player(name, about, Arc::new(move |_, options| make(options).map(kind)))
     }
 
     /// Adds any other player. Each table gets a clone of it.
@@ -48,11 +52,11 @@ impl<G: Playable> Entry<G> {
     where
         P: Player<G> + Clone + Send + Sync + 'static,
     {
-        let make = move |options: &mut Options| Ok(PlayerKind::new(make(options)?, None));
+        let make = move |_: &Setup<G>, options: &mut Options| Ok(PlayerKind::new(make(options)?, None));
         self.add_player(name, about, Arc::new(make))
     }
 
-    fn add_player(mut self, name: &str, about: &str, make: FromOptions<PlayerKind<G>>) -> Self {
+    pub(super) fn add_player(mut self, name: &str, about: &str, make: MakePlayer<G>) -> Self {
         let name = text::fold(name);
         self.players.own.retain(|earlier| earlier.name != name);
         self.players.own.push(OwnPlayer { name, about: about.into(), make });

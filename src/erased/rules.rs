@@ -78,7 +78,8 @@ impl<G: Playable> Erasure for Setup<G> {
     fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)> {
         let mut strategies = Vec::new();
         for own in &self.entry.players.own {
-            let Ok(PlayerKind { policy: Some(policy), .. }) = (own.make)(&mut Options::default()) else {
+            let Ok(PlayerKind { policy: Some(policy), .. }) = (own.make)(self, &mut Options::default())
+            else {
                 continue;
             };
             let mix = move |game: &AnyGame, view: &AnyView, seat, legal: &[AnyAction]| match &policy {
@@ -202,7 +203,7 @@ impl<G: Playable> Rules for Setup<G> {
     }
 
     fn picture(&self, view: &AnyView, names: &[String]) -> Option<String> {
-        Some(self.entry.page.picture.as_ref()?(&self.game, view.get(), names))
+        Setup::picture(self, view.get(), names)
     }
 
     fn scene(&self, view: &AnyView) -> Option<[serde_json::Result<Value>; 2]> {

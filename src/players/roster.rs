@@ -66,7 +66,7 @@ impl<G: Game> Roster<G> {
         let mut own = Vec::new();
         for player in &self.setup.entry.players.own {
             let mut asked = Options::default();
-            let _ = (player.make)(&mut asked);
+            let _ = (player.make)(&self.setup, &mut asked);
             own.push((format!("{}:{}", player.name, asked.settings), &*player.about));
         }
         #[cfg(feature = "learning")]
@@ -82,7 +82,9 @@ impl<G: Game> Roster<G> {
         let Setup { entry, game, settings } = &self.setup;
         let Some((name, mut options)) = read_spec(spec, settings.forbids_paths)? else { return Ok(None) };
         let kind = match (entry.players.own.iter().find(|own| own.name == name), name.as_str()) {
-            (Some(own), _) => Some((own.make)(&mut options).map_err(|error| blame(&name, error))?),
+            (Some(own), _) => {
+                Some((own.make)(&self.setup, &mut options).map_err(|error| blame(&name, error))?)
+            }
             (_, "human") => None,
             (_, "random") => Some(PlayerKind::new(Random, Some(Policy::Random))),
             (_, "mcts" | "minimax") if entry.meta.is_searchable && masking::shows_in_samples(game) => {
