@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Mutex;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -11,6 +12,7 @@ use super::progress::{DelayedBar, note};
 use super::{Error, output};
 use crate::analysis::Workers;
 use crate::players::Solutions;
+use crate::sync::lock;
 use crate::{dice, text};
 
 #[derive(Debug, clap::Args)]
@@ -32,14 +34,29 @@ pub(super) struct Common {
 
 /// The values of the common options, for a [command of your own](super::Cli::command).
 #[derive(Debug)]
-pub struct Context(Common);
+pub struct Context(Common, Option<Mutex<Printed>>);
+
+/// The result of a command that was [called](super::Cli::call).
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Printed {
+    /// What it prints under `--json`.
+    pub json: Value,
+    /// What it prints for people.
+    pub text: String,
+}
 
 impl Context {
-    pub(super) fn new(common: Common) -> Result<Self, Error> {
+    pub(super) fn new(matches: &clap::ArgMatches, keeps_result: bool) -> Result<Self, Error> {
+        let common: Common = clap::FromArgMatches::from_arg_matches(matches).map_err(Error::usage)?;
         if common.seed.is_some() && common.srand.is_some() {
             return Err(Error::usage("--seed and --srand choose different dice; give only one"));
         }
-        Ok(Self(common))
+        Ok(Self(common, keeps_result.then(Mutex::default)))
+    }
+
+    pub(super) fn into_printed(self) -> Option<Printed> {
+        Some(std::mem::take(&mut *lock(&self.1?))).filter(|printed| !printed.json.is_null())
     }
 
     /// A parser, for `clap` or a prompt, of a [count](text::count) from `least` to `most`.
@@ -84,6 +101,11 @@ impl Context {
 
     /// Prints a result: `json` under `--json`, and otherwise `text`.
     pub fn print(&self, json: &impl Serialize, text: impl Display) -> Result<(), Error> {
+        if let Some(mut printed) = self.1.as_ref().map(lock) {
+            printed.json = serde_json::to_value(json).map_err(io::Error::from)?;
+            printed.text += &text.to_string();
+            return Ok(());
+        }
         let mut out = BufWriter::new(io::stdout().lock());
         if self.is_json() {
             serde_json::to_writer(&mut out, json).map_err(io::Error::from)?;

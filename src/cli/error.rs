@@ -32,6 +32,11 @@ impl Error {
         Self::failed(format!("{}: {problem}", path.display()))
     }
 
+    /// Whether the call was wrong.
+    pub fn is_usage(&self) -> bool {
+        self.code == 2
+    }
+
     /// The first failure among the results of steps that have all been tried. A closed pipe hides no later one.
     pub(super) fn first<const N: usize>(results: [Result<(), Self>; N]) -> Result<(), Self> {
         results.into_iter().filter_map(Result::err).min_by_key(|error| error.code == 0).map_or(Ok(()), Err)

@@ -22,6 +22,7 @@ mod registry;
 mod slurm;
 mod vary;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -30,7 +31,7 @@ use std::sync::Arc;
 pub use clap;
 use clap::{Args, FromArgMatches, Subcommand};
 
-pub use context::Context;
+pub use context::{Context, Printed};
 pub use error::Error;
 
 use crate::arena::{Dialect, erase_dialect};
@@ -126,9 +127,49 @@ impl Cli {
     /// Does what the process's arguments say. The code is 0 for success, 1 for a failed check or
     /// run, and 2 for a wrong call.
     pub fn run(self) -> ExitCode {
-        let mut root = self.parser();
-        let matches = root.try_get_matches_from_mut(std::env::args_os()).unwrap_or_else(|error| error.exit());
-        self.dispatch(&matches, &mut root).map_or_else(Error::report, |()| 0).into()
+        self.run_with(std::env::args_os().skip(1).collect()).into()
+    }
+
+    /// As [`run`](Self::run), with these arguments after the program's name.
+    pub fn run_with(self, arguments: Vec<OsString>) -> u8 {
+        let code = match self.parse(arguments) {
+            Ok((matches, mut root)) => {
+                let run = |context| self.dispatch(&matches, &mut root, &context);
+                Context::new(&matches, false).and_then(run).map_or_else(Error::report, |()| 0)
+            }
+            Err(error) => {
+                let _ = error.print();
+                error.exit_code() as u8
+            }
+        };
+        // The caller may be a program that is not in Rust, and would not flush this.
+        let _ = io::stdout().flush();
+        code
+    }
+
+    /// Runs a command for a program that embeds this one, and gives its result in place of printing it.
+    ///
+    /// A command that fails may still have a result, as `check` does.
+    pub fn call(self, arguments: Vec<OsString>) -> (Option<Printed>, Result<(), Error>) {
+        let mut printed = None;
+        let mut run = |arguments| {
+            let (matches, mut root) = self.parse(arguments).map_err(|error| {
+                let rendered = error.to_string();
+                let problem = rendered.split("\n\n").next().unwrap_or_default();
+                Error::usage(problem.trim_start_matches("error: "))
+            })?;
+            let context = Context::new(&matches, true)?;
+            let ended = self.dispatch(&matches, &mut root, &context);
+            printed = context.into_printed();
+            ended
+        };
+        let ended = run(arguments);
+        (printed, ended)
+    }
+
+    fn parse(&self, arguments: Vec<OsString>) -> Result<(clap::ArgMatches, clap::Command), clap::Error> {
+        let (mut root, name) = (self.parser(), self.root.get_name().into());
+        Ok((root.try_get_matches_from_mut(std::iter::once(name).chain(arguments))?, root))
     }
 
     fn parser(&self) -> clap::Command {
@@ -162,8 +203,12 @@ impl Cli {
         with_examples(root.subcommand_required(true).arg_required_else_help(true), "")
     }
 
-    fn dispatch(&self, matches: &clap::ArgMatches, root: &mut clap::Command) -> Result<(), Error> {
-        let context = &Context::new(context::Common::from_arg_matches(matches).map_err(Error::usage)?)?;
+    fn dispatch(
+        &self,
+        matches: &clap::ArgMatches,
+        root: &mut clap::Command,
+        context: &Context,
+    ) -> Result<(), Error> {
         for (command, handler) in &self.custom {
             if let Some(matches) = matches.subcommand_matches(command.get_name()) {
                 return handler(matches, context);
