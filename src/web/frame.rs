@@ -60,7 +60,7 @@ impl Frame {
             mover: table.mover(),
             seat: is_shown.then_some(seat),
             text: (is_shown && scene.is_none()).then(|| game.show(&view, names)),
-            picture: is_shown.then(|| game.picture(&view, names)).flatten(),
+            picture: (is_shown && scene.is_none()).then(|| game.picture(&view, names)).flatten(),
             scene: scene.map(|(open, hand)| json!({ "open": open, "hand": is_shown.then_some(hand) })),
             rolls: event.rolls,
             roller: event.seat,

@@ -9,6 +9,7 @@ mod geometry;
 mod heuristic;
 mod json;
 mod layout;
+mod picture;
 mod rules;
 mod scene;
 mod simple;
@@ -49,6 +50,7 @@ pub fn entry() -> Entry<Tsuro> {
         .features(features::push)
         .action_numbers(features::count, features::number)
         .scene()
+        .picture()
         .icon(include_str!("icon.svg"))
         .strategy("simple", "knocks out whom it can, and otherwise heads for open space", |_| Ok(simple))
         .player("strong", "tries each move in many shrewd playouts", Strong::from_options)

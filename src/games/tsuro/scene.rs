@@ -7,7 +7,7 @@ use super::{Action, COLORS, Layout, Tile, Tsuro, View};
 use crate::{Game, Scene, Seat};
 
 /// The squares that a pawn has crossed, each as `[x, y, port in, port out]`.
-fn trail(layout: &Layout, seat: Seat) -> Vec<[u8; 4]> {
+pub(super) fn trail(layout: &Layout, seat: Seat) -> Vec<[u8; 4]> {
     let steps = layout.start(seat).into_iter().flat_map(|start| layout.board.trail(start));
     let exit = |square, port| Some(layout.board.tile(square)?.exit(port));
     steps.filter_map(|(square, port)| Some([square.x(), square.y(), port, exit(square, port)?])).collect()
