@@ -13,7 +13,7 @@ use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, interrupt, output, parse};
 use crate::erased::{AnyGame, AnyTrainer};
-use crate::players::Contender;
+use crate::players::{Contender, split_label};
 use crate::teams::Teams;
 use crate::{Game, opening, panics};
 
@@ -77,7 +77,10 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             })?),
         };
     let launcher = args.launch.launcher(args.times.limits(), &[])?;
-    let specs = vec![args.against.as_deref().unwrap_or("random"); game.seats()];
+    let against = args.against.as_deref().unwrap_or("random");
+    // A label may be given only once.
+    let mut specs = vec![split_label(against).1; game.seats()];
+    specs[0] = against;
     let (mut others, test_threads) = lineup(&game, &specs, &context.solutions(), &launcher)?;
     let is_with_itself = args.against.is_none() && !Teams::of(&game).has_rivals(game.seats());
     others.truncate(if is_with_itself { 0 } else { game.seats() - 1 });
