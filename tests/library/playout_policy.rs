@@ -12,7 +12,7 @@ use tabletop::players::{Mcts, Roster};
 
 use crate::connect_four;
 use crate::goofspiel::Goofspiel;
-use crate::mcts::{choice, report, shares};
+use crate::mcts::{choice, report, shares, with_turn};
 
 /// The first seat holds at 20 in these playouts, and the second at 2.
 fn lopsided(pig: &Pig, state: &pig::State, _: &[Action], _: &mut Seeded) -> Action {
@@ -134,11 +134,17 @@ fn a_sealed_bid_is_taken_to_be_the_policys() {
 fn actions_are_too_close_only_if_search_cannot_tell_them_apart() {
     let pig = Pig::default();
     for mut player in [Mcts::playouts(4000), Mcts::playouts(4000).playout_policy(lopsided)] {
+        // In how many of 20 searches each action may be the best.
         let mut may_be_best = |scores, total| {
-            let report = report(&mut player, &pig, &pig.position(scores, total).unwrap());
-            Vec::from_iter(report.iter().map(|stats| stats.may_be_best))
+            let (state, mut counts) = (pig.position(scores, total).unwrap(), [0; 2]);
+            for seed in 0..20 {
+                let report = with_turn(&pig, &state, seed, |turn| player.analyse(turn));
+                (0..2).for_each(|action| counts[action] += u32::from(report[action].1.may_be_best));
+            }
+            counts
         };
-        assert_eq!(may_be_best(&[0, 60], 80), [false, true]);
-        assert_eq!(may_be_best(&[0, 0], 18), [true, true]);
+        assert_eq!(may_be_best(&[0, 60], 80), [0, 20]);
+        // Luck gives a lead of two standard errors about one time in twenty.
+        assert!(may_be_best(&[0, 0], 18).iter().all(|&count| count >= 17));
     }
 }
