@@ -44,10 +44,12 @@ pub(crate) struct Scratch {
     features: Vec<f32>,
 }
 
+type Memory = (Scratch, Vec<Input>);
+
 /// Lends this thread's memory, so that encoding one view after another allocates none.
 #[inline]
-fn with_scratch<T>(work: impl FnOnce(&mut (Scratch, Vec<Input>)) -> T) -> T {
-    thread_local!(static SPARE: Cell<Option<Box<(Scratch, Vec<Input>)>>> = const { Cell::new(None) });
+fn with_scratch<T>(work: impl FnOnce(&mut Memory) -> T) -> T {
+    thread_local!(static SPARE: Cell<Option<Box<Memory>>> = const { Cell::new(None) });
     SPARE.with(|spare| {
         let mut memory = spare.take().unwrap_or_default();
         let result = work(&mut memory);
@@ -116,44 +118,59 @@ impl<G: Game> Encoding<G> {
 
     /// A view's numbers. Unless they are the entry's own, most are 0 and nearly all are from 0 to 1.
     pub fn encode(&self, view: &G::View) -> Vec<f32> {
-        let mut numbers = vec![0.0; self.inputs()];
+        let mut numbers = Vec::with_capacity(self.inputs());
         self.encode_into(view, &mut numbers);
         numbers
     }
 
-    /// As [`encode`](Self::encode), into a list of that length which holds zeros.
-    pub fn encode_into(&self, view: &G::View, zeros: &mut [f32]) {
+    /// As [`encode`](Self::encode), onto the end of a list.
+    pub fn encode_into(&self, view: &G::View, numbers: &mut Vec<f32>) {
+        let start = numbers.len();
         with_scratch(|(scratch, inputs)| {
             inputs.clear();
-            self.add_inputs(view, scratch, inputs);
-            inputs.iter().for_each(|&(index, value)| zeros[index as usize] = value);
+            match self.own_features(view, scratch) {
+                Some(features) => numbers.extend_from_slice(features),
+                None => self.add_inputs(view, scratch, inputs),
+            }
+            numbers.resize(start + self.inputs(), 0.0);
+            inputs.iter().for_each(|&(index, value)| numbers[start + index as usize] = value);
         });
     }
 
     /// The number of an action that is legal in this view. Actions that the random games never offered share the last.
+    #[inline]
     pub fn number(&self, view: &G::View, action: &G::Action) -> usize {
-        with_scratch(|(scratch, _)| self.number_with(view, action, scratch) as usize)
+        let by_serde = || with_scratch(|(scratch, _)| self.number_with(view, action, scratch));
+        self.own_number(view, action).unwrap_or_else(by_serde) as usize
+    }
+
+    fn own_features<'a>(&self, view: &G::View, scratch: &'a mut Scratch) -> Option<&'a [f32]> {
+        let features = self.setup.entry.encoding.features.as_ref()?;
+        scratch.features.clear();
+        features(&self.setup.game, view, &mut scratch.features);
+        Some(&scratch.features)
+    }
+
+    #[inline]
+    fn own_number(&self, view: &G::View, action: &G::Action) -> Option<u32> {
+        let (_, number) = self.setup.entry.encoding.action_numbers.as_ref()?;
+        Some(number(&self.setup.game, view, action).min(self.actions() - 1) as u32)
     }
 
     pub(crate) fn add_inputs(&self, view: &G::View, scratch: &mut Scratch, inputs: &mut Vec<Input>) {
-        let own = &self.setup.entry.encoding;
-        let Some(features) = &own.features else {
-            (own.view_leaves)(view, &mut scratch.leaves);
+        let Some(features) = self.own_features(view, scratch) else {
+            (self.setup.entry.encoding.view_leaves)(view, &mut scratch.leaves);
             return self.shape.encode(&scratch.leaves, inputs);
         };
-        scratch.features.clear();
-        features(&self.setup.game, view, &mut scratch.features);
-        let all = (0..self.shape.inputs).zip(scratch.features.iter().copied());
+        let all = (0..self.shape.inputs).zip(features.iter().copied());
         inputs.extend(all.filter(|(_, value)| value.is_normal()));
     }
 
     pub(crate) fn number_with(&self, view: &G::View, action: &G::Action, scratch: &mut Scratch) -> u32 {
-        let own = &self.setup.entry.encoding;
-        if let Some((_, number)) = &own.action_numbers {
-            return number(&self.setup.game, view, action).min(self.actions() - 1) as u32;
-        }
-        (own.action_leaves)(action, &mut scratch.leaves);
-        self.shape.number(leaves::key(&scratch.leaves))
+        self.own_number(view, action).unwrap_or_else(|| {
+            (self.setup.entry.encoding.action_leaves)(action, &mut scratch.leaves);
+            self.shape.number(leaves::key(&scratch.leaves))
+        })
     }
 }
 

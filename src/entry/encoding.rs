@@ -6,7 +6,7 @@ use super::Entry;
 use crate::Playable;
 
 impl<G: Playable> Entry<G> {
-    /// Has `train` and the [`Encoding`](crate::Encoding) describe a view by the numbers that this function pushes.
+    /// Has `train` and the [`Encoding`](crate::Encoding) describe a view by the numbers that this function pushes on an empty list.
     ///
     /// It must push equally many for every view, and they should be about 1 in size. Zeros cost nothing.
     pub fn features(mut self, push: impl Fn(&G, &G::View, &mut Vec<f32>) + Send + Sync + 'static) -> Self {
