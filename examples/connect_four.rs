@@ -131,6 +131,20 @@ pub(crate) fn evaluate(game: &ConnectFour, state: &State, seat: Seat) -> f64 {
     0.5 + 0.5 * lead / (lead.abs() + 20.0)
 }
 
+/// For a learner: a number for each cell, which is 1 for the mover's discs, and then the same for the other's.
+fn features(game: &ConnectFour, state: &State, out: &mut Vec<f32>) {
+    let (rows, mover) = (usize::from(game.rows), usize::from(state.mover));
+    let cells = usize::from(game.columns) * rows;
+    out.resize(2 * cells, 0.0);
+    let mut filled = state.filled();
+    while filled != 0 {
+        let bit = filled.trailing_zeros() as usize;
+        let side = (state.discs[1 - mover] >> bit & 1) as usize;
+        out[side * cells + bit / 8 * rows + bit % 8] = 1.0;
+        filled &= filled - 1;
+    }
+}
+
 impl Playable for ConnectFour {
     fn show(&self, state: &State, names: &[String]) -> String {
         let mut text = format!("X is {}, O is {}\n", names[0], names[1]);
@@ -188,6 +202,11 @@ pub(crate) fn entry() -> Entry<ConnectFour> {
     .about("Drop a disc into a column. Four in a line win: across, up or slanting.")
     .solvable()
     .evaluation(evaluate)
+    .features(features)
+    .action_numbers(
+        |game| game.columns.into(),
+        |_, _, column| usize::from(column - 1),
+    )
     .picture()
     .positions(position)
     .opponent("minimax:depth=8")
