@@ -176,6 +176,10 @@ impl Confinement {
             command.args(["--tmpfs", scratch]);
         }
         command.args(DESCRIPTORS.split_whitespace()).args(self.mounts.arguments());
+        if let Some(package) = python::own_package() {
+            command.env("PYTHONPATH", python::OWN_PATH);
+            command.arg("--ro-bind-try").arg(package).arg(Path::new(python::OWN_PATH).join("tabletop"));
+        }
         command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]).arg(&self.folder);
         command.args(["--", "prlimit", &format!("--nproc={}", thread_limit()), "--core=0"]);
         command.args(["sh", "-c", INNER_SCRIPT, line]);

@@ -29,6 +29,14 @@ pub(super) fn installations(path: &mut Vec<PathBuf>, readable: &[PathBuf]) -> Ve
     interpreters.flat_map(parts).chain(user_packages).filter(|part| part.exists()).collect()
 }
 
+/// Where players find the package that [`own_package`] gives.
+pub(super) const OWN_PATH: &str = "/python";
+
+/// The folder of Tabletop's Python package, if the host is run from that. Any `python3` can import it.
+pub(super) fn own_package() -> Option<PathBuf> {
+    env::var_os("TABLETOP_PYTHON_PACKAGE").map(PathBuf::from)
+}
+
 /// Where `pip install --user` puts packages.
 pub(super) fn user_base() -> Option<PathBuf> {
     env::var_os("PYTHONUSERBASE").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".local")))
