@@ -77,9 +77,9 @@ pub fn stop(reason: Reason) {
     }
 }
 
-/// Unwinds if the work should stop.
+/// Unwinds if the work should stop. Call it now and then in a long loop of your own.
 #[inline(never)]
-pub(crate) fn check() {
+pub fn check() {
     // A destructor must not unwind while its thread already does.
     let Some((signal, poll)) = WATCH.with_borrow(Clone::clone).filter(|_| !thread::panicking()) else {
         return;

@@ -1,0 +1,5 @@
+"""`python -m tabletop`, which is the `tabletop` command."""
+
+from . import main
+
+main()

@@ -1,0 +1,46 @@
+"""Naming Python functions, so that they can be seated as the command line's players are."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeAlias
+
+from ._games import Function
+from ._native import Entry
+
+Player: TypeAlias = str | Function
+# One player, several, or several by their labels.
+Players: TypeAlias = Player | Iterable[Player] | Mapping[str, Player]
+
+
+class Lineup:
+    """An entry, to which each function is added as it is described."""
+
+    def __init__(self, entry: Entry, *, is_exact: bool = False) -> None:
+        self.entry, self.is_exact = entry, is_exact
+        self.labels: list[str] = []
+
+    def describe(self, player: Player, label: str | None = None) -> str:
+        if isinstance(player, str):
+            return player if label is None else f"{label}={player}"
+        if not callable(player):
+            raise TypeError(f"a player is a description or a function of a turn, and {player!r} is neither")
+        name = getattr(getattr(player, "func", player), "__name__", type(player).__name__).strip("<>")
+        base = label = label or name
+        number = 1
+        while label in self.labels:
+            number += 1
+            label = f"{base}#{number}"
+        self.labels.append(label)
+        # A journal keeps this name, so it must be the same when the tournament is resumed.
+        kind = "python-" + re.sub(r"[^a-z0-9]", lambda match: f"%{ord(match[0]):x}", label)
+        self.entry = self.entry.with_player(kind, "", player, self.is_exact)
+        return f"{label}={kind}"
+
+    def describe_all(self, players: Iterable[Players]) -> Iterator[str]:
+        for some in players:
+            if isinstance(some, Mapping):
+                yield from (self.describe(player, label) for label, player in some.items())
+            elif isinstance(some, str) or not isinstance(some, Iterable):
+                yield self.describe(some)
+            else:
+                yield from map(self.describe, some)
