@@ -90,6 +90,7 @@ mod draws;
 mod encoding;
 mod entry;
 mod game;
+mod game_number;
 mod history;
 mod masking;
 mod narration;

@@ -166,8 +166,12 @@ impl Record {
         reason: fn(&Foul) -> &str,
     ) -> Vec<String> {
         let tell = |foul: &Foul| {
-            let reason = text::shorten(reason(foul), 1000);
-            format!("Foul by {} ({}): {reason}. A random player takes the seat.", names[foul.seat], foul.kind)
+            let reason = text::quote(reason(foul));
+            let stop = if reason.contains('\n') { "\n" } else { ". " };
+            format!(
+                "Foul by {} ({}): {reason}{stop}A random player takes the seat.",
+                names[foul.seat], foul.kind
+            )
         };
         self.fouls().iter().filter(|foul| foul.step == steps).map(tell).collect()
     }

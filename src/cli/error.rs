@@ -50,7 +50,7 @@ impl Error {
     /// Prints it, and gives the exit code.
     pub(super) fn report(self) -> u8 {
         if self.code != 0 {
-            note(&format!("error: {}", text::plain(&self.message)));
+            note(&format!("error: {}", text::quote(&self.message)));
         }
         self.code
     }

@@ -2,6 +2,7 @@
 
 mod layout;
 mod replay;
+mod thinking;
 
 use std::io::{self, BufRead};
 
@@ -17,6 +18,7 @@ use crate::teams::Teams;
 use crate::{Dice, Fault, Game, Outcome, Playable, Seat, Setup, Table, text};
 
 pub use replay::ReplayError;
+pub(crate) use thinking::Thinking;
 
 const FORMAT: &str = "tabletop-record";
 const VERSION: u32 = 1;
@@ -62,6 +64,12 @@ pub(crate) struct Body<S = Vec<Step>> {
     pub(crate) steps: S,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) fouls: Vec<Foul>,
+    /// In a tournament's game with outside players, the time that each seat took. It is `None` for any other player.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) thinking: Vec<Option<Thinking>>,
+    /// The tag of this game's lines in the logs, if it was played with any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) run: Option<String>,
     /// In a journal, a hash of the last state, if neither the rules nor the players used any chance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fixed_course: Option<u32>,
@@ -185,6 +193,8 @@ impl Record {
             opening: history.rolls(0).to_vec(),
             steps: history.steps().map(step).collect::<Result<_, RecordError>>()?,
             fouls: Vec::new(),
+            thinking: Vec::new(),
+            run: None,
             fixed_course: None,
             draw_after: None,
             scores: outcome.as_ref().and_then(Outcome::scores).map(Vec::from),

@@ -80,6 +80,22 @@ pub fn excerpt(text: &str) -> String {
     shorten(text, 60)
 }
 
+/// Text of several lines, such as a traceback, made [`plain`]. The later lines are indented, so that none can pass for ours.
+pub(crate) fn quote(text: &str) -> String {
+    joined(keep_lines(text).lines(), "\n    ")
+}
+
+/// The start of some text, with each of its lines [`plain`].
+pub(crate) fn keep_lines(text: &str) -> String {
+    joined(text.lines().take(50).map(|line| shorten(line, 3000)), "\n")
+}
+
+/// The first line of some text and the last, which in a traceback says the most.
+pub(crate) fn gist(text: &str) -> String {
+    let mut lines = text.lines().map(|line| shorten(line.trim(), 200));
+    joined(lines.next().into_iter().chain(lines.next_back()), " … ")
+}
+
 /// How many columns of a terminal some [`plain`] text takes. Chinese characters and emoji take two.
 pub fn width(text: &str) -> usize {
     unicode_width::UnicodeWidthStr::width(text)
@@ -165,8 +181,9 @@ pub(crate) fn shorten(text: &str, max_chars: usize) -> String {
 }
 
 /// The names to try until one is free: `Ann`, `Ann#2`, `Ann#3` and so on, with `mark` before the number.
-pub(crate) fn numbered(name: &str, mark: char) -> impl Iterator<Item = String> {
-    std::iter::once(name.to_owned()).chain((2..).map(move |number| format!("{name}{mark}{number}")))
+pub(crate) fn numbered(name: &str, mark: char) -> impl Iterator<Item = String> + use<> {
+    let name = name.to_owned();
+    std::iter::once(name.clone()).chain((2..).map(move |number| format!("{name}{mark}{number}")))
 }
 
 /// Trims spaces and byte-order marks.

@@ -87,7 +87,12 @@ fn legal_actions<G: Game>(game: &G, state: &G::State) -> Vec<G::Action> {
 }
 
 /// Gives `ask` the mover's turn in a running game.
-pub(crate) fn with_turn<G: Game, T>(game: &G, state: &G::State, seed: u64, ask: impl FnOnce(Turn<'_, G>) -> T) -> T {
+pub(crate) fn with_turn<G: Game, T>(
+    game: &G,
+    state: &G::State,
+    seed: u64,
+    ask: impl FnOnce(Turn<'_, G>) -> T,
+) -> T {
     let Status::ToMove(seat) = game.status(state) else { panic!("the game is over") };
     ask(Turn::new(game, seat, &game.view(state, seat), &legal_actions(game, state), &mut Seeded::new(seed)))
 }

@@ -9,7 +9,7 @@ use super::tally::{Shares, Tally};
 use crate::analysis::{Share, Stats, Workers};
 use crate::dice::Seeded;
 use crate::teams::Teams;
-use crate::{Dice, Draws, Entry, Game, Metadata, PlayError, Playable, Player};
+use crate::{Dice, Draws, Entry, Game, Metadata, PlayError, Playable, Player, game_number};
 
 /// How many games share a stream of dice. Seeded results depend on this, so it must never change.
 const BATCH: u64 = 32;
@@ -222,6 +222,7 @@ fn in_turn(
             seat(rotation, game, &mut seating);
             arrange(&mut places, &seating, step);
         }
+        game_number::set(game + 1);
         step(None).map_err(|error| SimulationError { number: game + 1, error, seating: places.clone() })
     });
     arrange(&mut places, &named, step);

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::stderr::annotate;
 use super::timer::Timer;
 use super::transport::Transport;
 use crate::arena::protocol::Protocol;
@@ -63,7 +64,7 @@ impl Connection {
             let is_late = error.fault == Fault::Timeout;
             let advice = if is_late { "; a player must flush its output after each line" } else { "" };
             let waited = self.waited(&error).map(|time| format!(" ({time})")).unwrap_or_default();
-            PlayerError::new(error.fault, format!("at hello, {error}{waited}{advice}"))
+            annotate(PlayerError::new(error.fault, format!("at hello, {error}")), &(waited + advice))
         })
     }
 
@@ -93,7 +94,7 @@ impl Connection {
     pub(super) fn log_greeting(&self, greeting: &Greeting) {
         if let Some(log) = &self.transport.log {
             log.hide(greeting.token.as_deref());
-            log.message("player:", &serde_json::json!({ "name": greeting.name }).to_string());
+            log.message(None, "player:", &serde_json::json!({ "name": greeting.name }).to_string());
         }
     }
 
@@ -129,6 +130,7 @@ impl Connection {
 
     pub(super) fn begin(&mut self, game: &AnyGame, seat: Seat, timer: &mut Timer) -> Said<()> {
         self.game = Some(Progress::default());
+        self.transport.mark(0);
         match self.protocol.clone() {
             Protocol::Json => {
                 let (rules, options) = (game.meta().rules_version, game.settings().values());
@@ -162,6 +164,7 @@ impl Connection {
     ) -> Said<()> {
         let sent = self.game.ok_or_else(closed_during_game)?;
         self.game = Some(Progress { events: turn.event_count(), turns: sent.turns + 1 });
+        self.transport.mark(turn.event_count().saturating_sub(1));
         if let Protocol::Dialect(dialect) = self.protocol.clone() {
             return self
                 .send_in_dialect(dialect.ask_action(turn.game, turn.view), timer)
@@ -219,6 +222,7 @@ impl Connection {
     /// Tells the player that the game is over, and waits for no reply.
     pub(super) fn end(&mut self, last: &Turn<'_, AnyGame>, outcome: &Outcome, timer: &mut Timer) -> Said<()> {
         let Some(sent) = self.game.take() else { return Ok(()) };
+        self.transport.mark(last.event_count().saturating_sub(1));
         let Protocol::Dialect(dialect) = self.protocol.clone() else {
             let (outcome, scores, plays_for_scores) =
                 (outcome.shares(), outcome.scores(), outcome.plays_for_scores());
@@ -277,7 +281,7 @@ impl Connection {
 
     fn with_request(&self, error: PlayerError) -> PlayerError {
         let waited = self.waited(&error).map(|time| format!(", {time}")).unwrap_or_default();
-        PlayerError::new(error.fault, format!("{error} (at {}{waited})", self.request.0))
+        annotate(error, &format!(" (at {}{waited})", self.request.0))
     }
 }
 

@@ -46,6 +46,11 @@ impl Launcher {
         Self::new(limits, Sandbox::none(), None, News::default()).expect("only logs can fail")
     }
 
+    /// The tag of this run's lines in the logs, if there are any.
+    pub(crate) fn run(&self) -> Option<String> {
+        self.logs.as_ref().map(|logs| logs.run.clone())
+    }
+
     /// The program that `player` names, if it names one.
     pub(crate) fn program(&self, game: &AnyGame, player: &Contender<AnyGame>) -> io::Result<Option<Program>> {
         let (Some(command), submission) = (player.command(), self.submissions.get(&player.name)) else {

@@ -3,16 +3,15 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::PathBuf;
 use std::process::{self, Command, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use super::logs::PlayerLog;
 use super::sandbox::{Confinement, Watch};
+use super::stderr::Stderr;
 use super::timer::Timer;
-use crate::sync::lock;
-use crate::text;
 
 /// How long a child that has closed a pipe, or is to be started again, has to exit by itself.
 const EXIT_TIME: Duration = Duration::from_millis(100);
@@ -37,8 +36,7 @@ pub(crate) struct Child {
     process: process::Child,
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
-    /// The end of what the child wrote to standard error.
-    stderr_tail: Arc<Mutex<Vec<u8>>>,
+    pub(super) stderr: Arc<Stderr>,
     watchdog: Option<process::Child>,
     sandbox: Option<Watch>,
 }
@@ -47,7 +45,7 @@ impl Child {
     pub(super) fn spawn(recipe: &Recipe) -> io::Result<Self> {
         let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(16);
         let (read, output) = mpsc::sync_channel(2);
-        let (process, watchdog, sandbox) = match &recipe.confinement {
+        let (mut process, watchdog, sandbox) = match &recipe.confinement {
             Some(confinement) => {
                 confinement.spawn(&recipe.command).map(|(bwrap, watch)| (bwrap, None, Some(watch)))?
             }
@@ -58,20 +56,18 @@ impl Child {
                 spawn_watched(command).map(|(process, watchdog)| (process, watchdog, None))?
             }
         };
-        let mut child =
-            Self { process, input: Some(input), output, stderr_tail: Arc::default(), watchdog, sandbox };
-
-        let process = &mut child.process;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
         else {
-            return Err(io::Error::other("the child has no pipes"));
+            unreachable!("all three streams are piped");
         };
-        let (stderr_tail, log) = (Arc::clone(&child.stderr_tail), recipe.log.clone());
+        let stderr = Arc::new(Stderr::new(stderr, recipe.log.clone()));
+        let child =
+            Self { process, input: Some(input), output, stderr: Arc::clone(&stderr), watchdog, sandbox };
         thread::Builder::new()
             .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
         thread::Builder::new().spawn(move || chunks(stdout).try_for_each(|chunk| read.send(chunk)))?;
-        thread::Builder::new().spawn(move || keep_tail(stderr, &stderr_tail, log.as_deref()))?;
+        thread::Builder::new().spawn(move || stderr.follow())?;
         Ok(child)
     }
 
@@ -118,20 +114,12 @@ impl Child {
             .or(status.map(|status| format!("it ended with {status}")))
             .or(pipe_closed.then(|| "it closed its input or output".into()))?;
         self.wait_for_stderr();
-        Some(end + &self.stderr_excerpt())
+        Some(end + &self.stderr.excerpt())
     }
 
     /// The last of standard error may still be on its way.
     fn wait_for_stderr(&self) {
-        Timer::new(EXIT_TIME).wait_for(|| (Arc::strong_count(&self.stderr_tail) == 1).then_some(()));
-    }
-
-    pub(crate) fn stderr_excerpt(&self) -> String {
-        let stderr_tail = String::from_utf8_lossy(&lock(&self.stderr_tail)).into_owned();
-        match text::joined(stderr_tail.split_whitespace(), " ").as_str() {
-            "" => String::new(),
-            words => format!("; its standard error ends: {}", text::plain(words)),
-        }
+        Timer::new(EXIT_TIME).wait_for(|| (Arc::strong_count(&self.stderr) == 1).then_some(()));
     }
 
     fn wait(&mut self, timeout: Duration) -> Option<process::ExitStatus> {
@@ -158,19 +146,6 @@ fn chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
         Ok(count) => (count > 0).then(|| buffer[..count].to_vec()),
         Err(error) => (error.kind() == ErrorKind::Interrupted).then(Vec::new),
     })
-}
-
-fn keep_tail(pipe: impl Read, tail: &Mutex<Vec<u8>>, log: Option<&PlayerLog>) {
-    for chunk in chunks(pipe) {
-        log.iter().for_each(|log| log.stderr(&chunk));
-        let mut tail = lock(tail);
-        tail.extend(&chunk);
-        let excess = tail.len().saturating_sub(300);
-        tail.drain(..excess);
-        drop(tail);
-        // The pause makes a child that floods standard error block on its pipe, and not load the host.
-        thread::sleep(Duration::from_millis(1));
-    }
 }
 
 #[cfg(not(windows))]

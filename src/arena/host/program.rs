@@ -6,12 +6,15 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
+use super::patience::Patience;
 use super::process::Recipe;
 use super::slot::Slot;
+use super::stderr::annotate;
 use super::timer::{TimeLimits, Timer};
 use super::transport::Transport;
 use crate::arena::protocol::Protocol;
 use crate::erased::{AnyAction, AnyGame};
+use crate::record::Thinking;
 use crate::sync::lock;
 use crate::{Fault, Outcome, Player, PlayerError, Seat, Turn};
 
@@ -36,6 +39,12 @@ pub(crate) struct Program {
     is_stuck: bool,
     /// Whether its game can go on over a new connection, which a dialect's cannot.
     can_resume: bool,
+    /// It is the same for all of a child's copies.
+    patience: Arc<Mutex<Patience>>,
+    /// The time that it has taken for its moves in the current game.
+    pub(crate) thinking: Thinking,
+    /// Whether it has run out of time in that game.
+    is_late: bool,
 }
 
 /// A program that a [`Contender`](crate::players::Contender) can seat again and again.
@@ -68,7 +77,9 @@ impl Program {
     /// The same child once more, not yet started.
     pub(super) fn another(&self) -> Self {
         let Launch { game, recipe, .. } = self.launch.as_ref().expect("only a child can be copied");
-        Self::child(game, recipe.clone(), self.limits)
+        let mut copy = Self::child(game, recipe.clone(), self.limits);
+        copy.patience = Arc::clone(&self.patience);
+        copy
     }
 
     /// Without a `rejoin_time` of the host's choosing, a player is waited for only between games.
@@ -83,12 +94,17 @@ impl Program {
             on_outage: Box::new(|_| {}),
             is_stuck: false,
             can_resume: false,
+            patience: Arc::default(),
+            thinking: Thinking::default(),
+            is_late: false,
         }
     }
 
     /// Has a child running and ready for a game, or else says why it is not. An error is the host's fault.
     pub(crate) fn prepare(&mut self) -> io::Result<Option<StartFailure>> {
-        if self.launch.as_ref().is_some_and(|launch| launch.failure.is_none()) {
+        if self.launch.as_ref().is_some_and(|launch| launch.failure.is_none())
+            && !lock(&self.patience).is_spent()
+        {
             if self.catch_up().is_err() {
                 self.slot.lock().take();
             }
@@ -115,7 +131,7 @@ impl Program {
         launch.hello_time = greeted.is_err().then(|| timer.left());
         if let Err(mut error) = greeted {
             if let Some(warning) = launch.recipe.warning() {
-                error.reason += &format!("; {warning}");
+                error = annotate(error, &format!("; {warning}"));
             }
             let (fault, is_unrunnable) = (error.fault, connection.transport.is_unrunnable());
             // A silent child keeps running: a restart would make every game wait the whole hello time.
@@ -128,7 +144,8 @@ impl Program {
     /// Lets a player that was late finish, off the clock, so that being late once costs one foul.
     fn catch_up(&mut self) -> Result<(), PlayerError> {
         let hello_time = self.limits.hello_time();
-        let time = if self.is_stuck { self.limits.move_time().min(hello_time) } else { hello_time };
+        let is_stuck = self.is_stuck || !lock(&self.patience).expects_late_reply();
+        let time = if is_stuck { self.limits.move_time().min(hello_time) } else { hello_time };
         let caught_up =
             self.slot.lock().as_mut().map_or(Ok(()), |connection| connection.catch_up(&mut Timer::new(time)));
         self.is_stuck |= caught_up.is_err();
@@ -174,6 +191,7 @@ impl Program {
             connection.ask_action(turn, time, bank, timer)?;
             connection.read_action(turn, timer)
         });
+        self.thinking.add(timer.used());
         self.bank = self.bank.saturating_sub(timer.used().saturating_sub(time));
         answer
     }
@@ -218,20 +236,32 @@ impl Program {
         answer
     }
 
-    fn after_foul(&self, error: &PlayerError) {
+    fn after_foul(&mut self, error: &PlayerError) {
+        self.count_timeout(error);
         let mut slot = self.slot.lock();
         slot.iter_mut().for_each(|connection| connection.report_foul(error));
-        // A child that sent a bad line may send more, so it is started again.
-        slot.take_if(|connection| {
-            connection.transport.is_broken || self.launch.is_some() && error.fault == Fault::Unreadable
-        });
+        // A child that sent a bad line may send more, and one that hangs may keep a core busy while it sits out.
+        let is_harmful = error.fault == Fault::Unreadable || lock(&self.patience).is_spent();
+        slot.take_if(|connection| connection.transport.is_broken || self.launch.is_some() && is_harmful);
+    }
+
+    fn count_timeout(&mut self, error: &PlayerError) {
+        if error.fault == Fault::Timeout {
+            self.is_late = true;
+            lock(&self.patience).note_timeout();
+        }
     }
 }
 
 impl Player<AnyGame> for Program {
     fn begin(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayerError> {
+        (self.thinking, self.is_late) = Default::default();
+        if let Some(reason) = lock(&self.patience).take_forfeit() {
+            return Err(PlayerError::new(Fault::Timeout, reason));
+        }
         self.prepare().map_err(|error| PlayerError::new(Fault::Other, error.to_string()))?;
         if let Some(failure) = self.launch.as_mut().and_then(|launch| launch.failure.take()) {
+            self.count_timeout(&failure.error);
             return Err(failure.error);
         }
         self.bank = self.limits.bank();
@@ -260,6 +290,9 @@ impl Player<AnyGame> for Program {
     }
 
     fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
+        if self.thinking.moves > 0 && !self.is_late {
+            lock(&self.patience).note_game_in_time();
+        }
         let timer = &mut Timer::new(self.limits.move_time());
         let _ = self.with_connection(|connection| connection.end(&last, outcome, timer));
     }

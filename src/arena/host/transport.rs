@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
 
-use super::logs::PlayerLog;
+use super::logs::{Moment, PlayerLog};
 use super::process::{Child, Recipe};
 use super::timer::Timer;
 use crate::arena::protocol::json::MAX_LINE_BYTES;
-use crate::{Fault, PlayerError, text};
+use crate::{Fault, PlayerError, game_number, text};
 
 pub(crate) struct Transport {
     channel: Channel,
@@ -21,6 +21,8 @@ pub(crate) struct Transport {
     /// Whether the channel has closed, or can no longer be split into lines.
     pub(crate) is_broken: bool,
     pub(super) log: Option<Arc<PlayerLog>>,
+    /// Where the game is, for the log.
+    moment: Option<Moment>,
 }
 
 enum Channel {
@@ -63,7 +65,18 @@ impl Transport {
     }
 
     fn new(channel: Channel, log: Option<Arc<PlayerLog>>) -> Self {
-        Self { channel, received: Vec::new(), searched: 0, is_broken: false, log }
+        Self { channel, received: Vec::new(), searched: 0, is_broken: false, log, moment: None }
+    }
+
+    /// Has the log say that what follows came after this number of actions, in this thread's game.
+    pub(super) fn mark(&mut self, step: usize) {
+        let Some(moment) = self.log.as_ref().map(|_| Moment { game: game_number::get(), step }) else {
+            return;
+        };
+        self.moment = Some(moment);
+        if let Channel::Child(child) = &self.channel {
+            child.stderr.mark(moment);
+        }
     }
 
     pub(super) fn socket_handle(&self) -> Weak<TcpStream> {
@@ -89,7 +102,7 @@ impl Transport {
     }
 
     pub(crate) fn send(&mut self, mut line: String, timer: &mut Timer) -> Result<(), PlayerError> {
-        self.log.iter().for_each(|log| log.message("host:", &line));
+        self.log.iter().for_each(|log| log.message(self.moment, "host:", &line));
         line.push('\n');
         let sent = match &mut self.channel {
             Channel::Child(child) => child.write(line.into_bytes(), timer),
@@ -123,7 +136,7 @@ impl Transport {
                 if line.is_empty() {
                     continue;
                 }
-                self.log.iter().for_each(|log| log.message("player:", &line));
+                self.log.iter().for_each(|log| log.message(self.moment, "player:", &line));
                 let unreadable = || PlayerError::new(Fault::Unreadable, "it sent a line that is not UTF-8");
                 return is_utf8.then_some(line).ok_or_else(unreadable);
             }
@@ -193,7 +206,7 @@ impl Transport {
                     self.is_broken = true;
                     PlayerError::new(Fault::Crash, exit_report)
                 }
-                None => PlayerError::new(Fault::Timeout, timeout_reason.to_owned() + &child.stderr_excerpt()),
+                None => PlayerError::new(Fault::Timeout, timeout_reason.to_owned() + &child.stderr.excerpt()),
             },
         }
     }

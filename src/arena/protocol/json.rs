@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -108,9 +109,17 @@ pub(crate) fn unreadable(line: &str, problem: impl ToString) -> PlayerError {
     PlayerError::new(Fault::Unreadable, format!("it sent `{}`: {problem}", text::excerpt(line)))
 }
 
+/// The usual cause of a line that is no JSON object is a debugging `print`.
+fn refuse_prose(line: &str) -> Result<(), PlayerError> {
+    let is_object = line.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
+    let advice = "that is not a JSON object; print anything but replies to standard error";
+    if is_object { Ok(()) } else { Err(unreadable(line, advice)) }
+}
+
 pub(crate) fn read_greeting(line: &str) -> Result<Greeting, PlayerError> {
-    let greeting: Greeting = serde_json::from_str(line)
-        .map_err(|error| unreadable(line, format!("that is no answer to hello ({error})")))?;
+    let greeting: Greeting = serde_json::from_str(line).or_else(|error| {
+        refuse_prose(line).and(Err(unreadable(line, format!("that is no answer to hello ({error})"))))
+    })?;
     match greeting.protocol {
         None | Some(VERSION) => Ok(greeting),
         Some(other) => Err(unreadable(line, format!("this host speaks protocol {VERSION}, not {other}"))),
@@ -123,7 +132,8 @@ pub(crate) fn read_reply<A>(
     id: u64,
     read_action: impl Fn(&str) -> serde_json::Result<A>,
 ) -> Result<Option<A>, PlayerError> {
-    let reply: Reply<&RawValue> = serde_json::from_str(line).map_err(|error| unreadable(line, error))?;
+    let reply: Reply<&RawValue> =
+        serde_json::from_str(line).or_else(|error| refuse_prose(line).and(Err(unreadable(line, error))))?;
     match reply.id.cmp(&id) {
         std::cmp::Ordering::Less => Ok(None),
         std::cmp::Ordering::Equal => {

@@ -93,6 +93,12 @@ pub struct Row {
     pub fouls: u64,
     /// Fouls of each kind that occurred.
     pub fouls_by_kind: BTreeMap<Fault, u64>,
+    /// An outside player's mean time for a move, in milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_time_ms: Option<f64>,
+    /// Its longest time for a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub longest_time_ms: Option<f64>,
     /// Results against each player, in the order of [`Standings::players`].
     pub head_to_head: Vec<Meeting>,
     /// If all the seats are partners, the results with each player, itself included, in the order of [`Standings::players`].

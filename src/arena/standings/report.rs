@@ -14,6 +14,7 @@ impl Standings {
             [Fault::Illegal, Fault::Unreadable, Fault::Timeout, Fault::Crash, Fault::Disconnect];
         let has_scores = self.players.iter().any(|row| row.score.is_some());
         let has_problems = self.players.iter().any(|row| row.problem.is_some());
+        let has_times = self.players.iter().any(|row| row.mean_time_ms.is_some());
         let mut headings = format!(
             "rank,name,games,share,ci95_low,ci95_high,rating,fouls,{},other",
             text::joined(KINDS, ",")
@@ -21,6 +22,7 @@ impl Standings {
         headings += if has_scores { ",score,score_ci95_low,score_ci95_high" } else { "" };
         headings += ",rating_ci95_low,rating_ci95_high";
         headings += if has_problems { ",problem" } else { "" };
+        headings += if has_times { ",mean_time_ms,longest_time_ms" } else { "" };
         let row = |row: &Row| {
             let figure =
                 |figure: Option<f64>| figure.map(|figure| format!("{figure:.6}")).unwrap_or_default();
@@ -35,7 +37,9 @@ impl Standings {
             cells.extend(
                 scores.into_iter().filter(|_| has_scores).map(figure).chain(row.rating_ci95.map(rating)),
             );
-            cells.extend(has_problems.then(|| row.problem.clone().unwrap_or_default()));
+            cells.extend(has_problems.then(|| row.problem.as_deref().map(text::gist).unwrap_or_default()));
+            let time = |time: Option<f64>| time.map(|time| time.to_string()).unwrap_or_default();
+            cells.extend([row.mean_time_ms, row.longest_time_ms].into_iter().filter(|_| has_times).map(time));
             cells
         };
         text::csv(
@@ -46,7 +50,7 @@ impl Standings {
     fn cells(&self, row: &Row) -> Vec<String> {
         let mut cells = vec![row.rank.to_string(), row.name.clone(), row.games.to_string()];
         if let Some(problem) = &row.problem {
-            return [cells, vec![format!("left out: {}", text::shorten(problem, 200))]].concat();
+            return [cells, vec![format!("left out: {}", text::gist(problem))]].concat();
         }
         let fouls =
             text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
@@ -56,6 +60,8 @@ impl Standings {
         let share = Some(row.share).filter(|_| self.rivals || !self.plays_for_scores);
         cells.extend(score::cells(share, share.and(Some(row.ci95)).filter(|_| !self.exact), 3));
         cells.push(format!("{:4.0}{margin}", row.rating));
+        let time = |time: Option<f64>| time.map(|time| format!("{time:.1}")).unwrap_or_default();
+        cells.extend([row.mean_time_ms, row.longest_time_ms].map(time));
         cells.push(if fouls.is_empty() { "0".into() } else { fouls });
         cells
     }
@@ -66,7 +72,7 @@ impl fmt::Display for Standings {
         let Self { game, games, scheduled, players, .. } = self;
         let opening = opening::describe(self.opening.unwrap_or(0));
         writeln!(f, "{game}: {games} of {scheduled} games{opening}\n")?;
-        let headings = "#,player,games,score,95% interval,share,95% interval,rating,fouls";
+        let headings = "#,player,games,score,95% interval,share,95% interval,rating,mean ms,longest,fouls";
         f.write_str(&text::table_under(headings, players.iter().map(|row| self.cells(row))))?;
         f.write_str(&draws::describe(self.drawn))?;
         f.write_str(if self.exact { EXACT } else { "" })?;

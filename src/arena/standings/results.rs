@@ -8,7 +8,7 @@ use crate::analysis::Share;
 use crate::analysis::simulation::certainty::{Certainty, seatings};
 use crate::arena::journal::{MAX_LEFT_OUT, Settings};
 use crate::arena::{Meeting, Pairing, Row, Standings};
-use crate::record::Body;
+use crate::record::{Body, Thinking};
 use crate::teams::Teams;
 use crate::{Fault, Outcome, text};
 
@@ -33,6 +33,7 @@ struct Player {
     results: Share,
     at_own_tables: Share,
     fouls: BTreeMap<Fault, u64>,
+    thinking: Thinking,
 }
 
 impl Results {
@@ -46,6 +47,7 @@ impl Results {
                 results: Share::default(),
                 at_own_tables: Share::default(),
                 fouls: BTreeMap::new(),
+                thinking: Thinking::default(),
             });
             self.players.len() - 1
         })
@@ -62,6 +64,9 @@ impl Results {
             BTreeSet::from_iter(game.fouls.iter().map(|foul| (seating[foul.seat], foul.kind)))
         {
             *self.players[player].fouls.entry(kind).or_default() += 1;
+        }
+        for (&player, thinking) in seating.iter().zip(&game.thinking) {
+            self.players[player].thinking.merge(&thinking.unwrap_or_default());
         }
         if is_own_table(&seating) {
             self.players[seating[0]].at_own_tables.add(outcome, 0);
@@ -191,7 +196,7 @@ impl Results {
         });
 
         let row = |&player: &usize| {
-            let (Player { name, fouls, .. }, results) = (&self.players[player], results[player]);
+            let (Player { name, fouls, thinking, .. }, results) = (&self.players[player], results[player]);
             // Equal means of different numbers of games can differ by rounding.
             let is_better = |&other: &usize| merit(other) - merit(player) > 1e-12 * merit(other).abs();
             Row {
@@ -206,6 +211,8 @@ impl Results {
                 rating_ci95: if exact { [ratings[player].points; 2] } else { ratings[player].ci95 },
                 fouls: fouls.values().sum(),
                 fouls_by_kind: fouls.clone(),
+                mean_time_ms: thinking.milliseconds().map(|[mean, _]| mean),
+                longest_time_ms: thinking.milliseconds().map(|[_, longest]| longest),
                 head_to_head: order.iter().map(|&other| meetings[player][other]).collect(),
                 pairings: order.iter().filter_map(|&other| pairings[player].get(other).copied()).collect(),
                 problem: None,
@@ -235,9 +242,11 @@ impl Results {
             rating_ci95: unrated.ci95,
             fouls: 0,
             fouls_by_kind: BTreeMap::new(),
+            mean_time_ms: None,
+            longest_time_ms: None,
             head_to_head: Vec::new(),
             pairings: Vec::new(),
-            problem: Some(text::shorten(problem, 1000)),
+            problem: Some(text::keep_lines(problem)),
         }));
         let (count, has_pairings) = (rows.len(), rows.iter().any(|row| !row.pairings.is_empty()));
         for row in rows {

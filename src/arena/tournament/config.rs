@@ -83,8 +83,8 @@ impl Config<'_> {
 
     /// Gives somebody who cannot play a row without games.
     pub(super) fn leave_out(&mut self, name: String, problem: &str) {
-        self.news.tell(&format!("warning: {name} is left out: {problem}"));
-        self.left_out.insert(name, text::shorten(problem, 1000));
+        self.news.tell(&format!("warning: {name} is left out: {}", text::quote(problem)));
+        self.left_out.insert(name, text::keep_lines(problem));
     }
 
     pub(super) fn is_submission(&self, contender: &Contender<AnyGame>) -> bool {

@@ -51,23 +51,30 @@ impl Entrant<'_> {
     }
 
     /// Its player for one game. A built-in one is new, so that no game depends on an earlier one.
-    pub(super) fn player<'a>(
-        &'a self,
-        cores: &'a Cores,
-    ) -> Result<Box<dyn Player<AnyGame> + 'a>, TournamentError> {
+    pub(super) fn seat<'a>(&'a self, cores: &'a Cores) -> Result<Seated<'a>, TournamentError> {
         Ok(match self {
             Self::BuiltIn(contender) => {
-                Box::new(Throttled { player: contender.player()?, cores: &cores.for_built_ins })
+                let player = Throttled { player: contender.player()?, cores: &cores.for_built_ins };
+                Seated { player: Box::new(player), program: None }
             }
             Self::Child(copies) => {
                 let program = copies.take();
                 cores.for_children().run(|| lock(&program).prepare())?;
-                Box::new(Throttled { player: program, cores: cores.for_children() })
+                let player = Throttled { player: Arc::clone(&program), cores: cores.for_children() };
+                Seated { player: Box::new(player), program: Some(program) }
             }
             Self::Missing(_) => unreachable!("a missing child is not seated"),
-            Self::Remote(remote) => Box::new(Arc::clone(&remote.program)),
+            Self::Remote(Remote { program, .. }) => {
+                Seated { player: Box::new(Arc::clone(program)), program: Some(Arc::clone(program)) }
+            }
         })
     }
+}
+
+pub(super) struct Seated<'a> {
+    pub(super) player: Box<dyn Player<AnyGame> + 'a>,
+    /// The program behind that player, if it is an outside one.
+    pub(super) program: Option<SharedProgram>,
 }
 
 /// Limits how many local players think at once, so that none is made late by the others.

@@ -53,7 +53,11 @@ impl Config<'_> {
                     self.leave_out(contender.name, &error.to_string());
                     continue;
                 }
-                self.news.tell(&format!("warning: {} does not start: {error}", contender.name));
+                self.news.tell(&format!(
+                    "warning: {} does not start: {}",
+                    contender.name,
+                    text::quote(&error.reason)
+                ));
                 let has_worked = opened.tally.as_ref().is_some_and(|tally| !tally.is_broken(&contender.name));
                 if has_worked && !self.forfeits_absent {
                     child = Some(Entrant::Missing(error.to_string()));

@@ -3,7 +3,7 @@
 use crate::arena::TournamentError;
 use crate::erased::{AnyAction, AnyGame};
 use crate::referee::Refereed;
-use crate::{Draws, Foul, Player, Record, Table, panics};
+use crate::{Draws, Foul, Player, Record, Table, game_number, panics};
 
 /// Plays game `number` of the tournament with this `seed`. It begins with `opening` random actions.
 pub(crate) fn play(
@@ -18,6 +18,7 @@ pub(crate) fn play(
     for (_, player) in seats {
         players.push(Refereed::new(player, opening, on_foul, AnyAction::to_string));
     }
+    game_number::set(number);
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
         let mut table = Table::on_stream(game.clone(), seed, number)

@@ -32,6 +32,7 @@ impl Config<'_> {
         let (launcher, cores) =
             (self.launcher(journal)?, Cores::new(self.workers.threads(), self.max_tables));
         let children = self.start_children(&launcher, &cores, &mut opened)?;
+        let run = launcher.run();
         let free_places = if opened.tally.is_some() { 0 } else { self.remote };
         let lobby = self.lobby(RemotePlayers { free_places, slots: opened.remotes.clone() }, launcher.logs);
         let _close_lobby = OnDrop(|| lobby.close());
@@ -54,6 +55,7 @@ impl Config<'_> {
             max_tables: self.max_tables.unwrap_or(usize::MAX),
             forfeits_absent: self.forfeits_absent,
             news: &self.news,
+            run,
             ledger: &ledger,
         };
         let standings = runner.play_all();

@@ -5,7 +5,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::entrant::{Cores, Entrant, Remote};
+use super::entrant::{Cores, Entrant, Remote, Seated};
 use super::ledger::Ledger;
 use super::queue::{GameQueue, ScheduledGame};
 use super::schedule::{own_tables, schedule};
@@ -34,6 +34,8 @@ pub(super) struct Runner<'a> {
     /// Whether the games of a player who stays away are forfeited, and not left unplayed.
     pub(super) forfeits_absent: bool,
     pub(super) news: &'a News,
+    /// The tag of this run's lines in the logs, if there are any.
+    pub(super) run: Option<String>,
     pub(super) ledger: &'a Mutex<Ledger>,
 }
 
@@ -167,18 +169,23 @@ impl Runner<'_> {
     }
 
     fn play(&self, &(number, ref seating): &ScheduledGame) -> Result<(), TournamentError> {
-        let players = seating.iter().map(|&entrant| self.entrants[entrant].player(self.cores));
+        let players = seating.iter().map(|&entrant| self.entrants[entrant].seat(self.cores));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
         let seats = seating.iter().zip(&mut players);
-        let seats = seats.map(|(&entrant, player)| (self.name(entrant), &mut **player as _));
+        let seats = seats.map(|(&entrant, seated)| (self.name(entrant), &mut *seated.player as _));
         let announce = |Foul { seat, kind, reason, .. }: &Foul| {
-            let (name, reason) = (self.name(seating[*seat]), text::shorten(reason, 600));
+            let (name, reason) = (self.name(seating[*seat]), text::quote(reason));
             self.news
                 .tell_some(["fouls by", name], format!("game {number}: foul by {name} ({kind}): {reason}"));
         };
         let Settings { seed, opening, draw_after, .. } = self.settings;
-        let record =
+        let mut record =
             referee::play(self.game, (seed, number), (opening, draw_after), seats.collect(), &announce)?;
+        if players.iter().any(|seated| seated.program.is_some()) {
+            let thinking = |seated: &Seated| Some(lock(seated.program.as_ref()?).thinking);
+            (record.body.thinking, record.body.run) =
+                (players.iter().map(thinking).collect(), self.run.clone());
+        }
 
         if let Entrant::Child(copies) = &self.entrants[seating[0]]
             && self.entrants.len() * seating.len() > MAX_KEPT_COPIES

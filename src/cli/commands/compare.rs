@@ -135,7 +135,7 @@ fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {
         text += EXACT;
     }
     for fouls in &decision.fouls {
-        let (name, reason) = (names[fouls.player], text::shorten(&fouls.first_reason, 300));
+        let (name, reason) = (names[fouls.player], text::quote(&fouls.first_reason));
         let fouled = format!("{name} fouled ({}) in {} of the games", fouls.kind, fouls.games);
         text += &format!("{fouled}, and lost them. The first time, {reason}\n");
     }

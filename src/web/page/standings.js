@@ -17,6 +17,8 @@ import { clickFinished } from "./input.js";
  * @property {number} rating
  * @property {[number, number]} rating_ci95
  * @property {Record<string, number>} fouls_by_kind
+ * @property {number} [mean_time_ms]
+ * @property {number} [longest_time_ms]
  * @property {{wins: number, ties: number, losses: number}[]} head_to_head Empty in a large tournament.
  * @property {{games: number, mean: number | null}[]} [pairings] Only if all the seats are partners.
  * @property {string} [problem]
@@ -42,6 +44,10 @@ const [SMALLEST, LARGEST] = [12, 40];
 
 /** @param {string} text */
 const aside = (text) => html("small", { class: "quiet" }, ` ${text}`);
+
+/** @param {Row} row */
+const times = ({ mean_time_ms: mean, longest_time_ms: longest = 0 }) =>
+  mean === undefined ? [] : [`${fixed(mean, 1)}\u00a0ms`, aside(`at\u00a0most\u00a0${fixed(longest, 0)}`)];
 
 /**
  * @param {Row} row
@@ -79,6 +85,7 @@ function ranking(standings, file) {
   const hasShares = rivals || !plays_for_scores;
   const widest = Math.max(...players.map((row) => (row.problem ? 0 : row.ci95[1])));
   const hasScores = players.some((row) => row.score !== undefined);
+  const hasTimes = players.some((row) => row.mean_time_ms !== undefined);
   const rows = players.map((row) => {
     const { rank, name, games, share, ci95, score, score_ci95, rating, rating_ci95, fouls_by_kind } = row;
     if (row.problem) {
@@ -119,6 +126,7 @@ function ranking(standings, file) {
         !exact && aside(`±${fixed(rating_ci95[1] - rating, 0)}`),
       ),
       html("td", { class: "played" }, games),
+      hasTimes && html("td", { class: "played" }, ...times(row)),
       html("td", { class: `fouls ${fouls.length > 0 ? "foul" : "quiet"}` }, fouls.join(", ") || "0"),
       ...(rivals ? meetings(row, players) : pairings(row, standings)),
     );
@@ -131,6 +139,7 @@ function ranking(standings, file) {
     ...(hasShares && !exact ? ["95% interval"] : []),
     "Rating",
     "Games",
+    ...(hasTimes ? ["A move"] : []),
     "Fouls",
   ];
   const others = (rivals ? players[0].head_to_head : (players[0].pairings ?? [])).map((_, index) =>

@@ -5,7 +5,7 @@ use crate::dice::Seeded;
 use crate::referee::Refereed;
 use crate::scoring::Scoring;
 use crate::teams::Teams;
-use crate::{Draws, Foul, Game, Outcome, PlayError, Player, Seat, Table};
+use crate::{Draws, Foul, Game, Outcome, PlayError, Player, Seat, Table, game_number};
 
 /// How many games a deal takes. In a game without rivals, each of the two has a table to itself.
 pub(super) fn games_in_deal(seats: usize, teams: &Teams) -> u64 {
@@ -55,6 +55,7 @@ pub(super) fn play<G: Game>(
 ) -> Result<Vec<Played>, SimulationError> {
     let seats = game.seats();
     let play = |(number, seating): (u64, Vec<usize>)| {
+        game_number::set(number);
         let mut unseated: Vec<_> = players.iter_mut().map(Some).collect();
         let stride = if teams.has_rivals(seats) { 0 } else { 2 };
         let seated = (0..seats).filter_map(|seat| unseated[stride * seat + seating[seat]].take());

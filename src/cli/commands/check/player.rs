@@ -47,7 +47,8 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
 
     let number = record.number().unwrap_or(1);
     let Foul { seat, step, kind, reason, .. } = foul;
-    let mut text = format!("{name} fouled in game {number}, after {step} actions.\n{kind}: {reason}\n");
+    let mut text =
+        format!("{name} fouled in game {number}, after {step} actions.\n{kind}: {}\n", text::quote(reason));
     text += &position_at(game, record, *step, *seat);
     let json = json!({ "game": game.to_string(), "player": name, "games": number, "foul": foul });
     context.conclude(&json, text, Some(format!("{name} fouled")))
@@ -77,7 +78,7 @@ pub(super) fn run_all(game: &AnyGame, folder: &PathBuf, args: &Args, context: &C
             _ => format!("played {games} games without a foul"),
         };
         if !context.is_json() {
-            let _ = context.print(&(), format!("{}  {verdict}\n", text::pad(&name, width)));
+            let _ = context.print(&(), format!("{}  {}\n", text::pad(&name, width), text::quote(&verdict)));
         }
         failed += usize::from(problem.is_some() || foul.is_some());
         rows.push(json!({ "name": name, "games": played, "foul": foul, "problem": problem }));
