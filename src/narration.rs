@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::erased::{AnyAction, AnyGame, AnyView};
+use crate::players::shown;
 use crate::scoring::Scoring;
 use crate::teams::Teams;
 use crate::text::score;
@@ -136,7 +137,7 @@ impl Record {
         let name = |(seat, name): (usize, &String)| {
             // A player that partners itself has one name in every seat.
             let is_shared = players.iter().filter(|&other| other == name).count() > 1;
-            text::shorten(name, 80) + &if is_shared { format!(" (seat {})", seat + 1) } else { String::new() }
+            shown(name) + &if is_shared { format!(" (seat {})", seat + 1) } else { String::new() }
         };
         players.iter().enumerate().map(name).collect()
     }

@@ -16,6 +16,8 @@ mod tournament;
 pub use client::Guest;
 pub use host::outsider::Outsider;
 pub use host::sandbox::Sandbox;
+#[cfg(fuzzing)]
+pub use host::submission::fuzz_zip;
 pub use host::tokens::Tokens;
 pub use journal::{JournalError, read_game, read_games};
 pub use protocol::dialect::Dialect;
@@ -29,7 +31,8 @@ pub use tournament::{Tournament, TournamentError};
 pub(crate) use {
     host::lobby::{Listener, Lobby, RemotePlayers},
     host::{
-        launcher::Launcher, program::Program, shell, submission, timer::TimeLimits, transport::tune_socket,
+        launcher::Launcher, program::Program, shell, submission::Class, timer::TimeLimits,
+        transport::tune_socket,
     },
     journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Summary, is_journal, refuse_journal},
     news::News,

@@ -4,19 +4,22 @@ use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::NonEmptyStringValueParser;
+
 use super::progress::note;
 use super::registry::Registry;
 use super::{Error, parse};
-use crate::arena::{Launcher, Listener, News, Protocol, Sandbox, TimeLimits};
+use crate::arena::{Class, Launcher, Listener, News, Protocol, Sandbox, TimeLimits};
 use crate::erased::AnyGame;
 use crate::players::{Contender, Solutions};
 use crate::sync::lock;
 
 pub(super) const OUTSIDE_HEADING: &str = "Options for outside players";
 pub(super) const REMOTE_HEADING: &str = "Options for remote players";
+const CLASS_HEADING: &str = "Options for submissions";
 const SANDBOX_HEADING: &str = "Options for the sandbox";
 /// The group of the options that put some player in the sandbox.
-pub(super) const SANDBOXED: &str = "sandboxed";
+const SANDBOXED: &str = "sandboxed";
 
 /// How `exec:` players are started.
 #[derive(clap::Args)]
@@ -58,6 +61,35 @@ impl LaunchArgs {
         hidden: &[Option<&PathBuf>],
     ) -> Result<Launcher, Error> {
         Ok(Launcher::new(limits, self.sandbox(hidden), self.logs.as_deref(), News::new(note))?)
+    }
+}
+
+/// The submissions of a class.
+#[derive(clap::Args)]
+pub(super) struct ClassArgs {
+    /// The folder or zip file that has a subfolder or zip file for each submission, or else one submission; they run in the sandbox
+    #[arg(long, value_name = "PATH", group = SANDBOXED, help_heading = CLASS_HEADING)]
+    entrants: Option<PathBuf>,
+    /// Start each submission that has no file `run` by this line of shell
+    #[arg(long, value_name = "COMMAND", requires = "entrants", value_parser = NonEmptyStringValueParser::new(), help_heading = CLASS_HEADING)]
+    run: Option<String>,
+    /// First build each submission that has no file `build` by this line of shell
+    #[arg(long, value_name = "COMMAND", requires = "entrants", value_parser = NonEmptyStringValueParser::new(), help_heading = CLASS_HEADING)]
+    build: Option<String>,
+    /// How long one build may take [default: 2min]
+    #[arg(long, value_name = "TIME", requires = "entrants", value_parser = parse::duration, help_heading = CLASS_HEADING)]
+    build_time: Option<Duration>,
+}
+
+impl ClassArgs {
+    pub(super) fn class(&self) -> Option<Class> {
+        let Self { entrants, run, build, build_time } = self;
+        Some(Class {
+            path: entrants.clone()?,
+            run: run.clone(),
+            build: build.clone(),
+            build_time: *build_time,
+        })
     }
 }
 

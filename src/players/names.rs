@@ -2,8 +2,13 @@
 
 use crate::{SpecError, text};
 
-/// The most characters in a player's name.
+/// The most characters in a name that is typed or sent.
 pub(crate) const MAX_NAME_CHARS: usize = 64;
+
+/// A name from a record or a journal, safe to show. It stays whole if a submission's file can have given it.
+pub(crate) fn shown(name: &str) -> String {
+    text::shorten(name, 260)
+}
 
 /// The name of each player that is described as `[label=]kind[:options]`.
 pub(crate) fn unique_names(specs: &[&str]) -> Result<Vec<String>, SpecError> {

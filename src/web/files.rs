@@ -13,8 +13,9 @@ use super::error::HttpError;
 use super::journal::{Extract, Journal, has_fouled};
 use super::work::blocking;
 use crate::arena::{self, JournalError};
+use crate::players::shown;
 use crate::scoring::Scoring;
-use crate::{Outcome, Record, text};
+use crate::{Outcome, Record};
 
 /// How many games a list shows at a time.
 const PAGE: usize = 50;
@@ -166,7 +167,7 @@ impl GameList {
         let mut games = Vec::new();
         if let Some((blocks, mut skip)) = self.found {
             blocks.find_map(|game, _, reader| {
-                let names: Vec<_> = game.players.iter().map(|name| text::shorten(name, 80)).collect();
+                let names: Vec<_> = game.players.iter().map(|name| shown(name)).collect();
                 let seat = names.iter().position(|name| *name == self.player);
                 seat.filter(|&seat| !self.only_fouls || has_fouled(game, seat))?;
                 if skip > 0 {

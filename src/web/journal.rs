@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use crate::Record;
 use crate::arena::{JournalError, Reader, Summary, Tally};
-use crate::{Record, text};
+use crate::players::shown;
 
 const GAMES_IN_BLOCK: usize = 1024;
 
@@ -47,7 +48,7 @@ impl Journal {
         let journal = known.get_or_insert_with(|| Self {
             tally: Tally::new(settings),
             end: reader.valid_end,
-            names: settings.players.iter().map(|player| text::shorten(&player.name, 80)).collect(),
+            names: settings.players.iter().map(|player| shown(&player.name)).collect(),
             blocks: Vec::new(),
         });
         reader.skip_to(journal.end)?;

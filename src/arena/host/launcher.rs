@@ -9,9 +9,10 @@ use super::copies::Copies;
 use super::logs::Logs;
 use super::process::Recipe;
 use super::program::{Program, SharedProgram};
-use super::sandbox::{Bubblewrap, Sandbox};
+use super::sandbox::{Bubblewrap, Sandbox, Writes};
 use super::submission::Submission;
 use super::timer::TimeLimits;
+use crate::analysis::Workers;
 use crate::arena::journal::Sandboxed;
 use crate::arena::news::News;
 use crate::erased::AnyGame;
@@ -22,8 +23,8 @@ pub(crate) struct Launcher {
     pub(crate) limits: TimeLimits,
     pub(crate) logs: Option<Arc<Logs>>,
     pub(crate) sandbox: Sandbox,
-    /// The programs that come from a folder of entrants, by name.
-    pub(crate) submissions: BTreeMap<String, Submission>,
+    /// By name, each submission with the line of shell that starts it, or else why its build gave none.
+    submissions: BTreeMap<String, (Submission, Result<String, String>)>,
     pub(crate) news: News,
     /// It is tried out when the first player needs it.
     bubblewrap: OnceLock<Bubblewrap>,
@@ -51,18 +52,52 @@ impl Launcher {
         self.logs.as_ref().map(|logs| logs.run.clone())
     }
 
+    /// Builds these submissions, this many at a time, so that their players can be started.
+    pub(crate) fn enter(&mut self, submissions: &[(&String, &Submission)], threads: usize) -> io::Result<()> {
+        let build = |(index, _)| {
+            let (name, submission) = submissions[index as usize];
+            let command =
+                submission.build(|command| self.recipe(name, command, Some(submission), Writes::Kept))?;
+            Ok((name.clone(), (submission.clone(), command)))
+        };
+        let built = Workers::new(threads).run(submissions.len() as u64, 1, |all| all.map(build).collect());
+        self.submissions
+            .extend(built.into_iter().collect::<io::Result<Vec<Vec<_>>>>()?.into_iter().flatten());
+        Ok(())
+    }
+
+    /// Why a submission that has been entered cannot be started.
+    pub(crate) fn defect(&self, name: &str) -> Option<String> {
+        self.submissions.get(name)?.1.clone().err()
+    }
+
+    fn recipe(
+        &self,
+        name: &str,
+        command: String,
+        from: Option<&Submission>,
+        writes: Writes,
+    ) -> io::Result<Recipe> {
+        let folder = from.map(|submission| submission.folder.clone());
+        let confine = || self.bubblewrap()?.around(folder.as_deref().unwrap_or(Path::new(".")), writes);
+        Ok(Recipe {
+            command,
+            defect: self.defect(name),
+            log: self.logs.as_ref().map(|logs| logs.of(name)).transpose()?,
+            confinement: self.sandbox.covers(from.is_some()).then(confine).transpose()?,
+            folder,
+        })
+    }
+
     /// The program that `player` names, if it names one.
     pub(crate) fn program(&self, game: &AnyGame, player: &Contender<AnyGame>) -> io::Result<Option<Program>> {
-        let (Some(command), submission) = (player.command(), self.submissions.get(&player.name)) else {
-            return Ok(None);
-        };
-        let folder = submission.map(|submission| submission.folder.clone());
-        let confine = || self.bubblewrap()?.around(folder.as_deref().unwrap_or(Path::new(".")));
-        let recipe = Recipe {
-            command: submission.map_or(command, |submission| &submission.command).into(),
-            log: self.logs.as_ref().map(|logs| logs.of(&player.name)).transpose()?,
-            confinement: self.sandbox.covers(submission.is_some()).then(confine).transpose()?,
-            folder,
+        let recipe = match (player.command(), self.submissions.get(&player.name)) {
+            (None, _) => return Ok(None),
+            (Some(command), None) => self.recipe(&player.name, command.into(), None, Writes::Refused)?,
+            (_, Some((submission, command))) => {
+                let command = command.clone().unwrap_or_default();
+                self.recipe(&player.name, command, Some(submission), Writes::Discarded)?
+            }
         };
         if let Some(warning) = recipe.warning() {
             self.news.tell(&format!("warning: {}: {warning}", player.name));

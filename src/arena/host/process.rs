@@ -20,6 +20,8 @@ const EXIT_TIME: Duration = Duration::from_millis(100);
 #[derive(Clone, Default)]
 pub(super) struct Recipe {
     pub(super) command: String,
+    /// Why it cannot be started at all.
+    pub(super) defect: Option<String>,
     pub(super) folder: Option<PathBuf>,
     pub(super) log: Option<Arc<PlayerLog>>,
     pub(super) confinement: Option<Confinement>,
@@ -107,13 +109,20 @@ impl Child {
         self.wait(Duration::ZERO).and_then(|status| status.code()).is_some_and(|code| codes.contains(&code))
     }
 
-    /// How the child ended, if it has. A child that has closed a pipe cannot play, and counts as ended.
+    pub(super) fn has_succeeded(&mut self) -> bool {
+        self.wait(Duration::ZERO).is_some_and(|status| status.success())
+    }
+
+    /// How the child ended, if it has.
+    pub(super) fn end(&mut self) -> Option<String> {
+        let status = self.wait(Duration::ZERO).map(|status| format!("it ended with {status}"));
+        self.sandbox.as_ref().and_then(Watch::excess).or(status).inspect(|_| self.wait_for_stderr())
+    }
+
+    /// The same, with the end of its standard error. A child that has closed a pipe cannot play, and counts as ended.
     pub(crate) fn exit_report(&mut self, pipe_closed: bool) -> Option<String> {
-        let status = self.wait(if pipe_closed { EXIT_TIME } else { Duration::ZERO });
-        let end = (self.sandbox.as_ref().and_then(Watch::excess))
-            .or(status.map(|status| format!("it ended with {status}")))
-            .or(pipe_closed.then(|| "it closed its input or output".into()))?;
-        self.wait_for_stderr();
+        self.wait(if pipe_closed { EXIT_TIME } else { Duration::ZERO });
+        let end = self.end().or(pipe_closed.then(|| "it closed its input or output".into()))?;
         Some(end + &self.stderr.excerpt())
     }
 

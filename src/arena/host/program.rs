@@ -115,6 +115,11 @@ impl Program {
 
     fn start(&mut self) -> io::Result<()> {
         let (Some(launch), mut slot) = (&mut self.launch, self.slot.lock()) else { return Ok(()) };
+        if let Some(defect) = &launch.recipe.defect {
+            launch.failure =
+                Some(StartFailure { error: PlayerError::new(Fault::Crash, defect), is_unrunnable: false });
+            return Ok(());
+        }
         let connection = match &mut *slot {
             Some(connection) => connection,
             None => {

@@ -8,6 +8,7 @@ use crate::analysis::Share;
 use crate::analysis::simulation::certainty::{Certainty, seatings};
 use crate::arena::journal::{MAX_LEFT_OUT, Settings};
 use crate::arena::{Meeting, Pairing, Row, Standings};
+use crate::players::shown;
 use crate::record::{Body, Thinking};
 use crate::teams::Teams;
 use crate::{Fault, Outcome, text};
@@ -41,7 +42,7 @@ impl Results {
     pub(super) fn enter(&mut self, name: &str) -> usize {
         self.indices.get(name).copied().unwrap_or_else(|| {
             self.indices.insert(name.into(), self.players.len());
-            let name = text::shorten(name, 80);
+            let name = shown(name);
             self.players.push(Player {
                 name,
                 results: Share::default(),
@@ -232,7 +233,7 @@ impl Results {
         let left_out = self.left_out.iter().filter(|(name, _)| !self.indices.contains_key(*name));
         rows.extend(left_out.map(|(name, problem)| Row {
             rank,
-            name: text::shorten(name, 80),
+            name: shown(name),
             games: 0,
             share: nothing.mean(),
             ci95: nothing.interval(),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::analysis::Workers;
 use crate::arena::host::lobby::Listener;
 use crate::arena::host::slot::Slot;
-use crate::arena::host::submission::Submission;
+use crate::arena::host::submission::{Class, Submission};
 use crate::arena::host::timer::TimeLimits;
 use crate::arena::journal::{MAX_ENTRANTS, MAX_GAMES, MAX_LEFT_OUT, MAX_SHARDS};
 use crate::arena::news::News;
@@ -24,8 +24,8 @@ pub(super) type Remotes = BTreeMap<String, Arc<Slot>>;
 pub(in crate::arena) struct Config<'a> {
     pub(super) game: AnyGame,
     pub(super) entrants: Vec<Contender<AnyGame>>,
-    /// The folder of entrants, and those of the `entrants` that have been read from it.
-    pub(super) class: Option<PathBuf>,
+    /// The submissions, and those of the `entrants` that have been read from them.
+    pub(super) class: Option<Class>,
     pub(super) submissions: BTreeMap<String, Submission>,
     /// Those who were expected and cannot play, each with the reason.
     pub(super) left_out: BTreeMap<String, String>,

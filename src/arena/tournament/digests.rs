@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Config;
 use crate::arena::JournalError;
+use crate::arena::host::submission::Submission;
 use crate::arena::journal::Settings;
 use crate::arena::journal::digest::{Digest, Files};
 use crate::arena::journal::writer::Writer;
@@ -33,13 +34,14 @@ impl Digests {
     pub(super) fn read(config: &Config<'_>) -> Self {
         let mut by_name = BTreeMap::new();
         for entrant in &config.entrants {
-            let can_write = !config.is_sandboxed(entrant);
+            let Some(Submission { source, folder, .. }) = config.submissions.get(&entrant.name) else {
+                continue;
+            };
+            let can_write = !config.is_sandboxed(entrant) && source == folder;
             // A task cannot tell a change from what the other tasks' players write, so the command that gathers them looks.
-            if let Some(folder) = config.submissions.get(&entrant.name).map(|submission| &submission.folder)
-                && !(can_write && config.is_task)
-            {
-                let files = Files::read(folder, &Files::default());
-                by_name.insert(entrant.name.clone(), Watched { folder: folder.clone(), files, can_write });
+            if !(can_write && config.is_task) {
+                let files = Files::read(source, &Files::default());
+                by_name.insert(entrant.name.clone(), Watched { folder: source.clone(), files, can_write });
             }
         }
         Self { by_name, settings: None, next_look: Instant::now() }

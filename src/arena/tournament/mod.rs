@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use super::news::News;
 use super::protocol::{Protocol, dialect};
-use super::{Dialect, Sandbox, Standings, Tokens};
+use super::{Class, Dialect, Sandbox, Standings, Tokens};
 use crate::analysis::Workers;
 use crate::erased::AnyGame;
 use crate::players::Contender;
@@ -64,9 +64,13 @@ impl Tournament<'_, AnyGame> {
 }
 
 impl<'a, G: Game> Tournament<'a, G> {
-    /// Also enters the player in each subfolder of this folder, which its file `run` starts in the [sandbox](Self::sandbox).
-    pub fn entrants(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.0.class = Some(folder.into());
+    /// Also enters each subfolder and zip file in this folder or zip file. Its file `run` starts it in the [sandbox](Self::sandbox).
+    pub fn entrants(self, path: impl Into<PathBuf>) -> Self {
+        self.class(Class { path: path.into(), ..Class::default() })
+    }
+
+    pub(crate) fn class(mut self, class: Class) -> Self {
+        self.0.class = Some(class);
         self
     }
 

@@ -10,7 +10,6 @@ use super::entrant::{Cores, Entrant, Remote};
 use super::resume::Opened;
 use super::{Config, TournamentError};
 use crate::analysis::Workers;
-use crate::arena::Sandbox;
 use crate::arena::host::copies::Copies;
 use crate::arena::host::launcher::Launcher;
 use crate::arena::host::lobby::{LONGEST_OUTAGE, Lobby, RemotePlayers};
@@ -23,9 +22,11 @@ use crate::text;
 
 impl Config<'_> {
     pub(super) fn launcher(&self, journal: &Path) -> Result<Launcher, TournamentError> {
-        let sandbox = self.class.iter().fold(self.sandbox.clone().hide(journal), Sandbox::hide);
+        let sandbox = self.sandbox.clone().hide(journal);
         let mut launcher = Launcher::new(self.limits, sandbox, self.logs.as_deref(), self.news.clone())?;
-        launcher.submissions.clone_from(&self.submissions);
+        let entered =
+            self.entrants.iter().filter_map(|entrant| self.submissions.get_key_value(&entrant.name));
+        launcher.enter(&Vec::from_iter(entered), self.workers.threads())?;
         Ok(launcher)
     }
 

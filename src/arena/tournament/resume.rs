@@ -10,11 +10,10 @@ use super::digests::Digests;
 use super::ledger::Ledger;
 use super::{Config, TournamentError};
 use crate::arena::host::slot::Slot;
-use crate::arena::host::submission;
 use crate::arena::journal::writer::Writer;
 use crate::arena::journal::{self, Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Settings};
 use crate::arena::standings::tally::Tally;
-use crate::arena::{JournalError, Standings};
+use crate::arena::{JournalError, Sandbox, Standings};
 use crate::scoring::Scoring;
 use crate::teams::Teams;
 use crate::{Game, dice, text};
@@ -46,9 +45,10 @@ impl Opened {
 impl Config<'_> {
     /// Locks the journal and counts its games. It changes nothing in it.
     pub(super) fn open(&mut self, journal: &Path) -> Result<Opened, TournamentError> {
-        let class =
-            self.class.as_deref().map(|folder| submission::read(folder, &self.entrants)).transpose()?;
-        for (contender, submission) in class.into_iter().flatten() {
+        let class = self.class.as_ref().map(|class| class.read(&self.entrants, &self.news)).transpose()?;
+        let (submissions, hidden) = class.unwrap_or_default();
+        self.sandbox = hidden.into_iter().fold(self.sandbox.clone(), Sandbox::hide);
+        for (contender, submission) in submissions {
             match submission {
                 Ok(submission) => {
                     self.submissions.insert(contender.name.clone(), submission);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::standings::Format;
 use crate::arena::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Protocol, ShardFolder, Tokens, Tournament};
 use crate::cli::outside::{
-    LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, SANDBOXED, TimeArgs, With,
+    ClassArgs, LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, TimeArgs, With,
 };
 use crate::cli::progress::note;
 use crate::cli::registry::Registry;
@@ -34,9 +34,6 @@ pub(crate) struct Args {
     /// How many seats each game has [default: 2, or the nearest that the game allows]
     #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     table: Option<usize>,
-    /// Also enter the player in each subfolder of DIR, which its file `run` starts in the sandbox
-    #[arg(long, value_name = "DIR", group = SANDBOXED)]
-    entrants: Option<PathBuf>,
     /// Have this player in every game, as for a late entrant; see `standings --pool`
     #[arg(long, value_name = "NAME")]
     gauntlet: Option<String>,
@@ -46,6 +43,8 @@ pub(crate) struct Args {
     /// End a game as a draw after N actions
     #[arg(long, value_name = "N", value_parser = parse::draw_after())]
     draw_after: Option<usize>,
+    #[command(flatten)]
+    class: ClassArgs,
     #[command(flatten)]
     times: TimeArgs,
     #[command(flatten)]
@@ -103,7 +102,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         .news(note)
         .sandbox(args.launch.sandbox(&[Some(&shard_folder), args.tokens.as_ref()]))
         .with(seed, Tournament::seed)
-        .with(args.entrants.as_ref(), Tournament::entrants)
+        .with(args.class.class(), Tournament::class)
         .with(args.gauntlet.as_deref(), Tournament::gauntlet)
         .with(args.opening, Tournament::opening)
         .with(args.draw_after, Tournament::draw_after)

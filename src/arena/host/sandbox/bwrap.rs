@@ -11,7 +11,8 @@ use serde::Deserialize;
 
 use super::monitor::{self, SCRATCH, SCRATCH_BYTES, Watched};
 use super::mounts::Mounts;
-use super::{Sandbox, python};
+use super::own_folder::{self, ORIGINAL};
+use super::{Sandbox, Writes, python};
 use crate::text;
 
 const ISOLATION: &str = "--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try \
@@ -56,7 +57,7 @@ impl Bubblewrap {
     pub(crate) fn try_out(sandbox: &Sandbox) -> io::Result<Self> {
         let mut this = Self::find(sandbox.clone()).map_err(cannot_set_up)?;
         loop {
-            let error = match this.around(Path::new("/usr"))?.spawn(":") {
+            let error = match this.around(Path::new("/usr"), Writes::Refused)?.spawn(":") {
                 Ok((mut child, _watch)) => return child.wait().map(|_| this),
                 Err(error) => error,
             };
@@ -84,16 +85,18 @@ impl Bubblewrap {
     }
 
     /// The sandbox of a player whose own folder this is.
-    pub(crate) fn around(&self, folder: &Path) -> io::Result<Confinement> {
+    pub(crate) fn around(&self, folder: &Path, writes: Writes) -> io::Result<Confinement> {
         let plan = || -> io::Result<_> {
             let folder = fs::canonicalize(folder)?;
-            let mounts = Mounts::new(&folder, &self.sandbox.readable, &self.sandbox.hidden)?;
+            let mut mounts = Mounts::new(&folder, &self.sandbox.readable, &self.sandbox.hidden)?;
+            let copy = (writes == Writes::Discarded).then(|| own_folder::copy(&folder));
+            copy.iter().try_for_each(|_| mounts.add(&folder, ORIGINAL.as_ref()))?;
             let visible = self.path.iter().filter(|folder| mounts.shows(&folder.join("python3"))).cloned();
             let path =
                 env::join_paths(visible.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from)));
             let (warning, path) =
                 (python::broken_environment(&folder, &mounts), path.map_err(io::Error::other)?);
-            Ok(Confinement { bubblewrap: self.clone(), folder, mounts, path, warning })
+            Ok(Confinement { bubblewrap: self.clone(), folder, writes, copy, mounts, path, warning })
         };
         plan().map_err(cannot_set_up)
     }
@@ -104,6 +107,9 @@ impl Bubblewrap {
 pub(crate) struct Confinement {
     bubblewrap: Bubblewrap,
     folder: PathBuf,
+    writes: Writes,
+    /// As [`own_folder::copy`] gives it, if the player has a copy.
+    copy: Option<(String, u64)>,
     mounts: Mounts,
     /// The player's `PATH`.
     path: OsString,
@@ -141,8 +147,9 @@ impl Confinement {
             return Err(cannot_set_up(complaint(&child.wait_with_output()?.stderr)));
         };
         let memory = self.bubblewrap.sandbox.memory_limit();
-        let counts_files = !self.bubblewrap.options.contains(&"--size");
-        let watch = Watch(Arc::new(Watched { root, memory, counts_files, excess: OnceLock::new(), stop }));
+        let unsized_folders = self.scratch().filter(|_| !self.bubblewrap.options.contains(&"--size"));
+        let folders = unsized_folders.map(|(folder, bytes)| (folder.into(), bytes)).collect();
+        let watch = Watch(Arc::new(Watched { root, memory, folders, excess: OnceLock::new(), stop }));
         let started = monitor::watch(&watch.0)
             .and_then(|()| child.stdin.iter_mut().try_for_each(|input| writeln!(input)));
         if let Err(error) = started {
@@ -151,6 +158,12 @@ impl Confinement {
             return Err(cannot_set_up(error));
         }
         Ok((child, watch))
+    }
+
+    /// The folders in memory in which the player can write, each with its size. Any copy of its own is the last.
+    fn scratch(&self) -> impl Iterator<Item = (&Path, u64)> {
+        let own = self.copy.iter().map(|(_, bytes)| (&*self.folder, bytes + SCRATCH_BYTES));
+        SCRATCH.into_iter().map(|folder| (Path::new(folder), SCRATCH_BYTES)).chain(own)
     }
 
     fn command(&self, line: &str) -> Command {
@@ -169,20 +182,26 @@ impl Confinement {
         command.current_dir("/").args(["-c", OUTER_SCRIPT, "sh"]).arg(program);
         command.args(ISOLATION.split_whitespace());
         command.args(options.iter().find(|&&option| option == "--disable-userns"));
-        for scratch in SCRATCH {
+        let add_scratch = |command: &mut Command, (folder, bytes): (&Path, u64)| {
             if options.contains(&"--size") {
-                command.args(["--size", &SCRATCH_BYTES.to_string()]);
+                command.args(["--size", &bytes.to_string()]);
             }
-            command.args(["--tmpfs", scratch]);
-        }
+            command.arg("--tmpfs").arg(folder);
+        };
+        self.scratch().take(SCRATCH.len()).for_each(|scratch| add_scratch(&mut command, scratch));
         command.args(DESCRIPTORS.split_whitespace()).args(self.mounts.arguments());
+        self.scratch().skip(SCRATCH.len()).for_each(|own| add_scratch(&mut command, own));
+        if self.writes == Writes::Kept {
+            command.arg("--bind").args([&self.folder; 2]);
+        }
         if let Some(package) = python::own_package() {
             command.env("PYTHONPATH", python::OWN_PATH);
             command.arg("--ro-bind-try").arg(package).arg(Path::new(python::OWN_PATH).join("tabletop"));
         }
         command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]).arg(&self.folder);
         command.args(["--", "prlimit", &format!("--nproc={}", thread_limit()), "--core=0"]);
-        command.args(["sh", "-c", INNER_SCRIPT, line]);
+        let copy = self.copy.as_ref().map_or("", |(script, _)| script);
+        command.args(["sh", "-c", INNER_SCRIPT, &format!("{copy}{line}")]);
         // Ctrl-C is for the host, which would otherwise record it as the players' crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -30,8 +30,8 @@ static SANDBOXES: Mutex<Vec<Weak<Watched>>> = Mutex::new(Vec::new());
 pub(super) struct Watched {
     pub(super) root: PathBuf,
     pub(super) memory: u64,
-    /// Whether the scratch folders have no size of their own.
-    pub(super) counts_files: bool,
+    /// The scratch folders that have no size of their own, each with its limit.
+    pub(super) folders: Vec<(PathBuf, u64)>,
     pub(super) excess: OnceLock<String>,
     pub(super) stop: Sender<()>,
 }
@@ -103,9 +103,10 @@ impl Watched {
                 () => {}
             }
         }
-        let is_full =
-            |folder: &&str| self.counts_files && bytes_in(&self.root.join(&folder[1..])) > SCRATCH_BYTES;
-        SCRATCH.into_iter().find(is_full).map(|folder| format!("{} MiB in {folder}", SCRATCH_BYTES >> 20))
+        let inside = |folder: &Path| self.root.join(folder.strip_prefix("/").unwrap_or(folder));
+        let (folder, limit) =
+            self.folders.iter().find(|(folder, limit)| bytes_in(&inside(folder)) > *limit)?;
+        Some(format!("{} MiB in {}", limit >> 20, folder.display()))
     }
 }
 

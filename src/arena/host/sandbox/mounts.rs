@@ -83,24 +83,25 @@ impl Mounts {
             return Err(in_path(&root, "a sandbox has its own, so use a folder below it"));
         }
         if !self.shows(&root) {
-            self.add(&root)?;
+            self.add(&root, &root)?;
             self.roots.push(root);
         }
         Ok(())
     }
 
-    fn add(&mut self, path: &Path) -> io::Result<()> {
+    /// Shows what is at `path` in the sandbox's `place`.
+    pub(super) fn add(&mut self, path: &Path, place: &Path) -> io::Result<()> {
         if let Ok(target) = fs::read_link(path) {
-            self.push("--symlink", &[&target, path]);
+            self.push("--symlink", &[&target, place]);
         } else if !self.hidden.iter().any(|secret| secret.starts_with(path)) {
-            self.push("--ro-bind-try", &[path, path]);
+            self.push("--ro-bind-try", &[path, place]);
         } else {
-            self.push("--tmpfs", &[path]);
-            self.rebuilt.push(path.into());
+            self.push("--tmpfs", &[place]);
+            self.rebuilt.push(place.into());
             for entry in fs::read_dir(path).map_err(|error| in_path(path, error))? {
-                let entry = entry?.path();
+                let (entry, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
                 if !self.hidden.contains(&entry) && !starts_as_a_journal(&entry) {
-                    self.add(&entry)?;
+                    self.add(&entry, &place.join(name))?;
                 }
                 if self.arguments.len() > MAX_ARGUMENTS {
                     let problem = "too many files lie beside one that must be hidden; move that one";

@@ -1,12 +1,13 @@
 //! The arguments of `check`.
 
 use crate::analysis::MAX_STATES;
-use crate::cli::outside::{LaunchArgs, ListenArgs, OUTSIDE_HEADING, SANDBOXED, TimeArgs};
+use crate::cli::outside::{ClassArgs, LaunchArgs, ListenArgs, TimeArgs};
 use crate::cli::{Context, parse};
 
-/// Test a game's laws and whether it always ends, or try out a player
+/// Test a game's laws and whether it always ends, or try out a player or some submissions
 #[derive(clap::Args)]
 #[command(mut_group("listeners", |group| group.conflicts_with_all(["player", "deny_warnings", "perft"])))]
+#[command(mut_group("ClassArgs", |group| group.conflicts_with_all(["player", "listeners", "deny_warnings", "perft"])))]
 pub(crate) struct Args {
     /// name[:key=value,...]
     pub(super) game: String,
@@ -15,9 +16,6 @@ pub(crate) struct Args {
     /// How many games to play [default: 256 for the laws, 20 for a player]
     #[arg(long, value_name = "N", value_parser = Context::count::<u32>(1, 100_000_000))]
     pub(super) games: Option<u32>,
-    /// Try the player in each subfolder of DIR, which its file `run` starts in the sandbox
-    #[arg(long, value_name = "DIR", group = SANDBOXED, conflicts_with_all = ["player", "listeners", "deny_warnings", "perft"], help_heading = OUTSIDE_HEADING)]
-    pub(super) entrants: Option<std::path::PathBuf>,
     /// List at most N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     pub(super) max_states: usize,
@@ -27,6 +25,8 @@ pub(crate) struct Args {
     /// Also count the sequences of 1 to N moves; each different result of a move's dice counts
     #[arg(long, value_name = "N", conflicts_with = "player", value_parser = Context::count::<usize>(1, 10_000))]
     pub(super) perft: Option<usize>,
+    #[command(flatten)]
+    pub(super) class: ClassArgs,
     #[command(flatten)]
     pub(super) times: TimeArgs,
     #[command(flatten)]

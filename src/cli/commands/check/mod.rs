@@ -11,8 +11,8 @@ pub(crate) use args::Args;
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     context.seed_only("check")?;
     let game = registry.build(&args.game, 0)?;
-    if let Some(folder) = &args.entrants {
-        player::run_all(&game, folder, args, context)
+    if let Some(class) = &args.class.class() {
+        player::run_all(&game, class, args, context)
     } else if args.player.is_none() && args.listeners.is_empty() {
         rules::run(registry, &game, args, context)
     } else {

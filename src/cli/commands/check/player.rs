@@ -1,14 +1,14 @@
 //! `check`, for a player.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::json;
 
 use super::args::Args;
-use crate::arena::{Audition, Launcher, Lobby, Program, RemotePlayers, submission};
+use crate::arena::{Audition, Class, Launcher, Lobby, News, Program, RemotePlayers};
+use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
 use crate::erased::AnyGame;
@@ -54,10 +54,10 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
     context.conclude(&json, text, Some(format!("{name} fouled")))
 }
 
-/// Tries each submission in `folder`, and prints a row for it.
-pub(super) fn run_all(game: &AnyGame, folder: &PathBuf, args: &Args, context: &Context) -> Result<(), Error> {
-    let (submissions, mut launcher) =
-        (submission::read(folder, &[])?, args.launch.launcher(args.times.limits(), &[Some(folder)])?);
+/// Tries each submission, and prints a row for it.
+pub(super) fn run_all(game: &AnyGame, class: &Class, args: &Args, context: &Context) -> Result<(), Error> {
+    let (submissions, hidden) = class.read(&[], &News::new(note))?;
+    let mut launcher = args.launch.launcher(args.times.limits(), &Vec::from_iter(hidden.iter().map(Some)))?;
     let games = u64::from(args.games.unwrap_or(DEFAULT_GAMES));
     let audition = Audition::for_any(game.clone()).games(games).seed(context.seed()?);
     let width = submissions.iter().map(|(player, _)| text::width(player.name())).fold(0, usize::max);
@@ -65,11 +65,14 @@ pub(super) fn run_all(game: &AnyGame, folder: &PathBuf, args: &Args, context: &C
     for (mut player, submission) in submissions {
         let (name, mut fouled) = (player.name.clone(), None);
         if let Ok(submission) = &submission {
-            launcher.submissions.insert(name.clone(), submission.clone());
+            launcher.enter(&[(&name, submission)], 1)?;
+        }
+        let problem = submission.err().or(launcher.defect(&name));
+        if problem.is_none() {
             launcher.enlist(game, &mut player)?;
             fouled = audition.run(&player)?;
         }
-        let (foul, problem) = (fouled.as_ref().and_then(|record| record.fouls().first()), submission.err());
+        let foul = fouled.as_ref().and_then(|record| record.fouls().first());
         let played =
             if problem.is_some() { 0 } else { fouled.as_ref().and_then(Record::number).unwrap_or(games) };
         let verdict = match (&problem, foul) {
