@@ -31,12 +31,15 @@ pub use tournament::{Tournament, TournamentError};
 pub(crate) use {
     host::lobby::{Listener, Lobby, RemotePlayers},
     host::{
-        launcher::Launcher, program::Program, shell, submission::Class, timer::TimeLimits,
+        launcher::Launcher, logs, program::Program, shell, submission::Class, timer::TimeLimits,
         transport::tune_socket,
     },
     journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Summary, is_journal, refuse_journal},
     news::News,
     protocol::{Protocol, dialect::erase as erase_dialect},
-    standings::tally::Tally,
+    standings::{
+        journals::{Counted, Journals},
+        tally::Tally,
+    },
     tournament::shards::{ShardFolder, Shards},
 };

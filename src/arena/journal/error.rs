@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::SpecError;
+
 /// Why a journal cannot be used. One that is refused is left as it was.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -44,7 +46,7 @@ pub enum JournalError {
         difference: String,
     },
     /// Some submissions are not those whose games the journal has.
-    #[error("{} has games of another version of {changes}; put the old files back. A new version needs a new name, and can play with --gauntlet in a journal of its own", .path.display())]
+    #[error("{} has games of another version of {changes}; to go on with it, put the old files back. A new version plays with --gauntlet in a journal of its own, and replaces the old one under --pool", .path.display())]
     #[non_exhaustive]
     Resubmitted {
         /// The journal.
@@ -62,6 +64,9 @@ pub enum JournalError {
         /// The journal.
         path: PathBuf,
     },
+    /// No journal has a player that was to be left out.
+    #[error(transparent)]
+    NoSuchPlayer(SpecError),
     /// The journal does not have the game asked for.
     #[error("{} has no game {number}", .path.display())]
     #[non_exhaustive]

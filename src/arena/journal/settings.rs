@@ -1,6 +1,6 @@
 //! A journal's first line, and how two of them differ.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::net::IpAddr;
 use std::time::Duration;
@@ -34,9 +34,9 @@ pub(crate) struct Settings {
     pub(crate) bank_ms: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) scoring: Option<Scoring>,
-    /// The player who is in every game, if there is one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) gauntlet: Option<String>,
+    /// The challengers, if it is a gauntlet, in the order of their names. One of them is in every game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "one_or_several")]
+    pub(crate) gauntlet: Vec<String>,
     /// How many random actions begin each game. There are none before format 3.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) opening: usize,
@@ -59,6 +59,31 @@ pub(crate) struct Settings {
     /// Those who were expected and have no games, each with the reason.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) left_out: BTreeMap<String, String>,
+    /// If there are outside players, when it began, in milliseconds since 1970. That orders the versions of a player.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) began: Option<u64>,
+}
+
+/// One name stands alone, as it did in format 2.
+mod one_or_several {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(names: &[String], out: S) -> Result<S::Ok, S::Error> {
+        if let [only] = names { only.serialize(out) } else { names.serialize(out) }
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "`gauntlet` is not a name or a list of names")]
+        enum Names {
+            One(Option<String>),
+            Several(Vec<String>),
+        }
+        Names::deserialize(input).map(|names| match names {
+            Names::One(name) => Vec::from_iter(name),
+            Names::Several(names) => names,
+        })
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -110,6 +135,11 @@ impl Entrant {
         Some(format!("it has another version of {name}, in which {file} differs"))
     }
 
+    /// Whether it is a program, local or remote.
+    pub(crate) fn is_outside(&self) -> bool {
+        self.spec.as_ref().is_none_or(|spec| options::split_spec(spec).0 == "exec")
+    }
+
     fn describe(&self) -> String {
         self.spec.as_ref().map_or("a remote player".into(), |spec| format!("`{}`", text::shorten(spec, 200)))
     }
@@ -133,7 +163,9 @@ impl Settings {
             .or_else(|| differ("--move-time", &|it| time(it.move_time_ms)))
             .or_else(|| differ("--bank", &|it| time(it.bank_ms.unwrap_or(0))))
             .or_else(|| differ("the rule for fouls", &rule))
-            .or_else(|| differ("--gauntlet", &|it| or_none(it.gauntlet.as_ref())))
+            .or_else(|| {
+                differ("--gauntlet", &|it| or_none((!it.gauntlet.is_empty()).then(|| it.gauntlet.join(", "))))
+            })
             .or_else(|| differ("--opening", &|it| it.opening.to_string()))
             .or_else(|| differ("`own_tables`", &|it| it.own_tables.to_string()))
             .or_else(|| differ("--draw-after", &|it| or_none(it.draw_after)))
@@ -177,12 +209,20 @@ impl Settings {
         self.players.iter().find(|player| player.name == name)
     }
 
+    /// The same tournament, as if these players had never been in it.
+    pub(crate) fn without(&self, names: &BTreeSet<String>) -> Self {
+        let mut rest = self.clone();
+        rest.players.retain(|player| !names.contains(&player.name));
+        rest.left_out.retain(|name, _| !names.contains(name));
+        rest
+    }
+
     /// The indices of the players who have tables to themselves. The host cannot keep a remote player's seats apart.
     pub(crate) fn self_partners(&self) -> Vec<usize> {
         let has_table = |player: &Entrant| {
             self.own_tables
                 && player.spec.is_some()
-                && self.gauntlet.as_ref().is_none_or(|name| *name == player.name)
+                && (self.gauntlet.is_empty() || self.gauntlet.contains(&player.name))
         };
         (0..self.players.len()).filter(|&index| has_table(&self.players[index])).collect()
     }

@@ -1,5 +1,6 @@
 //! A tournament's results, for people, programs and spreadsheets.
 
+pub(crate) mod journals;
 mod pool;
 mod progress;
 mod rating;
@@ -7,17 +8,16 @@ mod report;
 mod results;
 mod tables;
 pub(crate) mod tally;
+mod versions;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
 use crate::arena::JournalError;
-use crate::arena::journal::{Reader, Settings};
 use crate::{Fault, text};
-use pool::Pool;
-use tally::Tally;
+use journals::Journals;
 
 /// The results of a tournament so far. It displays as a table, and serializes as `--json` prints it.
 ///
@@ -52,6 +52,9 @@ pub struct Standings {
     pub repeated_shards: Vec<u64>,
     /// How many games were read again, and not counted again.
     pub repeated_games: u64,
+    /// In a pool, the players who have an earlier version too, whose games do not count.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replaced: Vec<String>,
     /// Whether neither the rules nor the players used any chance, and every seating has been played. The shares and scores
     /// are then those of one game from each, and both ends of every interval are the figure itself.
     pub exact: bool,
@@ -138,29 +141,22 @@ impl Standings {
     ///
     /// If a journal is unreadable or damaged, or they are of different tournaments.
     pub fn read(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, JournalError> {
-        let mut tally = None::<Tally>;
-        read_each(&mut paths.into_iter().map(|path| path.as_ref().into()), &mut |reader, settings| {
-            let mismatch = |difference| JournalError::Mismatch { path: reader.path().into(), difference };
-            tally.as_mut().map_or(Ok(()), |tally| tally.add_shard(settings)).map_err(mismatch)?;
-            tally.get_or_insert_with(|| Tally::new(settings)).read(reader)
-        })?;
-        Ok(tally.expect("a journal has been read").standings())
+        let paths = paths.into_iter().map(|path| path.as_ref().into()).collect();
+        Journals { paths, ..Journals::default() }.standings()
     }
 
     /// Rates the journals of several tournaments together, whatever their seeds and players.
     ///
-    /// A name is one player, and a game that is in several of the journals counts once.
+    /// A name is one player, and a game that is in several of the journals counts once. Of a program that has been
+    /// mended, only the games of the latest version count.
     ///
     /// # Errors
     ///
     /// If a journal is unreadable or damaged, they differ in the game or its options, one name stands for two different
-    /// players, or the players fall into groups that no game links.
+    /// built-in players, or the players fall into groups that no game links.
     pub fn pool(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, JournalError> {
-        let mut pool = Pool::default();
-        read_each(&mut paths.into_iter().map(|path| path.as_ref().into()), &mut |reader, settings| {
-            pool.read(reader, settings)
-        })?;
-        pool.standings()
+        let paths = paths.into_iter().map(|path| path.as_ref().into()).collect();
+        Journals { paths, is_pool: true, ..Journals::default() }.standings()
     }
 
     /// What is missing or repeated, in sentences.
@@ -177,21 +173,4 @@ impl Standings {
         ];
         warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
     }
-}
-
-type Read<'a> = &'a mut dyn FnMut(&mut Reader, &Settings) -> Result<(), JournalError>;
-
-/// Calls `read` for each journal that has begun, and fails if none has. A shard with an empty journal counts as missing.
-fn read_each(paths: &mut dyn Iterator<Item = PathBuf>, read: Read<'_>) -> Result<(), JournalError> {
-    let (mut last, mut has_begun) = (PathBuf::new(), false);
-    for path in paths {
-        let mut reader = Reader::open(&path)?;
-        if let Some(settings) = reader.settings.clone() {
-            read(&mut reader, &settings)?;
-            has_begun = true;
-        }
-        last = path;
-    }
-    let problem = "the journal is empty; its tournament has not begun".into();
-    if has_begun { Ok(()) } else { Err(JournalError::Damaged { path: last, line: 1, problem }) }
 }

@@ -1,21 +1,25 @@
 //! Counting the games of several tournaments together.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use super::results::Results;
-use crate::arena::journal::{Reader, Settings};
+use crate::arena::journal::{Settings, Summary};
 use crate::arena::{JournalError, Standings};
 use crate::options::split_spec;
-use crate::text;
+use crate::{Outcome, text};
 
 const MAX_PLAYERS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct Pool {
-    tournaments: Vec<Progress>,
+    /// Each with the players who count in none of its journals.
+    tournaments: Vec<(Progress, BTreeSet<String>)>,
+    /// The index of the tournament whose journal is being read, and the players whose games in that do not count.
+    current: (usize, BTreeSet<String>),
+    dropped: u64,
     results: Results,
     /// By name, the player's description and the first journal that has it. A program has no description here.
     players: HashMap<String, (Option<String>, PathBuf)>,
@@ -28,51 +32,62 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn read(&mut self, reader: &mut Reader, settings: &Settings) -> Result<(), JournalError> {
-        self.admit(reader, settings)?;
+    /// Goes on with a journal, in which the games of these players do not count.
+    pub(super) fn begin(
+        &mut self,
+        path: &Path,
+        settings: &Settings,
+        without: BTreeSet<String>,
+    ) -> Result<(), JournalError> {
+        self.admit(path, &settings.without(&without))?;
         // A rerun has the same dice and the same seats, whatever its clocks and shards.
-        let is_same = |tournament: &Progress| {
-            let ours = tournament.settings();
-            let names = |settings: &Settings| {
-                Vec::from_iter(settings.players.iter().map(|player| player.name.clone()))
-            };
-            (ours.seed, ours.opening, ours.own_tables, &ours.gauntlet, names(ours))
-                == (settings.seed, settings.opening, settings.own_tables, &settings.gauntlet, names(settings))
+        let identity = |it: &Settings| {
+            let names = Vec::from_iter(it.players.iter().map(|player| player.name.clone()));
+            (it.seed, it.opening, it.own_tables, it.gauntlet.clone(), names)
         };
+        let is_same = |(tournament, _): &(Progress, _)| identity(tournament.settings()) == identity(settings);
         let index = self.tournaments.iter().position(is_same);
-        match index {
-            Some(index) => self.tournaments[index].add_journal(settings),
-            None => self.tournaments.push(Progress::new(settings)),
+        match index.map(|index| &mut self.tournaments[index]) {
+            Some((tournament, absent)) => {
+                tournament.add_journal(settings);
+                absent.retain(|name| without.contains(name));
+            }
+            None => self.tournaments.push((Progress::new(settings), without.clone())),
         }
-        let index = index.unwrap_or(self.tournaments.len() - 1);
-        while let Some((game, _)) = reader.game()? {
-            let counted = self.tournaments[index].count(&game).map_err(|problem| reader.damaged(problem))?;
-            let key = self.hasher.hash_one((settings.seed, settings.opening, game.number, &game.players));
-            let outcome = settings.outcome(&game).filter(|_| self.games.insert(key));
-            outcome.iter().for_each(|outcome| self.results.add(&game, outcome));
-            self.surplus += i64::from(outcome.is_some()) - i64::from(counted.is_some());
-        }
+        self.current = (index.unwrap_or(self.tournaments.len() - 1), without);
         Ok(())
     }
 
+    /// As [`Tally::add`](super::tally::Tally::add), for a game of the latest journal.
+    pub(super) fn add(
+        &mut self,
+        settings: &Settings,
+        game: &Summary,
+    ) -> Result<Option<Outcome>, &'static str> {
+        let counted = self.tournaments[self.current.0].0.count(game)?;
+        if game.players.iter().any(|name| self.current.1.contains(name)) {
+            self.dropped += u64::from(counted.is_some());
+            return Ok(None);
+        }
+        let key = self.hasher.hash_one((settings.seed, settings.opening, game.number, &game.players));
+        let outcome = settings.outcome(game).filter(|_| self.games.insert(key));
+        self.surplus += i64::from(outcome.is_some()) - i64::from(counted.is_some());
+        Ok(outcome.inspect(|outcome| self.results.add(game, outcome)))
+    }
+
     /// Checks that a journal is of the pool's game, and that each of its names stands for the player that it did before.
-    fn admit(&mut self, reader: &Reader, settings: &Settings) -> Result<(), JournalError> {
+    fn admit(&mut self, journal: &Path, settings: &Settings) -> Result<(), JournalError> {
         let Settings { game, rules, options, .. } =
-            self.tournaments.first().map_or(settings, Progress::settings).clone();
+            self.tournaments.first().map_or(settings, |(first, _)| first.settings()).clone();
         if let Some(difference) = settings.difference(&Settings { game, rules, options, ..settings.clone() })
         {
-            return Err(JournalError::Mismatch { path: reader.path().into(), difference });
+            return Err(JournalError::Mismatch { path: journal.into(), difference });
         }
         self.results.leave_out(settings);
         for player in &settings.players {
-            let mut earlier =
-                self.tournaments.iter().filter_map(|tournament| tournament.settings().player(&player.name));
-            if let Some(conflict) = earlier.find_map(|earlier| player.conflict(earlier)) {
-                return Err(JournalError::Pool(format!("{}: {conflict}", reader.path().display())));
-            }
-            let built_in = player.spec.clone().filter(|spec| split_spec(spec).0 != "exec");
+            let built_in = player.spec.clone().filter(|_| !player.is_outside());
             let (known, path) =
-                self.players.entry(player.name.clone()).or_insert((built_in.clone(), reader.path().into()));
+                self.players.entry(player.name.clone()).or_insert((built_in.clone(), journal.into()));
             if !known
                 .as_ref()
                 .zip(built_in.as_ref())
@@ -82,7 +97,7 @@ impl Pool {
                     spec.as_ref().map_or("a program".into(), |spec| format!("`{}`", text::excerpt(spec)))
                 };
                 let (name, known, new) = (text::excerpt(&player.name), describe(known), describe(&built_in));
-                let (first, second) = (path.display(), reader.path().display());
+                let (first, second) = (path.display(), journal.display());
                 return Err(JournalError::Pool(format!(
                     "{name} is {known} in {first}, but {new} in {second}"
                 )));
@@ -96,7 +111,7 @@ impl Pool {
 
     /// The standings, once a journal has been read.
     pub(super) fn standings(&self) -> Result<Standings, JournalError> {
-        let (first, others) = self.tournaments.split_first().expect("a journal has been read");
+        let ((first, _), others) = self.tournaments.split_first().expect("a journal has been read");
         let groups = self.results.groups();
         if !others.is_empty() && groups.len() > 1 {
             let groups =
@@ -107,7 +122,7 @@ impl Pool {
             )));
         }
         let mut pooled = first.counts();
-        for counts in others.iter().map(Progress::counts) {
+        for counts in others.iter().map(|(other, _)| other.counts()) {
             pooled.opening = pooled.opening.filter(|&opening| Some(opening) == counts.opening);
             pooled.games += counts.games;
             pooled.scheduled += counts.scheduled;
@@ -115,10 +130,12 @@ impl Pool {
             pooled.missing_shards.extend(counts.missing_shards);
             pooled.repeated_shards.extend(counts.repeated_shards);
         }
-        pooled.games = pooled.games.saturating_add_signed(self.surplus);
-        pooled.scheduled = pooled.scheduled.saturating_add_signed(self.surplus);
+        pooled.games = pooled.games.saturating_add_signed(self.surplus).saturating_sub(self.dropped);
+        pooled.scheduled = pooled.scheduled.saturating_add_signed(self.surplus).saturating_sub(self.dropped);
         pooled.repeated_games = pooled.repeated_games.saturating_add_signed(-self.surplus);
-        Ok(self.results.standings(&Vec::from_iter(self.tournaments.iter().map(Progress::settings)), pooled))
+        let tournaments =
+            self.tournaments.iter().map(|(tournament, absent)| tournament.settings().without(absent));
+        Ok(self.results.standings(&Vec::from_iter(tournaments), pooled))
     }
 }
 

@@ -107,6 +107,7 @@ impl Progress {
             repeated_shards: (1..=count).filter(|&shard| times_read[shard as usize] > 1).collect(),
             repeated_games: self.repeated_games,
             drawn: None,
+            replaced: Vec::new(),
             exact: false,
             rivals: true,
             plays_for_scores: false,

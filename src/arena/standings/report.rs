@@ -75,6 +75,9 @@ impl fmt::Display for Standings {
         let headings = "#,player,games,score,95% interval,share,95% interval,rating,mean ms,longest,fouls";
         f.write_str(&text::table_under(headings, players.iter().map(|row| self.cells(row))))?;
         f.write_str(&draws::describe(self.drawn))?;
+        if !self.replaced.is_empty() {
+            writeln!(f, "Only the latest version counts of: {}.", self.replaced.join("; "))?;
+        }
         f.write_str(if self.exact { EXACT } else { "" })?;
 
         let entered = players.partition_point(|row| row.problem.is_none());

@@ -135,16 +135,20 @@ impl Results {
     fn has_every_seating(&self, tournament: &Settings) -> bool {
         let players: HashSet<_> =
             tournament.players.iter().map(|player| self.indices[&player.name]).collect();
-        let challenger = tournament.gauntlet.as_ref().and_then(|name| self.indices.get(name));
+        let challengers = tournament.gauntlet.iter().filter(|name| tournament.player(name).is_some());
+        let challengers: HashSet<_> = challengers.map(|name| self.indices[name]).collect();
         let played = self.certainty.seen().filter(|(seating, _)| {
             seating.iter().all(|player| players.contains(player))
-                && challenger.is_none_or(|challenger| seating.contains(challenger))
+                && (tournament.gauntlet.is_empty()
+                    || seating.iter().any(|player| challengers.contains(player)))
         });
-        let all = match challenger {
-            Some(_) => seatings(players.len().saturating_sub(1), self.seats.saturating_sub(1))
-                .saturating_mul(self.seats as u64),
-            None => seatings(players.len(), self.seats),
-        };
+        let among = |players| if players < self.seats { 0 } else { seatings(players, self.seats) };
+        let unscheduled =
+            if tournament.gauntlet.is_empty() { 0 } else { among(players.len() - challengers.len()) };
+        // A count that has saturated says nothing.
+        let all = Some(among(players.len()))
+            .filter(|&all| all < u64::MAX)
+            .map_or(u64::MAX, |all| all - unscheduled);
         let mut own = tournament
             .self_partners()
             .into_iter()
@@ -157,7 +161,7 @@ impl Results {
     }
 
     /// Completes `counts` with a row for each player of these tournaments: the best first, and those without games last.
-    pub(super) fn standings(&self, tournaments: &[&Settings], counts: Standings) -> Standings {
+    pub(super) fn standings(&self, tournaments: &[Settings], counts: Standings) -> Standings {
         // A player can do far better with itself than with others, so own tables count only if everybody has them.
         let counts_own = tournaments.iter().all(|all| all.self_partners().len() == all.players.len());
         let mut results: Vec<_> = self.players.iter().map(|player| player.results).collect();
@@ -184,7 +188,7 @@ impl Results {
         let (ratings, meetings) =
             (rating::rate(rated, results.len(), self.plays_for_scores), self.meetings());
         let (have_same_rivals, pairings) =
-            (matches!(tournaments, [only] if only.gauntlet.is_none()), self.pairings());
+            (matches!(tournaments, [only] if only.gauntlet.is_empty()), self.pairings());
         let merit = |player: usize| match &results[player] {
             results if results.games() == 0 => f64::MIN,
             _ if !have_same_rivals => ratings[player].points,

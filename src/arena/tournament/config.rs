@@ -1,6 +1,6 @@
 //! What a tournament has been asked to be.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,7 +34,8 @@ pub(in crate::arena) struct Config<'a> {
     pub(super) shard: [u64; 2],
     /// Whether another process gathers this shard.
     pub(super) is_task: bool,
-    pub(super) gauntlet: Option<String>,
+    /// Each is a name, or else several with commas between them.
+    pub(super) gauntlet: Vec<String>,
     pub(super) opening: Option<usize>,
     pub(super) draw_after: Option<usize>,
     pub(super) limits: TimeLimits,
@@ -63,7 +64,7 @@ impl Config<'_> {
             seed: None,
             shard: [1, 1],
             is_task: false,
-            gauntlet: None,
+            gauntlet: Vec::new(),
             opening: None,
             draw_after: None,
             limits: TimeLimits::default(),
@@ -95,6 +96,20 @@ impl Config<'_> {
         contender.command().is_some() && self.sandbox.covers(self.is_submission(contender))
     }
 
+    /// The names in the gauntlet, in order. A name may itself have a comma, as in `Lee, Ann`.
+    pub(super) fn challengers(&self, remotes: &Remotes) -> Vec<String> {
+        let is_name = |text: &String| {
+            self.entrants.iter().any(|entrant| entrant.name == *text)
+                || remotes.contains_key(text)
+                || self.left_out.contains_key(text)
+        };
+        let names = self.gauntlet.iter().flat_map(|text| match is_name(text) {
+            true => vec![text.clone()],
+            false => text.split(',').map(|name| text::trim(name).into()).collect(),
+        });
+        Vec::from_iter(BTreeSet::from_iter(names))
+    }
+
     /// The opening of a new tournament.
     pub(super) fn opening_length(&self) -> Result<usize, SpecError> {
         let has_dialect = self.listeners.iter().any(|(_, protocol)| !matches!(protocol, Protocol::Json));
@@ -114,9 +129,13 @@ impl Config<'_> {
         let mut names: Vec<_> = self.entrants.iter().map(Contender::name).collect();
         names.extend(remotes.into_iter().flat_map(Remotes::keys).map(String::as_str));
         names.sort_unstable();
-        let is_missing = |name: &&str| names.len() == entrants && !names.contains(name);
-        if let Some(name) = self.gauntlet.as_deref().filter(is_missing) {
-            return Err(SpecError::unknown("player for the gauntlet", name, names));
+        let is_missing = |name: &String| names.len() == entrants && !names.contains(&&**name);
+        if let Some(name) = self.challengers(remotes.unwrap_or(&Remotes::new())).into_iter().find(is_missing)
+        {
+            return Err(match self.left_out.contains_key(&name) {
+                true => SpecError::Invalid(format!("{name} cannot play, and so has no gauntlet")),
+                false => SpecError::unknown("player for the gauntlet", &name, names),
+            });
         }
         let problem = match () {
             () if !(1..=MAX_GAMES).contains(&self.games) => {

@@ -101,9 +101,9 @@ impl<'a, G: Game> Tournament<'a, G> {
         self
     }
 
-    /// Has this player, local or remote, in every game.
+    /// Has this player, local or remote, in every game. If it is called for several, they take the games in turn.
     pub fn gauntlet(mut self, name: &str) -> Self {
-        self.0.gauntlet = Some(name.into());
+        self.0.gauntlet.push(name.into());
         self
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::config::Remotes;
 use super::digests::Digests;
@@ -213,7 +213,10 @@ impl Config<'_> {
                 ..Entrant::default()
             }
         });
+        let players = Vec::from_iter(local.chain(remote));
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         Settings {
+            began: players.iter().any(Entrant::is_outside).then_some(now),
             format: journal::FORMAT.into(),
             version: journal::VERSION,
             game: self.game.name().into(),
@@ -224,12 +227,12 @@ impl Config<'_> {
             move_time_ms: self.limits.move_time().as_millis() as u64,
             bank_ms: Some(self.limits.bank().as_millis() as u64),
             scoring: Some(Scoring::Redistribute),
-            gauntlet: self.gauntlet.clone(),
+            gauntlet: self.challengers(remotes),
             opening: self.opening.unwrap_or(0),
             own_tables: self.game.seats() > 1 && !Teams::of(&self.game).has_rivals(self.game.seats()),
             draw_after: self.draw_after,
             remote: self.remote,
-            players: local.chain(remote).collect(),
+            players,
             shard: self.shard,
             sandbox: self.sandbox_settings(),
             tokens: self.tokens.is_some(),

@@ -61,16 +61,19 @@ impl Runner<'_> {
 
     fn schedule(&self) -> impl Iterator<Item = ScheduledGame> + Send {
         let Settings { games, seed, gauntlet, players, .. } = &self.settings;
-        let challenger = players.iter().position(|player| Some(&player.name) == gauntlet.as_ref());
-        let (entrants, seats) = (players.len(), self.game.seats());
-        let mixed = schedule(entrants, seats, challenger, *seed);
-        (1..=*games).zip(own_tables::add(
-            mixed,
-            self.settings.self_partners(),
-            (entrants, seats),
-            challenger.is_some(),
-            *seed,
-        ))
+        let (entrants, seats, partners) = (players.len(), self.game.seats(), self.settings.self_partners());
+        let tables = |challenger: Option<usize>, seed| {
+            let own = partners.iter().copied().filter(|&player| challenger.is_none_or(|it| it == player));
+            let mixed = schedule(entrants, seats, challenger, seed);
+            own_tables::add(mixed, own.collect(), (entrants, seats), challenger.is_some(), seed)
+        };
+        let challengers =
+            (0..entrants).filter(|&entrant| gauntlet.contains(&players[entrant].name)).map(Some);
+        // Each challenger has a schedule of its own, and they take the games in turn.
+        let schedules = challengers.chain(gauntlet.is_empty().then_some(None)).zip(0..);
+        let mut schedules = Vec::from_iter(schedules.map(|(it, index)| tables(it, seed.wrapping_add(index))));
+        let turns = (0..schedules.len()).cycle();
+        (1..=*games).zip(turns.filter_map(move |turn| schedules[turn].next()))
     }
 
     /// Each table is a thread. A thread that waits for a program uses no core, so there is one
@@ -198,7 +201,7 @@ impl Runner<'_> {
         let mut ledger = lock(self.ledger);
         ledger.append(&line)?;
         self.workers.report(1);
-        let added = ledger.tally.add(&record.body);
+        let added = ledger.tally.add(&record.body).map(drop);
         added.map_err(|problem| TournamentError::Game { number, problem: problem.into() })
     }
 }

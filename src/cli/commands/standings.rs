@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::arena::{JournalError, Standings};
+use crate::arena::{JournalError, Journals, Standings};
 use crate::cli::progress::note;
 use crate::cli::{Context, Error};
 
@@ -12,11 +12,40 @@ pub(crate) struct Args {
     /// Journals of one tournament or, under --pool, of one game
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Rate journals of one game together, whatever their seeds and players
-    #[arg(long)]
-    pool: bool,
+    #[command(flatten)]
+    counting: Counting,
     #[command(flatten)]
     format: Format,
+}
+
+/// Which games of some journals count.
+#[derive(clap::Args)]
+pub(crate) struct Counting {
+    /// Rate journals of one game together, whatever their seeds and players; a mended program replaces its old version
+    #[arg(long)]
+    pool: bool,
+    /// Leave out this player and all its games; it can be repeated
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
+}
+
+impl Counting {
+    pub(crate) fn of(&self, paths: &[PathBuf]) -> Journals {
+        Journals { paths: paths.into(), is_pool: self.pool, without: self.without.iter().cloned().collect() }
+    }
+
+    /// Reports what is missing from the standings, or why there are none.
+    pub(crate) fn review(&self, standings: Result<Standings, JournalError>) -> Result<Standings, Error> {
+        let standings = standings.map_err(|error| match error {
+            JournalError::Mismatch { .. } if !self.pool => {
+                Error::failed(format!("{error}; --pool rates several tournaments together"))
+            }
+            JournalError::NoSuchPlayer(error) => Error::usage(format!("--without: {error}")),
+            error => error.into(),
+        })?;
+        standings.warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
+        Ok(standings)
+    }
 }
 
 #[derive(clap::Args)]
@@ -41,13 +70,6 @@ impl Format {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<(), Error> {
-    let standings = if args.pool { Standings::pool(&args.files) } else { Standings::read(&args.files) };
-    let standings = standings.map_err(|error| match error {
-        JournalError::Mismatch { .. } if !args.pool => {
-            Error::failed(format!("{error}; --pool rates several tournaments together"))
-        }
-        error => error.into(),
-    })?;
-    standings.warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
+    let standings = args.counting.review(args.counting.of(&args.files).standings())?;
     args.format.print(&standings, context)
 }

@@ -34,9 +34,9 @@ pub(crate) struct Args {
     /// How many seats each game has [default: 2, or the nearest that the game allows]
     #[arg(long, value_name = "K", value_parser = Context::count::<usize>(1, MAX_ENTRANTS as u64))]
     table: Option<usize>,
-    /// Have this player in every game, as for a late entrant; see `standings --pool`
-    #[arg(long, value_name = "NAME")]
-    gauntlet: Option<String>,
+    /// Have one of these players in every game, as for late or mended entrants; see `standings --pool`; it can be repeated
+    #[arg(long, value_name = "NAME[,NAME...]")]
+    gauntlet: Vec<String>,
     /// Begin each game with N random actions [default: enough for variety in a game with neither chance nor secrets, or else 0]
     #[arg(long, value_name = "N", value_parser = parse::opening())]
     opening: Option<usize>,
@@ -103,7 +103,6 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         .sandbox(args.launch.sandbox(&[Some(&shard_folder), args.tokens.as_ref()]))
         .with(seed, Tournament::seed)
         .with(args.class.class(), Tournament::class)
-        .with(args.gauntlet.as_deref(), Tournament::gauntlet)
         .with(args.opening, Tournament::opening)
         .with(args.draw_after, Tournament::draw_after)
         .with(limits.move_time, Tournament::move_time)
@@ -116,6 +115,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         .with(args.at_once, Tournament::at_once)
         .with(args.launch.logs.as_ref(), Tournament::logs)
         .with(args.tokens.as_deref().map(read_tokens).transpose()?, Tournament::tokens);
+    tournament = args.gauntlet.iter().map(String::as_str).fold(tournament, Tournament::gauntlet);
     for (listener, protocol) in args.listeners.bind(registry, &args.game)? {
         tournament = match protocol {
             Protocol::Json => tournament.listen(listener),
