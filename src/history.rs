@@ -85,6 +85,17 @@ impl<A: Clone> History<A> {
         game.apply(state, action, &mut Logged { dice, log: &mut self.rolls });
     }
 
+    /// The same history, with its actions in another form.
+    pub(crate) fn map<B>(&self, convert: impl Fn(&A) -> B) -> History<B> {
+        let step =
+            |&Step { seat, ref action, first_roll }| Step { seat, action: convert(action), first_roll };
+        History {
+            steps: self.steps.iter().map(step).collect(),
+            rolls: self.rolls.clone(),
+            secrets: self.secrets.clone(),
+        }
+    }
+
     /// The number of actions taken.
     #[inline]
     pub(crate) fn len(&self) -> usize {

@@ -159,6 +159,20 @@ impl Record {
         format!("For fouling, {} {verb} nothing{partners}.{result}", text::joined(offenders, " and "))
     }
 
+    /// What the offender saw and could do, if it was to move.
+    pub(crate) fn position_of(&self, &Foul { seat, step, .. }: &Foul, game: &AnyGame) -> String {
+        let mut text = String::new();
+        let _ = game.replay(self, &mut |table| {
+            if table.steps() == step && table.mover() == Some(seat) {
+                let legal =
+                    text::joined(table.legal_actions().iter().map(|action| serde_json::json!(action)), "  ");
+                let position = game.show(&table.view(seat), &self.names());
+                text = format!("\n{}\nThe legal actions were:  {legal}\n", position.trim_end());
+            }
+        });
+        text
+    }
+
     /// A line for each foul that came after `steps` actions, with what `reason` says of it.
     pub(crate) fn describe_fouls(
         &self,

@@ -42,6 +42,9 @@ pub trait Player<G: Game> {
         Ok(())
     }
 
+    /// Called in place of [`choose`](Self::choose) for each earlier turn of its seat, when a game goes on from a record.
+    fn recall(&mut self, _turn: Turn<'_, G>) {}
+
     /// Called when the game has ended. `last` holds the final view and no legal actions.
     fn end(&mut self, _last: Turn<'_, G>, _outcome: &Outcome) {}
 
@@ -71,6 +74,10 @@ macro_rules! forward_player {
 
             fn begin(&mut self, game: &G, seat: Seat) -> Result<(), PlayerError> {
                 (**self).begin(game, seat)
+            }
+
+            fn recall(&mut self, turn: Turn<'_, G>) {
+                (**self).recall(turn);
             }
 
             fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {

@@ -54,7 +54,7 @@ def _show_package_to_sandbox() -> None:
 
 
 def _flags(key: str, value: Any, lineup: Lineup) -> Iterator[str]:
-    flag = "--" + key.replace("_", "-")
+    flag = "--" + key.rstrip("_").replace("_", "-")
     if isinstance(value, (list, tuple)):
         yield from (word for each in value for word in _flags(key, each, lineup))
     elif value is True:

@@ -10,6 +10,7 @@ mod journal;
 mod news;
 mod private;
 mod protocol;
+mod recorder;
 mod standings;
 mod tournament;
 
@@ -37,6 +38,7 @@ pub(crate) use {
     journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Summary, is_journal, refuse_journal},
     news::News,
     protocol::{Protocol, dialect::erase as erase_dialect},
+    recorder::Recorder,
     standings::{
         journals::{Counted, Journals},
         tally::Tally,

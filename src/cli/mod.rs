@@ -18,6 +18,7 @@ mod output;
 mod outside;
 mod parse;
 mod progress;
+mod recorded;
 mod registry;
 mod slurm;
 mod vary;

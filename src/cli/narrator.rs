@@ -47,6 +47,7 @@ impl<'a> Narrator<'a> {
             told.knockouts.iter().for_each(|knockout| self.say(knockout));
         }
         if let Some(mover) = table.mover().filter(|_| self.shows_positions) {
+            self.say(&format!("Step {}:", table.steps()));
             self.say(&table.game().show(&table.view(mover), self.names));
         }
     }

@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use super::Error;
 use crate::analysis::learning::is_model;
 use crate::analysis::solvers::file::{FileError, SolutionFile};
-use crate::arena::refuse_journal;
+use crate::arena::{Recorder, refuse_journal};
 use crate::erased::ChartFormat;
 
 /// Where the bytes for a path go.
@@ -91,6 +91,11 @@ pub(super) fn check<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(),
         files.push((path, file));
     }
     Ok(())
+}
+
+/// As [`check`], for the journal of `--out` and any other file. Only that option may replace an earlier journal of its own.
+pub(super) fn check_games(games: Option<&Path>, other: Option<&Path>) -> Result<(), Error> {
+    check(games.filter(|path| !Recorder::wrote(path)).into_iter().chain(other))
 }
 
 /// Whether a second [`write`] would take the place of the first, and not follow it.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Dice, Seeded, require_faces, sealed::Sealed};
+use super::{Dice, Roll, Seeded, require_faces, sealed::Sealed};
 
 /// Dice that give set values, for replays and exact tests.
 ///
@@ -42,6 +42,11 @@ impl Script {
     /// Dice that give these values, as the rules receive them: from 1 for a roll, and from 0 otherwise.
     pub fn new(values: impl IntoIterator<Item = u32>) -> Self {
         Self { values: values.into_iter().collect(), fault: None }
+    }
+
+    /// Dice that give these rolls again.
+    pub(crate) fn of(rolls: &[Roll]) -> Self {
+        Self::new(rolls.iter().map(|roll| roll.value))
     }
 
     /// Checks that the rules took exactly the values given.

@@ -13,6 +13,7 @@ use crate::analysis::{
     ProofError, Prospect, Share, Simulation, SimulationError, SolveError, Stats, Termination,
 };
 use crate::dice::Seeded;
+use crate::history::History;
 use crate::options::Settings;
 use crate::players::{Contender, Hint, PlayerListing, Solutions};
 use crate::strategy::MixedStrategy;
@@ -127,6 +128,8 @@ pub(super) trait Erasure: Rules + Tools + Send + Sync {
     fn is_masked(&self, state: &AnyState, seat: Seat) -> bool;
     fn as_state(&self, view: &AnyView) -> Option<AnyState>;
     fn strategies(&self) -> Vec<(String, MixedStrategy<AnyGame>)>;
+    fn erase_history(&self, history: &dyn Any) -> History<AnyAction>;
+    fn own_history(&self, history: &History<AnyAction>) -> Box<dyn Any + Sync>;
     /// The entry's own features of a view.
     fn features(&self, view: &AnyView) -> Option<Vec<f32>>;
     /// How many numbers the entry has for actions, and those of these actions.
@@ -187,6 +190,16 @@ impl AnyGame {
 
     pub(crate) fn action_numbers(&self, view: &AnyView, legal: &[AnyAction]) -> Option<(usize, Vec<usize>)> {
         self.0.action_numbers(view, legal)
+    }
+
+    /// The erased form of a history that has the game's own actions.
+    pub(crate) fn erase_history(&self, history: &dyn Any) -> History<AnyAction> {
+        self.0.erase_history(history)
+    }
+
+    /// The reverse of [`erase_history`](Self::erase_history).
+    pub(crate) fn own_history(&self, history: &History<AnyAction>) -> Box<dyn Any + Sync> {
+        self.0.own_history(history)
     }
 
     /// The entry's strategies, pure and mixed, by name and with their default options.

@@ -13,10 +13,20 @@ use crate::{Event, Game, Outcome, Playable, Player, PlayerError, Seat, Turn};
 
 type Choice<G> = Result<<G as Game>::Action, PlayerError>;
 
-/// Asks a player for its action or, if the game has an outcome, tells it so. One conversion of a turn then serves both.
-fn pass<G: Game>(player: &mut dyn Player<G>, turn: Turn<G>, end: Option<&Outcome>) -> Option<Choice<G>> {
-    let Some(outcome) = end else { return Some(player.choose(turn)) };
-    player.end(turn, outcome);
+/// Which of a player's methods a turn is for. One conversion of a turn then serves them all.
+#[derive(Clone, Copy)]
+enum Call<'a> {
+    Choose,
+    Recall,
+    End(&'a Outcome),
+}
+
+fn pass<G: Game>(player: &mut dyn Player<G>, turn: Turn<G>, call: Call) -> Option<Choice<G>> {
+    match call {
+        Call::Choose => return Some(player.choose(turn)),
+        Call::Recall => player.recall(turn),
+        Call::End(outcome) => player.end(turn, outcome),
+    }
     None
 }
 
@@ -35,7 +45,7 @@ impl<G: Playable> ErasedPlayer<G> {
     }
 
     #[inline(never)]
-    fn ask(&mut self, turn: Turn<AnyGame>, end: Option<&Outcome>) -> Option<Choice<G>> {
+    fn ask(&mut self, turn: Turn<AnyGame>, call: Call) -> Option<Choice<G>> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(|action| action.get::<G::Action>().clone()));
         }
@@ -60,7 +70,7 @@ impl<G: Playable> ErasedPlayer<G> {
             is_masked,
             repetitions: self.repetitions.as_ref(),
         };
-        pass(&mut *self.player, turn, end)
+        pass(&mut *self.player, turn, call)
     }
 }
 
@@ -72,11 +82,15 @@ impl<G: Playable> Player<AnyGame> for ErasedPlayer<G> {
     }
 
     fn choose(&mut self, turn: Turn<'_, AnyGame>) -> Result<AnyAction, PlayerError> {
-        self.ask(turn, None).expect("it was asked").map(AnyAction::new)
+        self.ask(turn, Call::Choose).expect("it was asked").map(AnyAction::new)
+    }
+
+    fn recall(&mut self, turn: Turn<'_, AnyGame>) {
+        self.ask(turn, Call::Recall);
     }
 
     fn end(&mut self, last: Turn<'_, AnyGame>, outcome: &Outcome) {
-        self.ask(last, Some(outcome));
+        self.ask(last, Call::End(outcome));
     }
 }
 
@@ -94,7 +108,7 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
     }
 
     #[inline(never)]
-    fn ask<G: Playable>(&mut self, turn: Turn<G>, end: Option<&Outcome>) -> Option<Choice<AnyGame>> {
+    fn ask<G: Playable>(&mut self, turn: Turn<G>, call: Call) -> Option<Choice<AnyGame>> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(AnyAction::new));
         }
@@ -104,7 +118,7 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
         pass(
             &mut self.player,
             Turn { game: &self.game, seat, view, legal, dice, deadline, past, is_masked, repetitions: None },
-            end,
+            call,
         )
     }
 }
@@ -116,11 +130,11 @@ impl<G: Playable, P: Player<AnyGame>> Player<G> for TypedPlayer<P> {
     }
 
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
-        Ok(self.ask(turn, None).expect("it was asked")?.get::<G::Action>().clone())
+        Ok(self.ask(turn, Call::Choose).expect("it was asked")?.get::<G::Action>().clone())
     }
 
     fn end(&mut self, last: Turn<'_, G>, outcome: &Outcome) {
-        self.ask(last, Some(outcome));
+        self.ask(last, Call::End(outcome));
     }
 }
 

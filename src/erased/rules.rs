@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::game::{AnyGame, ChartFormat, Erasure, Rules};
 use super::tools::chart;
-use super::value::{AnyAction, AnyState, AnyView, erase_actions, erased_actions, typed_actions};
+use super::value::{AnyAction, AnyState, AnyView, WRONG_GAME, erase_actions, erased_actions, typed_actions};
 use crate::dice::Seeded;
+use crate::history::History;
 use crate::options::Settings;
 use crate::strategy::{MixedStrategy, PlayerKind, Policy};
 use crate::{Dice, Metadata, Options, Playable, Seat, Setup, SpecError, Status, masking};
@@ -92,6 +93,17 @@ impl<G: Playable> Erasure for Setup<G> {
             strategies.push((own.name.clone(), Arc::new(mix) as _));
         }
         strategies
+    }
+
+    fn erase_history(&self, history: &dyn Any) -> History<AnyAction> {
+        history
+            .downcast_ref::<History<G::Action>>()
+            .expect(WRONG_GAME)
+            .map(|action| AnyAction::new(action.clone()))
+    }
+
+    fn own_history(&self, history: &History<AnyAction>) -> Box<dyn Any + Sync> {
+        Box::new(history.map(|action| action.get::<G::Action>().clone()))
     }
 
     fn features(&self, view: &AnyView) -> Option<Vec<f32>> {

@@ -54,6 +54,10 @@ impl<G: Game<Action: Display>> Player<G> for Human<G> {
         Ok(())
     }
 
+    fn recall(&mut self, turn: Turn<'_, G>) {
+        self.known.observe(&turn);
+    }
+
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         self.known.observe(&turn);
         let prompt = (self.prompt)(turn.game, turn.view, turn.legal, &self.names);

@@ -87,7 +87,8 @@ impl Record {
     ) -> Result<Table<G, Script>, ReplayError> {
         let body = &self.body;
         let draws = body.draw_after.into_iter().fold(Draws::default().with_rule_of(meta), Draws::after);
-        let mut table = Table::with_dice(game, script(&body.opening), 0).step_limit(usize::MAX).draws(draws);
+        let mut table =
+            Table::with_dice(game, Script::of(&body.opening), 0).step_limit(usize::MAX).draws(draws);
         let in_set_up = |problem| ReplayError::Step { step: 0, line: None, problem };
         check_rolls(&table, &body.opening).map_err(in_set_up)?;
         // A game may have declared its teams since the record was made.
@@ -123,10 +124,6 @@ impl Record {
     }
 }
 
-fn script(rolls: &[Roll]) -> Script {
-    Script::new(rolls.iter().map(|roll| roll.value))
-}
-
 fn replay_step<G: Game>(
     table: &mut Table<G, Script>,
     step: &Step,
@@ -139,7 +136,7 @@ fn replay_step<G: Game>(
     let written = || text::excerpt(&step.action.to_string());
     let action =
         read_action(&step.action).ok_or_else(|| format!("{} is no action of this game", written()))?;
-    table.dice = script(&step.rolls);
+    table.dice = Script::of(&step.rolls);
     table.act(action).map_err(|_| format!("{} is not legal here", written()))?;
     check_rolls(table, &step.rolls)
 }

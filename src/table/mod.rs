@@ -2,6 +2,7 @@
 
 pub(crate) mod error;
 pub(crate) mod lifecycle;
+mod resume;
 pub(crate) mod watch;
 
 use std::hash::{BuildHasher, Hash};
@@ -285,6 +286,16 @@ impl<G: Game, D: Dice> Table<G, D> {
         crate::interrupt::check();
         lifecycle::begin(&self.game, players)?;
         observer(self);
+        self.play_on(players, observer)
+    }
+
+    /// Plays the game out among players who have begun it.
+    #[inline(always)]
+    fn play_on(
+        &mut self,
+        players: &mut [impl Player<G>],
+        mut observer: impl FnMut(&mut Self),
+    ) -> Result<Outcome, PlayError> {
         while let Some(seat) = self.mover() {
             let Some(player) = players.get_mut(seat) else { return Err(NO_SUCH_SEAT) };
             self.ask(player)?;

@@ -2,6 +2,7 @@
 
 pub(crate) mod certainty;
 pub(crate) mod comparison;
+pub(crate) mod hooks;
 pub(crate) mod interval;
 pub(crate) mod rotation;
 pub(crate) mod run;

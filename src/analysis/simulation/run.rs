@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::hooks::Hooks;
 use super::rotation::Rotation;
 use super::runner::Runner;
 use super::stats::Collector;
@@ -34,6 +35,7 @@ pub struct Simulation<'a, G> {
     opening: usize,
     draws: Draws,
     workers: Workers<'a>,
+    pub(crate) hooks: Hooks<'a>,
 }
 
 /// The first game of a simulation that could not be finished.
@@ -52,7 +54,8 @@ pub struct SimulationError {
 impl<'a, G: Game> Simulation<'a, G> {
     /// A simulation of `games` games, on every core, with the players seated in order.
     pub fn new(game: G, games: u64) -> Self {
-        Self { game, games, rotate: false, opening: 0, draws: Draws::default(), workers: Workers::default() }
+        let (draws, workers, hooks) = Default::default();
+        Self { game, games, rotate: false, opening: 0, draws, workers, hooks }
     }
 
     /// Whether the players change seats after each game, so that every order round the table comes equally often.
@@ -117,8 +120,16 @@ impl<'a, G: Game> Simulation<'a, G> {
 
     /// The same settings, for another game, and with the rules of that game's entry.
     pub(crate) fn for_game<H>(&self, game: H, meta: &Metadata) -> Simulation<'a, H> {
-        let Self { games, rotate, opening, workers, .. } = *self;
-        Simulation { game, games, rotate, opening, draws: self.draws.clone().with_rule_of(meta), workers }
+        let Self { games, rotate, opening, workers, hooks, .. } = *self;
+        Simulation {
+            game,
+            games,
+            rotate,
+            opening,
+            draws: self.draws.clone().with_rule_of(meta),
+            workers,
+            hooks,
+        }
     }
 
     pub(crate) fn new_tally(&self) -> Shares {
@@ -149,7 +160,7 @@ impl<'a, G: Game> Simulation<'a, G> {
             for (number, games) in batches {
                 let mut runner = Runner::new(
                     &self.game,
-                    (self.opening, &self.draws),
+                    (self.opening, &self.draws, self.hooks),
                     Seeded::stream(seed, number),
                     (seed, number),
                 );
@@ -166,8 +177,10 @@ impl<'a, G: Game> Simulation<'a, G> {
         players: &mut [impl Player<G>],
         tally: &mut dyn Tally<G>,
     ) -> Result<(), SimulationError> {
-        let (mut runner, rotation) =
-            (Runner::new(&self.game, (self.opening, &self.draws), dice, (seed, 0)), self.rotation(seed));
+        let (mut runner, rotation) = (
+            Runner::new(&self.game, (self.opening, &self.draws, self.hooks), dice, (seed, 0)),
+            self.rotation(seed),
+        );
         for start in (0..self.games).step_by(BATCH as usize) {
             let games = start..self.games.min(start + BATCH);
             play::<true, _, _>(&mut runner, (games.clone(), rotation.as_ref()), players, tally)?;
@@ -197,7 +210,11 @@ fn play<const CHECKS: bool, G: Game, D: Dice>(
     // The runner refuses a wrong number of players.
     let rotation = rotation.filter(|_| players.len() == tally.players().seating.len());
     in_turn(games, rotation, players.len(), &mut |exchange| {
-        let Some((a, b)) = exchange else { return runner.play::<CHECKS>(players, tally) };
+        let Some((a, b)) = exchange else {
+            return runner
+                .play::<CHECKS>(players, tally)
+                .inspect_err(|_| runner.keep(&tally.players().seating, None));
+        };
         players.swap(a, b);
         tally.players().seating.swap(a, b);
         Ok(())

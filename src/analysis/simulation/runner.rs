@@ -3,9 +3,10 @@
 //! It plays the games that a [`Table`](crate::Table) would, with the same checks. But nobody can stop it between two
 //! actions, so the position stays in local variables, and the history is kept only for players who read it.
 
+use super::hooks::{Hooks, Kept};
 use super::tally::{Shares, Tally};
-use crate::dice::Seeded;
 use crate::dice::sealed::Sealed;
+use crate::dice::{Script, Seeded};
 use crate::history::History;
 use crate::masking::masks;
 use crate::opening::random_action;
@@ -14,6 +15,7 @@ use crate::table::error::{NO_ACTION, NO_SUCH_SEAT, illegal};
 use crate::table::watch::Watch;
 use crate::table::{STEP_LIMIT, course, is_among, lifecycle};
 use crate::{Dice, Draws, Game, Outcome, PlayError, Player, Seat, Status, Turn};
+use std::any::Any;
 
 /// Is told the state before an action, the action, and the state after it.
 type OnStep<'a, S, A> = &'a mut dyn FnMut(&S, &A, &S);
@@ -22,6 +24,9 @@ pub(crate) struct Runner<'a, G: Game, D> {
     game: &'a G,
     /// How many of each game's first actions are random.
     opening: usize,
+    hooks: Hooks<'a>,
+    /// Whether the history is that of the latest game.
+    has_history: bool,
     dice: D,
     seat_dice: Vec<Seeded>,
     legal: Vec<G::Action>,
@@ -33,7 +38,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
     /// The players' own randomness comes from that stream of that seed.
     pub(crate) fn new(
         game: &'a G,
-        (opening, draws): (usize, &Draws),
+        (opening, draws, hooks): (usize, &Draws, Hooks<'a>),
         dice: D,
         (seed, stream): (u64, u64),
     ) -> Self {
@@ -41,6 +46,8 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         Self {
             game,
             opening,
+            hooks,
+            has_history: false,
             dice,
             seat_dice,
             legal: Vec::new(),
@@ -61,15 +68,20 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         if CHECKS {
             crate::interrupt::check();
         }
+        self.has_history = false;
         lifecycle::begin(game, players)?;
         self.watch.restart();
         // With its length known, the loop needs no check of the index.
         let players = &mut players[..seats];
-        let is_logged = players.iter().any(Player::reads_events);
+        let is_logged = self.hooks.keep.is_some() || players.iter().any(Player::reads_events);
         let mut on_step = |before: &_, action: &_, after: &_| tally.opening_step(game, before, action, after);
         let is_opened = is_logged || self.opening > 0;
-        let (mut state, mut steps) =
-            if is_opened { self.open(&mut on_step) } else { (game.initial_state(&mut self.dice), 0) };
+        let (mut state, mut steps) = match self.hooks.start {
+            Some(start) => self.repeat(start, &mut |turn| players[turn.seat].recall(turn), &mut on_step),
+            None if is_opened => self.open(&mut on_step),
+            None => (game.initial_state(&mut self.dice), 0),
+        };
+        self.has_history = is_logged;
         let Self { dice, seat_dice, legal, history, watch, .. } = self;
         let mut next_look = watch.next_look.min(STEP_LIMIT);
 
@@ -125,13 +137,58 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
             let has_chance = dice.is_used() || seat_dice.iter().any(Seeded::is_used);
             certainty.add(seating, (!has_chance).then(|| course(&state)), &outcome);
         }
+        if is_logged {
+            self.keep(seating, Some(&outcome));
+        }
         tally.end(game, &state, &outcome, steps)
+    }
+
+    /// Gives the latest game to whoever keeps them.
+    #[inline(never)]
+    pub(crate) fn keep(&self, seating: &[usize], outcome: Option<&Outcome>) {
+        if let Some(keep) = self.hooks.keep.filter(|_| self.has_history) {
+            keep(Kept {
+                seating,
+                history: &self.history,
+                outcome,
+                drawn_after: self.watch.drawn_after(),
+                fouls: &[],
+            });
+        }
+    }
+
+    /// Begins a game as the history `start` does, and gives its state and its number of actions after that.
+    #[cold]
+    fn repeat(
+        &mut self,
+        start: &dyn Any,
+        recall: &mut dyn FnMut(Turn<G>),
+        on_step: OnStep<G::State, G::Action>,
+    ) -> (G::State, usize) {
+        let Self { game, seat_dice, legal, history, watch, .. } = self;
+        let start: &History<G::Action> = start.downcast_ref().expect("the start is of this game");
+        let mut state = history.begin(*game, &mut Script::of(start.rolls(0)));
+        for (step, (seat, action, rolls)) in start.steps().enumerate() {
+            let (before, view) = (state.clone(), game.view(&state, seat));
+            if step >= watch.next_look {
+                watch.look(*game, before.clone(), step, step as u64);
+            }
+            legal.clear();
+            game.legal_actions(&state, legal);
+            recall(Turn {
+                past: Past::History(history),
+                ..Turn::new(*game, seat, &view, legal, &mut seat_dice[seat])
+            });
+            apply_logged(history, *game, &mut state, (seat, action.clone()), &mut Script::of(rolls));
+            on_step(&before, action, &state);
+        }
+        (state, history.len())
     }
 
     /// Begins a game with a history, and gives its state and its number of actions after the opening.
     #[inline(never)]
     fn open(&mut self, on_step: OnStep<G::State, G::Action>) -> (G::State, usize) {
-        let Self { game, opening, dice, seat_dice, legal, history, watch } = self;
+        let Self { game, opening, dice, seat_dice, legal, history, watch, .. } = self;
         let mut state = history.begin(*game, dice);
         while history.len() < *opening
             && let Status::ToMove(seat) = game.status(&state)

@@ -11,5 +11,4 @@ pub(crate) use reader::{Reader, Summary, is_journal, refuse_journal};
 pub use reader::{read_game, read_games};
 pub(crate) use settings::{
     Entrant, FORMAT, MAX_ENTRANTS, MAX_GAMES, MAX_LEFT_OUT, MAX_SHARDS, SandboxSettings, Sandboxed, Settings,
-    VERSION,
 };

@@ -8,9 +8,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
+use crate::erased::AnyGame;
 use crate::record::{Body, FormatHeader};
 use crate::scoring::Scoring;
-use crate::{Outcome, options, text};
+use crate::teams::Teams;
+use crate::{Game, Outcome, options, text};
 
 pub(crate) const FORMAT: &str = "tabletop-journal";
 pub(crate) const VERSION: u32 = 3;
@@ -19,7 +21,7 @@ pub(crate) const MAX_ENTRANTS: usize = 500;
 pub(crate) const MAX_LEFT_OUT: usize = 1000;
 pub(crate) const MAX_SHARDS: u64 = 100_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub(crate) format: String,
     pub(crate) version: u32,
@@ -59,6 +61,9 @@ pub(crate) struct Settings {
     /// Those who were expected and have no games, each with the reason.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) left_out: BTreeMap<String, String>,
+    /// The command whose `--out` kept these games, unless they are a tournament's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) command: Option<String>,
     /// If there are outside players, when it began, in milliseconds since 1970. That orders the versions of a player.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) began: Option<u64>,
@@ -146,6 +151,25 @@ impl Entrant {
 }
 
 impl Settings {
+    /// Those of a whole tournament with no players yet, and none of the options.
+    pub(crate) fn new(game: &AnyGame, games: u64, seed: u64, [move_time, bank]: [Duration; 2]) -> Self {
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            game: game.name().into(),
+            rules: game.meta().rules_version,
+            options: game.settings().values(),
+            games,
+            seed,
+            move_time_ms: move_time.as_millis() as u64,
+            bank_ms: Some(bank.as_millis() as u64),
+            scoring: Some(Scoring::Redistribute),
+            own_tables: game.seats() > 1 && !Teams::of(game).has_rivals(game.seats()),
+            shard: [1, 1],
+            ..Self::default()
+        }
+    }
+
     /// In words, the first setting that would make `other` play or count a game differently.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         let differ = |what: &str, show: &dyn Fn(&Self) -> String| {
@@ -156,7 +180,8 @@ impl Settings {
         let time = |milliseconds| format!("{:?}", Duration::from_millis(milliseconds));
         let rule =
             |it: &Self| if it.scoring() == Scoring::StandIn { "of format 1" } else { "of today" }.into();
-        differ("the game", &|it| it.game.clone())
+        differ("the games of", &|it| it.command.clone().unwrap_or("a tournament".into()))
+            .or_else(|| differ("the game", &|it| it.game.clone()))
             .or_else(|| differ("the rules of version", &|it| it.rules.to_string()))
             .or_else(|| self.option_difference(other))
             .or_else(|| (self.seed != other.seed).then(|| "it has another seed".into()))

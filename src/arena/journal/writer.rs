@@ -27,6 +27,18 @@ pub(crate) struct Writer {
 impl Writer {
     /// Locks the journal, creating it if need be, and changes nothing in it.
     pub(crate) fn lock(path: &Path, news: &News) -> Result<(Self, Reader), JournalError> {
+        let writer = Self::open(path, news)?;
+        writer.read_from_start().map(|reader| (writer, reader))
+    }
+
+    /// Begins a journal in the place of whatever the file holds.
+    pub(crate) fn create(path: &Path, settings: &Settings, news: &News) -> Result<Self, JournalError> {
+        let mut writer = Self { length: Some(0), ..Self::open(path, news)? };
+        writer.file.as_file().set_len(0).map_err(JournalError::io(path))?;
+        writer.write(&line(settings)).map(|()| writer)
+    }
+
+    fn open(path: &Path, news: &News) -> Result<Self, JournalError> {
         let failed = JournalError::io(path);
         let file = private::file().read(true).write(true).open(path).map_err(failed)?;
         if !file.metadata().map_err(failed)?.is_file() {
@@ -34,10 +46,7 @@ impl Writer {
         }
         check_lock(file.try_lock(), path, news)?;
         let file = Handle::from_file(file).map_err(failed)?;
-        let writer =
-            Self { path: path.into(), file, length: None, synced: Instant::now(), news: news.clone() };
-        let reader = writer.read_from_start()?;
-        Ok((writer, reader))
+        Ok(Self { path: path.into(), file, length: None, synced: Instant::now(), news: news.clone() })
     }
 
     fn read_from_start(&self) -> Result<Reader, JournalError> {

@@ -43,7 +43,7 @@ impl Pool {
         // A rerun has the same dice and the same seats, whatever its clocks and shards.
         let identity = |it: &Settings| {
             let names = Vec::from_iter(it.players.iter().map(|player| player.name.clone()));
-            (it.seed, it.opening, it.own_tables, it.gauntlet.clone(), names)
+            (it.seed, it.opening, it.own_tables, it.gauntlet.clone(), it.command.clone(), names)
         };
         let is_same = |(tournament, _): &(Progress, _)| identity(tournament.settings()) == identity(settings);
         let index = self.tournaments.iter().position(is_same);
@@ -69,7 +69,13 @@ impl Pool {
             self.dropped += u64::from(counted.is_some());
             return Ok(None);
         }
-        let key = self.hasher.hash_one((settings.seed, settings.opening, game.number, &game.players));
+        let key = self.hasher.hash_one((
+            settings.seed,
+            settings.opening,
+            &settings.command,
+            game.number,
+            &game.players,
+        ));
         let outcome = settings.outcome(game).filter(|_| self.games.insert(key));
         self.surplus += i64::from(outcome.is_some()) - i64::from(counted.is_some());
         Ok(outcome.inspect(|outcome| self.results.add(game, outcome)))

@@ -74,7 +74,10 @@ impl Progress {
         let number = number.ok_or("this game is not one of the tournament's")?;
         let seating: Option<Vec<_>> = game.players.iter().map(|name| self.entrant(name)).collect();
         let seating = seating.ok_or("this game has a player who is not in the tournament")?;
-        let outcome = self.settings.outcome(game).ok_or("this game is not finished")?;
+        let Some(outcome) = self.settings.outcome(game) else {
+            // `simulate` also keeps the game at which it had to stop.
+            return if self.settings.command.is_some() { Ok(None) } else { Err("this game is not finished") };
+        };
         let is_own_table = self.settings.own_tables && seating.iter().all(|&player| player == seating[0]);
         if !is_own_table && (1..seating.len()).any(|seat| seating[..seat].contains(&seating[seat])) {
             return Err("this game has a player in two seats");

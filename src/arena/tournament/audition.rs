@@ -7,7 +7,7 @@ use crate::arena::host::launcher::Launcher;
 use crate::arena::host::timer::TimeLimits;
 use crate::erased::AnyGame;
 use crate::players::{Contender, Random};
-use crate::{Game, Playable, Player, Record, Setup, opening};
+use crate::{Game, Playable, Player, Record, Setup, opening, text};
 
 /// A check that a player commits no foul, in some games against random players.
 ///
@@ -80,15 +80,28 @@ impl<G: Game> Audition<G> {
     ///
     /// If the player is `human`, or the rules themselves fail.
     pub fn run(&self, contender: &Contender<G>) -> Result<Option<Record>, TournamentError> {
+        self.run_keeping(contender, 0, &|_| {})
+    }
+
+    /// As [`run`](Self::run), and shows `keep` each game. Their numbers go on from `earlier` games.
+    pub(crate) fn run_keeping(
+        &self,
+        contender: &Contender<G>,
+        earlier: u64,
+        keep: &dyn Fn(&Record),
+    ) -> Result<Option<Record>, TournamentError> {
         let (game, mut contender) = (&self.game, (self.erase)(contender.clone()));
         Launcher::plain(self.limits).enlist(game, &mut contender)?;
-        let (mut player, mut others) = (contender.player()?, vec![Random; game.seats() - 1]);
-        let opening = opening::length(game, None)?;
-        for number in 1..=self.games {
+        let names = text::numbered("random", '#').filter(|name| *name != contender.name);
+        let mut others = Vec::from_iter(names.take(game.seats() - 1).map(|name| (name, Random)));
+        let (mut player, opening) = (contender.player()?, opening::length(game, None)?);
+        for deal in 1..=self.games {
             let mut seats: Vec<_> =
-                others.iter_mut().map(|other| ("random", other as &mut dyn Player<AnyGame>)).collect();
-            seats.insert((number - 1) as usize % game.seats(), (&contender.name, &mut *player));
-            let record = referee::play(game, (self.seed, number), (opening, None), seats, &|_| {})?;
+                others.iter_mut().map(|(name, other)| (&**name, other as &mut dyn Player<AnyGame>)).collect();
+            seats.insert((deal - 1) as usize % game.seats(), (&contender.name, &mut *player));
+            let record =
+                referee::play(game, (self.seed, deal, earlier + deal), (opening, None), seats, &|_| {})?;
+            keep(&record);
             if !record.fouls().is_empty() {
                 return Ok(Some(record));
             }

@@ -5,10 +5,10 @@ use crate::erased::{AnyAction, AnyGame};
 use crate::referee::Refereed;
 use crate::{Draws, Foul, Player, Record, Table, game_number, panics};
 
-/// Plays game `number` of the tournament with this `seed`. It begins with `opening` random actions.
+/// Plays game `number`, with the dice of that `stream` of the `seed`. It begins with `opening` random actions.
 pub(crate) fn play(
     game: &AnyGame,
-    (seed, number): (u64, u64),
+    (seed, stream, number): (u64, u64, u64),
     (opening, draw_after): (usize, Option<usize>),
     seats: Vec<(&str, &mut dyn Player<AnyGame>)>,
     on_foul: &dyn Fn(&Foul),
@@ -21,7 +21,7 @@ pub(crate) fn play(
     game_number::set(number);
     let failed = |problem: String| TournamentError::Game { number, problem };
     let played = panics::catch(|| {
-        let mut table = Table::on_stream(game.clone(), seed, number)
+        let mut table = Table::on_stream(game.clone(), seed, stream)
             .draws(draw_after.into_iter().fold(game.draws(), Draws::after));
         table.play(&mut players).map(|_| table)
     });

@@ -11,12 +11,11 @@ use super::ledger::Ledger;
 use super::{Config, TournamentError};
 use crate::arena::host::slot::Slot;
 use crate::arena::journal::writer::Writer;
-use crate::arena::journal::{self, Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Settings};
+use crate::arena::journal::{Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Settings};
 use crate::arena::standings::tally::Tally;
 use crate::arena::{JournalError, Sandbox, Standings};
-use crate::scoring::Scoring;
 use crate::teams::Teams;
-use crate::{Game, dice, text};
+use crate::{dice, text};
 
 /// A journal that has been locked and read.
 pub(super) struct Opened {
@@ -217,19 +216,8 @@ impl Config<'_> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         Settings {
             began: players.iter().any(Entrant::is_outside).then_some(now),
-            format: journal::FORMAT.into(),
-            version: journal::VERSION,
-            game: self.game.name().into(),
-            rules: self.game.meta().rules_version,
-            options: self.game.settings().values(),
-            games: self.games,
-            seed: *seed,
-            move_time_ms: self.limits.move_time().as_millis() as u64,
-            bank_ms: Some(self.limits.bank().as_millis() as u64),
-            scoring: Some(Scoring::Redistribute),
             gauntlet: self.challengers(remotes),
             opening: self.opening.unwrap_or(0),
-            own_tables: self.game.seats() > 1 && !Teams::of(&self.game).has_rivals(self.game.seats()),
             draw_after: self.draw_after,
             remote: self.remote,
             players,
@@ -237,6 +225,7 @@ impl Config<'_> {
             sandbox: self.sandbox_settings(),
             tokens: self.tokens.is_some(),
             left_out: self.left_out.clone().into_iter().take(MAX_LEFT_OUT).collect(),
+            ..Settings::new(&self.game, self.games, *seed, [self.limits.move_time(), self.limits.bank()])
         }
     }
 }

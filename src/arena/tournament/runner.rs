@@ -182,8 +182,13 @@ impl Runner<'_> {
                 .tell_some(["fouls by", name], format!("game {number}: foul by {name} ({kind}): {reason}"));
         };
         let Settings { seed, opening, draw_after, .. } = self.settings;
-        let mut record =
-            referee::play(self.game, (seed, number), (opening, draw_after), seats.collect(), &announce)?;
+        let mut record = referee::play(
+            self.game,
+            (seed, number, number),
+            (opening, draw_after),
+            seats.collect(),
+            &announce,
+        )?;
         if players.iter().any(|seated| seated.program.is_some()) {
             let thinking = |seated: &Seated| Some(lock(seated.program.as_ref()?).thinking);
             (record.body.thinking, record.body.run) =

@@ -1,14 +1,16 @@
 //! The `compare` command.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde_json::json;
 
 use crate::analysis::simulation::certainty::EXACT;
 use crate::analysis::{Comparison, ComparisonError, ComparisonVerdict, Decision, Difference};
+use crate::arena::Recorder;
 use crate::cli::outside::{LaunchArgs, TimeArgs, With, lineup};
 use crate::cli::registry::Registry;
-use crate::cli::{Context, Error, parse};
+use crate::cli::{Context, Error, output, parse};
 use crate::players::Contender;
 use crate::teams::Teams;
 use crate::{Draws, Game, draws, opening, text};
@@ -36,6 +38,9 @@ pub(crate) struct Args {
     /// End a game as a draw after N actions
     #[arg(long, value_name = "N", value_parser = parse::draw_after())]
     draw_after: Option<usize>,
+    /// Keep the games in this journal, for replay and the page
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     times: TimeArgs,
     #[command(flatten)]
@@ -55,20 +60,27 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Err(error) => registry.build(&args.game, specs.len()).map_err(|_| error)?,
     };
     context.seed_only("compare")?;
-    let (players, threads) =
-        lineup(&game, &specs, &context.solutions(), &args.launch.launcher(args.times.limits(), &[])?)?;
+    output::check_games(args.out.as_deref(), None)?;
+    let launcher = args.launch.launcher(args.times.limits(), &[args.out.as_ref()])?;
+    let (players, threads) = lineup(&game, &specs, &context.solutions(), &launcher)?;
 
     let seed = context.seed()?;
+    let create = |path| Recorder::create((path, "compare"), (&game, args.games, seed), &players, &launcher);
+    let recorder = args.out.as_deref().map(create).transpose()?;
+    let keep = recorder.as_ref().map(Recorder::hook);
     let decision = context.with_workers(args.games, |workers| {
-        let plan = Comparison::new(game.clone())
+        let mut plan = Comparison::new(game.clone())
             .margin(args.margin)
             .max_games(args.games)
             .workers(workers.at_most(threads))
             .with(game.score_range().map(|[low, high]| low..=high), Comparison::score_range)
             .draws(game.draws().with(args.draw_after, Draws::after))
             .with(args.opening, Comparison::opening);
+        plan.hooks.keep = keep.as_deref();
         game.tools().compare(&plan, &players, seed)
     });
+    let opening = decision.as_ref().map_or(0, |decision| decision.opening);
+    let kept = recorder.as_ref().map_or(Ok(()), |recorder| recorder.close(opening, args.draw_after));
     let decision = decision.map_err(|error| match error {
         ComparisonError::Game(failure) => Error::failed(format!("{failure}{}", failure.error.advice())),
         error @ ComparisonError::TooFewGames(_) => Error::usage(format!("{error}; raise --games")),
@@ -104,10 +116,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let drawn = args.draw_after.map(|_| decision.drawn);
     drawn.iter().for_each(|&drawn| json["drawn"] = drawn.into());
     let (opening, verdict) = (opening::describe(decision.opening), describe(&decision, &names, args.margin));
-    context.print(
-        &json,
-        format!("{game}: {} games{opening}\n\n{verdict}{}", decision.games, draws::describe(drawn)),
-    )
+    let text = format!("{game}: {} games{opening}\n\n{verdict}{}", decision.games, draws::describe(drawn));
+    Error::first([context.print(&json, text), kept.map_err(Error::from)])
 }
 
 fn describe(decision: &Decision, names: &[&str], margin: f64) -> String {

@@ -8,19 +8,22 @@ use crate::arena::TimeLimits;
 use crate::cli::narrator::Narrator;
 use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING};
 use crate::cli::progress::note;
+use crate::cli::recorded::FromArgs;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, output, parse};
 use crate::dice::{Glibc, Seeded};
 use crate::erased::AnyGame;
+use crate::history::History;
 use crate::narration::{Narration, describe_outcome};
 use crate::players::{Console, Human};
 use crate::teams::Teams;
-use crate::{Dice, Fault, Game, PlayError, Player, Table};
+use crate::{Dice, Fault, Game, PlayError, Player, Table, game_number};
 
 /// Play one game, narrated
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// name[:key=value,...]
+    #[arg(required_unless_present = "from", default_value = "", hide_default_value = true)]
     game: String,
     /// [label=]kind[:options], one for each seat [default: you against a good player]
     players: Vec<String>,
@@ -31,16 +34,21 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration, help_heading = OUTSIDE_HEADING)]
     move_time: Duration,
     #[command(flatten)]
+    from: FromArgs,
+    #[command(flatten)]
     launch: LaunchArgs,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
-    let game = registry.build(&args.game, args.players.len())?;
+    let start = args.from.start(registry, &args.game, &args.players)?;
+    let (game, specs) = match &start {
+        Some(start) => (start.game.clone(), start.seated("human", &start.game.opponent())),
+        None => (registry.build(&args.game, args.players.len())?, args.players.clone()),
+    };
     let (seats, solutions) = (game.seats(), &context.solutions());
     let by_default =
         || (0..seats).map(|seat| if seat == 0 { "human".into() } else { game.opponent() }).collect();
-    let mut lineup =
-        game.lineup(&if args.players.is_empty() { by_default() } else { args.players.clone() }, solutions)?;
+    let mut lineup = game.lineup(&if specs.is_empty() { by_default() } else { specs }, solutions)?;
     let names: Vec<_> = lineup.iter().map(|contender| contender.name.clone()).collect();
     let humans: Vec<_> = (0..seats).filter(|&seat| lineup[seat].is_human()).collect();
 
@@ -53,7 +61,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
     };
     let console = Console::stdin(screen());
-    let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[args.record.as_ref()])?;
+    let launcher = args
+        .launch
+        .launcher(TimeLimits::per_move(args.move_time), &[args.record.as_ref(), args.from.from.as_ref()])?;
     let mut players = Vec::<Box<dyn Player<AnyGame> + Send>>::new();
     for contender in &mut lineup {
         launcher.enlist(&game, contender)?;
@@ -62,7 +72,11 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     }
 
     args.record.iter().try_for_each(|path| Context::check_output(path))?;
-    let record = |table: &Table<AnyGame, &mut dyn Dice>| table.record(&names).map_err(Error::failed);
+    let record = |table: &Table<AnyGame, &mut dyn Dice>| {
+        let mut record = table.record(&names).map_err(Error::failed)?;
+        record.body.run = launcher.run();
+        Ok::<_, Error>(record)
+    };
     // A game that people were to play, and none has moved in, is not worth an earlier record.
     let has_earlier = args.record.as_ref().is_some_and(|path| path.is_file());
     let record_path = |table: &Table<AnyGame, &mut dyn Dice>| {
@@ -78,11 +92,19 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Some(srand) => &mut Glibc::new(srand),
         None => &mut Seeded::new(seed),
     };
-    let mut table = Table::with_dice(game.clone(), dice, seed).draws(game.draws());
+    let (table, earlier) = match start {
+        Some(start) => (Table::set_up_as(game.clone(), &start.history, dice, seed), Some(start.history)),
+        None => (Table::with_dice(game.clone(), dice, seed), None),
+    };
+    let (mut table, new_from) = (table.draws(game.draws()), earlier.as_ref().map(History::len));
+    game_number::set(1);
     let mut narrator = Narrator::new(screen(), &names, Narration::for_seats(&humans, seats), false);
     narrator.console = Some(console);
-    let ended = table.play_observed(&mut players, |table| {
+    let ended = table.play_after(&earlier.unwrap_or(History::new()), &mut players, |table| {
         narrator.observe(table);
+        if let Some(step) = new_from.filter(|&step| step == table.steps()) {
+            narrator.say(&format!("The record is left here, at step {step}."));
+        }
         // Save before each person's move, since a person may press Ctrl-C or close the window.
         if table.mover().is_some_and(|seat| humans.contains(&seat))
             && args.record.as_deref().is_some_and(output::is_replaceable)

@@ -216,6 +216,10 @@ impl<G: Game> Player<G> for Mcts<G> {
         Ok(turn.legal[best].clone())
     }
 
+    fn recall(&mut self, turn: Turn<'_, G>) {
+        self.observe(&turn);
+    }
+
     fn begin(&mut self, _: &G, _: Seat) -> Result<(), PlayerError> {
         self.buffers.beliefs = Beliefs::default();
         Ok(())

@@ -1,6 +1,7 @@
 //! One deal of a comparison: the same luck, played from every seating.
 
 use crate::analysis::SimulationError;
+use crate::analysis::simulation::hooks::{Hooks, Kept};
 use crate::dice::Seeded;
 use crate::referee::Refereed;
 use crate::scoring::Scoring;
@@ -49,7 +50,7 @@ pub(crate) struct Played {
 pub(super) fn play<G: Game>(
     game: &G,
     teams: &Teams,
-    (opening, draws): (usize, &Draws),
+    (opening, draws, hooks): (usize, &Draws, Hooks),
     (seed, deal): (u64, u64),
     players: &mut [impl Player<G>],
 ) -> Result<Vec<Played>, SimulationError> {
@@ -61,11 +62,22 @@ pub(super) fn play<G: Game>(
         let seated = (0..seats).filter_map(|seat| unseated[stride * seat + seating[seat]].take());
         let referee = |player| Refereed::new(player, opening, &|_| {}, |action| format!("{action:?}"));
         let mut refereed: Vec<_> = seated.map(|player| referee(player as _)).collect();
-        let (outcome, course, is_drawn) = play_game(game, draws, (seed, deal), &mut refereed)
+        let (outcome, table) = play_game(game, draws, (seed, deal), &mut refereed)
             .map_err(|error| SimulationError { number, error, seating: seating.clone() })?;
         let fouls: Vec<_> = refereed.into_iter().filter_map(|player| player.foul).collect();
+        let (history, drawn_after) = (&table.history, table.watch.drawn_after());
+        if let Some(keep) = hooks.keep {
+            keep(Kept { seating: &seating, history, outcome: Some(&outcome), drawn_after, fouls: &fouls });
+        }
         let outcome = Scoring::Redistribute.apply(&outcome, &fouls, teams);
-        Ok(Played { number, seating, outcome, fouls, course, is_drawn })
+        Ok(Played {
+            number,
+            seating,
+            outcome,
+            fouls,
+            course: table.fixed_course(),
+            is_drawn: drawn_after.is_some(),
+        })
     };
     // The dice of a seat that the table lacks are used for nothing else.
     let seatings = seatings(seats, teams, Seeded::for_seat(seed, deal, seats));
@@ -78,7 +90,7 @@ fn play_game<G: Game>(
     draws: &Draws,
     (seed, deal): (u64, u64),
     players: &mut [Refereed<'_, G>],
-) -> Result<(Outcome, Option<u32>, bool), PlayError> {
+) -> Result<(Outcome, Table<G>), PlayError> {
     let (mut turns, mut last_mover) = (vec![0; game.seats()], None::<Seat>);
     let mut table = Table::on_stream(game.clone(), seed, deal).draws(draws.clone());
     let outcome = table.play_with(players, |table| {
@@ -89,7 +101,7 @@ fn play_game<G: Game>(
             table.dice = Seeded::for_turn(seed, deal, seat, *turn);
         }
     })?;
-    Ok((outcome, table.fixed_course(), table.watch.drawn_after().is_some()))
+    Ok((outcome, table))
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
+use super::hooks::Hooks;
 use super::run::first_error;
 use crate::analysis::{SimulationError, Workers};
 use crate::sync::lock;
@@ -47,6 +48,7 @@ pub struct Comparison<'a, G> {
     pub(crate) draws: Draws,
     score_range: Option<[f64; 2]>,
     workers: Workers<'a>,
+    pub(crate) hooks: Hooks<'a>,
 }
 
 /// How the first player of a [`Comparison`] stands to the second.
@@ -146,6 +148,7 @@ impl<'a, G: Game> Comparison<'a, G> {
             draws: Draws::default(),
             score_range: None,
             workers,
+            hooks: Hooks::default(),
         }
     }
 
@@ -211,7 +214,7 @@ impl<'a, G: Game> Comparison<'a, G> {
         }
         let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
         let (in_deal, play) =
-            (games_in_deal(seats, teams), |number| play(teams, (opening, &self.draws), number));
+            (games_in_deal(seats, teams), |number| play(teams, (opening, &self.draws, self.hooks), number));
         if self.max_games < in_deal {
             return Err(ComparisonError::TooFewGames(in_deal));
         }
@@ -250,9 +253,9 @@ impl<'a, G: Game> Comparison<'a, G> {
     }
 }
 
-/// Plays a deal, given the teams, the length of the opening with the draws, and the deal's number.
+/// Plays a deal, given the teams, the length of the opening with the draws and the hooks, and the deal's number.
 pub(crate) type PlayDeal<'a> =
-    &'a (dyn Fn(&Teams, (usize, &Draws), u64) -> Result<Vec<Played>, SimulationError> + Sync);
+    &'a (dyn Fn(&Teams, (usize, &Draws, Hooks), u64) -> Result<Vec<Played>, SimulationError> + Sync);
 
 /// Makes a [`PlayDeal`]. It uses the `first` players, and calls `players` for each further thread.
 pub(crate) fn dealer<G: Game, P: Player<G> + Send>(
@@ -260,7 +263,7 @@ pub(crate) fn dealer<G: Game, P: Player<G> + Send>(
     seed: u64,
     first: Vec<P>,
     players: impl Fn() -> Vec<P> + Sync,
-) -> impl Fn(&Teams, (usize, &Draws), u64) -> Result<Vec<Played>, SimulationError> + Sync {
+) -> impl Fn(&Teams, (usize, &Draws, Hooks), u64) -> Result<Vec<Played>, SimulationError> + Sync {
     let idle = Mutex::new(vec![first]);
     move |teams, opening, number| {
         let spare = lock(&idle).pop();

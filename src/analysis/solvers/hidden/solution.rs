@@ -203,6 +203,10 @@ impl<G: Game> Player<G> for SolutionPlayer<G> {
         Ok(())
     }
 
+    fn recall(&mut self, turn: Turn<'_, G>) {
+        self.known.observe(&turn);
+    }
+
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         self.known.observe(&turn);
         let mix = self.solution.chances(&self.known).ok_or_else(|| {

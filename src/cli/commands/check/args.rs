@@ -16,6 +16,9 @@ pub(crate) struct Args {
     /// How many games to play [default: 256 for the laws, 20 for a player]
     #[arg(long, value_name = "N", value_parser = Context::count::<u32>(1, 100_000_000))]
     pub(super) games: Option<u32>,
+    /// Keep a player's games in this journal, or the game that breaks a law in this record, for replay and the page
+    #[arg(long, value_name = "FILE")]
+    pub(super) out: Option<std::path::PathBuf>,
     /// List at most N states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
     pub(super) max_states: usize,

@@ -21,7 +21,13 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
     let summary = match laws.run() {
         Ok(summary) => summary,
         Err(failure) => {
-            let report = failure.saved();
+            let report = match args.out.as_ref().zip(failure.record()) {
+                Some((path, record)) => {
+                    Context::write_file(path, &record.to_json())?;
+                    format!("{failure}\nIts record, for `replay`, is {}", path.display())
+                }
+                None => failure.saved(),
+            };
             let laws = json!({ "passed": false, "law": failure.law(), "report": report, "warnings": [] });
             let termination =
                 json!({ "verdict": Verdict::Unknown, "method": Method::Partial, "longest": null });

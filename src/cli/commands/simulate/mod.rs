@@ -9,21 +9,25 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::analysis::simulation::certainty::EXACT;
+use crate::analysis::simulation::hooks::Hooks;
 use crate::analysis::{Share, Simulation, SimulationError, Stats, Sweep};
-use crate::arena::TimeLimits;
+use crate::arena::{Launcher, Recorder, TimeLimits};
 use crate::cli::output::Files;
 use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING, With, lineup};
+use crate::cli::recorded::{FromArgs, Start};
 use crate::cli::registry::Registry;
 use crate::cli::vary::{Call, Vary};
-use crate::cli::{Context, Error, parse};
+use crate::cli::{Context, Error, output, parse};
 use crate::erased::AnyGame;
 use crate::players::{Contender, unique_names};
 use crate::{Draws, Game, PlayError, draws, opening, text};
 
 /// Play many games at one table, and count the wins
 #[derive(clap::Args)]
+#[command(mut_arg("from", |from| from.conflicts_with_all(["vary", "opening"])))]
 pub(crate) struct Args {
     /// name[:key=value,...]
+    #[arg(required_unless_present = "from", default_value = "", hide_default_value = true)]
     game: String,
     /// [label=]kind[:options], one for each seat [default: random in every seat]
     players: Vec<String>,
@@ -51,6 +55,11 @@ pub(crate) struct Args {
     /// Draw the table of --vary, or else the statistics
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Keep the games in this journal, for replay and the page
+    #[arg(long, value_name = "FILE", conflicts_with = "vary")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    from: FromArgs,
     /// How long an exec: player has for a move
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration, help_heading = OUTSIDE_HEADING)]
     move_time: Duration,
@@ -60,20 +69,28 @@ pub(crate) struct Args {
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     let files = Files::check(&args.csv, &args.svg)?;
-    let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &[])?;
+    output::check_games(args.out.as_deref(), args.svg.as_deref())?;
+    let hidden = [args.out.as_ref(), args.from.from.as_ref()];
+    let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &hidden)?;
+    let start = args.from.start(registry, &args.game, &args.players)?;
     let (solutions, seed) = (context.solutions(), OnceCell::new());
     let run_once = |call: &Call, has_stats| {
-        let game = registry.build(&call.game, call.players.len())?;
+        let game = match &start {
+            Some(start) => start.game.clone(),
+            None => registry.build(&call.game, call.players.len())?,
+        };
         let players = lineup(&game, &or_random(&call.players, game.seats()), &solutions, &launcher)?;
         let seed =
             seed.get().copied().map_or_else(|| context.seed().inspect(|&fresh| _ = seed.set(fresh)), Ok)?;
-        simulate(game, players, (args, context), seed, has_stats)
+        simulate((game, start.as_ref()), players, (args, context, &launcher), seed, has_stats)
     };
-    let call = Call { game: args.game.clone(), players: args.players.clone() };
+    let players = start.as_ref().map_or(args.players.clone(), |start| start.seated("random", "random"));
+    let call = Call { game: args.game.clone(), players };
+    let from = start.as_ref().map(|start| format!(" from step {}", start.history.len())).unwrap_or_default();
     let games = if args.games == 1 { "game" } else { "games" };
     let (opening, seats) =
         (opening::describe(args.opening), if args.rotate { "rotated" } else { "as named" });
-    let summary = format!("{} {games}{opening}, seats {seats}", args.games);
+    let summary = format!("{} {games}{from}{opening}, seats {seats}", args.games);
 
     let Some(vary) = &args.vary else {
         let run = run_once(&call, args.stats || args.svg.is_some())?;
@@ -89,7 +106,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         );
         let printed = context.print(&run.json, text);
         let written = run.stats.map_or(Ok(()), |stats| files.write(|_| Ok(stats.to_svg(&title, &names))));
-        return Error::first([printed, written]);
+        return Error::first([printed, written, run.kept]);
     };
 
     let calls = vary.calls(registry, &call, |_| false)?;
@@ -121,29 +138,37 @@ struct Run {
     shares: Vec<Share>,
     stats: Option<Stats>,
     json: Value,
+    /// Whether the games were written to `--out`.
+    kept: Result<(), Error>,
 }
 
 fn simulate(
-    game: AnyGame,
+    (game, start): (AnyGame, Option<&Start>),
     (players, threads): (Vec<Contender<AnyGame>>, usize),
-    (args, context): (&Args, &Context),
+    (args, context, launcher): (&Args, &Context, &Launcher),
     seed: u64,
     has_stats: bool,
 ) -> Result<Run, Error> {
     opening::length(&game, Some(args.opening))?;
     let (names, srand) = (Vec::from_iter(players.iter().map(Contender::name)), context.srand());
+    let create = |path| Recorder::create((path, "simulate"), (&game, args.games, seed), &players, launcher);
+    let recorder = args.out.as_deref().map(create).transpose()?;
+    let (keep, start) =
+        (recorder.as_ref().map(Recorder::hook), start.map(|start| game.own_history(&start.history)));
     let results = context.with_workers(args.games, |workers| {
-        let plan = Simulation::new(game.clone(), args.games)
+        let mut plan = Simulation::new(game.clone(), args.games)
             .rotate(args.rotate)
             .opening(args.opening)
             .draws(game.draws().with(args.draw_after, Draws::after))
             .workers(workers.at_most(threads));
+        plan.hooks = Hooks { keep: keep.as_deref(), start: start.as_deref() };
         if has_stats {
             game.tools().stats(&plan, &players, seed, srand).map(|stats| (stats.players.clone(), Some(stats)))
         } else {
             game.tools().simulate(&plan, &players, seed, srand).map(|shares| (shares, None))
         }
     });
+    let kept = recorder.as_ref().map_or(Ok(()), |recorder| recorder.close(args.opening, args.draw_after));
     let (shares, stats) = results.map_err(|failure| explain(failure, &names))?;
 
     let player = |(name, share)| {
@@ -156,7 +181,7 @@ fn simulate(
     let mut json = json!({ "game": game.to_string(), "games": args.games, "seed": seed, "rotate": args.rotate, "opening": args.opening, "exact": is_exact, "players": rows });
     args.draw_after.iter().for_each(|_| json["drawn"] = shares[0].drawn().into());
     stats.iter().for_each(|stats| report::add_stats_json(&mut json, stats, &names));
-    Ok(Run { game, players, shares, stats, json })
+    Ok(Run { game, players, shares, stats, json, kept: kept.map_err(Error::from) })
 }
 
 /// Names the player, if one has failed.

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::position;
+use super::position::{self, Position};
+use crate::cli::recorded::{FromArgs, Start};
 use crate::cli::vary::Vary;
 use crate::cli::{Error, parse};
 use crate::erased::{AnyGame, AnyState};
@@ -13,9 +14,10 @@ type Seats = Vec<Option<Contender<AnyGame>>>;
 
 /// Work out each seat's exact share of the wins and its score, or an equilibrium
 #[derive(Clone, clap::Args)]
+#[command(mut_arg("from", |from| from.conflicts_with_all(["vary", "at"])))]
 pub(crate) struct Args {
-    /// name[:key=value,...]; --load needs none
-    #[arg(required_unless_present = "load", default_value = "", hide_default_value = true)]
+    /// name[:key=value,...]; --load and --from need none
+    #[arg(required_unless_present_any = ["load", "from"], default_value = "", hide_default_value = true)]
     pub(super) game: String,
     /// A fixed strategy, random, optimal or best, for each seat [default: best in every seat]
     pub(super) players: Vec<String>,
@@ -46,6 +48,11 @@ pub(crate) struct Args {
     /// Draw the first seat's policy as a chart; under --vary, the table
     #[arg(long, value_name = "FILE")]
     pub(super) svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) from: FromArgs,
+    /// The point that `from` names, once that has been read.
+    #[arg(skip)]
+    pub(super) recorded: Option<Start>,
 }
 
 pub(super) fn lacks(game: &AnyGame, option: &str) -> Error {
@@ -57,9 +64,21 @@ pub(super) fn is_best(player: &str) -> bool {
 }
 
 impl Args {
-    /// The position of `--at`.
+    /// The position of `--at` or `--from`, in a game without secrets.
     pub(super) fn start(&self, game: &AnyGame) -> Result<Option<AnyState>, Error> {
-        self.at.as_deref().map(|typed| position::state(game, typed)).transpose()
+        let recorded = self.recorded.as_ref().map(|start| Ok(start.state.clone()));
+        recorded.or(self.at.as_deref().map(|typed| position::state(game, typed))).transpose()
+    }
+
+    /// The same, in a game with secrets.
+    pub(super) fn position(&self, game: &AnyGame) -> Result<Option<Position>, Error> {
+        let recorded = self.recorded.as_ref().map(|Start { history, state, .. }| {
+            Ok(Position::Played(
+                history.steps().map(|(_, action, _)| action.clone()).collect(),
+                vec![state.clone()],
+            ))
+        });
+        recorded.or(self.at.as_deref().map(|typed| position::read(game, typed))).transpose()
     }
 
     pub(super) fn are_all_best(&self) -> bool {

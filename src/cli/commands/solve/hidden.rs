@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::args::{Args, lacks};
-use super::position::{self, Position};
+use super::position::Position;
 use super::report::{Report, TOO_LARGE};
 use super::{saved, strategy_csv};
 use crate::analysis::{HiddenError, HiddenSolution, InformationSet, Limit};
@@ -15,7 +15,7 @@ use crate::players::Solutions;
 use crate::{Game, Status, text};
 
 pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Result<Report, Error> {
-    let at = args.at.as_deref().map(|typed| position::read(game, typed)).transpose()?;
+    let at = args.position(game)?;
     if args.svg.is_some() {
         return Err(lacks(game, "--svg"));
     }
@@ -127,9 +127,7 @@ fn strategies_at(
         sets.push(json!({ "seat": seat, "information_set": label, "actions": actions }));
     }
     if sets.is_empty() {
-        return Err(Error::usage(
-            "--at: no seat is to move in that position, or these players never reach it",
-        ));
+        return Err(Error::usage("no seat is to move in that position, or these players never reach it"));
     }
     Ok((sets.into(), rows.concat()))
 }

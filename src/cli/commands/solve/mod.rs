@@ -22,6 +22,9 @@ pub(crate) use args::Args;
 use report::Report;
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
+    let recorded = args.from.start(registry, &args.game, &args.players)?;
+    let players = recorded.as_ref().map_or(args.players.clone(), |start| start.seated("best", "best"));
+    let args = &Args { recorded, players, ..args.clone() };
     let (files, progress) = (Files::check(&args.csv, &args.svg)?, SolverProgress::new());
     let solutions = &args
         .max_states
@@ -29,7 +32,10 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         .fold(context.solutions().progress(progress.callback()), Solutions::max_states);
     let noted = Once::new();
     let solve = |args: &Args| {
-        let game = saved::game(registry, args)?;
+        let game = args
+            .recorded
+            .as_ref()
+            .map_or_else(|| saved::game(registry, args), |start| Ok(start.game.clone()))?;
         let report = match game.meta().is_solvable {
             _ if args.search => search::solve(&game, args, solutions),
             true => open::solve(&game, args, solutions, &progress),
