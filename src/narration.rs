@@ -7,7 +7,7 @@ use crate::players::shown;
 use crate::scoring::Scoring;
 use crate::teams::Teams;
 use crate::text::score;
-use crate::{Dice, Event, Foul, Outcome, Record, Seat, Table, text};
+use crate::{Dice, Event, Fault, Foul, Outcome, Record, Seat, Table, text};
 
 /// Follows a table, and says what each action did.
 pub(crate) struct Narration {
@@ -127,6 +127,21 @@ fn describe_shares(outcome: &Outcome, names: &[String], teams: &Teams) -> String
         _ if are_partners && (even || each_has(1.0)) => format!("{listed} win."),
         _ if even => format!("{listed} share the win."),
         _ => format!("Shares: {}.", text::joined(shares, ", ")),
+    }
+}
+
+impl Foul {
+    /// Its own reason can quote a player's source and the host's paths, so others get this in its place.
+    pub(crate) fn public_reason(&self) -> &str {
+        match self.kind {
+            Fault::Illegal => "it chose an action that the rules forbid",
+            Fault::Unreadable => "its reply could not be read",
+            Fault::Timeout => "it did not reply in time",
+            Fault::Crash => "its program ended",
+            Fault::Disconnect => "its connection was lost",
+            Fault::Quit => "it gave up",
+            Fault::Other => "it could not go on",
+        }
     }
 }
 

@@ -8,7 +8,7 @@ mod client;
 mod host;
 mod journal;
 mod news;
-mod private;
+pub(crate) mod private;
 mod protocol;
 mod recorder;
 mod standings;

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! That program has `games`, `play`, `replay`, `simulate`, `compare`, `solve`, `train`, `check`,
-//! `tournament`, `standings`, `join`, `completions` and, with the feature of that name, `web`.
+//! `tournament`, `standings`, `feedback`, `join`, `completions` and, with the feature of that name, `web`.
 
 mod commands;
 mod context;
@@ -40,7 +40,9 @@ use crate::erased::AnyEntry;
 use crate::{Entry, Playable};
 #[cfg(feature = "web")]
 use commands::web;
-use commands::{check, compare, games, join, play, replay, simulate, solve, standings, tournament, train};
+use commands::{
+    check, compare, feedback, games, join, play, replay, simulate, solve, standings, tournament, train,
+};
 use registry::{Registered, Registry};
 
 type Handler = Box<dyn Fn(&clap::ArgMatches, &Context) -> Result<(), Error>>;
@@ -67,6 +69,7 @@ enum Command {
     Check(check::Args),
     Tournament(Box<tournament::Args>),
     Standings(standings::Args),
+    Feedback(feedback::Args),
     Join(join::Args),
     #[cfg(feature = "web")]
     Web(web::Args),
@@ -227,6 +230,7 @@ impl Cli {
             Command::Check(args) => check::run(registry, &args, context),
             Command::Tournament(args) => tournament::run(registry, &args, context),
             Command::Standings(args) => standings::run(&args, context),
+            Command::Feedback(args) => feedback::run(registry, &args, context),
             Command::Join(args) => join::run(registry, &args, context),
             #[cfg(feature = "web")]
             Command::Web(args) => web::run(registry, &args, context),

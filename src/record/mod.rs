@@ -264,6 +264,13 @@ impl Record {
     }
 }
 
+impl<S> Body<S> {
+    /// Whether the player in `seat` fouled, there or in another seat that it had.
+    pub(crate) fn has_fouled(&self, seat: Seat) -> bool {
+        self.fouls.iter().any(|foul| self.players[foul.seat] == self.players[seat])
+    }
+}
+
 impl<S: for<'de> Deserialize<'de>> Body<S> {
     pub(crate) fn parse(json: &str) -> Result<Self, RecordError> {
         let damaged = |problem: &dyn ToString| RecordError::Damaged(text::shorten(&problem.to_string(), 300));

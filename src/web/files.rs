@@ -10,187 +10,154 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::error::HttpError;
-use super::journal::{Extract, Journal, has_fouled};
+use super::journal::Journal;
+use super::pool::Pool;
+use super::results::{GameList, PAGE, standings_json};
 use super::work::blocking;
 use crate::arena::{self, JournalError};
-use crate::players::shown;
 use crate::scoring::Scoring;
-use crate::{Outcome, Record};
+use crate::{Record, text};
 
-/// How many games a list shows at a time.
-const PAGE: usize = 50;
-/// The most players whose brief standings have results head to head.
-const MAX_BRIEF_PLAYERS: usize = 32;
-
-pub(super) struct ServedFile {
-    path: PathBuf,
-    /// `None` for a record. Requests queue here without holding a thread.
-    followed: Option<Arc<Mutex<Followed>>>,
+pub(super) enum ServedFile {
+    Record(PathBuf),
+    /// Requests queue for it without holding a thread.
+    Journal(PathBuf, Arc<Mutex<Option<Journal>>>),
+    Pool(Arc<Pool>),
 }
 
-#[derive(Default)]
-struct Followed {
-    journal: Option<Journal>,
-    /// The JSON of the whole standings and of the brief ones, which all requests share until the journal changes.
-    standings: [Option<Bytes>; 2],
-}
-
-impl Followed {
-    fn catch_up(&mut self, path: &Path) -> Result<(), JournalError> {
-        let mark = |journal: &Option<Journal>| {
-            journal.as_ref().map(|journal| (journal.end, journal.tally.settings().clone()))
-        };
-        let (before, result) = (mark(&self.journal), Journal::catch_up(&mut self.journal, path));
-        if before != mark(&self.journal) {
-            self.standings = Default::default();
-        }
-        result
-    }
-}
-
-/// Where a record is, or may be.
-pub(super) enum Source {
-    File(PathBuf),
-    Journal { number: u64, blocks: Extract, scoring: Scoring, damage: Option<JournalError> },
-}
+/// Reading that is left for a queue, now that it is known where to look.
+pub(super) type Job<T> = Box<dyn FnOnce() -> Result<T, HttpError> + Send>;
+/// A record, with the rule of its tournament if that is known.
+pub(super) type Replayable = (Record, Option<Scoring>);
 
 impl ServedFile {
     pub(super) fn new(path: &Path) -> io::Result<Self> {
-        let mut followed = arena::is_journal(path)?.then(Followed::default);
-        let readable = match &mut followed {
-            Some(followed) => followed.catch_up(path).map_err(HttpError::from),
-            None => Source::File(path.into()).read().map(drop),
-        };
-        readable.map_err(|error| io::Error::other(error.1))?;
-        Ok(Self { path: path.into(), followed: followed.map(|followed| Arc::new(followed.into())) })
+        let refuse = |error: HttpError| io::Error::other(error.1);
+        if !is_journal(path)? {
+            return read_record(path).map(|_| Self::Record(path.into())).map_err(refuse);
+        }
+        let mut journal = None;
+        Journal::catch_up(&mut journal, path).map_err(|error| refuse(error.into()))?;
+        Ok(Self::Journal(path.into(), Arc::new(journal.into())))
+    }
+
+    pub(super) fn paths(&self) -> &[PathBuf] {
+        match self {
+            Self::Record(path) | Self::Journal(path, _) => std::slice::from_ref(path),
+            Self::Pool(pool) => &pool.journals.paths,
+        }
     }
 
     pub(super) fn listing(&self) -> Value {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        json!({ "name": name, "journal": self.followed.is_some() })
+        let names = self.paths().iter().map(|path| path.file_name().unwrap_or_default().display());
+        json!({ "name": text::shorten(&text::joined(names, " + "), 200), "journal": !matches!(self, Self::Record(_)) })
     }
 
     /// Reads what is new in the journal, and gives it to `work` with how that went.
     async fn with_journal<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Followed, &Path, Result<(), JournalError>) -> Result<T, HttpError> + Send + 'static,
+        work: impl FnOnce(Option<&mut Journal>, &Path, Result<(), JournalError>) -> Result<T, HttpError>
+        + Send
+        + 'static,
     ) -> Result<T, HttpError> {
-        let followed =
-            self.followed.clone().ok_or_else(|| HttpError::not_found("a record has no standings"))?;
-        let (mut followed, path) = (followed.lock_owned().await, self.path.clone());
+        let Self::Journal(path, journal) = self else {
+            return Err(HttpError::not_found("a record has no standings"));
+        };
+        let (mut journal, path) = (Arc::clone(journal).lock_owned().await, path.clone());
         blocking(move || {
-            let caught_up = followed.catch_up(&path);
-            work(&mut followed, &path, caught_up)
+            let caught_up = Journal::catch_up(&mut journal, &path);
+            work(journal.as_mut(), &path, caught_up)
         })
         .await
     }
 
-    /// The JSON of the standings, which is `null` before the tournament has begun.
     pub(super) async fn standings(&self, is_brief: bool) -> Result<Bytes, HttpError> {
-        self.with_journal(move |Followed { journal, standings: cached }, _, caught_up| {
-            caught_up?;
-            if let Some(json) = &cached[usize::from(is_brief)] {
-                return Ok(json.clone());
-            }
-            let mut standings = journal.as_ref().map(|journal| journal.tally.standings());
-            let is_cut = |all: &&mut arena::Standings| is_brief && all.players.len() > MAX_BRIEF_PLAYERS;
-            let rows = standings.iter_mut().filter(is_cut).flat_map(|standings| &mut standings.players);
-            rows.for_each(|row| (row.head_to_head, row.pairings) = (Vec::new(), Vec::new()));
-            // The reason can quote a player's source and the host's paths.
-            let rows = standings.iter_mut().flat_map(|standings| &mut standings.players);
-            rows.flat_map(|row| &mut row.problem).for_each(|problem| *problem = "left out".into());
-            let json = serde_json::to_vec(&standings).map_err(HttpError::failed)?;
-            Ok(cached[usize::from(is_brief)].insert(json.into()).clone())
-        })
-        .await
-    }
-
-    /// Finds a page of one player's games, or of those in which it fouled.
-    pub(super) async fn games_of(
-        &self,
-        player: String,
-        only_fouls: bool,
-        skip: usize,
-    ) -> Result<GameList, HttpError> {
-        self.with_journal(move |followed, path, caught_up| {
-            caught_up?;
-            let find = |journal: &Journal| journal.around_player(path, &player, only_fouls, [skip, PAGE + 1]);
-            Ok(GameList { found: followed.journal.as_ref().map(find), player, only_fouls })
-        })
-        .await
-    }
-
-    /// Finds the record, or a journal's game of this number.
-    pub(super) async fn source(&self, number: u64) -> Result<Source, HttpError> {
-        if self.followed.is_none() {
-            return Ok(Source::File(self.path.clone()));
+        if let Self::Pool(pool) = self {
+            let pool = Arc::clone(pool);
+            return blocking(move || Ok(standings_json(pool.standings()?, is_brief)?.into())).await;
         }
-        self.with_journal(move |followed, path, caught_up| match &followed.journal {
-            Some(journal) => {
-                let (blocks, scoring) =
-                    (journal.around_game(path, number), journal.tally.settings().scoring());
-                Ok(Source::Journal { number, blocks, scoring, damage: caught_up.err() })
-            }
-            None => Err(caught_up.err().map_or_else(|| no_such_game(number), HttpError::from)),
+        self.with_journal(move |journal, _, caught_up| {
+            caught_up?;
+            let Some(Journal { tally, standings, .. }) = journal else {
+                return Ok(standings_json(None, true)?.into());
+            };
+            let known = &mut standings[usize::from(is_brief)];
+            let json = known
+                .take()
+                .map_or_else(|| standings_json(Some(tally.standings()), is_brief).map(Bytes::from), Ok)?;
+            Ok(known.insert(json).clone())
         })
         .await
     }
-}
 
-impl Source {
-    /// The record, with the rule of its tournament if that is known.
-    pub(super) fn read(self) -> Result<(Record, Option<Scoring>), HttpError> {
+    /// Finds the games of a list, in the order in which they ended.
+    pub(super) async fn fill(&self, mut list: GameList) -> Result<Job<Vec<u8>>, HttpError> {
+        if let Self::Pool(pool) = self {
+            let pool = Arc::clone(pool);
+            return Ok(Box::new(move || {
+                pool.read(&mut |id, counted| {
+                    list.offer(id, counted.game, Some(&counted.outcome));
+                    Ok(())
+                })?;
+                Ok(list.to_json())
+            }));
+        }
+        self.with_journal(move |journal, path, caught_up| {
+            caught_up?;
+            let around = |journal: &mut Journal| {
+                journal.around_player(path, &list.player, list.only_fouls, [list.skip, PAGE + 1])
+            };
+            let found = journal.map(around);
+            Ok(Box::new(move || {
+                if let Some((blocks, skip)) = found {
+                    list.skip = skip;
+                    blocks.find_map(|game, _, reader| {
+                        let outcome = reader.settings.as_ref().and_then(|settings| settings.outcome(game));
+                        list.offer(game.number.unwrap_or(0), game, outcome.as_ref());
+                        list.is_full().then_some(())
+                    })?;
+                }
+                Ok(list.to_json())
+            }) as _)
+        })
+        .await
+    }
+
+    /// Finds the record, or the game that has this id. In a single journal that is its number.
+    pub(super) async fn game(&self, id: u64) -> Result<Job<Replayable>, HttpError> {
         match self {
-            Self::File(path) => {
-                let file = BufReader::new(File::open(path).map_err(HttpError::not_found)?);
-                Ok((Record::read(file).map_err(HttpError::invalid)?, None))
+            Self::Record(path) => {
+                let path = path.clone();
+                Ok(Box::new(move || Ok((read_record(&path)?, None))))
             }
-            Self::Journal { number, blocks, scoring, damage } => match blocks.record(number)? {
-                Some(record) => Ok((record, Some(scoring))),
-                None => Err(damage.map_or_else(|| no_such_game(number), HttpError::from)),
-            },
+            Self::Pool(pool) => {
+                let pool = Arc::clone(pool);
+                Ok(Box::new(move || pool.game(id)?.ok_or_else(|| no_such_game(id))))
+            }
+            Self::Journal(..) => {
+                self.with_journal(move |journal, path, caught_up| {
+                    let lack = move || caught_up.err().map_or_else(|| no_such_game(id), HttpError::from);
+                    let Some(journal) = journal else { return Err(lack()) };
+                    let (blocks, scoring) =
+                        (journal.around_game(path, id), journal.tally.settings().scoring());
+                    Ok(Box::new(move || Ok((blocks.record(id)?.ok_or_else(lack)?, Some(scoring)))) as _)
+                })
+                .await
+            }
         }
     }
 }
 
-/// A page of a player's games that has been found, and not yet read.
-pub(super) struct GameList {
-    player: String,
-    only_fouls: bool,
-    /// The blocks, and how many of the player's games in them come before the page.
-    found: Option<(Extract, usize)>,
+/// Whether a file is a journal, or is not there yet in a folder where a tournament could write it.
+pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
+    let has_folder = || std::path::absolute(path).is_ok_and(|path| path.parent().is_some_and(Path::is_dir));
+    arena::is_journal(path).or_else(|error| {
+        if error.kind() == io::ErrorKind::NotFound && has_folder() { Ok(true) } else { Err(error) }
+    })
 }
 
-impl GameList {
-    /// The games, in the order in which they ended.
-    pub(super) fn read(self) -> Result<Value, HttpError> {
-        let mut games = Vec::new();
-        if let Some((blocks, mut skip)) = self.found {
-            blocks.find_map(|game, _, reader| {
-                let names: Vec<_> = game.players.iter().map(|name| shown(name)).collect();
-                let seat = names.iter().position(|name| *name == self.player);
-                seat.filter(|&seat| !self.only_fouls || has_fouled(game, seat))?;
-                if skip > 0 {
-                    skip -= 1;
-                    return None;
-                }
-                let fouls: Vec<_> =
-                    game.fouls.iter().map(|foul| json!({ "seat": foul.seat, "kind": foul.kind })).collect();
-                let outcome = reader.settings.as_ref().and_then(|settings| settings.outcome(game));
-                let mut row =
-                    json!({ "number": game.number, "names": names, "shares": outcome.as_ref().map(Outcome::shares), "fouls": fouls });
-                if let Some(scores) = outcome.as_ref().and_then(Outcome::scores) {
-                    row["scores"] = json!(scores);
-                }
-                if outcome.is_some_and(|outcome| game.teams.has_idle_shares(&outcome)) {
-                    row["shares"] = Value::Null;
-                }
-                games.push(row);
-                (games.len() > PAGE).then_some(())
-            })?;
-        }
-        Ok(json!({ "more": games.len() > PAGE, "games": games[..games.len().min(PAGE)] }))
-    }
+pub(super) fn read_record(path: &Path) -> Result<Record, HttpError> {
+    Record::read(BufReader::new(File::open(path).map_err(HttpError::not_found)?)).map_err(HttpError::invalid)
 }
 
 fn no_such_game(number: u64) -> HttpError {
@@ -207,6 +174,10 @@ impl From<JournalError> for HttpError {
             }
             JournalError::Damaged { line, problem, .. } => Self::invalid(format!("line {line}: {problem}")),
             JournalError::Io { error, .. } => Self::not_found(error),
+            JournalError::NoSuchGame { number, .. } => no_such_game(number),
+            JournalError::Pool(_) | JournalError::Mismatch { .. } | JournalError::NoSuchPlayer(_) => {
+                Self::invalid("these journals cannot be counted together; the standings command says why")
+            }
             _ => Self::failed("the journal cannot be read"),
         }
     }

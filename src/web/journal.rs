@@ -1,7 +1,11 @@
 //! Following a journal as it grows: its standings, and an index that finds a game without reading the rest.
 
+use std::io::ErrorKind;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+
+use axum::body::Bytes;
+use same_file::Handle;
 
 use crate::Record;
 use crate::arena::{JournalError, Reader, Summary, Tally};
@@ -11,12 +15,16 @@ const GAMES_IN_BLOCK: usize = 1024;
 
 /// What has been read of a journal. Each line is counted only once.
 pub(super) struct Journal {
+    /// Held open, so that no later file of the same name can pass for it.
+    file: Handle,
     pub(super) tally: Tally,
     /// Where the lines that have been read end, in bytes and in lines.
-    pub(super) end: (u64, usize),
+    end: (u64, usize),
     /// The players' names, as the page has them.
     names: Vec<String>,
     blocks: Vec<Block>,
+    /// The JSON of the whole standings and of the brief ones, which all requests share until the journal changes.
+    pub(super) standings: [Option<Bytes>; 2],
 }
 
 /// Some consecutive lines of the journal.
@@ -40,12 +48,23 @@ impl Journal {
     ///
     /// After an error it keeps the games that came before the damage.
     pub(super) fn catch_up(known: &mut Option<Self>, path: &Path) -> Result<(), JournalError> {
+        let file = match Handle::from_path(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                *known = None;
+                return Ok(());
+            }
+            file => file.map_err(JournalError::io(path))?,
+        };
         let (mut reader, length) = (Reader::open(path)?, path.metadata().map_or(0, |file| file.len()));
         known.take_if(|known| {
-            reader.settings.as_ref() != Some(known.tally.settings()) || known.end.0 > length
+            known.file != file
+                || reader.settings.as_ref() != Some(known.tally.settings())
+                || known.end.0 > length
         });
         let Some(settings) = &reader.settings else { return Ok(()) };
         let journal = known.get_or_insert_with(|| Self {
+            file,
+            standings: Default::default(),
             tally: Tally::new(settings),
             end: reader.valid_end,
             names: settings.players.iter().map(|player| shown(&player.name)).collect(),
@@ -55,7 +74,7 @@ impl Journal {
         while let Some((game, _)) = reader.game()? {
             journal.tally.add(&game).map_err(|problem| reader.damaged(problem))?;
             journal.index(&game);
-            journal.end = reader.valid_end;
+            (journal.end, journal.standings) = (reader.valid_end, Default::default());
         }
         Ok(())
     }
@@ -74,7 +93,7 @@ impl Journal {
         // A game in which a player partners itself is listed once.
         for (seat, player) in seats.filter(|&(seat, _)| seat == 0 || game.players[seat] != game.players[0]) {
             block.counts[player][0] += 1;
-            block.counts[player][1] += u16::from(has_fouled(game, seat));
+            block.counts[player][1] += u16::from(game.has_fouled(seat));
         }
     }
 
@@ -103,11 +122,6 @@ impl Journal {
         let extract = Extract::of(path, self.blocks.iter().filter(is_wanted));
         (extract, skip - passed)
     }
-}
-
-/// Whether the player in `seat` fouled, there or in another seat that it had.
-pub(super) fn has_fouled(game: &Summary, seat: usize) -> bool {
-    game.fouls.iter().any(|foul| game.players[foul.seat] == game.players[seat])
 }
 
 impl Extract {

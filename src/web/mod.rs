@@ -12,6 +12,7 @@
 
 mod connections;
 mod error;
+mod export;
 mod files;
 mod frame;
 mod game;
@@ -21,8 +22,11 @@ mod limits;
 mod log;
 mod open_table;
 mod origin;
+mod page;
+mod pool;
 mod registry;
 mod replay;
+mod results;
 mod role;
 mod routes;
 mod session;
@@ -34,11 +38,14 @@ use std::path::Path;
 
 use crate::analysis::learning;
 use crate::analysis::solvers::file::SolutionFile;
+use crate::arena::Journals;
 use crate::erased::AnyEntry;
 use crate::options::split_spec;
 use crate::{Options, SpecError, text};
 pub(crate) use connections::network_address;
+pub(crate) use export::Export;
 use files::ServedFile;
+pub(crate) use files::is_journal;
 use game::ServedGame;
 use registry::Registry;
 use work::Queue;
@@ -67,7 +74,7 @@ impl Site {
         self
     }
 
-    /// Shows a record, or a journal that may still be growing. No other file is ever read.
+    /// Shows a record, or a journal that may still be growing or may not exist yet. No other file is ever read.
     ///
     /// # Errors
     ///
@@ -75,6 +82,12 @@ impl Site {
     pub fn file(mut self, path: impl AsRef<Path>) -> io::Result<Self> {
         self.files.push(ServedFile::new(path.as_ref())?);
         Ok(self)
+    }
+
+    /// Shows some journals as one, as `standings` counts them.
+    pub(crate) fn pool(mut self, journals: Journals) -> Self {
+        self.files.push(ServedFile::Pool(pool::Pool::new(journals).into()));
+        self
     }
 
     /// Seats a player that names a file, which no request may do. Call it after [`game`](Self::game).

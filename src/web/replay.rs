@@ -8,7 +8,7 @@ use super::limits::{MAX_REPLAY_BYTES, MAX_ROLLS, MAX_STEPS};
 use crate::erased::AnyEntry;
 use crate::narration::{Narration, Told};
 use crate::scoring::Scoring;
-use crate::{Fault, Foul, Record};
+use crate::{Foul, Record};
 
 #[derive(Serialize)]
 struct Moment<'a> {
@@ -17,19 +17,6 @@ struct Moment<'a> {
     #[serde(rename = "move")]
     told: Option<&'a Told>,
     fouls: Vec<String>,
-}
-
-/// A foul's own reason can quote a player's source and the host's paths, so viewers get this in its place.
-fn public_reason(foul: &Foul) -> &str {
-    match foul.kind {
-        Fault::Illegal => "it chose an action that the rules forbid",
-        Fault::Unreadable => "its reply could not be read",
-        Fault::Timeout => "it did not reply in time",
-        Fault::Crash => "its program ended",
-        Fault::Disconnect => "its connection was lost",
-        Fault::Quit => "it gave up",
-        Fault::Other => "it could not go on",
-    }
 }
 
 /// The JSON of a replay. `scoring` is the rule of the record's tournament, if that is known.
@@ -70,7 +57,8 @@ pub(super) fn to_json(
                     scoring.unwrap_or(Scoring::StandIn).apply(outcome, record.fouls(), &record.body.teams);
                 frame.shares = Some(counted.shares().to_vec());
             }
-            let (told, fouls) = (told.as_ref(), record.describe_fouls(table.steps(), &names, public_reason));
+            let (told, fouls) =
+                (told.as_ref(), record.describe_fouls(table.steps(), &names, Foul::public_reason));
             json.extend((table.steps() > 0).then_some(b','));
             let moment = Moment { frame, line: told.map(|told| &*told.line), told, fouls };
             serde_json::to_writer(&mut json, &moment).map_err(HttpError::failed)?;

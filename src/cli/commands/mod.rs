@@ -2,6 +2,7 @@
 
 pub(super) mod check;
 pub(super) mod compare;
+pub(super) mod feedback;
 pub(super) mod games;
 pub(super) mod join;
 pub(super) mod play;

@@ -2,14 +2,19 @@
 
 use std::io::{self, Write};
 use std::net::{IpAddr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
+use super::standings::Counting;
 use crate::cli::progress::note;
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error};
-use crate::web::{Site, network_address};
+use crate::web::{Export, Site, is_journal, network_address};
 
-/// Play, replay and watch standings in a browser
+const EXPORT_HEADING: &str = "Options for publishing";
+
+/// Play, replay and watch standings in a browser, or publish them as static files
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Records and journals to show
@@ -27,6 +32,17 @@ pub(crate) struct Args {
     /// optimal:file=FILE or learned:file=FILE, from which that player and hints then answer in the page; it can be repeated
     #[arg(long, value_name = "PLAYER")]
     player: Vec<String>,
+    #[command(flatten)]
+    counting: Counting,
+    /// Write the standings and replays to this folder as static files, and start no server
+    #[arg(long, value_name = "DIR", requires = "files", conflicts_with_all = ["port", "bind", "allow_host", "player"], help_heading = EXPORT_HEADING)]
+    export: Option<PathBuf>,
+    /// How many games to export for each player
+    #[arg(long, value_name = "N", default_value = "10", requires = "export", value_parser = Context::count::<usize>(0, 10_000), help_heading = EXPORT_HEADING)]
+    games: usize,
+    /// Replace the names by numbers, and write the key beside the first FILE
+    #[arg(long, requires = "export", help_heading = EXPORT_HEADING)]
+    anonymous: bool,
 }
 
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
@@ -36,8 +52,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     }
     site = args.allow_host.iter().try_fold(site, |site, name| site.allow_host(name))?;
     site = args.player.iter().try_fold(site, |site, spec| site.player(spec))?;
-    for path in &args.files {
-        site = site.file(path).map_err(|error| Error::in_file(path, error))?;
+    site = with_files(site, args)?;
+    if let Some(folder) = &args.export {
+        return export(&site, folder, args, context);
     }
     let refused =
         |error| Error::failed(format!("cannot listen on port {}: {error}; try another --port", args.port));
@@ -52,4 +69,45 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         _ => {}
     }
     Ok(site.serve(listener)?)
+}
+
+fn with_files(mut site: Site, args: &Args) -> Result<Site, Error> {
+    let mut journals = args.counting.of(&[]);
+    let are_one = journals.is_pool || !journals.without.is_empty();
+    for path in &args.files {
+        let in_file = |error| Error::in_file(path, error);
+        if args.export.is_some() {
+            path.metadata().map_err(in_file)?;
+        }
+        match is_journal(path).map_err(in_file)? {
+            true if are_one => journals.paths.push(path.clone()),
+            _ => site = site.file(path).map_err(in_file)?,
+        }
+        if !path.exists() {
+            note(&format!(
+                "{} does not exist yet. The page will show it once its tournament begins.",
+                path.display()
+            ));
+        }
+    }
+    if are_one && journals.paths.is_empty() {
+        return Err(Error::usage("--pool and --without need a journal"));
+    }
+    if are_one && journals.paths.iter().all(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+        args.counting.review(journals.standings())?;
+    }
+    Ok(if are_one { site.pool(journals) } else { site })
+}
+
+fn export(site: &Site, folder: &Path, args: &Args, context: &Context) -> Result<(), Error> {
+    // The folder beside the site may be public too, but a journal's is private already.
+    let key = args.anonymous.then(|| args.files[0].with_extension("key.csv"));
+    let replays = site.export(&Export { folder, games: args.games, key: key.clone() })?;
+    let page = folder.join("index.html");
+    let mut text = format!("The site is at {}. It has {replays} replays.\n", page.display());
+    text.extend(
+        key.iter().map(|key| format!("The key to the names is in {}. Do not publish that.\n", key.display())),
+    );
+    let [page, key] = [Some(page), key].map(|path| path.map(|path| path.display().to_string()));
+    context.print(&json!({ "page": page, "replays": replays, "key": key }), text)
 }

@@ -1,6 +1,6 @@
 // Talking to the server, and outlasting a network cut.
 
-import { byId, pause } from "./dom.js";
+import { byId, html, pause } from "./dom.js";
 
 const RETRY_MS = 1000;
 /** A cut can leave a request without any answer. The server answers one that waits for a move well within this. */
@@ -18,6 +18,24 @@ export class Refusal extends Error {
   }
 }
 
+/** @type {Record<string, number> | null} In an exported site, the number of the file that answers each request. */
+const exported = JSON.parse(document.getElementById("exported")?.textContent ?? "null");
+export const isExported = exported !== null;
+
+/**
+ * Loads an exported answer. It is a script, since a page on a disk may not fetch.
+ * @param {number | undefined} file
+ * @returns {Promise<any>}
+ */
+const load = (file) =>
+  new Promise((resolve, reject) => {
+    const onerror = () => reject(new Refusal(404, "That was not published."));
+    if (file === undefined) return onerror();
+    const onload = () => resolve(JSON.parse(script.dataset.json ?? "null"));
+    const script = html("script", { src: `answers/${file}.js`, onload, onerror });
+    document.head.appendChild(script).remove();
+  });
+
 /** @typedef {{body?: Blob | object, method?: string, signal?: AbortSignal}} Request */
 
 /**
@@ -27,6 +45,7 @@ export class Refusal extends Error {
  * @returns {Promise<any>}
  */
 export async function api(path, { body, method = body ? "POST" : "GET", signal } = {}) {
+  if (exported) return load(exported[decodeURIComponent(path)]);
   const unreachable = () => {
     throw new Error("The server cannot be reached.");
   };

@@ -1,19 +1,19 @@
 // One player's games in a tournament.
 
 import { readAddress } from "./address.js";
-import { api } from "./api.js";
+import { api, isExported } from "./api.js";
 import { fill, html, setHeader } from "./dom.js";
 import { percent, points } from "./figures.js";
 import { once } from "./input.js";
 
-/** @typedef {{number: number, names: string[], shares: number[] | null, scores?: number[], fouls: {seat: number, kind: string}[]}} Game */
+/** @typedef {{id: number, number: number, names: string[], shares: number[] | null, scores?: number[], fouls: {seat: number, kind: string}[]}} Game */
 
 /**
  * @param {Game} game
  * @param {string} file
  * @param {string} player
  */
-function entry({ number, names, shares, scores, fouls }, file, player) {
+function entry({ id, number, names, shares, scores, fouls }, file, player) {
   const seat = names.indexOf(player);
   const foul = fouls.find((foul) => names[foul.seat] === player);
   // A game for scores without rivals has no winner, and so no shares.
@@ -22,7 +22,7 @@ function entry({ number, names, shares, scores, fouls }, file, player) {
   const kind = foul ? "foul" : shares?.[seat] ? "won" : "quiet";
   const outcome = html("strong", { class: kind }, result.filter(Boolean).join(", "));
   const [label, players] = [html("span", {}, `Game ${number}`), html("span", {}, names.join(" · "))];
-  return html("li", {}, html("a", { href: `#/record/${file}/${number}` }, label, outcome, players));
+  return html("li", {}, html("a", { href: `#/record/${file}/${id}` }, label, outcome, players));
 }
 
 /**
@@ -68,6 +68,7 @@ export async function showGames(screen, file, player, left) {
         html("input", { type: "checkbox", checked: onlyFouls, onchange: toggle }),
         " Only those in which it fouled",
       ),
+      isExported && html("p", { class: "quiet" }, "These are the games that were published, which may not be all."),
       list,
       list.children.length === 0 && html("p", { class: "quiet" }, "There are none."),
       more,

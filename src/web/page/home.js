@@ -1,6 +1,6 @@
 // Choosing a game and its players, or a file to look at.
 
-import { api } from "./api.js";
+import { api, isExported } from "./api.js";
 import { capital, fill, html, image } from "./dom.js";
 import { once } from "./input.js";
 import { openGames } from "./open-games.js";
@@ -188,7 +188,7 @@ async function upload(picker) {
  */
 export async function showHome(screen, left) {
   /** @type {[{games: Listing[], files: {name: string, journal: boolean}[]}, HTMLElement[]]} */
-  const [{ games, files }, open] = await Promise.all([api("site", { signal: left }), openGames()]);
+  const [{ games, files }, open] = await Promise.all([api("site", { signal: left }), isExported ? [] : openGames()]);
   const links = files.map(({ name, journal }, index) =>
     html(
       "a",
@@ -196,6 +196,7 @@ export async function showHome(screen, left) {
       `${journal ? "Standings" : "Replay"}: ${name}`,
     ),
   );
+  if (isExported && links.length === 1) return location.replace(links[0].hash);
   const picker = html("input", {
     type: "file",
     accept: ".json",
@@ -215,7 +216,7 @@ export async function showHome(screen, left) {
       "section",
       { class: "card list" },
       html("h2", {}, "Records and tournaments"),
-      html("div", { class: "row" }, ...links, html("label", {}, "Replay a record ", picker)),
+      html("div", { class: "row" }, ...links, !isExported && html("label", {}, "Replay a record ", picker)),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // A tournament's standings, kept up to date, with the figures of the `standings` command.
 
-import { persist, Refusal } from "./api.js";
+import { isExported, persist, Refusal } from "./api.js";
 import { capital, fill, html, keepingFocus, pause, setHeader, showError } from "./dom.js";
 import { count, fixed, percent } from "./figures.js";
 import { clickFinished } from "./input.js";
@@ -35,6 +35,7 @@ import { clickFinished } from "./input.js";
  * @property {boolean} rivals
  * @property {boolean} plays_for_scores
  * @property {number[]} missing_shards
+ * @property {string[]} [replaced]
  * @property {Row[]} players
  */
 
@@ -162,7 +163,7 @@ function ranking(standings, file) {
 }
 
 /** @param {Standings} standings */
-function notes({ missing_shards, players, opening, drawn, exact, rivals, plays_for_scores }) {
+function notes({ missing_shards, replaced, players, opening, drawn, exact, rivals, plays_for_scores }) {
   const shard =
     missing_shards.findIndex((missing, index) => missing !== index + 1) + 1 || missing_shards.length + 1;
   return [
@@ -174,6 +175,7 @@ function notes({ missing_shards, players, opening, drawn, exact, rivals, plays_f
       ),
     opening ? `Each game has a random opening of ${opening} ${opening === 1 ? "action" : "actions"}. ` : "",
     drawn !== undefined && `Games that were declared a draw for their length: ${count(drawn)}. `,
+    replaced && `Only the latest version counts of: ${replaced.join("; ")}. `,
     exact && "Neither the rules nor the players use any chance, so these results are exact. ",
     players[0].head_to_head.length === 0
       ? "For the results of each pair of players, use the standings command."
@@ -232,5 +234,6 @@ export async function showStandings(screen, file, left) {
     keepingFocus(table, () => fill(table, ranking(standings, file)));
     fill(note, ...notes(standings));
     refit();
+    if (isExported) return;
   }
 }

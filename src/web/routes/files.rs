@@ -9,9 +9,9 @@ use serde::Deserialize;
 
 use super::{Shared, read, written};
 use crate::Record;
-use crate::scoring::Scoring;
 use crate::web::error::HttpError;
-use crate::web::files::{GameList, ServedFile, Source};
+use crate::web::files::{Job, Replayable, ServedFile};
+use crate::web::results::{GameList, PAGE};
 use crate::web::{Site, replay};
 
 const MAX_UPLOAD_BYTES: usize = 4 << 20;
@@ -21,7 +21,7 @@ impl Site {
         self.files.get(index).ok_or_else(|| HttpError::not_found("there is no such file"))
     }
 
-    fn replay(&self, (record, scoring): (Record, Option<Scoring>)) -> Result<Vec<u8>, HttpError> {
+    fn replay(&self, (record, scoring): Replayable) -> Result<Vec<u8>, HttpError> {
         replay::to_json(&self.served_game(record.game())?.entry, &record, scoring)
     }
 }
@@ -48,8 +48,8 @@ pub(super) struct FileQuery {
 type Asked = (Path<usize>, Query<FileQuery>);
 
 pub(super) async fn replay(State(site): Shared, (Path(file), query): Asked) -> Result<Response, HttpError> {
-    let (shared, source) = (Arc::clone(&site), site.served_file(file)?.source(query.game.unwrap_or(1)));
-    site.file_queue.answer(source, move |source: Source| shared.replay(source.read()?)).await.map(written)
+    let (shared, source) = (Arc::clone(&site), site.served_file(file)?.game(query.game.unwrap_or(1)));
+    site.file_queue.answer(source, move |read: Job<_>| shared.replay(read()?)).await.map(written)
 }
 
 pub(super) async fn standings(
@@ -61,6 +61,6 @@ pub(super) async fn standings(
 
 pub(super) async fn games(State(site): Shared, (Path(file), query): Asked) -> Result<Response, HttpError> {
     let player = query.player.clone().ok_or_else(|| HttpError::invalid("name a `player`"))?;
-    let list = site.served_file(file)?.games_of(player, query.fouls, query.skip);
-    site.file_queue.answer(list, |list: GameList| Ok(list.read()?.to_string().into())).await.map(written)
+    let list = site.served_file(file)?.fill(GameList::new(player, query.fouls, [query.skip, PAGE]));
+    site.file_queue.answer(list, |read: Job<_>| read()).await.map(written)
 }

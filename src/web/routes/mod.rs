@@ -16,42 +16,15 @@ use axum::{Json, Router, middleware};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Site;
 use super::connections::SEND_TIME;
 use super::error::HttpError;
 use super::game::ServedGame;
 use super::origin::{Hosts, check_origin};
+use super::{Site, page};
 use crate::text;
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-
-macro_rules! page_files {
-    ($($name:literal),*) => { [$((concat!("/", $name), include_str!(concat!("../page/", $name)))),*] };
-}
-
-const PAGE: &[(&str, &str)] = &page_files![
-    "style.css",
-    "icon.svg",
-    "address.js",
-    "api.js",
-    "app.js",
-    "controls.js",
-    "dom.js",
-    "figures.js",
-    "games.js",
-    "hints.js",
-    "home.js",
-    "input.js",
-    "invitations.js",
-    "open-games.js",
-    "options.js",
-    "replay.js",
-    "report.js",
-    "stage.js",
-    "standings.js",
-    "table.js"
-];
 
 type Shared = State<Arc<Site>>;
 type Answer = Result<Json<Value>, HttpError>;
@@ -67,8 +40,9 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
         router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], content)))
     };
     let hosts = Arc::new(Hosts { bound, allowed: site.allowed_hosts.clone() });
-    PAGE.iter()
-        .chain(&[("/", include_str!("../page/index.html"))])
+    page::FILES
+        .iter()
+        .chain(&[("/", page::INDEX)])
         .fold(Router::new(), serve)
         .route("/scenes/{game}", get(games::scene))
         .route("/api/site", get(games::list_site))
@@ -90,7 +64,7 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
 }
 
 impl Site {
-    fn served_game(&self, name: &str) -> Result<&ServedGame, HttpError> {
+    pub(super) fn served_game(&self, name: &str) -> Result<&ServedGame, HttpError> {
         let found = self.games.iter().find(|game| game.entry.has_name(name));
         found.ok_or_else(|| {
             HttpError::not_found(format!("this server has no game called `{}`", text::excerpt(name)))
