@@ -36,7 +36,11 @@ impl News {
         if count < ALWAYS_TOLD {
             self.tell(&line);
         } else if count == ALWAYS_TOLD || count == 10u64.pow(count.ilog10()) {
-            self.tell(&format!("{line} [{count} {topic}; next report at {}]", 10u64.pow(count.ilog10() + 1)));
+            let (first, rest) = line.split_at(line.find('\n').unwrap_or(line.len()));
+            self.tell(&format!(
+                "{first} [{count} {topic}; next report at {}]{rest}",
+                10u64.pow(count.ilog10() + 1)
+            ));
         }
     }
 }

@@ -58,7 +58,7 @@ pub(super) struct MctsOptions {
 }
 
 pub(super) fn read_mcts(options: &mut Options, game: &Metadata) -> Result<MctsOptions, SpecError> {
-    require(game.is_searchable, game, "mcts", "searchable")?;
+    require(game.is_searchable, game, "mcts", "searchable, which with secrets needs `imagine`")?;
     let (playouts, time) =
         (options.number_or_none("playouts", None, 1..=1_000_000_000)?, read_time(options)?);
     let budget = (playouts.or(time.is_none().then_some(1000)), time);

@@ -193,7 +193,12 @@ impl Connection {
         let action = self.receive_action(turn.game, timer).and_then(|action| {
             if turn.legal.contains(&action) { Ok(action) } else { Err(illegal(&action.to_string())) }
         });
-        action.map_err(|error| self.with_request(error))
+        action.map_err(|mut error| {
+            if error.fault == Fault::Illegal {
+                error.reason += &self.transport.stderr_excerpt();
+            }
+            self.with_request(error)
+        })
     }
 
     fn receive_action(&mut self, game: &AnyGame, timer: &mut Timer) -> Said<AnyAction> {

@@ -45,10 +45,15 @@ impl Stderr {
 
     /// Logs what is printed from now on under this moment. What was printed before it stays with the last one.
     pub(super) fn mark(&self, moment: Moment) {
+        self.catch_up();
+        *lock(&self.moment) = Some(moment);
+    }
+
+    /// Takes all that has been printed so far, where the system can say whether there is any.
+    fn catch_up(&self) {
         if cfg!(unix) {
             self.read(false);
         }
-        *lock(&self.moment) = Some(moment);
     }
 
     /// Takes what is in the pipe, and says whether that is still open.
@@ -74,6 +79,7 @@ impl Stderr {
 
     /// The last lines, as the end of a sentence that stops at a colon.
     pub(super) fn last_lines(&self) -> String {
+        self.catch_up();
         let tail = String::from_utf8_lossy(&lock(&self.tail)).into_owned();
         let lines = tail.lines().map(|line| text::plain(line.trim_end())).filter(|line| !line.is_empty());
         match &Vec::from_iter(lines)[..] {

@@ -86,6 +86,11 @@ impl Transport {
         }
     }
 
+    /// The end of a child's standard error, as the end of a foul's reason.
+    pub(super) fn stderr_excerpt(&self) -> String {
+        if let Channel::Child(child) = &self.channel { child.stderr.excerpt() } else { String::new() }
+    }
+
     /// Whether it leads to a child whose shell could not find or run the command.
     pub(super) fn is_unrunnable(&mut self) -> bool {
         match &mut self.channel {

@@ -31,8 +31,8 @@ const load = (file) =>
   new Promise((resolve, reject) => {
     const onerror = () => reject(new Refusal(404, "That was not published."));
     if (file === undefined) return onerror();
-    const onload = () => resolve(JSON.parse(script.dataset.json ?? "null"));
-    const script = html("script", { src: `answers/${file}.js`, onload, onerror });
+    const script = html("script", { src: `answers/${file}.js`, onerror });
+    script.onload = () => resolve(JSON.parse(script.dataset.json ?? "null"));
     document.head.appendChild(script).remove();
   });
 

@@ -68,7 +68,8 @@ export async function showGames(screen, file, player, left) {
         html("input", { type: "checkbox", checked: onlyFouls, onchange: toggle }),
         " Only those in which it fouled",
       ),
-      isExported && html("p", { class: "quiet" }, "These are the games that were published, which may not be all."),
+      isExported &&
+        html("p", { class: "quiet" }, "These are the games that were published, which may not be all."),
       list,
       list.children.length === 0 && html("p", { class: "quiet" }, "There are none."),
       more,

@@ -188,7 +188,10 @@ async function upload(picker) {
  */
 export async function showHome(screen, left) {
   /** @type {[{games: Listing[], files: {name: string, journal: boolean}[]}, HTMLElement[]]} */
-  const [{ games, files }, open] = await Promise.all([api("site", { signal: left }), isExported ? [] : openGames()]);
+  const [{ games, files }, open] = await Promise.all([
+    api("site", { signal: left }),
+    isExported ? [] : openGames(),
+  ]);
   const links = files.map(({ name, journal }, index) =>
     html(
       "a",
