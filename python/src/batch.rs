@@ -120,6 +120,9 @@ impl<G: Playable> Games for Typed<G> {
         let mut payoffs = Array2::zeros((size, game.seats()));
         let [mut terminations, mut truncations, mut were_illegal] = [(); 3].map(|()| vec![false; size]);
         for (row, (lane, &action)) in self.lanes.iter_mut().zip(actions).enumerate() {
+            if row % 16 == 0 {
+                tabletop::interrupt::check();
+            }
             let is_new = lane.numbers.is_empty();
             if is_new {
                 lane.deal(self.seat.unwrap_or_else(|| self.lots.draw(game.seats() as u32) as usize))?;
@@ -134,6 +137,7 @@ impl<G: Playable> Games for Typed<G> {
             if has_turn {
                 lane.numbers
                     .extend(lane.table.legal_actions().iter().map(|action| encoding.number(&view, action)));
+                self.rules.check_numbers(&lane.numbers)?;
             } else if is_new {
                 // Leaving out a game that ends before the learner's first turn would bias the mean reward.
                 lane.numbers.push(0);

@@ -59,7 +59,7 @@ impl Dice {
         above_zero(among).and_then(|among| self.with(|dice| dice.draw(among)))
     }
 
-    /// Picks an index in the open, with a chance in proportion to its weight.
+    /// Picks an index in the open, with a chance in proportion to its weight, which is a whole number.
     fn weighted(&mut self, weights: Vec<u32>) -> PyResult<usize> {
         total(&weights).and_then(|_| self.with(|dice| dice.weighted(&weights)))
     }

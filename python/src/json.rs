@@ -56,7 +56,9 @@ impl<G: Playable> Codec<G> {
             let text: &str = given.extract().ok()?;
             legal.iter().position(|action| action.to_string().eq_ignore_ascii_case(text))
         };
+        // `item` gives the plain value of one of NumPy's.
         (self.read_action)(given)
+            .or_else(|_| (self.read_action)(&given.call_method0("item")?))
             .ok()
             .and_then(|given| legal.iter().position(|action| *action == given))
             .or_else(by_text)

@@ -9,8 +9,8 @@ use tabletop::{Encoding, Playable, Seat};
 use crate::batch::{self, Batch};
 use crate::dice::seed_or_fresh;
 use crate::json::Codec;
-use crate::state::State;
-use crate::work::{catch, refusal};
+use crate::state::{State, array};
+use crate::work::{catch, failure, refusal};
 
 pub(crate) struct Rules<G: Playable> {
     pub(crate) setup: tabletop::Setup<G>,
@@ -33,8 +33,20 @@ impl<G: Playable> Rules<G> {
         })
     }
 
-    pub(crate) fn numbers(&self, view: &G::View, legal: &[G::Action]) -> Vec<usize> {
-        legal.iter().map(|action| self.encoding().number(view, action)).collect()
+    pub(crate) fn numbers(&self, view: &G::View, legal: &[G::Action]) -> PyResult<Vec<usize>> {
+        let numbers = Vec::from_iter(legal.iter().map(|action| self.encoding().number(view, action)));
+        self.check_numbers(&numbers).map(|()| numbers)
+    }
+
+    /// Actions that random play never meets share the last number, and a learner could then choose only one of them.
+    pub(crate) fn check_numbers(&self, numbers: &[usize]) -> PyResult<()> {
+        let last = self.encoding().actions() - 1;
+        match numbers.iter().filter(|&&number| number == last).count() {
+            0 | 1 => Ok(()),
+            count => Err(failure(format!(
+                "{count} legal actions have no numbers of their own, since random play never meets them; have the game number its actions"
+            ))),
+        }
     }
 
     pub(crate) fn check_seat(&self, seat: i64) -> PyResult<Seat> {
@@ -153,6 +165,8 @@ impl Setup {
         seat: Option<i64>,
         max_steps: usize,
     ) -> PyResult<Batch> {
+        // The first array imports NumPy's interface, which would panic at a Ctrl-C during a step.
+        array(py, vec![0u8])?;
         crate::work::native(py, || {
             Arc::clone(&self.0).batch(batch::Plan { size, opponents, seat, max_steps })
         })

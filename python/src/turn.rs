@@ -46,7 +46,7 @@ trait Knowledge: Send + Sync {
     fn events<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>>;
     fn imagine(&self, seed: u64) -> PyResult<State>;
     fn observation(&self) -> Vec<f32>;
-    fn action_numbers(&self) -> Vec<usize>;
+    fn action_numbers(&self) -> PyResult<Vec<usize>>;
 }
 
 /// The events of one game. Its turns share them, and each knows how many had happened.
@@ -89,7 +89,7 @@ impl<G: Playable> Knowledge for Known<G> {
         self.rules.encoding().encode(&self.view)
     }
 
-    fn action_numbers(&self) -> Vec<usize> {
+    fn action_numbers(&self) -> PyResult<Vec<usize>> {
         self.rules.numbers(&self.view, &self.legal)
     }
 }
@@ -151,7 +151,16 @@ impl Turn {
 
     /// The number of each legal action.
     fn action_numbers(&self) -> PyResult<Vec<usize>> {
-        catch(|| Ok(self.known.action_numbers()))
+        catch(|| self.known.action_numbers())
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(format!(
+            "Turn(seat={}, view={:?}, legal={:?})",
+            self.seat,
+            self.view(py)?.bind(py),
+            self.legal.bind(py)
+        ))
     }
 }
 
@@ -202,7 +211,14 @@ impl<G: Playable> Function<G> {
         Ok(match codec.find(legal, &answer).map(|index| vec![(index, 1.0)]).or_else(as_mix) {
             Some(mix) if is_distribution(&mix) => Ok(mix),
             Some(_) => Err(format!("the chances {answer:?} are negative, or do not add up to 1")),
-            None => Err(codec.describe_illegal(legal, &answer)),
+            None => {
+                // An action of a game in Rust may be a dict too, but then none of its keys is legal.
+                let keys = answer.cast::<PyDict>().map_or(Vec::new(), |mix| Vec::from_iter(mix.keys()));
+                let (good, bad): (Vec<_>, Vec<_>) =
+                    keys.iter().partition(|key| codec.find(legal, key).is_some());
+                Err(codec
+                    .describe_illegal(legal, bad.first().filter(|_| !good.is_empty()).unwrap_or(&&answer)))
+            }
         })
     }
 

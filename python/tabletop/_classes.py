@@ -36,6 +36,14 @@ def describe(kind: type) -> tuple[str, list[str]]:
     return kind.__name__, fields
 
 
+def to_json(value: Any) -> Any:
+    if (fields := _fields(type(value))) is not None:
+        return {"class": type(value).__name__} | {field: to_json(getattr(value, field)) for field in fields}
+    if isinstance(value, frozenset):
+        return {"class": "frozenset", "items": list(map(to_json, value))}
+    return list(map(to_json, value)) if isinstance(value, tuple) else value
+
+
 def from_json(value: Any) -> Any:
     if isinstance(value, list):
         return tuple(map(from_json, value))

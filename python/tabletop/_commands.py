@@ -1,13 +1,15 @@
 """The commands, as functions. Each runs the command line's own code, and gives its JSON."""
 
+import json
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import _games, _native
+from . import _classes, _games, _native
 from ._games import GameLike
 from ._players import Lineup, Player, Players
 from ._values import Error, Object
@@ -73,18 +75,24 @@ def _run(command: str, game: GameLike, players: tuple[Players, ...], options: di
     entry, game_options = _games.find(game)
     lineup = Lineup(entry, is_exact=command == "solve")
     specs = list(lineup.describe_all(players))
+    if not isinstance(at := options.get("at"), (str, type(None))):
+        is_notation = isinstance(at, (tuple, list)) and not _games.is_in_python(entry)
+        options["at"] = ",".join(map(str, at)) if is_notation else json.dumps(_classes.to_json(at))
     # Threads would only take the GIL from each other.
     if options.get("threads") is None and (lineup.labels or _games.is_in_python(entry)):
         options["threads"] = 1
     flags = [word for key, value in options.items() if key != "json" for word in _flags(key, value, lineup)]
     _show_package_to_sandbox()
     spec = f"{entry.names[0]}:{game_options}".removesuffix(":")
-    json, text, error = lineup.entry.call([command, *flags, "--", spec, *specs])
+    keys, text, error = lineup.entry.call([command, *flags, "--", spec, *specs])
     # A failed check is a result like any other.
     if error is not None and not (command == "check" and isinstance(error, Error)):
         raise error
-    result = Result(json)
-    result._text = text
+    result = Result(keys)
+    in_rust = r'add `\.allow\(("[\w-]+")\)` to its entry'
+    result._text = (
+        re.sub(in_rust, r"add `allow = [\1]` to its class", text) if _games.is_in_python(entry) else text
+    )
     return result
 
 

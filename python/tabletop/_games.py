@@ -1,13 +1,12 @@
 """Finding a game from its description, its class or an instance of that."""
 
-import contextlib
 import inspect
 import re
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from . import _classes, _native, _options
+from . import _classes, _native, _options, _probe
 from ._native import Dice, Entry, Outcome, Setup, Turn
 from ._values import Object
 
@@ -18,14 +17,25 @@ GameLike: TypeAlias = "str | Setup | Game | type[Game]"
 compiled: list[tuple[str, Entry]] = [("tabletop", entry) for entry in _native.built_in_entries("tabletop")]
 # A class replaces an earlier one of its name, as when a notebook's cell is run again.
 _written: dict[str, "type[Game]"] = {}
+# The classes, with their options, that are known to take their chance from the dice.
+_probed: set[tuple[Any, ...]] = set()
 
 
 class Game:
-    """The rules of a game. A subclass has these four methods, `seats`, and `view` if there are secrets.
+    """The rules of a game. Besides these methods a subclass has `seats` and, if there are secrets, `view`.
 
     States, views and actions are values that cannot change, such as numbers, strings and tuples.
     The parameters of `__init__` are the game's options.
     """
+
+    _made_with: tuple[tuple[Any, ...], dict[str, Any]]
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> "Game":  # noqa: PYI034
+        game = super().__new__(cls)
+        if (arguments or keywords) and not _options.parameters(cls):
+            raise TypeError(f"{cls.__name__} has no options")
+        vars(game)["_made_with"] = arguments, keywords
+        return game
 
     def __init_subclass__(cls) -> None:
         _written[_name_of(cls)] = cls
@@ -51,24 +61,25 @@ def _name_of(rules: type) -> str:
     return str(vars(rules).get("name") or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", rules.__name__)).lower()
 
 
-def _has_no_secrets(rules: type[Any]) -> bool:
-    """Whether every view in some random games is the state. If a rarer one is not, the tools refuse the game."""
-    if hasattr(rules, "imagine") or hasattr(rules, "sees"):
-        return False
-    # The laws will report a rule that raises.
-    with contextlib.suppress(Exception):
-        instance, dice = rules(), Dice(0)
-        seats = instance.seats() if callable(instance.seats) else instance.seats
-        for _ in range(32 if hasattr(rules, "view") else 0):
-            state = instance.initial_state(dice)
-            for _ in range(200):
-                if any(instance.view(state, seat) != state for seat in range(seats)):
-                    return False
-                if isinstance(instance.status(state), Outcome):
-                    break
-                legal = list(instance.legal_actions(state))
-                state = instance.apply(state, legal[dice.draw(len(legal))], dice)
-    return True
+def _build(rules: type[Any], values: dict[str, Any]) -> Any:
+    arguments = {each.name: _options.argument(each, values[each.name]) for each in _options.parameters(rules)}
+    game = rules(**arguments)
+    if (rules, *arguments.values()) not in _probed:
+        _probe.refuse_other_chance(rules(**arguments))
+        _probed.add((rules, *arguments.values()))
+    return game
+
+
+def _arguments(game: Game) -> dict[str, Any]:
+    """What an instance was made with. The tools make instances of their own from that."""
+    names = [parameter.name for parameter in _options.parameters(type(game))]
+    arguments = dict(zip(names, game._made_with[0], strict=False)) | game._made_with[1]
+    for key, value in vars(type(game)(**arguments)).items():
+        if isinstance(value, (int, float, str)) and getattr(game, key) != value:
+            raise ValueError(
+                f"the game's {key!r} has changed since it was made; give it as an option instead"
+            )
+    return arguments
 
 
 def _entry_of_class(rules: type[Any]) -> Entry:
@@ -84,10 +95,8 @@ def _entry_of_class(rules: type[Any]) -> Entry:
         # A dataclass without a docstring is given its signature for one.
         about="" if about.startswith(f"{rules.__name__}(") else " ".join(about.split()),
         options=[(parameter.name, _options.choices(parameter)) for parameter in parameters],
-        is_solvable=rules.solvable if hasattr(rules, "solvable") else _has_no_secrets(rules),
-        build=lambda values: rules(
-            **{each.name: _options.argument(each, values[each.name]) for each in parameters}
-        ),
+        is_solvable=rules.solvable if hasattr(rules, "solvable") else _probe.has_no_secrets(rules),
+        build=lambda values: _build(rules, values),
     )
     entry = _native.class_entry(rules, description)
     for kind in ("players", "strategies"):
@@ -117,11 +126,12 @@ def find(game: GameLike) -> tuple[Entry, str]:
     source = getattr(game, "_source", None)
     if isinstance(game, str) or source is not None:
         return find_described(source, str(game))
-    entry, names = (
-        _entry_of_class(type(game)),
-        [parameter.name for parameter in _options.parameters(type(game))],
-    )
-    return entry, ",".join(f"{name}={_options.spell(getattr(game, name))}" for name in names)
+    if not isinstance(game, Game):
+        raise TypeError(
+            f"a game is a description, or a subclass of tabletop.Game or its instance, and not {game!r}"
+        )
+    options = (f"{name}={_options.spell(value)}" for name, value in _arguments(game).items())
+    return _entry_of_class(type(game)), ",".join(options)
 
 
 def find_described(source: str | type | None, spec: str) -> tuple[Entry, str]:
@@ -140,7 +150,7 @@ def game(game: GameLike, /, **options: object) -> Setup:
 
 def options_of(spec: str) -> Object:
     pairs = (pair.partition("=") for pair in spec.partition(":")[2].split(","))
-    return Object((key, int(value) if value.isdecimal() else value) for key, _, value in pairs)
+    return Object((key, _options.read(value)) for key, _, value in pairs)
 
 
 def is_in_python(entry: Entry) -> bool:

@@ -2,14 +2,17 @@
 
 import inspect
 import os
+import re
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 # As the native module reads them: a default with its range, words of which the first is the default, or any text.
 Choices = tuple[float | None, float, float] | list[str] | str
 
 
-def parameters(rules: type) -> list[inspect.Parameter]:
-    return list(inspect.signature(rules, eval_str=True).parameters.values())
+def parameters(rules: type[Any]) -> list[inspect.Parameter]:
+    if rules.__init__ is object.__init__:
+        return []
+    return list(inspect.signature(rules.__init__, eval_str=True).parameters.values())[1:]
 
 
 def choices(parameter: inspect.Parameter) -> Choices:
@@ -47,3 +50,10 @@ def spell(value: object) -> str:
     if "," in spelt:
         raise ValueError(f"an option cannot have a comma, as {spelt!r} does")
     return str(spelt)
+
+
+def read(spelt: str) -> object:
+    """The reverse of `spell`."""
+    if re.fullmatch(r"-?\d+(\.\d+)?(e-?\d+)?", spelt):
+        return int(spelt) if spelt.lstrip("-").isdecimal() else float(spelt)
+    return {"on": True, "off": False, "none": None}.get(spelt, spelt)

@@ -20,6 +20,8 @@ class Lineup:
         self.labels: list[str] = []
 
     def describe(self, player: Player, label: str | None = None) -> str:
+        if label is not None and re.search("[:=]", label):
+            raise ValueError(f"a player's name cannot have `:` or `=`, as {label!r} does")
         if isinstance(player, str):
             return player if label is None else f"{label}={player}"
         if not callable(player):

@@ -33,6 +33,7 @@ def _batch(
         setup = entry.setup(options)
         return setup, setup._batch(size, [], None, max_steps)
     lineup = Lineup(entry)
+    # One opponent may take several seats, and a label can be given only once.
     specs = [
         spec.partition("=")[2] if "=" in spec.partition(":")[0] else spec
         for spec in lineup.describe_all([opponents])
@@ -139,7 +140,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
         if not self._is_reset:
             raise gymnasium.error.ResetNeeded("no games are in progress; call `reset`")
-        return self._unpack(self._batch.step(_numbers(actions)))
+        if len(numbers := _numbers(actions)) != self.num_envs:
+            raise ValueError(f"there are {len(numbers)} actions for {self.num_envs} games")
+        # A step that is interrupted leaves some games a move ahead of their observations.
+        self._is_reset = False
+        rows, self._is_reset = self._batch.step(numbers), True
+        return self._unpack(rows)
 
     def _unpack(self, rows: tuple[Array, ...]) -> tuple[Array, Array, Array, Array, Info]:
         observations, rewards, terminations, truncations, masks, illegal, seats, payoffs = rows

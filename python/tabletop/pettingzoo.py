@@ -1,5 +1,6 @@
 """Any game as a PettingZoo environment, with an agent for each seat."""
 
+import random
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from . import _games, _spaces
 from ._games import GameLike
-from ._native import Dice, State
+from ._native import State
 
 Observation = dict[str, NDArray[Any]]
 
@@ -29,7 +30,7 @@ class Env(AECEnv):  # type: ignore[misc]
         setup = self._setup = _games.game(game)
         self.metadata = {"name": str(setup), "render_modes": _spaces.RENDER_MODES, "is_parallelizable": False}
         self.render_mode = _spaces.render_mode(render_mode)
-        self._max_steps, self._actions, self._seeds = max_steps, setup.actions, Dice()
+        self._max_steps, self._actions, self._seeds = max_steps, setup.actions, random.Random()
         self._seats = {f"player_{seat}": seat for seat in range(setup.seats)}
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: spaces.Discrete(setup.actions) for agent in self._seats}
@@ -49,8 +50,8 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._seeds = Dice(seed)
-        self.game_state = self._setup.new_state(self._seeds.draw(2**31) << 31 | self._seeds.draw(2**31))
+            self._seeds.seed(int(seed))
+        self.game_state = self._setup.new_state(self._seeds.getrandbits(64))
         agents = self.agents = self.possible_agents.copy()
         self.rewards, self._cumulative_rewards = dict.fromkeys(agents, 0.0), dict.fromkeys(agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(agents, False), dict.fromkeys(agents, False)
@@ -64,6 +65,8 @@ class Env(AECEnv):  # type: ignore[misc]
         return {"observation": state.observation(seat), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
+        if not hasattr(self, "game_state"):
+            raise RuntimeError("no game is in progress; call `reset`")
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
         elif action is None:

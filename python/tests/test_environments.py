@@ -1,3 +1,6 @@
+import copy
+import signal
+import threading
 import warnings
 
 import numpy as np
@@ -95,3 +98,18 @@ def test_a_seed_repeats_a_batch_and_its_rows_differ():
         return observations
 
     assert (run(1) == run(1)).all() and (run(1) != run(2)).any() and len(np.unique(run(1), axis=0)) > 4
+
+
+def test_a_copy_of_an_environment_plays_on_alone():
+    env = tabletop.pettingzoo.env("tsuro")
+    env.reset(seed=1)
+    twin = copy.deepcopy(env)
+    twin.step(twin.last()[0]["action_mask"].argmax())
+    assert (env.agent_selection, twin.agent_selection) == ("player_0", "player_1")
+
+
+def test_ctrl_c_stops_a_batch():
+    envs = tabletop.gymnasium.vector_env("tsuro", 100_000, "strong", seat=1)
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        envs.reset(seed=1)

@@ -13,6 +13,7 @@ import urllib.request
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import numpy as np
 import pytest
 
 import tabletop
@@ -303,3 +304,69 @@ def test_a_module_for_a_game_in_rust_is_like_ours():
     assert result.players[0].share == 0 and b"connect-four" in subprocess.check_output(
         ["connect-four", "games"]
     )
+
+
+class Heap(tabletop.Game):
+    """Whoever takes the last of one more than `size` stones wins."""
+
+    seats = 2
+
+    def __init__(self, size=2, is_fair=False, odds=0.5):
+        self.stones = size + 1
+
+    def initial_state(self, dice):
+        return self.stones, 0
+
+    def status(self, state):
+        return state[1] if state[0] else Outcome.winners(2, [1 - state[1]])
+
+    def legal_actions(self, state):
+        return {take for take in (2, 1) if take <= state[0]}
+
+    def apply(self, state, action, dice):
+        return state[0] - action, 1 - state[1]
+
+
+def test_an_instance_is_the_game_that_it_was_made_as():
+    assert tabletop.solve(Heap(2)).values == [0, 1] and tabletop.solve(Heap(size=3)).values == [1, 0]
+    assert tabletop.solve(Heap(size=4), at=(4, 0)).best == 1
+    assert dict(tabletop.game(Heap(3)).options) == {"seats": 2, "size": 3, "is_fair": False, "odds": 0.5}
+    changed = Heap()
+    changed.stones = 9
+    with pytest.raises(ValueError, match="'stones' has changed"):
+        tabletop.solve(changed)
+
+
+def test_a_set_of_actions_has_one_order_and_numpy_can_name_an_action():
+    class Words(Heap):
+        def legal_actions(self, state):
+            return set("tabletop")
+
+    assert tabletop.game(Words).new_state().legal_actions() == list("abelopt")
+    state = tabletop.game(Heap).new_state()
+    state.apply(np.int64(2))
+    assert state.view() == (1, 1)
+
+
+def test_chance_that_is_not_from_the_dice_is_refused():
+    class Shuffled(Heap):
+        def initial_state(self, dice):
+            return random.randrange(1, 100), 0
+
+    with pytest.raises(tabletop.Error, match="not from `random`"):
+        tabletop.solve(Shuffled)
+
+
+def test_two_actions_never_share_a_number():
+    class Ladder(Heap):
+        def legal_actions(self, state):
+            return [("stop", state[0]), ("go", state[0])] if state[0] else []
+
+        def apply(self, state, action, dice):
+            return state[0] + 1 if action[0] == "go" else 0, 0
+
+    state = tabletop.game(Ladder).new_state()
+    for _ in range(40):
+        state.apply(state.legal_actions()[1])
+    with pytest.raises(tabletop.Error, match="no numbers of their own"):
+        state.action_mask()

@@ -27,15 +27,16 @@ def test_the_example_is_short_and_beats_simple(root):
     assert result.verdict == "better" and result.players[0].fouls == 0
 
 
-def test_a_stray_print_goes_to_standard_error():
+def test_a_stray_print_goes_to_standard_error(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     Path("bot.py").write_text(NOISY)
     assert (
         tabletop.check("pig:goal=7", "bot=exec:python3 bot.py", games=2, logs="logs", move_time=30).foul
         is None
     )
-    assert {"loading", "thinking 7", "from a child"} == set(
-        Path("logs/bot.stderr.log").read_text().splitlines()
-    )
+    assert {"loading", "thinking 7", "from a child"} == {
+        line.split("] ")[-1] for line in Path("logs/bot.stderr.log").read_text().splitlines()
+    }
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="there is no bubblewrap")
@@ -76,3 +77,9 @@ def test_a_crash_shows_the_bots_own_line():
     Path("bot.py").write_text("import tabletop\ntabletop.serve(lambda turn: 1 / 0)\n")
     foul = tabletop.check("pig", "exec:python3 bot.py").foul
     assert foul.kind == "crash" and "ZeroDivisionError" in foul.reason
+
+
+def test_an_illegal_action_is_named():
+    Path("bot.py").write_text("import tabletop\ntabletop.serve(lambda turn: 'rol')\n")
+    foul = tabletop.check("pig", "exec:python3 bot.py").foul
+    assert foul.kind == "illegal" and "'rol' is not one of the legal actions" in foul.reason

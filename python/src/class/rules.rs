@@ -10,7 +10,7 @@ use pyo3::call::PyCallArgs;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyFrozenSet, PySet, PyString};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tabletop::{Bounded, Dice, Game, Imagine, Picture, Playable, Seat, Status};
@@ -158,7 +158,13 @@ impl<V: View> Game for Class<V> {
 
     fn legal_actions(&self, state: &Value, out: &mut Vec<Value>) {
         let read = |actions: &Bound<'_, PyAny>| {
-            actions.try_iter()?.try_for_each(|action| Value::new(&action?).map(|action| out.push(action)))
+            let first = out.len();
+            actions.try_iter()?.try_for_each(|action| Value::new(&action?).map(|action| out.push(action)))?;
+            // The order of a set differs from one process to the next, and a seed must not.
+            if actions.is_instance_of::<PySet>() || actions.is_instance_of::<PyFrozenSet>() {
+                out[first..].sort_by(Value::compare);
+            }
+            Ok(())
         };
         rule(|py| self.call(intern!(py, "legal_actions"), (state.object(),), read));
     }

@@ -111,6 +111,10 @@ impl Value {
         if object.is(self.object()) { Ok(self.clone()) } else { Self::new(object) }
     }
 
+    pub(super) fn compare(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.0.cmp(&other.0.0)
+    }
+
     pub(super) fn object(&self) -> &Py<PyAny> {
         &self.0.1
     }

@@ -150,7 +150,7 @@ impl State {
 
     /// The number of each legal action.
     fn action_numbers(&self) -> PyResult<Vec<usize>> {
-        catch(|| Ok(self.0.action_numbers()))
+        catch(|| self.0.action_numbers())
     }
 
     /// Takes the legal action that has this number.

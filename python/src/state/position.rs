@@ -31,7 +31,7 @@ pub(super) trait Position: Any + Send + Sync {
     fn playout(&self) -> PyResult<Outcome>;
     fn record(&self, names: Option<Vec<String>>) -> PyResult<String>;
     fn observation(&self, seat: Seat) -> Vec<f32>;
-    fn action_numbers(&self) -> Vec<usize>;
+    fn action_numbers(&self) -> PyResult<Vec<usize>>;
     fn text(&self, seat: Seat) -> String;
     fn picture(&self, seat: Seat) -> Option<String>;
     fn equals(&self, other: &dyn Position) -> bool;
@@ -169,7 +169,7 @@ impl<G: Playable> Position for Typed<G> {
         self.rules.encoding().encode(&self.table.view(seat))
     }
 
-    fn action_numbers(&self) -> Vec<usize> {
+    fn action_numbers(&self) -> PyResult<Vec<usize>> {
         self.rules.numbers(&self.table.view(self.mover().unwrap_or(0)), self.table.legal_actions())
     }
 
