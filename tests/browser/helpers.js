@@ -57,7 +57,7 @@ export async function open(t, address, { expected = /^$/, ...options } = {}) {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on(
     "request",
-    (request) => request.url().startsWith(new URL(address).origin) || problems.push(request.url()),
+    (request) => request.url().startsWith(new URL(".", address).href) || problems.push(request.url()),
   );
   t.after(async () => {
     await page.close();

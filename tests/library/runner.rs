@@ -299,3 +299,32 @@ fn a_player_of_your_own_gets_the_same_calls_in_a_tournament_as_at_a_table() {
     assert_eq!(found[1], format!("begin {:?} 1", setup.game()));
     assert!(found[found.len() - 1].ends_with(&format!("{:?}", table.outcome().unwrap())));
 }
+
+#[test]
+fn a_table_can_start_anywhere_look_ahead_and_start_again() {
+    use tabletop::games::pig::{Action, Pig};
+
+    let pig = Pig::default();
+    let mut table = Table::at(pig, pig.position(&[97, 0], 0).unwrap(), 1);
+    let after = table.successors(&Action::Roll).unwrap();
+    let totals = Vec::from_iter(after.iter().map(|(table, _)| table.state().turn_total()));
+    assert_eq!(
+        (&totals[..2], after.iter().map(|(_, chance)| chance).sum::<f64>().round()),
+        (&[0, 2][..], 1.0)
+    );
+    assert!(table.successors(&Action::Hold).is_err());
+    let wins = (0..200).filter(|&seed| table.playout(seed).unwrap().shares()[0] == 1.0).count();
+    assert!(wins > 190 && table.steps() == 0);
+    table.restart();
+    assert_eq!(table.state(), Table::new(pig, 1).state());
+}
+
+#[test]
+fn long_work_stops_when_its_watcher_says_so() {
+    let endless = || {
+        tabletop::analysis::Simulation::new(tabletop::games::Pig::default(), 1 << 40)
+            .run(1, || vec![Random, Random])
+    };
+    let stopped = tabletop::interrupt::watch(|| Err("enough".into()), endless);
+    assert_eq!(stopped.unwrap_err().to_string(), "enough");
+}

@@ -158,7 +158,8 @@ fn two_versions_of_a_submission_never_share_a_row() {
 
     dir.write(weights, "3 2 1");
     dir.run(&format!("{CUP} 3").replace("--out j", "--out k")).ok();
-    dir.run("standings --pool j k").fails(1, "another version of Bo, in which ./lib/weights differs");
+    let pool = dir.json("standings --pool j k");
+    assert_eq!((&pool["replaced"], &row(&pool, "Bo")["games"]), (&json!(["Bo"]), &json!(2)));
 }
 
 #[test]

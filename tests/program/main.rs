@@ -1,6 +1,8 @@
 //! The program, as its users run it.
 
 #[cfg(unix)]
+mod amending;
+#[cfg(unix)]
 mod baselines;
 #[cfg(unix)]
 mod child_players;
@@ -21,6 +23,10 @@ mod outputs;
 mod partners;
 mod promises;
 mod published;
+#[cfg(unix)]
+mod publishing;
+#[cfg(unix)]
+mod recorded;
 mod remote;
 #[cfg(target_os = "linux")]
 mod sandbox;
@@ -33,6 +39,8 @@ mod search;
 #[cfg(unix)]
 mod slurm;
 mod studying;
+#[cfg(target_os = "linux")]
+mod submissions;
 #[cfg(unix)]
 mod teaching;
 mod training;

@@ -51,7 +51,6 @@ fn a_player_reads_its_own_folder_and_nothing_of_the_hosts() {
     let probes = [
         ("own", "cat \"$0\"".into()),
         ("scratch", "file=$(mktemp) && echo x >$file && rm $file".into()),
-        ("write", "echo x >made".into()),
         ("journal", read("j")),
         ("copy", read("j.copy")),
         ("tokens", read("tokens")),

@@ -534,3 +534,34 @@ fn a_machine_is_told_that_its_game_has_ended() {
     let share = server.get(&table)["frame"]["shares"][1].as_f64().unwrap();
     assert_eq!(Vec::from_iter(endings.try_iter()), [(1, share)]);
 }
+
+#[test]
+fn a_pool_is_shown_as_it_is_graded_and_a_journal_is_waited_for() {
+    let dir = Workdir::new();
+    let (single, pool) = (Server::start(&dir, "a"), Server::start(&dir, "a b --pool --without random"));
+    let standings = |server: &Server| server.get("/api/files/0/standings");
+    assert!(standings(&single).is_null() && standings(&pool).is_null());
+
+    let cup = "tournament pig:goal=9 chase random hold:4 --games 12";
+    let first = dir.json(&format!("{cup} --seed 1 --out a"));
+    assert_eq!(standings(&single), first);
+    dir.run(&format!("{cup} Cy=hold:2 --gauntlet Cy --out b")).ok();
+    assert_eq!(standings(&pool), dir.json("standings a b --pool --without random"));
+    let games = pool.get("/api/files/0/games?player=chase")["games"].clone();
+    assert_eq!(games.as_array().unwrap().len(), 8);
+    for game in games.as_array().unwrap() {
+        let replay = pool.get(&format!("/api/files/0/replay?game={}", game["id"]));
+        assert_eq!(
+            [&replay["number"], &replay["moments"][0]["frame"]["names"]],
+            [&game["number"], &game["names"]]
+        );
+    }
+
+    // The same games, but in another order.
+    let journal = dir.read("a");
+    let (settings, games) = journal.split_once('\n').unwrap();
+    std::fs::remove_file(dir.path("a")).unwrap();
+    dir.write("a", format!("{settings}\n\n\n{}\n", Vec::from_iter(games.lines().rev()).join("\n")));
+    assert_eq!(standings(&single), first);
+    dir.run("web no/such/folder").fails(1, "no/such/folder");
+}
