@@ -312,7 +312,7 @@ fn a_table_can_start_anywhere_look_ahead_and_start_again() {
         (&totals[..2], after.iter().map(|(_, chance)| chance).sum::<f64>().round()),
         (&[0, 2][..], 1.0)
     );
-    assert!(table.successors(&Action::Hold).is_err());
+    assert!(table.successors(&Action::Hold).unwrap().is_empty());
     let wins = (0..200).filter(|&seed| table.playout(seed).unwrap().shares()[0] == 1.0).count();
     assert!(wins > 190 && table.steps() == 0);
     table.restart();

@@ -57,7 +57,8 @@ fn check_shows_the_first_foul() {
     );
     let crash = dir.run("check pig 'exec:echo oops >&2; exit 3'").fails(1, "fouled").out;
     assert!(
-        crash.contains("crash: at hello, it ended with exit status: 3; its standard error ends: oops"),
+        crash.contains("crash: at hello, it ended with exit status: 3 (after ")
+            && crash.contains(" ms); its standard error ends: oops\n"),
         "{crash}"
     );
 }

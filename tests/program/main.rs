@@ -114,6 +114,7 @@ impl Workdir {
             .args(words(line))
             .current_dir(self.folder.path())
             .env("TABLETOP", &self.program)
+            .env("XDG_STATE_HOME", self.path("state"))
             .env("EXAMPLES", concat!(env!("CARGO_MANIFEST_DIR"), "/examples"));
         Running::spawn(command)
     }
@@ -205,6 +206,13 @@ fn eventually(mut holds: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "it never happened");
         std::thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// The standings without the thinking times, which no seed repeats.
+fn untimed(mut standings: Value) -> Value {
+    let rows = standings["players"].as_array_mut().unwrap().iter_mut().flat_map(Value::as_object_mut);
+    rows.for_each(|row| row.retain(|key, _| !key.ends_with("_time_ms")));
+    standings
 }
 
 /// One player's row of the standings.

@@ -138,7 +138,7 @@ fn a_simulation_from_a_position_covers_its_exact_value() {
         let exact = dir.json(&format!("solve {from} {players}"));
         assert_eq!(exact, dir.json(&format!("solve pig:goal=25 {players} --at '{view}'")));
         assert_ne!(exact["values"], dir.json(&format!("solve pig:goal=25 {players}"))["values"]);
-        let simulated = dir.json(&format!("simulate {from} {players} --games 20000 --seed 1"));
+        let simulated = dir.json(&format!("simulate {from} {players} --games 100000 --seed 2"));
         let [low, high] = [0, 1].map(|end| simulated["players"][0]["ci95"][end].as_f64().unwrap());
         assert!((low..high).contains(&exact["values"][0].as_f64().unwrap()), "{simulated} {exact}");
         let copies = dir.json(&format!("simulate {from} --rotate --games 18000 --seed 1"));

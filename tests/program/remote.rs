@@ -288,7 +288,7 @@ fn a_resumed_tournament_waits_for_the_same_names() {
             dir.run(&format!("join pig cy=random --host {address}")).fails(1, "no place for cy");
         }
         dir.run(&format!("join pig ann=optimal --host {address}")).ok();
-        host.finish().json()
+        crate::untimed(host.finish().json())
     };
     let whole = play(false);
     dir.write("j", dir.read("j").split_inclusive('\n').take(4).collect::<String>());

@@ -126,7 +126,7 @@ fn a_change_to_a_submission_stops_a_run_and_a_new_file_is_a_new_version() {
     dir.write("class/ann/mended.py", "");
     host.finish().fails(1, "j has games of another version of ann (./mended.py is new)");
     dir.run(&format!("{cup} --games 2 --out k")).ok();
-    dir.run("standings --pool j k").fails(1, "another version of ann, in which ./mended.py differs");
+    assert_eq!(row(&dir.json("standings --pool j k"), "ann")["games"], 2);
 }
 
 #[test]

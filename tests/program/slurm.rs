@@ -37,7 +37,8 @@ fn a_whole_run_gives_the_journal_of_a_local_one() {
         "j",
         dir.read("j").replacen(&format!(r#","crashes":{}"#, header["left_out"]["crashes"]), "", 1),
     );
-    assert_eq!(dir.json(&format!("{cup} --out local --seed {}", header["seed"])), dir.json("standings j"));
+    let local = dir.json(&format!("{cup} --out local --seed {}", header["seed"]));
+    assert_eq!(crate::untimed(local), crate::untimed(dir.json("standings j")));
     assert_eq!(lines(&dir, "j"), lines(&dir, "local"));
     assert!(dir.read("j").lines().count() == 31 && !dir.path("j.shards").exists());
 }

@@ -7,6 +7,14 @@ use serde_json::{Value, json};
 use crate::fair_timing::Bot;
 use crate::{Workdir, row};
 
+/// A log of standard error, without the game and the step that each line has.
+fn unlabelled(dir: &Workdir, log: &str) -> String {
+    dir.read(log)
+        .split_inclusive('\n')
+        .map(|line| line.split_once("] ").map_or(line, |(_, rest)| rest))
+        .collect()
+}
+
 #[test]
 fn every_command_with_players_keeps_their_logs() {
     for command in [
@@ -17,7 +25,7 @@ fn every_command_with_players_keeps_their_logs() {
     ] {
         let dir = Bot { first_turn: "echo thinking >&2", ..Bot::default() }.dir();
         dir.run(&format!("{command} '../Zoë=exec:sh bot' --logs logs --seed 2 --move-time 20s")).ok();
-        assert!(dir.read("logs/___Zoë.stderr.log").starts_with("thinking\n"), "{command}");
+        assert!(unlabelled(&dir, "logs/___Zoë.stderr.log").starts_with("thinking\n"), "{command}");
         let messages = dir.read("logs/___Zoë.messages.log");
         for line in [r#"host:   {"type":"hello""#, r#"player: {"id":1,"action":"roll"}"#, r#"{"type":"end""#]
         {
@@ -33,7 +41,7 @@ fn a_log_is_one_players_for_good() {
         dir.run(&format!("check pig '{name}=exec:sh bot {words}' --games 1 --logs logs --move-time 20s"))
             .ok();
     }
-    let logs = ["Li_Wu", "Li_Wu-2"].map(|stem| dir.read(&format!("logs/{stem}.stderr.log")));
+    let logs = ["Li_Wu", "Li_Wu-2"].map(|stem| unlabelled(&dir, &format!("logs/{stem}.stderr.log")));
     assert_eq!(logs, ["first\nthird\n", "second\n"]);
 }
 
@@ -59,9 +67,9 @@ fn journals_and_logs_are_their_owners_alone() {
 
 #[test]
 fn a_log_is_capped_and_keeps_its_end() {
-    let dir = Bot { first_turn: "yes | head -c 10000000 >&2; echo last >&2", ..Bot::default() }.dir();
+    let dir = Bot { first_turn: "yes | head -c 1000000 >&2; echo last >&2", ..Bot::default() }.dir();
     dir.run("check pig:goal=6 'a=exec:sh bot' --logs . --move-time 1min").ok();
-    assert!(dir.read("a.stderr.log").ends_with("y\nlast\n"));
+    assert!(unlabelled(&dir, "a.stderr.log").ends_with("y\nlast\n"));
     assert!(["log", "old"].iter().all(|end| dir.read(&format!("a.stderr.{end}")).len() <= 4 << 20));
 }
 

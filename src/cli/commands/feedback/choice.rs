@@ -36,11 +36,13 @@ impl Choice {
         let best_rival = rivals.map(|rival| payoffs[rival]).reduce(f64::max);
         let lead = payoffs[seat] - best_rival.unwrap_or(0.0);
         let place = self.lost.partition_point(|worse| worse.lead <= lead);
+        // A game that ended before the program's first move says nothing about it.
+        let has_moved = game.thinking.get(seat).copied().flatten().is_none_or(|thinking| thinking.moves > 0);
         if game.has_fouled(seat) {
             if self.fouled.len() < MAX_FOULS {
                 self.fouled.push(Given::of(counted, seat, lead)?);
             }
-        } else if place < most_lost && (lead < 0.0 || best_rival.is_none()) {
+        } else if place < most_lost && has_moved && (lead < 0.0 || best_rival.is_none()) {
             self.lost.insert(place, Given::of(counted, seat, lead)?);
             self.lost.truncate(most_lost);
         }
