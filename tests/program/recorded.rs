@@ -149,3 +149,15 @@ fn a_simulation_from_a_position_covers_its_exact_value() {
     let strategies = &dir.json("solve --from game --step 1")["strategies"];
     assert_eq!((strategies.as_array().unwrap().len(), &strategies[0]["seat"]), (1, &json!(1)));
 }
+
+#[test]
+fn out_replaces_only_an_earlier_runs_journal() {
+    let dir = Workdir::new();
+    dir.write("notes", "mine");
+    for command in ["simulate pig random random --games 2", "compare pig random chase", "check pig random"] {
+        dir.run(&format!("{command} --out notes")).fails(1, "is not replaced");
+    }
+    assert_eq!(dir.read("notes"), "mine");
+    dir.run("simulate pig random random --games 2 --out j").ok();
+    dir.run("simulate --from j --game 1 --step 1 random random --out ./j").fails(2, "games of --from");
+}

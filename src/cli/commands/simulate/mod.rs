@@ -71,6 +71,11 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let files = Files::check(&args.csv, &args.svg)?;
     output::check_games(args.out.as_deref(), args.svg.as_deref())?;
     let hidden = [args.out.as_ref(), args.from.from.as_ref()];
+    if let [Some(out), Some(from)] = hidden
+        && same_file::is_same_file(out, from).unwrap_or(false)
+    {
+        return Err(Error::usage("--out would replace the games of --from; name another file"));
+    }
     let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &hidden)?;
     let start = args.from.start(registry, &args.game, &args.players)?;
     let (solutions, seed) = (context.solutions(), OnceCell::new());
