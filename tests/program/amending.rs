@@ -74,11 +74,25 @@ fn a_mended_program_replaces_the_old_one_in_a_pool() {
 }
 
 #[test]
+fn a_mend_that_does_not_start_is_not_graded_as_its_old_version() {
+    let (dir, bot) = (Workdir::new(), Bot::default().dir().read("bot").replace("echo >>starts", ""));
+    let cup = "tournament pig:goal=6 random chase --entrants class --no-sandbox --move-time 20s --games 6";
+    for (name, script) in [("first", &*bot), ("second", "exit 3"), ("third", "exit 4"), ("fourth", &*bot)] {
+        dir.write("class/Ann/run", script);
+        dir.run(&format!("{cup} --out {name}")).ok();
+    }
+    let pool = dir.json("standings --pool third second first");
+    assert!(row(&pool, "Ann")["problem"].as_str().unwrap().contains("status: 4"), "{pool}");
+    assert_eq!(pool["replaced"], json!(["Ann"]));
+    assert_eq!(row(&dir.json("standings --pool first second fourth"), "Ann")["games"], 8);
+}
+
+#[test]
 fn the_challengers_of_a_gauntlet_take_its_games_in_turn() {
     let dir = Workdir::new();
     let cup = "tournament pig:goal=20 a=hold:9 b=hold:9 'Lee, Ann=hold:9' d=hold:9 e=hold:9 f=hold:9 --table 3 --seed 1 --out j";
     dir.run(&format!("{cup} --gauntlet 'Lee, Ann' --gauntlet b,a --games 30")).ok();
-    let standings = dir.json(&format!("{cup} --gauntlet a --gauntlet b --gauntlet 'Lee, Ann' --games 1800"));
+    let standings = dir.json(&format!("{cup} --gauntlet 'a,Lee, Ann,b' --games 1800"));
     for game in games(&dir, "j") {
         assert!(has(&game, ["a", "b", "Lee, Ann"][(game["number"].as_u64().unwrap() as usize - 1) % 3]));
     }

@@ -10,5 +10,6 @@ pub use error::JournalError;
 pub(crate) use reader::{Reader, Summary, is_journal, refuse_journal};
 pub use reader::{read_game, read_games};
 pub(crate) use settings::{
-    Entrant, FORMAT, MAX_ENTRANTS, MAX_GAMES, MAX_LEFT_OUT, MAX_SHARDS, SandboxSettings, Sandboxed, Settings,
+    CAME_LATE, Entrant, FORMAT, MAX_ENTRANTS, MAX_GAMES, MAX_LEFT_OUT, MAX_SHARDS, SandboxSettings,
+    Sandboxed, Settings,
 };

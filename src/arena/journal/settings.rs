@@ -20,6 +20,8 @@ pub(crate) const MAX_GAMES: u64 = 100_000_000;
 pub(crate) const MAX_ENTRANTS: usize = 500;
 pub(crate) const MAX_LEFT_OUT: usize = 1000;
 pub(crate) const MAX_SHARDS: u64 = 100_000;
+/// Why a submission that came after the start is left out. It says nothing about the submission itself.
+pub(crate) const CAME_LATE: &str = "the tournament began without it";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {

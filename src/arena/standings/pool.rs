@@ -15,10 +15,11 @@ const MAX_PLAYERS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct Pool {
-    /// Each with the players who count in none of its journals.
-    tournaments: Vec<(Progress, BTreeSet<String>)>,
-    /// The index of the tournament whose journal is being read, and the players whose games in that do not count.
-    current: (usize, BTreeSet<String>),
+    tournaments: Vec<Tournament>,
+    /// The index of the tournament whose journal is being read.
+    current: usize,
+    /// The players whose games in that journal do not count.
+    without: BTreeSet<String>,
     dropped: u64,
     results: Results,
     /// By name, the player's description and the first journal that has it. A program has no description here.
@@ -29,6 +30,12 @@ pub(super) struct Pool {
     /// How many more different games there are than the tournaments have counted. Two can share a game, and one that an
     /// earlier release began can have other games under the same numbers as its rerun.
     surplus: i64,
+}
+
+struct Tournament {
+    progress: Progress,
+    /// The players who count in none of its journals.
+    absent: BTreeSet<String>,
 }
 
 impl Pool {
@@ -45,16 +52,18 @@ impl Pool {
             let names = Vec::from_iter(it.players.iter().map(|player| player.name.clone()));
             (it.seed, it.opening, it.own_tables, it.gauntlet.clone(), it.command.clone(), names)
         };
-        let is_same = |(tournament, _): &(Progress, _)| identity(tournament.settings()) == identity(settings);
+        let is_same = |it: &Tournament| identity(it.progress.settings()) == identity(settings);
         let index = self.tournaments.iter().position(is_same);
         match index.map(|index| &mut self.tournaments[index]) {
-            Some((tournament, absent)) => {
-                tournament.add_journal(settings);
+            Some(Tournament { progress, absent }) => {
+                progress.add_journal(settings);
                 absent.retain(|name| without.contains(name));
             }
-            None => self.tournaments.push((Progress::new(settings), without.clone())),
+            None => self
+                .tournaments
+                .push(Tournament { progress: Progress::new(settings), absent: without.clone() }),
         }
-        self.current = (index.unwrap_or(self.tournaments.len() - 1), without);
+        (self.current, self.without) = (index.unwrap_or(self.tournaments.len() - 1), without);
         Ok(())
     }
 
@@ -64,8 +73,8 @@ impl Pool {
         settings: &Settings,
         game: &Summary,
     ) -> Result<Option<Outcome>, &'static str> {
-        let counted = self.tournaments[self.current.0].0.count(game)?;
-        if game.players.iter().any(|name| self.current.1.contains(name)) {
+        let counted = self.tournaments[self.current].progress.count(game)?;
+        if game.players.iter().any(|name| self.without.contains(name)) {
             self.dropped += u64::from(counted.is_some());
             return Ok(None);
         }
@@ -84,7 +93,7 @@ impl Pool {
     /// Checks that a journal is of the pool's game, and that each of its names stands for the player that it did before.
     fn admit(&mut self, journal: &Path, settings: &Settings) -> Result<(), JournalError> {
         let Settings { game, rules, options, .. } =
-            self.tournaments.first().map_or(settings, |(first, _)| first.settings()).clone();
+            self.tournaments.first().map_or(settings, |first| first.progress.settings()).clone();
         if let Some(difference) = settings.difference(&Settings { game, rules, options, ..settings.clone() })
         {
             return Err(JournalError::Mismatch { path: journal.into(), difference });
@@ -117,7 +126,7 @@ impl Pool {
 
     /// The standings, once a journal has been read.
     pub(super) fn standings(&self) -> Result<Standings, JournalError> {
-        let ((first, _), others) = self.tournaments.split_first().expect("a journal has been read");
+        let (first, others) = self.tournaments.split_first().expect("a journal has been read");
         let groups = self.results.groups();
         if !others.is_empty() && groups.len() > 1 {
             let groups =
@@ -127,8 +136,8 @@ impl Pool {
                 "no game links the groups {groups}, so their ratings cannot be compared"
             )));
         }
-        let mut pooled = first.counts();
-        for counts in others.iter().map(|(other, _)| other.counts()) {
+        let mut pooled = first.progress.counts();
+        for counts in others.iter().map(|other| other.progress.counts()) {
             pooled.opening = pooled.opening.filter(|&opening| Some(opening) == counts.opening);
             pooled.games += counts.games;
             pooled.scheduled += counts.scheduled;
@@ -139,8 +148,7 @@ impl Pool {
         pooled.games = pooled.games.saturating_add_signed(self.surplus).saturating_sub(self.dropped);
         pooled.scheduled = pooled.scheduled.saturating_add_signed(self.surplus).saturating_sub(self.dropped);
         pooled.repeated_games = pooled.repeated_games.saturating_add_signed(-self.surplus);
-        let tournaments =
-            self.tournaments.iter().map(|(tournament, absent)| tournament.settings().without(absent));
+        let tournaments = self.tournaments.iter().map(|it| it.progress.settings().without(&it.absent));
         Ok(self.results.standings(&Vec::from_iter(tournaments), pooled))
     }
 }

@@ -76,7 +76,11 @@ impl fmt::Display for Standings {
         f.write_str(&text::table_under(headings, players.iter().map(|row| self.cells(row))))?;
         f.write_str(&draws::describe(self.drawn))?;
         if !self.replaced.is_empty() {
-            writeln!(f, "Only the latest version counts of: {}.", self.replaced.join("; "))?;
+            writeln!(
+                f,
+                "These were mended, and their earlier games do not count: {}.",
+                self.replaced.join("; ")
+            )?;
         }
         f.write_str(if self.exact { EXACT } else { "" })?;
 

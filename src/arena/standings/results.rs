@@ -19,7 +19,8 @@ const NO_MEETING: Meeting = Meeting { wins: 0, ties: 0, losses: 0 };
 pub(super) struct Results {
     players: Vec<Player>,
     indices: HashMap<String, usize>,
-    left_out: BTreeMap<String, String>,
+    /// By name, when the latest tournament that left a player out began, and its reason.
+    left_out: BTreeMap<String, (Option<u64>, String)>,
     tables: Tables,
     plays_for_scores: bool,
     certainty: Certainty,
@@ -55,7 +56,12 @@ impl Results {
     }
 
     pub(super) fn leave_out(&mut self, settings: &Settings) {
-        self.left_out.extend(settings.left_out.clone().into_iter().take(MAX_LEFT_OUT - self.left_out.len()));
+        for (name, problem) in &settings.left_out {
+            let has_room = self.left_out.len() < MAX_LEFT_OUT;
+            if self.left_out.get(name).map_or(has_room, |(began, _)| *began <= settings.began) {
+                self.left_out.insert(name.clone(), (settings.began, problem.clone()));
+            }
+        }
     }
 
     /// Counts a game, with its outcome as the tournament counts it.
@@ -235,7 +241,7 @@ impl Results {
         let unrated = &rating::rate(&Tables::default(), 1, false)[0];
         // In a pool it may have played in another tournament.
         let left_out = self.left_out.iter().filter(|(name, _)| !self.indices.contains_key(*name));
-        rows.extend(left_out.map(|(name, problem)| Row {
+        rows.extend(left_out.map(|(name, (_, problem))| Row {
             rank,
             name: shown(name),
             games: 0,

@@ -103,11 +103,17 @@ impl Config<'_> {
                 || remotes.contains_key(text)
                 || self.left_out.contains_key(text)
         };
-        let names = self.gauntlet.iter().flat_map(|text| match is_name(text) {
-            true => vec![text.clone()],
-            false => text.split(',').map(|name| text::trim(name).into()).collect(),
-        });
-        Vec::from_iter(BTreeSet::from_iter(names))
+        let mut names = BTreeSet::new();
+        for list in &self.gauntlet {
+            let mut parts = &Vec::from_iter(list.split(','))[..];
+            while !parts.is_empty() {
+                let name = |count: usize| text::trim(&parts[..count].join(",")).to_owned();
+                let count = (1..=parts.len()).rfind(|&count| is_name(&name(count))).unwrap_or(1);
+                names.insert(name(count));
+                parts = &parts[count..];
+            }
+        }
+        Vec::from_iter(names)
     }
 
     /// The opening of a new tournament.

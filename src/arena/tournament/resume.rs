@@ -11,7 +11,7 @@ use super::ledger::Ledger;
 use super::{Config, TournamentError};
 use crate::arena::host::slot::Slot;
 use crate::arena::journal::writer::Writer;
-use crate::arena::journal::{Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Settings};
+use crate::arena::journal::{CAME_LATE, Entrant, MAX_LEFT_OUT, Reader, SandboxSettings, Settings};
 use crate::arena::standings::tally::Tally;
 use crate::arena::{JournalError, Sandbox, Standings};
 use crate::teams::Teams;
@@ -112,7 +112,7 @@ impl Config<'_> {
         let place = |name: &str| earlier.players.iter().position(|player| player.name == name);
         for entrant in std::mem::take(&mut self.entrants) {
             if self.is_submission(&entrant) && place(&entrant.name).is_none() {
-                self.leave_out(entrant.name, "the tournament began without it");
+                self.leave_out(entrant.name, CAME_LATE);
             } else {
                 self.entrants.push(entrant);
             }
@@ -215,7 +215,7 @@ impl Config<'_> {
         let players = Vec::from_iter(local.chain(remote));
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         Settings {
-            began: players.iter().any(Entrant::is_outside).then_some(now),
+            began: (players.iter().any(Entrant::is_outside) || !self.left_out.is_empty()).then_some(now),
             gauntlet: self.challengers(remotes),
             opening: self.opening.unwrap_or(0),
             draw_after: self.draw_after,

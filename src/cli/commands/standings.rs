@@ -31,6 +31,10 @@ pub(crate) struct Counting {
 
 impl Counting {
     pub(crate) fn of(&self, paths: &[PathBuf]) -> Journals {
+        let is_empty = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+        for path in paths.iter().filter(|_| self.pool).filter(is_empty) {
+            note(&format!("warning: {} is empty; its tournament has not begun", path.display()));
+        }
         Journals { paths: paths.into(), is_pool: self.pool, without: self.without.iter().cloned().collect() }
     }
 

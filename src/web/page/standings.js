@@ -175,7 +175,7 @@ function notes({ missing_shards, replaced, players, opening, drawn, exact, rival
       ),
     opening ? `Each game has a random opening of ${opening} ${opening === 1 ? "action" : "actions"}. ` : "",
     drawn !== undefined && `Games that were declared a draw for their length: ${count(drawn)}. `,
-    replaced && `Only the latest version counts of: ${replaced.join("; ")}. `,
+    replaced && `These were mended, and their earlier games do not count: ${replaced.join("; ")}. `,
     exact && "Neither the rules nor the players use any chance, so these results are exact. ",
     players[0].head_to_head.length === 0
       ? "For the results of each pair of players, use the standings command."
