@@ -36,11 +36,13 @@ impl News {
         if count < ALWAYS_TOLD {
             self.tell(&line);
         } else if count == ALWAYS_TOLD || count == 10u64.pow(count.ilog10()) {
-            let (first, rest) = line.split_at(line.find('\n').unwrap_or(line.len()));
-            self.tell(&format!(
-                "{first} [{count} {topic}; next report at {}]{rest}",
-                10u64.pow(count.ilog10() + 1)
-            ));
+            let tally = format!("[{count} {topic}; next report at {}]", 10u64.pow(count.ilog10() + 1));
+            // The first of several lines introduces the others.
+            self.tell(&if line.contains('\n') {
+                format!("{tally} {line}")
+            } else {
+                format!("{line} {tally}")
+            });
         }
     }
 }
