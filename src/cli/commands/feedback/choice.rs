@@ -11,15 +11,16 @@ pub(super) struct Given {
     pub(super) file: String,
     pub(super) record: Record,
     pub(super) seat: Seat,
+    journal: usize,
     /// The player's payoff, less that of its best rival if it had any.
     lead: f64,
 }
 
 #[derive(Default)]
 pub(super) struct Choice {
-    /// The first games in which it fouled.
+    /// The latest games in which it fouled, in order. The logs keep only the latest output.
     pub(super) fouled: Vec<Given>,
-    /// Of the others, those in which it did worst.
+    /// Of the others, those in which it did worst, and the latest among equals.
     pub(super) lost: Vec<Given>,
 }
 
@@ -35,12 +36,14 @@ impl Choice {
         let rivals = (0..payoffs.len()).filter(|&other| !game.teams.are_together(seat, other));
         let best_rival = rivals.map(|rival| payoffs[rival]).reduce(f64::max);
         let lead = payoffs[seat] - best_rival.unwrap_or(0.0);
-        let place = self.lost.partition_point(|worse| worse.lead <= lead);
+        let place = self.lost.partition_point(|worse| worse.lead < lead);
         // A game that ended before the program's first move says nothing about it.
         let has_moved = game.thinking.get(seat).copied().flatten().is_none_or(|thinking| thinking.moves > 0);
         if game.has_fouled(seat) {
-            if self.fouled.len() < MAX_FOULS {
+            if self.fouled.len() < MAX_FOULS || has_moved {
                 self.fouled.push(Given::of(counted, seat, lead)?);
+                self.fouled.sort_by_key(|given| (given.journal, given.record.number()));
+                self.fouled.drain(..self.fouled.len().saturating_sub(MAX_FOULS));
             }
         } else if place < most_lost && has_moved && (lead < 0.0 || best_rival.is_none()) {
             self.lost.insert(place, Given::of(counted, seat, lead)?);
@@ -67,6 +70,7 @@ impl Given {
         // The journals of a pool have games of the same numbers.
         let journal =
             if counted.journal > 0 { format!("-of-journal-{}", counted.journal + 1) } else { String::new() };
-        Ok(Self { file: format!("game-{}{journal}.json", body.number.unwrap_or(0)), record, seat, lead })
+        let file = format!("game-{}{journal}.json", body.number.unwrap_or(0));
+        Ok(Self { file, record, seat, journal: counted.journal, lead })
     }
 }

@@ -64,8 +64,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             args.logs.iter().map(|logs| Ok((logs, logs::files_of(logs, &row.name)?))).next().transpose();
         let logs =
             logs.map_err(|error: io::Error| Error::failed(error))?.filter(|(_, files)| !files.is_empty());
-        let report =
-            report::write(entry, (&standings, row), &choice, logs.is_some()).map_err(Error::failed)?;
+        let report = report::write(entry, &standings, row, &choice, logs.is_some()).map_err(Error::failed)?;
         let write_all = || {
             write(&folder.join("report.txt"), report.as_bytes())?;
             choice

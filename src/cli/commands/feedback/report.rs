@@ -7,7 +7,8 @@ use crate::{ReplayError, text};
 
 pub(super) fn write(
     entry: &AnyEntry,
-    (standings, row): (&Standings, &Row),
+    standings: &Standings,
+    row: &Row,
     choice: &Choice,
     has_logs: bool,
 ) -> Result<String, ReplayError> {
@@ -17,7 +18,7 @@ pub(super) fn write(
     }
     report += &results(standings, row);
     if (choice.fouled.len() as u64) < row.fouls {
-        report += &format!("\nThese are your first {} games with a foul.\n", choice.fouled.len());
+        report += &format!("\nThese are {} of your games with a foul.\n", choice.fouled.len());
     }
     for Given { file, record, seat, .. } in &choice.fouled {
         let end = entry.replay(record, &mut |_| {})?;
