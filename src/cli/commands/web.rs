@@ -101,7 +101,8 @@ fn with_files(mut site: Site, args: &Args) -> Result<Site, Error> {
 
 fn export(site: &Site, folder: &Path, args: &Args, context: &Context) -> Result<(), Error> {
     // The folder beside the site may be public too, but a journal's is private already.
-    let key = args.anonymous.then(|| args.files[0].with_extension("key.csv"));
+    let mut keys = args.files.iter().filter(|_| args.anonymous).map(|file| file.with_extension("key.csv"));
+    let key = keys.clone().find(|key| key.exists()).or_else(|| keys.next());
     let replays = site.export(&Export { folder, games: args.games, key: key.clone() })?;
     let page = folder.join("index.html");
     let mut text = format!("The site is at {}. It has {replays} replays.\n", page.display());

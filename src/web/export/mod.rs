@@ -53,6 +53,7 @@ impl Site {
             .as_ref()
             .map_or_else(|| Ok(Names::without_paths(&all)), |key| Names::aliases(&all, key))?;
         chosen.iter_mut().flat_map(Chosen::names).for_each(|name| *name = names.of(name));
+        chosen.iter_mut().flat_map(|it| &mut it.standings).for_each(sort_level_players);
 
         let (mut folder, mut files, mut replays) = (Folder::create(export.folder)?, Vec::new(), 0);
         for (index, (file, chosen)) in self.files.iter().zip(chosen).enumerate() {
@@ -146,6 +147,21 @@ impl Chosen {
             .flat_map(|it| it.players.iter_mut().map(|row| &mut row.name).chain(&mut it.replaced));
         rows.chain(self.games.iter_mut().flat_map(|game| &mut game.replayable.0.body.players))
     }
+}
+
+/// The order of the names that were replaced would tell whose an alias is.
+fn sort_level_players(Standings { players, replaced, .. }: &mut Standings) {
+    fn reorder<T: Clone>(items: &mut Vec<T>, order: &[usize]) {
+        *items = order.iter().filter_map(|&index| items.get(index).cloned()).collect();
+    }
+    let mut order = Vec::from_iter(0..players.len());
+    order.sort_by_key(|&index| (players[index].rank, players[index].problem.is_some(), &players[index].name));
+    reorder(players, &order);
+    for row in players {
+        reorder(&mut row.head_to_head, &order);
+        reorder(&mut row.pairings, &order);
+    }
+    replaced.sort();
 }
 
 fn failed(error: HttpError) -> io::Error {

@@ -64,7 +64,8 @@ impl Names {
         // A temporary file is private, and takes the old key's place only once it is whole.
         let mut file =
             tempfile::NamedTempFile::new_in(std::path::absolute(key)?.with_file_name("")).map_err(in_key)?;
-        file.write_all(text::csv(rows).as_bytes()).and_then(|()| Ok(file.persist(key)?)).map_err(in_key)?;
+        // Excel needs the byte-order mark to read accents.
+        write!(file, "\u{feff}{}", text::csv(rows)).and_then(|()| Ok(file.persist(key)?)).map_err(in_key)?;
         Ok(Self(names))
     }
 }
