@@ -163,10 +163,15 @@ fn a_submission_writes_to_a_copy_that_is_thrown_away() {
     }
     let dir = Workdir::new();
     let writes =
-        "set -e; test ! -e debug.log; echo x >debug.log; echo x >>lib/table; test -s weights; test ! -e j";
+        "set -e; test ! -e debug.log; echo x >debug.log; echo x >>lib/table; test -s weights; test ! -e j
+        echo x >>stale.log; echo x >data/debug.log; test -s data/weights";
+    (0..300).for_each(|number| dir.write(&format!("ann/{number}"), ""));
+    dir.write("ann/data/weights", "");
     dir.write("ann/run", format!("{writes}\n{}", bot()));
     dir.write("ann/lib/table", "1");
-    fs::File::create(dir.path("ann/weights")).unwrap().set_len(100 << 20).unwrap();
+    for large in ["ann/weights", "ann/stale.log", "ann/data/weights"] {
+        fs::File::create(dir.path(large)).unwrap().set_len(100 << 20).unwrap();
+    }
     for _ in 0..2 {
         assert_eq!(verdicts(&dir, "ann --out ann/j"), json!({ "ann": "" }));
     }

@@ -6,13 +6,13 @@ use std::fs::{self, DirEntry};
 use std::path::Path;
 
 use crate::arena::host::shell;
-use crate::text;
 
 /// Where the sandbox shows the folder from which the copy is made.
 pub(super) const ORIGINAL: &str = "/.submission";
 /// How much is copied each time that the player starts. Whatever else the folder has is linked.
 const MAX_BYTES: u64 = 32 << 20;
-const MAX_ENTRIES: usize = 200;
+/// Linux bounds the length of a command.
+const MAX_NAME_BYTES: usize = 32 << 10;
 /// What a file is taken to cost besides its content.
 const FILE_BYTES: u64 = 8 << 10;
 
@@ -32,18 +32,26 @@ pub(super) fn copy(folder: &Path) -> (String, u64) {
         entries.filter_map(|entry| Some((size(&entry), entry.file_name().into_string().ok()?))),
     );
     sized.sort();
-    let mut bytes = 0;
-    let fits = |(size, _): &&(u64, String)| {
-        let has_room = bytes + size <= MAX_BYTES;
-        bytes += if has_room { *size } else { 0 };
-        has_room
-    };
-    let small = sized.iter().take(MAX_ENTRIES).take_while(fits);
-    let small = text::joined(small.map(|(_, name)| shell::quote(&format!("{ORIGINAL}/{name}"))), " ");
-    // `cp` does not find a file that is hidden from the player.
+    let (mut bytes, mut small) = (0, String::new());
+    for (size, name) in sized {
+        if bytes + size > MAX_BYTES || small.len() > MAX_NAME_BYTES {
+            break;
+        }
+        bytes += size;
+        small += &format!(" {}", shell::quote(&name));
+    }
+    // `cp` does not find a file that is hidden from the player. A large log is left out, so that it can be begun anew.
     let script = format!(
-        r#"cp -RPp {small} . 2>/dev/null
-for entry in {ORIGINAL}/* {ORIGINAL}/.[!.]*; do [ ! -e "$entry" ] || [ -e "./${{entry##*/}}" ] || ln -s "$entry" .; done
+        r#"(cd {ORIGINAL} && cp -RPp --{small} "$OLDPWD") 2>/dev/null
+for entry in {ORIGINAL}/* {ORIGINAL}/.[!.]*; do
+    name=./${{entry##*/}}
+    [ -e "$entry" ] && [ ! -e "$name" ] || continue
+    if [ -d "$entry" ]; then
+        mkdir "$name" && find "$entry/" -mindepth 1 -maxdepth 1 ! -name '*.log' -exec ln -s -t "$name" {{}} +
+    elif [ "$name" = "${{name%.log}}" ]; then
+        ln -s "$entry" .
+    fi
+done 2>/dev/null
 "#
     );
     (script, bytes)
