@@ -97,6 +97,27 @@ fn a_download_plays_as_it_is_and_its_names_stay_whole() {
 }
 
 #[test]
+fn each_student_has_one_row_whatever_lies_beside_the_submissions() {
+    let (dir, bot) = (Workdir::new(), bot());
+    let packed = zip(&[("bot.sh", bot.as_bytes())]);
+    for name in ["bot.sh", "solo_LATE_1008_778008_bot.sh"] {
+        dir.write(&format!("class/{name}"), &bot);
+    }
+    dir.write("class/ann_1000_778000_hw.zip", &packed);
+    dir.write("class/ann_1000_778001_report.pdf", "");
+    dir.write("class/Bo_4400_assignsubmission_file/hw.zip", &packed);
+    dir.write("class/Bo_4400_assignsubmission_file/report.zip", zip(&[("report.pdf", b"")]));
+    dir.write("class/Bo_4400_assignsubmission_onlinetext/onlinetext.html", "");
+    assert_eq!(
+        verdicts(&dir, "class --run 'sh bot.sh' --no-sandbox"),
+        json!({ "ann_1000_778000_hw": "", "Bo_4400_assignsubmission_file": "", "solo_1008": "" })
+    );
+    dir.write("hw.zip", zip(&[("run.sh", b"")]));
+    dir.run(&format!("{CHECK} hw.zip")).fails(1, "hw.zip is taken as one submission");
+    assert!(verdicts(&dir, "hw.zip")["hw"].as_str().unwrap().ends_with("rename run.sh"));
+}
+
+#[test]
 fn an_archive_is_unpacked_only_within_the_limits() {
     let (dir, names) = (Workdir::new(), Vec::from_iter((0..10_001).map(|number| number.to_string())));
     dir.write("class/many.zip", zip(&Vec::from_iter(names.iter().map(|name| (&**name, &b""[..])))));

@@ -103,7 +103,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let ended = table.play_after(&earlier.unwrap_or(History::new()), &mut players, |table| {
         narrator.observe(table);
         if let Some(step) = new_from.filter(|&step| step == table.steps()) {
-            narrator.say(&format!("The record is left here, at step {step}."));
+            narrator.say(&format!("The record's moves end here, at step {step}. What follows is new."));
         }
         // Save before each person's move, since a person may press Ctrl-C or close the window.
         if table.mover().is_some_and(|seat| humans.contains(&seat))

@@ -56,6 +56,18 @@ pub(super) fn folder(from: &Path, to: &Path, room: &mut Room) -> io::Result<()> 
     Ok(())
 }
 
+pub(super) fn file(from: &Path, to: &Path, room: &mut Room) -> io::Result<()> {
+    let bytes = from.metadata()?.len();
+    room.take(1, bytes)?;
+    write(&mut File::open(from)?.take(bytes), to)
+}
+
+/// The paths in a zip file.
+pub(super) fn listing(zip: &Path) -> io::Result<Vec<PathBuf>> {
+    let archive = ZipArchive::new(BufReader::new(File::open(zip)?)).map_err(io::Error::other)?;
+    Ok(archive.file_names().flatten().filter_map(|name| relative(&name)).collect())
+}
+
 /// Unpacks a zip file into a folder. Links are left out, since one could lead the later files anywhere.
 pub(super) fn unzip(zip: &Path, to: &Path, room: &mut Room) -> io::Result<()> {
     let unreadable = |error: &dyn std::fmt::Display| {

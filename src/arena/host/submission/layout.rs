@@ -7,14 +7,24 @@ use std::{fs, io};
 
 use super::copy::{self, Room};
 use super::scratch::Scratch;
-use super::{Class, NO_RUN, script};
+use super::{Class, course_site, no_run, script};
 use crate::arena::news::News;
 use crate::text;
 
 /// How many folders and zip files deep a program may lie.
 const MAX_DEPTH: usize = 8;
+const SCRIPTS: [&str; 2] = ["run", "build"];
 const OTHER_ARCHIVES: [&str; 7] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz"];
-const REPORTS: [&str; 7] = ["doc", "docx", "html", "md", "odt", "pdf", "txt"];
+const REPORTS: [&str; 11] = ["doc", "docx", "html", "jpeg", "jpg", "md", "odt", "pdf", "png", "pptx", "txt"];
+
+/// Which zip files are taken to hold a program.
+#[derive(Clone, Copy)]
+enum Zips {
+    None,
+    /// Those that list a file by which a program is known.
+    Promising,
+    All,
+}
 
 pub(super) struct Layout<'a> {
     class: &'a Class,
@@ -41,9 +51,13 @@ impl<'a> Layout<'a> {
     }
 
     /// The name and the path of each submission in a folder or a zip file, which may also be one submission itself.
-    pub(super) fn entries(&mut self, whole: &Path, news: &News) -> io::Result<Vec<(String, PathBuf)>> {
-        let (is_zipped, mut folder) = (whole.is_file(), whole.to_owned());
-        if is_zipped {
+    pub(super) fn entries(
+        &mut self,
+        whole: &Path,
+        news: &News,
+    ) -> io::Result<Vec<(String, io::Result<PathBuf>)>> {
+        let mut folder = whole.to_owned();
+        if whole.is_file() {
             folder = self.unzip(whole, &mut Room::for_class())?;
             while let [only] = &contents(&folder)?[..]
                 && only.is_dir()
@@ -51,36 +65,52 @@ impl<'a> Layout<'a> {
                 folder = only.clone();
             }
         }
-        let inner = contents(&folder)?;
-        let is_one = if self.has_program(&folder) {
-            // A teacher may keep a script of that name among the submissions.
-            inner.iter().filter(|path| script::exists(path, "run")).count() < 2
-        } else if is_zipped {
-            inner.iter().filter(|path| self.leads_to_program(path, true, MAX_DEPTH)).count() < 2
-        } else {
-            self.class.run.is_some() && !inner.iter().any(|path| path.is_dir() || is_zip(path))
-        };
         let named = |path: PathBuf| {
             let name = if is_zip(&path) { path.file_stem() } else { path.file_name() };
-            (name.unwrap_or("program".as_ref()).to_string_lossy().into_owned(), path)
+            (name.unwrap_or("program".as_ref()).to_string_lossy().into_owned(), Ok(path))
         };
-        if is_one {
+        let is_entry = |path: &PathBuf| path.is_dir() || is_zip(path) || has_extension(path, &OTHER_ARCHIVES);
+        let (mut packed, mut loose): (Vec<_>, Vec<_>) = contents(&folder)?.into_iter().partition(is_entry);
+        course_site::drop_comments(&mut packed);
+        let uploads = course_site::take_uploads(&mut loose, &packed);
+
+        // Two programs make a class, whatever else the teacher keeps among them.
+        let has_own = self.has_program(&folder);
+        let zips = if has_own { Zips::Promising } else { Zips::All };
+        let programs =
+            uploads.len() + packed.iter().filter(|path| self.leads_to_program(path, zips, MAX_DEPTH)).count();
+        let is_bare = packed.is_empty() && uploads.is_empty();
+        if programs < 2 && (has_own || whole.is_file() || is_bare && self.class.run.is_some()) {
+            news.tell(&format!("{} is taken as one submission", names(&[whole.into()])));
             return Ok(vec![named(whole.into())]);
         }
-        let is_entry = |path: &PathBuf| path.is_dir() || is_zip(path) || has_extension(path, &OTHER_ARCHIVES);
-        let (entries, loose): (Vec<_>, Vec<_>) = inner.into_iter().partition(is_entry);
-        if entries.is_empty() {
+        if is_bare {
             return Err(io::Error::other(
                 "it has no file named `run`, and no subfolder or zip file for an entrant",
             ));
         }
+        let mut entries = Vec::from_iter(packed.into_iter().map(named));
+        entries.extend(uploads.into_iter().map(|(student, files)| (student, self.gather(&files))));
+        let students = text::shorten(&text::joined(entries.iter().map(|(name, _)| name), ", "), 100);
+        news.tell(&format!(
+            "{} is taken as a class of {}: {students}",
+            names(&[whole.into()]),
+            entries.len()
+        ));
         if !loose.is_empty() {
             let names = text::shorten(&names(&loose), 2000);
             news.tell(&format!(
                 "warning: these are not entrants, being neither folders nor zip files: {names}"
             ));
         }
-        Ok(entries.into_iter().map(named).collect())
+        Ok(entries)
+    }
+
+    /// A new folder with these files, under the names that their author gave them.
+    fn gather(&mut self, files: &[course_site::Upload]) -> io::Result<PathBuf> {
+        let (folder, mut room) = (self.new_folder()?, Room::for_submission());
+        files.iter().try_for_each(|file| copy::file(&file.path, &folder.join(&file.name), &mut room))?;
+        Ok(folder)
     }
 
     /// The folder, without links, in which a submission's program lies.
@@ -111,8 +141,8 @@ impl<'a> Layout<'a> {
             return Ok(None);
         }
         let mut inner = contents(folder)?;
-        for follows_zips in [false, true] {
-            let ways = inner.iter().filter(|path| self.leads_to_program(path, follows_zips, MAX_DEPTH));
+        for zips in [Zips::None, Zips::Promising, Zips::All] {
+            let ways = inner.iter().filter(|path| self.leads_to_program(path, zips, MAX_DEPTH));
             match &Vec::from_iter(ways.cloned())[..] {
                 [] => {}
                 [only] => return Ok(Some(only.clone())),
@@ -128,35 +158,52 @@ impl<'a> Layout<'a> {
         match &inner[..] {
             [only] if only.is_dir() || has_extension(only, &OTHER_ARCHIVES) => Ok(Some(only.clone())),
             _ if self.class.run.is_some() || self.class.build.is_some() => Ok(None),
-            _ => Err(io::Error::other(NO_RUN)),
+            _ => Err(no_run(folder)),
         }
     }
 
-    /// Whether it has `run`, `build`, or a file that the class's own commands name, with or without its extension.
-    fn has_program(&self, folder: &Path) -> bool {
-        let commands = self.class.run.iter().chain(&self.class.build);
-        let words = commands.flat_map(|command| command.split_whitespace());
-        let words = Vec::from_iter(words.map(|word| word.trim_matches(['\'', '"']).trim_start_matches("./")));
-        let is_word = |stem: &OsStr| words.iter().any(|word| stem == *word);
-        let is_named = |file: &PathBuf| {
-            file.is_file()
-                && !is_zip(file)
-                && !has_extension(file, &REPORTS)
-                && file.file_stem().is_some_and(is_word)
-        };
-        ["run", "build"].iter().any(|name| script::exists(folder, name))
-            || words.iter().any(|word| Path::new(word).is_relative() && folder.join(word).is_file())
-            || contents(folder).is_ok_and(|files| files.iter().any(is_named))
+    /// The words of the class's own commands.
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let words =
+            self.class.run.iter().chain(&self.class.build).flat_map(|command| command.split_whitespace());
+        words.map(|word| word.trim_matches(['\'', '"']).trim_start_matches("./"))
     }
 
-    fn leads_to_program(&self, path: &Path, follows_zips: bool, depth: usize) -> bool {
-        let leads_on = |inner: &PathBuf| self.leads_to_program(inner, follows_zips, depth - 1);
-        match () {
-            () if path.is_symlink() || depth == 0 => false,
-            () if path.is_dir() => {
+    /// Whether the class's own commands name this file without its extension.
+    fn is_named(&self, file: &Path) -> bool {
+        let is_word = |stem: &OsStr| self.words().any(|word| stem == word);
+        !has_extension(file, &["zip"])
+            && !has_extension(file, &REPORTS)
+            && file.file_stem().is_some_and(is_word)
+    }
+
+    /// Whether it has `run`, `build`, or a file that the class's own commands name.
+    fn has_program(&self, folder: &Path) -> bool {
+        SCRIPTS.iter().any(|name| script::exists(folder, name))
+            || self.words().any(|word| Path::new(word).is_relative() && folder.join(word).is_file())
+            || contents(folder)
+                .is_ok_and(|files| files.iter().any(|file| file.is_file() && self.is_named(file)))
+    }
+
+    fn leads_to_program(&self, path: &Path, zips: Zips, depth: usize) -> bool {
+        let leads_on = |inner: &PathBuf| self.leads_to_program(inner, zips, depth - 1);
+        let is_telling = |file: &PathBuf| {
+            self.is_named(file)
+                || SCRIPTS
+                    .into_iter()
+                    .chain(self.words())
+                    .any(|name| !name.is_empty() && file.ends_with(name))
+        };
+        match zips {
+            _ if path.is_symlink() || depth == 0 => false,
+            _ if path.is_dir() => {
                 self.has_program(path) || contents(path).is_ok_and(|all| all.iter().any(leads_on))
             }
-            () => follows_zips && is_zip(path),
+            Zips::None => false,
+            Zips::Promising => {
+                is_zip(path) && copy::listing(path).is_ok_and(|files| files.iter().any(is_telling))
+            }
+            Zips::All => is_zip(path),
         }
     }
 }

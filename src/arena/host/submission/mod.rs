@@ -2,6 +2,7 @@
 
 mod build;
 mod copy;
+mod course_site;
 mod layout;
 mod scratch;
 mod script;
@@ -21,8 +22,6 @@ use copy::Room;
 pub use copy::fuzz_zip;
 use layout::Layout;
 use scratch::Scratch;
-
-const NO_RUN: &str = "it has no file named `run`, without an extension";
 
 /// Where the submissions are, and how to start those that do not say.
 #[derive(Clone, Default)]
@@ -66,7 +65,8 @@ impl Class {
         let mut found = Vec::new();
         for (name, path) in layout.entries(&whole, news).map_err(in_path)? {
             let name = text::numbered(&text::plain(&name), '#').find(|name| taken.insert(name.clone()));
-            let submission = self.stage(&path, &mut layout).map_err(|error| text::plain(&error.to_string()));
+            let submission = path.and_then(|path| self.stage(&path, &mut layout));
+            let submission = submission.map_err(|error| text::plain(&error.to_string()));
             let fallback = submission.as_ref().ok().and_then(|submission| submission.fallback.as_deref());
             let spec = format!("exec:{}", fallback.unwrap_or("./run"));
             found.push((Contender::of_kind(name.unwrap_or_default(), &spec, None), submission));
@@ -105,6 +105,15 @@ impl Submission {
         if script::exists(&self.folder, "run") {
             return script::command(&self.folder, "run");
         }
-        self.fallback.clone().ok_or_else(|| io::Error::other(NO_RUN))
+        self.fallback.clone().ok_or_else(|| no_run(&self.folder))
     }
+}
+
+fn no_run(folder: &Path) -> io::Error {
+    let mut files =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| PathBuf::from(entry.file_name()));
+    let near =
+        files.find(|file| file.extension().is_some() && file.file_stem().is_some_and(|stem| stem == "run"));
+    let advice = near.map(|file| format!("; rename {}", file.display())).unwrap_or_default();
+    io::Error::other(format!("it has no file named `run`, without an extension{advice}"))
 }
