@@ -11,8 +11,15 @@ fn has_slurm() -> bool {
     std::env::var_os("TABLETOP_TEST_SLURM").is_some() || skip("a test of Slurm, which needs .ci/with_slurm")
 }
 
+/// A journal's lines, without the times, which no seed repeats.
 fn lines(dir: &Workdir, file: &str) -> BTreeSet<String> {
-    std::fs::read_to_string(dir.path(file)).unwrap_or_default().lines().map(String::from).collect()
+    let untimed = |line: &str| {
+        let mut keys: serde_json::Map<_, _> = serde_json::from_str(line).ok()?;
+        keys.retain(|key, _| key != "began" && key != "thinking");
+        serde_json::to_string(&keys).ok()
+    };
+    let journal = std::fs::read_to_string(dir.path(file)).unwrap_or_default();
+    journal.lines().map(|line| untimed(line).unwrap_or(line.into())).collect()
 }
 
 #[test]
@@ -74,7 +81,7 @@ fn a_cancelled_task_loses_nothing_and_only_it_is_submitted_again() {
 
     let third = dir.run(&command);
     assert!(third.err.contains("submitted shards 2 as"), "{third:?}");
-    assert_eq!(third.json(), dir.run(&format!("{cup} --out local")).json());
+    assert_eq!(crate::untimed(third.json()), crate::untimed(dir.run(&format!("{cup} --out local")).json()));
     assert_eq!((lines(&dir, "j"), dir.read("j").lines().count()), (lines(&dir, "local"), 21));
 }
 
