@@ -44,6 +44,22 @@ fn a_journal_of_format_3_is_read_and_keeps_its_guards() {
     dir.run(&format!("{call} --tokens tokens")).fails(1, "another version of ann (./run has changed)");
 }
 
+#[test]
+#[cfg(unix)]
+fn a_gauntlet_and_a_simulation_of_format_3_are_read_whole() {
+    let dir = Workdir::new();
+    for name in ["gauntlet", "simulate"] {
+        let journal = std::fs::read_to_string(format!("tests/format-3/{name}.jsonl")).unwrap();
+        dir.write(name, &journal);
+        let games = crate::amending::games(&dir, name);
+        assert_eq!(dir.json(&format!("standings {name}"))["games"], games.len());
+        for game in games {
+            assert_eq!(dir.json(&format!("replay {name} --game {}", game["number"])), game);
+        }
+    }
+    assert!(crate::row(&dir.json("standings gauntlet"), "ann")["mean_time_ms"].is_number());
+}
+
 /// Resumes the start of a journal of six games, which must keep its first line and its games.
 #[cfg(unix)]
 fn assert_can_be_finished(journal: &str, call: &str) {
