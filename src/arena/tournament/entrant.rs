@@ -4,13 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::TournamentError;
-use super::queue::Semaphore;
 use crate::arena::host::copies::Copies;
 use crate::arena::host::program::{Program, SharedProgram};
 use crate::arena::host::slot::Slot;
 use crate::erased::{AnyAction, AnyGame};
 use crate::players::Contender;
-use crate::sync::lock;
+use crate::sync::{Semaphore, lock};
 use crate::{Outcome, Player, PlayerError, Seat, Turn};
 
 pub(super) enum Entrant<'a> {

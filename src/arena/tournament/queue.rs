@@ -88,29 +88,3 @@ impl<I: Iterator<Item = ScheduledGame>> GameQueue<I> {
         self.changed.notify_all();
     }
 }
-
-/// Limits how many local players think at once. Any number of tables can wait on their sockets.
-pub(crate) struct Semaphore {
-    free: Mutex<usize>,
-    freed: Condvar,
-}
-
-impl Semaphore {
-    pub(crate) fn new(count: usize) -> Self {
-        Self { free: Mutex::new(count), freed: Condvar::new() }
-    }
-
-    pub(crate) fn run<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Permit<'a>(&'a Semaphore);
-        impl Drop for Permit<'_> {
-            fn drop(&mut self) {
-                *lock(&self.0.free) += 1;
-                self.0.freed.notify_one();
-            }
-        }
-        let free = self.freed.wait_while(lock(&self.free), |free| *free == 0);
-        *free.unwrap_or_else(PoisonError::into_inner) -= 1;
-        let _permit = Permit(self);
-        work()
-    }
-}
