@@ -188,8 +188,8 @@ impl Record {
         text
     }
 
-    /// A line for each foul that came after `steps` actions, with what `reason` says of it.
-    pub(crate) fn describe_fouls(
+    /// A line for each foul and each undo that came after `steps` actions, with what `reason` says of a foul.
+    pub(crate) fn describe_incidents(
         &self,
         steps: usize,
         names: &[String],
@@ -203,7 +203,11 @@ impl Record {
                 names[foul.seat], foul.kind
             )
         };
-        self.fouls().iter().filter(|foul| foul.step == steps).map(tell).collect()
+        let undos = self.body.undos.iter().filter(|undo| undo.step == steps).map(|undo| {
+            let actions = if undo.actions == 1 { "action" } else { "actions" };
+            format!("{} took back {} {actions} here.", names[undo.seat], undo.actions)
+        });
+        self.fouls().iter().filter(|foul| foul.step == steps).map(tell).chain(undos).collect()
     }
 }
 

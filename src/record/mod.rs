@@ -64,6 +64,8 @@ pub(crate) struct Body<S = Vec<Step>> {
     pub(crate) steps: S,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) fouls: Vec<Foul>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) undos: Vec<Undo>,
     /// In a tournament's game with outside players, the time that each seat took. It is `None` for any other player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) thinking: Vec<Option<Thinking>>,
@@ -96,6 +98,15 @@ pub(crate) struct Step {
     action: serde_json::Value,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rolls: Vec<Roll>,
+}
+
+/// Actions that a person took back. The record has only those that were taken in their place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Undo {
+    pub(crate) seat: Seat,
+    /// How many actions were left.
+    pub(crate) step: usize,
+    pub(crate) actions: usize,
 }
 
 /// A player's failure in a tournament game, after which a random player took its seat.
@@ -193,6 +204,7 @@ impl Record {
             opening: history.rolls(0).to_vec(),
             steps: history.steps().map(step).collect::<Result<_, RecordError>>()?,
             fouls: Vec::new(),
+            undos: Vec::new(),
             thinking: Vec::new(),
             run: None,
             fixed_course: None,
@@ -311,6 +323,9 @@ impl<S: for<'de> Deserialize<'de>> Body<S> {
         }
         if body.fouls.iter().any(|foul| foul.seat >= seats) {
             return Err(damaged(&"a foul names a seat that is not at the table"));
+        }
+        if body.undos.iter().any(|undo| undo.seat >= seats) {
+            return Err(damaged(&"an undo names a seat that is not at the table"));
         }
         Ok(body)
     }

@@ -58,7 +58,7 @@ pub(super) fn to_json(
                 frame.shares = Some(counted.shares().to_vec());
             }
             let (told, fouls) =
-                (told.as_ref(), record.describe_fouls(table.steps(), &names, Foul::public_reason));
+                (told.as_ref(), record.describe_incidents(table.steps(), &names, Foul::public_reason));
             json.extend((table.steps() > 0).then_some(b','));
             let moment = Moment { frame, line: told.map(|told| &*told.line), told, fouls };
             serde_json::to_writer(&mut json, &moment).map_err(HttpError::failed)?;

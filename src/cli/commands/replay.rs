@@ -89,7 +89,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         for [player, line] in printed.get(&table.steps()).into_iter().flatten() {
             narrator.say(&format!("    step {}, {player} printed: {line}", table.steps()));
         }
-        for foul in record.describe_fouls(table.steps(), &names, |foul| &foul.reason) {
+        for foul in record.describe_incidents(table.steps(), &names, |foul| &foul.reason) {
             narrator.say(&foul);
         }
     });
