@@ -95,11 +95,6 @@ impl Solutions {
         self
     }
 
-    /// Whether more games are in use than there is room for.
-    pub(crate) fn is_overfull(&self) -> bool {
-        lock(&self.slots).len() > self.room
-    }
-
     /// Finds or adds a slot, and drops the oldest that are not in use until the rest fit.
     pub(crate) fn slot(&self, game: TypeId, setup: String) -> Slot {
         let (mut slots, key) = (lock(&self.slots), (game, setup));

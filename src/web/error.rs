@@ -19,6 +19,11 @@ impl HttpError {
         Self(StatusCode::NOT_FOUND, reason.to_string())
     }
 
+    /// It is there, but this server cannot go on with it.
+    pub(super) fn gone(reason: impl ToString) -> Self {
+        Self(StatusCode::GONE, reason.to_string())
+    }
+
     pub(super) fn forbidden(reason: impl ToString) -> Self {
         Self(StatusCode::FORBIDDEN, reason.to_string())
     }

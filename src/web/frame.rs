@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use super::error::HttpError;
 use crate::erased::AnyGame;
 use crate::narration::{Narration, describe_outcome};
+use crate::scoring::Scoring;
 use crate::teams::Teams;
-use crate::{Dice, Seat, Table};
+use crate::{Dice, Game, Record, Seat, Table};
 
 #[derive(Serialize)]
 pub(super) struct Frame {
@@ -17,6 +18,8 @@ pub(super) struct Frame {
     mover: Option<Seat>,
     /// Whose view this is, or `None` while every hand is covered.
     pub(super) seat: Option<Seat>,
+    /// Whether another seat's view could differ.
+    is_private: bool,
     text: Option<String>,
     picture: Option<String>,
     /// What the game's own script draws.
@@ -29,10 +32,10 @@ pub(super) struct Frame {
     out: Vec<Option<String>>,
     /// The choices, if somebody at the screen is to move.
     pub(super) actions: Vec<Value>,
-    pub(super) verdict: Option<String>,
+    verdict: Option<String>,
     /// Why the game ended.
-    pub(super) reason: Option<String>,
-    pub(super) shares: Option<Vec<f64>>,
+    reason: Option<String>,
+    shares: Option<Vec<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scores: Option<Vec<f64>>,
 }
@@ -59,6 +62,7 @@ impl Frame {
             step: table.steps(),
             mover: table.mover(),
             seat: is_shown.then_some(seat),
+            is_private: !game.meta().is_solvable && game.seats() > 1,
             text: (is_shown && scene.is_none()).then(|| game.show(&view, names)),
             picture: (is_shown && scene.is_none()).then(|| game.picture(&view, names)).flatten(),
             scene: scene.map(|(open, hand)| json!({ "open": open, "hand": is_shown.then_some(hand) })),
@@ -71,5 +75,16 @@ impl Frame {
             shares: table.outcome().map(|outcome| outcome.shares().to_vec()),
             scores: table.outcome().and_then(|outcome| outcome.scores()).map(Vec::from),
         })
+    }
+
+    /// Has the last frame of a finished game say what its fouls cost, under this rule if that is known.
+    pub(super) fn count_fouls(&mut self, record: &Record, scoring: Option<Scoring>) {
+        let Some(outcome) = record.outcome() else { return };
+        if !record.fouls().is_empty() {
+            self.reason = self.reason.take().map(|reason| format!("As it was played out: {reason}"));
+        }
+        self.verdict = Some(record.verdict(outcome, scoring, &self.names));
+        let counted = scoring.unwrap_or(Scoring::StandIn).apply(outcome, record.fouls(), &record.body.teams);
+        self.shares = Some(counted.shares().to_vec());
     }
 }

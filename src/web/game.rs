@@ -1,25 +1,44 @@
 //! One game that the server offers: its listing, its report, and starting it.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use serde_json::{Value, json};
 
 use super::error::HttpError;
-use super::limits::{MAX_SOLUTIONS, MAX_STATES, check_player};
+use super::limits::check_player;
 use crate::erased::{AnyEntry, AnyGame};
 use crate::options::Values;
 use crate::players::Solutions;
+use crate::sync::lock;
 use crate::{Game, Options, SpecError, Table, panics};
+
+const MAX_DIGESTS: usize = 1000;
 
 pub(super) struct ServedGame {
     pub(super) entry: AnyEntry,
-    pub(super) solutions: Solutions,
+    solutions: Solutions,
+    /// The digest of each variant that has been played, since it takes a moment to work out.
+    digests: Mutex<HashMap<String, Option<u32>>>,
 }
 
 impl ServedGame {
-    pub(super) fn new(entry: AnyEntry) -> Self {
-        Self {
-            entry: entry.with_paths(false),
-            solutions: Solutions::new(MAX_SOLUTIONS).max_states(MAX_STATES).preferring_files(),
-        }
+    pub(super) fn new(entry: AnyEntry, solutions: &Solutions) -> Self {
+        Self { entry: entry.with_paths(false), solutions: solutions.clone(), digests: Mutex::default() }
+    }
+
+    /// A number that changes with the rules, unless they panic.
+    pub(super) fn digest(&self, game: &AnyGame) -> Option<u32> {
+        let known = lock(&self.digests).get(&game.to_string()).copied();
+        known.unwrap_or_else(|| {
+            let digest =
+                panics::catch(|| game.files().header().ok()).ok().flatten().map(|header| header.digest);
+            let mut digests = lock(&self.digests);
+            if digests.len() < MAX_DIGESTS {
+                digests.insert(game.to_string(), digest);
+            }
+            digest
+        })
     }
 
     /// Has a player and hints answer from a file, in the game with these options.

@@ -2,24 +2,27 @@
 
 use super::error::HttpError;
 use crate::options::split_spec;
-use crate::players::{Solutions, split_label};
+use crate::players::split_label;
 use crate::text;
 
 pub(super) const MAX_STEPS: usize = 10_000;
 pub(super) const MAX_ROLLS: usize = 100_000;
+pub(super) const MAX_UNDOS: usize = 1000;
 pub(super) const MAX_REPLAY_BYTES: usize = 16 << 20;
 /// The solver's limit: enough for any built-in game with its default options.
 pub(super) const MAX_STATES: usize = 1_500_000;
 pub(super) const MAX_SOLUTIONS: usize = 4;
+/// How many searches, solves and hints are worked on at once.
+pub(super) const MAX_SEARCHES: usize = 4;
 /// The largest value of a player's option `ms`, and of any other option.
 const MAX_MS: u64 = 5000;
 const MAX_BUDGET: u64 = 200_000;
 
-/// Checks that the page may ask for this player.
+/// Checks the budget of a built-in player.
 pub(super) fn check_player(spec: &str) -> Result<(), HttpError> {
     let (kind, options) = split_spec(split_label(spec).1);
     if kind == "exec" {
-        return Err(HttpError::invalid("the page cannot start programs"));
+        return Ok(());
     }
     for option in options.split(',') {
         let (key, value) = option.split_once('=').unwrap_or(("", option));
@@ -30,11 +33,4 @@ pub(super) fn check_player(spec: &str) -> Result<(), HttpError> {
         }
     }
     Ok(())
-}
-
-/// Checks, once a game has a place among the solutions and before it is solved, that there is room for it.
-pub(super) fn check_room(solutions: &Solutions) -> Result<(), HttpError> {
-    let problem =
-        || format!("{MAX_SOLUTIONS} solved variants of this game are in use; leave one of those games");
-    if solutions.is_overfull() { Err(HttpError::busy(problem())) } else { Ok(()) }
 }

@@ -17,24 +17,30 @@ mod files;
 mod frame;
 mod game;
 mod hint;
+mod ids;
 mod journal;
 mod limits;
 mod log;
+mod machines;
 mod open_table;
 mod origin;
 mod page;
 mod pool;
+mod programs;
 mod registry;
 mod replay;
 mod results;
 mod role;
 mod routes;
 mod session;
+mod store;
+mod tables;
 mod work;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
+use std::sync::Mutex;
 
 use crate::analysis::learning;
 use crate::analysis::solvers::file::SolutionFile;
@@ -47,7 +53,9 @@ pub(crate) use export::Export;
 use files::ServedFile;
 pub(crate) use files::is_journal;
 use game::ServedGame;
+use machines::Resources;
 use registry::Registry;
+use store::Store;
 use work::Queue;
 
 /// The games and files that a server offers.
@@ -57,6 +65,10 @@ pub struct Site {
     games: Vec<ServedGame>,
     files: Vec<ServedFile>,
     tables: Registry,
+    store: Option<Store>,
+    /// Held while a saved table is opened, so that two requests do not each open it.
+    loading: Mutex<()>,
+    resources: Resources,
     seed: Option<u64>,
     allowed_hosts: Vec<String>,
     /// Where other devices can reach the server, if they can.
@@ -70,7 +82,7 @@ pub struct Site {
 impl Site {
     /// Offers a game. It needs no web code: its text and its actions make a page.
     pub fn game(mut self, entry: impl Into<AnyEntry>) -> Self {
-        self.games.push(ServedGame::new(entry.into()));
+        self.games.push(ServedGame::new(entry.into(), &self.resources.solutions));
         self
     }
 
@@ -119,6 +131,20 @@ impl Site {
         let absent =
             || refuse(format!("this file is for {}, which is not offered here", text::excerpt(&name)));
         game.ok_or_else(absent)?.load(&options, spec).map(|()| self)
+    }
+
+    /// Offers the program of `NAME=exec:COMMAND`, and gives its name and the key that seats it. It gives `None` for another player.
+    pub(crate) fn program(&mut self, spec: &str) -> Result<Option<[String; 2]>, SpecError> {
+        self.resources.programs.add(spec)
+    }
+
+    /// Keeps the games in this folder, which is made if need be, so that their links outlast the process.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be written to.
+    pub fn state(self, folder: impl AsRef<Path>) -> io::Result<Self> {
+        Ok(Self { store: Some(Store::open(folder.as_ref())?), ..self })
     }
 
     /// Makes the dice of the first, the second and each later table repeatable, and those of reports.

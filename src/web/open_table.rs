@@ -1,26 +1,31 @@
-//! An open table: a session that several requests share, the ids that lead to it, and waiting for it to change.
+//! An open table: a session that several requests share, saving it, and waiting for it to change.
 
-use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant, SystemTime};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::error::HttpError;
+use super::ids::Ids;
 use super::role::Role;
 use super::session::Session;
+use super::store::{Saved, TableFile};
 use super::work::blocking;
-use crate::dice::fresh_seed;
-use crate::sync::lock;
+use crate::Seat;
+use crate::sync::{OnDrop, lock};
 
 /// How long a request waits for a change. It is well within the time that proxies allow.
 const WAIT_TIME: Duration = Duration::from_secs(10);
 /// In a game by invitation, how long each position stays in sight before a machine moves on from it.
 const MACHINE_DELAY: Duration = Duration::from_millis(700);
+/// A person is away once no page of theirs has waited for a change for this long.
+const AWAY_TIME: Duration = Duration::from_secs(5);
 
 /// What a table is opened with.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Settings {
     pub(super) game: String,
     pub(super) players: Vec<String>,
@@ -28,52 +33,46 @@ pub(super) struct Settings {
     pub(super) invite: bool,
 }
 
-/// The random id of each role at one table.
-#[derive(Clone)]
-pub(super) struct Ids(Vec<(Role, String)>);
-
-impl Ids {
-    pub(super) fn role_of(&self, id: &str) -> Option<Role> {
-        self.0.iter().find(|(_, other)| other == id).map(|(role, _)| *role)
-    }
-
-    pub(super) fn of(&self, role: Role) -> Option<&str> {
-        self.0.iter().find(|(other, _)| *other == role).map(|(_, id)| id.as_str())
-    }
-}
-
 pub(super) struct OpenTable {
     pub(super) settings: Settings,
     pub(super) ids: Ids,
     /// Requests queue here without holding a thread, so a thinking player delays no other table.
     session: Arc<tokio::sync::Mutex<Session>>,
-    /// Rises with every change that a page should show.
+    /// Rises with every change that a page should show. It begins at the time, so that it rises across a restart too.
     revision: watch::Sender<u64>,
     pub(super) last_used: Mutex<Instant>,
-    /// Why a machine could not move.
-    failure: OnceLock<String>,
+    /// Why a machine could not move, or the game could not be saved.
+    failure: Mutex<Option<String>>,
     /// Why the table was closed.
     pub(super) closed: OnceLock<String>,
-    pub(super) rematch: Mutex<Weak<Self>>,
+    /// For each role here, its id at the next table.
+    pub(super) rematch: Mutex<Option<Ids>>,
+    /// For each seat whose link has been opened, how many of its pages wait for a change or lately did.
+    visits: Mutex<HashMap<Seat, usize>>,
     /// Held while a hint is worked out, so that a table asks for one at a time.
     pub(super) hinting: Arc<tokio::sync::Mutex<()>>,
+    /// Where it is saved, if anywhere.
+    pub(super) file: Option<TableFile>,
+    pub(super) digest: Option<u32>,
 }
 
 impl OpenTable {
-    pub(super) fn new(settings: Settings, session: Session) -> Result<Self, HttpError> {
-        let with_id = |role| Ok((role, format!("{:014x}{:014x}", fresh_seed()?, fresh_seed()?)));
-        let ids = session.roles().map(with_id).collect::<std::io::Result<_>>();
-        Ok(Self {
+    pub(super) fn new(settings: Settings, ids: Ids, session: Session) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        Self {
             settings,
-            ids: Ids(ids.map_err(HttpError::failed)?),
+            ids,
             session: Arc::new(session.into()),
-            revision: watch::Sender::new(0),
+            revision: watch::Sender::new(now),
             last_used: Mutex::new(Instant::now()),
-            failure: OnceLock::new(),
+            failure: Mutex::default(),
             closed: OnceLock::new(),
             rematch: Mutex::default(),
+            visits: Mutex::default(),
             hinting: Arc::default(),
-        })
+            file: None,
+            digest: None,
+        }
     }
 
     pub(super) fn touch(&self) {
@@ -85,14 +84,28 @@ impl OpenTable {
         self.revision.send_modify(|revision| *revision += 1);
     }
 
-    /// Whether the table passes this revision within a few seconds.
-    pub(super) async fn changes_from(&self, revision: u64) -> bool {
+    /// Whether the table passes this revision within a few seconds, in which `role` counts as being here.
+    pub(super) async fn changes_from(self: &Arc<Self>, revision: u64, role: Role) -> bool {
+        self.count_visit(role, 1);
+        let _leaving = OnDrop(|| {
+            let table = Arc::downgrade(self);
+            tokio::spawn(async move {
+                tokio::time::sleep(AWAY_TIME).await;
+                table.upgrade().inspect(|table| table.count_visit(role, -1));
+            });
+        });
         let mut revisions = self.revision.subscribe();
         tokio::time::timeout(WAIT_TIME, revisions.wait_for(|&now| now != revision)).await.is_ok()
     }
 
-    pub(super) fn open_rematch(&self) -> Option<Arc<Self>> {
-        lock(&self.rematch).upgrade().filter(|next| next.closed.get().is_none())
+    fn count_visit(&self, role: Role, change: isize) {
+        let Role::Seat(seat) = role else { return };
+        let mut visits = lock(&self.visits);
+        let count = visits.entry(seat).or_default();
+        let before = std::mem::replace(count, count.saturating_add_signed(change));
+        if before == 0 || *count == 0 {
+            self.announce();
+        }
     }
 
     pub(super) fn seems_over(&self) -> bool {
@@ -118,8 +131,15 @@ impl OpenTable {
         let mut state = session.show(role, uncover)?;
         state["revision"] = revision.into();
         state["role"] = json!(role)["role"].take();
-        state["failure"] = json!(self.failure.get());
-        state["rematch"] = json!(self.open_rematch().as_ref().and_then(|next| next.ids.of(role)));
+        state["failure"] = json!(*lock(&self.failure));
+        state["rematch"] = json!(lock(&self.rematch).as_ref().and_then(|next| next.of(role)));
+        let guests = self
+            .ids
+            .0
+            .iter()
+            .filter_map(|(role, _)| if let Role::Seat(seat) = role { Some(*seat) } else { None });
+        state["guests"] =
+            guests.map(|seat| json!({ "seat": seat, "is": self.whereabouts(session, seat) })).collect();
         if role == Role::Host {
             let invitation = |(role, id): &(Role, String)| json!({ "id": id, "seat": json!(role)["seat"] });
             state["invitations"] =
@@ -128,22 +148,56 @@ impl OpenTable {
         Ok(state)
     }
 
-    /// Announces a move and, in a game by invitation, has a machine that is next make its own.
-    pub(super) fn after_move(self: &Arc<Self>, is_machine_next: bool) {
+    fn whereabouts(&self, session: &Session, seat: Seat) -> &'static str {
+        match lock(&self.visits).get(&seat) {
+            _ if session.left.contains(&seat) => "gone",
+            Some(1..) => "here",
+            None if !session.has_moved(seat) => "invited",
+            _ => "away",
+        }
+    }
+
+    /// Has the session of a table that no request has yet go on.
+    pub(super) fn start(self: &Arc<Self>) {
+        self.session.try_lock().iter().for_each(|session| self.after_change(session));
+    }
+
+    /// Saves and announces a change. In a game by invitation it then has a machine that is next make its move.
+    pub(super) fn after_change(self: &Arc<Self>, session: &Session) {
+        let unsaved = |error: HttpError| {
+            format!("this game cannot be saved, and will end with the server: {}", error.1)
+        };
+        *lock(&self.failure) = self.save(session).err().map(unsaved);
         self.announce();
-        if !self.settings.invite || !is_machine_next {
+        if !self.settings.invite || !session.is_machine_to_move() {
             return;
         }
-        let table = Arc::clone(self);
+        let (table, moment) = (Arc::clone(self), session.moment());
         tokio::spawn(async move {
             tokio::time::sleep(MACHINE_DELAY).await;
-            let moved = table.with_session(|table, session| {
-                session.move_machine().map(|()| table.after_move(session.is_machine_to_move()))
+            let moved = table.with_session(move |table, session| {
+                match session.moment() == moment && !session.awaits_consent() {
+                    true => session.move_machine().map(|()| table.after_change(session)),
+                    false => Ok(()),
+                }
             });
             if let Err(error) = moved.await {
-                let _ = table.failure.set(error.1);
+                *lock(&table.failure) = Some(error.1);
                 table.announce();
             }
         });
+    }
+
+    fn save(&self, session: &Session) -> Result<(), HttpError> {
+        let Some(file) = &self.file else { return Ok(()) };
+        let saved = Saved {
+            settings: self.settings.clone(),
+            ids: self.ids.clone(),
+            digest: self.digest,
+            left: session.left.clone(),
+            rematch: lock(&self.rematch).clone(),
+            record: json!(session.record()?.body),
+        };
+        file.write(&saved).map_err(HttpError::failed)
     }
 }

@@ -48,14 +48,8 @@ pub(super) fn to_json(
         let mut write = || {
             let told = narration.follow(table, &names);
             let mut frame = Frame::of(table, &names, &narration, table.mover().unwrap_or(0), is_over)?;
-            if let Some(outcome) = table.outcome().filter(|_| is_over) {
-                if !record.fouls().is_empty() {
-                    frame.reason = frame.reason.map(|reason| format!("As it was played out: {reason}"));
-                }
-                frame.verdict = Some(record.verdict(outcome, scoring, &names));
-                let counted =
-                    scoring.unwrap_or(Scoring::StandIn).apply(outcome, record.fouls(), &record.body.teams);
-                frame.shares = Some(counted.shares().to_vec());
+            if table.outcome().is_some() {
+                frame.count_fouls(record, scoring);
             }
             let (told, fouls) =
                 (told.as_ref(), record.describe_incidents(table.steps(), &names, Foul::public_reason));

@@ -1,10 +1,10 @@
 //! What the holder of a table's id may see and do.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Seat;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "role", content = "seat", rename_all = "lowercase")]
 pub(super) enum Role {
     /// All the people of a game at one screen. It also asks for the machines' moves.

@@ -45,6 +45,7 @@ mod submissions;
 mod teaching;
 mod training;
 mod web;
+mod web_tables;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;

@@ -7,22 +7,29 @@ use serde_json::{Value, json};
 
 use crate::{Running, Workdir};
 
-struct Server {
-    address: String,
+pub(crate) struct Server {
+    pub(crate) address: String,
     /// `None` for a server on one of this process's threads.
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-    process: Option<Running>,
+    pub(crate) process: Option<Running>,
+    _dir: Option<Workdir>,
 }
 
 impl Server {
-    fn start(dir: &Workdir, files: &str) -> Self {
+    pub(crate) fn start(dir: &Workdir, files: &str) -> Self {
         let (mut process, mut line) =
             (dir.start(&format!("web {files} --port 0 --seed 8675309123")), String::new());
-        BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        // What follows the first line is left for the test to read.
+        BufReader::with_capacity(1, process.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address =
             line.trim().strip_prefix("The table is at http://").unwrap().trim_end_matches('/').to_owned();
         assert!(address.starts_with("127.0.0.1:"));
-        Self { address, process: Some(process) }
+        Self { address, process: Some(process), _dir: None }
+    }
+
+    pub(crate) fn alone(dir: Workdir, files: &str) -> Self {
+        let server = Self::start(&dir, files);
+        Self { _dir: Some(dir), ..server }
     }
 
     fn raw(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
@@ -38,29 +45,29 @@ impl Server {
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
-    fn call(&self, request: &str, body: &Value) -> (u16, Value) {
+    pub(crate) fn call(&self, request: &str, body: &Value) -> (u16, Value) {
         let (status, body) = self.raw(request, &format!("Host: {}", self.address), &body.to_string());
         (status, serde_json::from_str(&body).unwrap())
     }
 
     #[track_caller]
-    fn ok(&self, request: &str, body: &Value) -> Value {
+    pub(crate) fn ok(&self, request: &str, body: &Value) -> Value {
         let (status, answer) = self.call(request, body);
         assert_eq!(status, 200, "{answer}");
         answer
     }
 
-    fn get(&self, path: &str) -> Value {
+    pub(crate) fn get(&self, path: &str) -> Value {
         self.ok(&format!("GET {path}"), &Value::Null)
     }
 
     #[track_caller]
-    fn refuses(&self, request: &str, body: &Value, status: u16, cause: &str) {
+    pub(crate) fn refuses(&self, request: &str, body: &Value, status: u16, cause: &str) {
         let answer = self.call(request, body);
         assert!(answer.0 == status && answer.1["error"].as_str().unwrap().contains(cause), "{answer:?}");
     }
 
-    fn open(&self, game: &str, players: &[&str]) -> String {
+    pub(crate) fn open(&self, game: &str, players: &[&str]) -> String {
         format!(
             "/api/tables/{}",
             self.ok("POST /api/tables", &json!({ "game": game, "players": players }))["id"].as_str().unwrap()
@@ -68,7 +75,7 @@ impl Server {
     }
 
     /// Takes the first legal action, or has the machine move.
-    fn advance(&self, table: &str) -> Value {
+    pub(crate) fn advance(&self, table: &str) -> Value {
         let frame = &self.get(&format!("{table}?uncover=true"))["frame"];
         let mut request = json!({ "step": frame["step"] });
         if let Some(first) = frame["actions"].get(0) {
@@ -80,7 +87,7 @@ impl Server {
 
 #[test]
 fn other_hosts_and_origins_are_refused() {
-    let server = Server::start(&Workdir::new(), "");
+    let server = Server::alone(Workdir::new(), "");
     for (headers, status) in [
         ("Host: localhost:1", 200),
         ("Host: [::1]:1\r\nOrigin: http://[::1]:1", 200),
@@ -129,7 +136,7 @@ fn a_request_starts_no_program_reads_no_file_and_has_limits() {
 
 #[test]
 fn a_stale_repeated_or_illegal_action_changes_nothing() {
-    let server = Server::start(&Workdir::new(), "");
+    let server = Server::alone(Workdir::new(), "");
     let table = server.open("pig:goal=20", &["human", "random"]);
     let moves = &format!("POST {table}/moves");
     server.refuses(moves, &json!({ "step": 0, "action": "hold" }), 400, "not legal");
@@ -193,7 +200,7 @@ fn a_visitor_cannot_name_a_file() {
         "",
         |options| options.path("file").map(|_| tabletop::players::Random),
     );
-    let server = Server { address: listener.local_addr().unwrap().to_string(), process: None };
+    let server = Server { address: listener.local_addr().unwrap().to_string(), process: None, _dir: None };
     std::thread::spawn(|| tabletop::web::Site::default().game(entry).serve(listener));
     for (game, player) in [("board:file=a", "net"), ("board", "net:file=a")] {
         let request = json!({ "game": game, "players": ["human", player] });
@@ -204,7 +211,7 @@ fn a_visitor_cannot_name_a_file() {
 
 #[test]
 fn a_thinking_player_blocks_no_other_table() {
-    let server = Server::start(&Workdir::new(), "");
+    let server = Server::alone(Workdir::new(), "");
     let (slow, quick) =
         (server.open("tsuro", &["mcts:ms=3000", "human"]), server.open("circuit", &["human"]));
     std::thread::scope(|scope| {
@@ -264,7 +271,7 @@ fn standings_follow_a_journal_as_it_grows() {
 
 #[test]
 fn a_game_with_secrets_has_a_mix_as_its_hint_and_an_opponent_that_suits_its_size() {
-    let server = Server::start(&Workdir::new(), "");
+    let server = Server::alone(Workdir::new(), "");
     assert_eq!(server.get("/api/games/liars-dice")["opponent"], "optimal");
     assert_eq!(server.get("/api/games/liars-dice:dice=2")["opponent"], "mcts");
     server.refuses("GET /api/games/liars-dice:dice=9", &Value::Null, 400, "dice must be");
@@ -318,7 +325,7 @@ fn the_page_has_only_the_model_that_its_command_line_names() {
 
 #[test]
 fn a_game_that_cannot_be_solved_has_a_hint_from_search() {
-    let server = Server::start(&Workdir::new(), "");
+    let server = Server::alone(Workdir::new(), "");
     let hint = server.get(&format!("{}/hint", server.open("liars-dice:dice=5", &["human", "mcts"])));
     let search = hint["search"].as_array().unwrap();
     assert!(search.len() == 60 && hint["why_not"].is_string(), "{hint}");
@@ -327,7 +334,7 @@ fn a_game_that_cannot_be_solved_has_a_hint_from_search() {
 
 #[test]
 fn an_allowed_host_is_answered_directly_and_behind_a_proxy() {
-    let server = Server::start(&Workdir::new(), "--allow-host http://Teacher.local:80/");
+    let server = Server::alone(Workdir::new(), "--allow-host http://Teacher.local:80/");
     for (headers, status) in [
         ("Host: teacher.local:8080\r\nOrigin: http://teacher.local:8080", 200),
         ("Host: 127.0.0.1:8080\r\nOrigin: https://teacher.local", 200),
@@ -344,7 +351,7 @@ fn an_allowed_host_is_answered_directly_and_behind_a_proxy() {
 }
 
 /// The addresses of a game by invitation: the host's, each person's, and the onlookers'.
-fn invite(server: &Server, game: &str, players: &[&str]) -> Vec<String> {
+pub(crate) fn invite(server: &Server, game: &str, players: &[&str]) -> Vec<String> {
     let opened = server.ok("POST /api/tables", &json!({ "game": game, "players": players, "invite": true }));
     let address = |holder: &Value| format!("/api/tables/{}", holder["id"].as_str().unwrap());
     let invitations = server.get(&address(&opened))["invitations"].take();
@@ -353,7 +360,7 @@ fn invite(server: &Server, game: &str, players: &[&str]) -> Vec<String> {
 
 #[test]
 fn by_invitation_each_route_keeps_to_its_seat() {
-    let server = Server::start(&Workdir::new(), "");
+    let server = Server::alone(Workdir::new(), "");
     let [host, ann, bo, onlooker] = &invite(&server, "liars-dice:faces=3", &["Ann=human", "Bo=human"])[..]
     else {
         panic!()
@@ -389,7 +396,12 @@ fn by_invitation_each_route_keeps_to_its_seat() {
     let again =
         [bo, bo, ann].map(|table| server.ok(&format!("POST {table}/rematch"), &Value::Null)["id"].take());
     assert!(again[0] == again[1] && again[0] != again[2] && again[2] == server.get(ann)["rematch"]);
-    server.ok(&format!("DELETE /api/tables/{}", again[0].as_str().unwrap()), &Value::Null);
+    let [bo_next, ann_next] = [0, 2].map(|index| format!("/api/tables/{}", again[index].as_str().unwrap()));
+    assert_eq!(server.get(&bo_next)["own_seats"], json!([0]), "a rematch changes who starts");
+    for next in [&bo_next, &ann_next] {
+        server.ok(&format!("DELETE {next}"), &Value::Null);
+    }
+    server.refuses(&format!("GET {bo_next}"), &Value::Null, 404, "its last player left");
     assert_ne!(server.ok(&format!("POST {bo}/rematch"), &Value::Null)["id"], again[0]);
     server.ok(&format!("DELETE {host}"), &Value::Null);
     server.refuses(&format!("GET {ann}"), &Value::Null, 404, "ended by its host");
@@ -397,7 +409,7 @@ fn by_invitation_each_route_keeps_to_its_seat() {
 
 #[test]
 fn by_invitation_the_server_moves_the_machines_and_a_secret_move_reaches_only_its_seat() {
-    let server = Server::start(&Workdir::for_example("duel"), "");
+    let server = Server::alone(Workdir::for_example("duel"), "");
     let [_, ann, _, onlooker] = &invite(&server, "duel", &["Ann=human", "Bo=human"])[..] else { panic!() };
     server.advance(ann);
     let moves = [ann, onlooker].map(|table| server.get(table)["moves"][0].take());
@@ -491,7 +503,7 @@ fn many_large_requests_at_once_stay_under_250_megabytes() {
 
 #[test]
 fn a_request_that_is_only_half_sent_is_closed() {
-    let server = Server::start(&Workdir::new(), "");
+    let server = Server::alone(Workdir::new(), "");
     let halves = [
         "GET / HTTP/1.1\r\nHo",
         "POST /api/replay HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{",
@@ -526,7 +538,7 @@ fn a_machine_is_told_that_its_game_has_ended() {
 
     let ((sender, endings), listener) =
         (std::sync::mpsc::channel(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
-    let server = Server { address: listener.local_addr().unwrap().to_string(), process: None };
+    let server = Server { address: listener.local_addr().unwrap().to_string(), process: None, _dir: None };
     let entry = pig::entry().player("teller", "", move |_| Ok(Teller(sender.clone())));
     std::thread::spawn(|| tabletop::web::Site::default().game(entry).serve(listener));
     let table = server.open("pig:goal=2", &["human", "teller"]);

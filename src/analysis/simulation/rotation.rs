@@ -57,7 +57,7 @@ impl Rotation {
         if is_new_round { self.seat(game, seating) } else { self.move_on(seating) }
     }
 
-    fn move_on(&self, seating: &mut [usize]) {
+    pub(crate) fn move_on(&self, seating: &mut [usize]) {
         seating.iter_mut().for_each(|player| *player = self.next[*player]);
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::net::{IpAddr, TcpListener};
 use std::path::{Path, PathBuf};
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use serde_json::json;
 
 use super::standings::Counting;
@@ -29,13 +30,16 @@ pub(crate) struct Args {
     /// Also answer to this name, as for teacher.local or a proxy; it can be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// optimal:file=FILE or learned:file=FILE, from which that player and hints then answer in the page; it can be repeated
+    /// Keep the open games in this folder [default: the system's place for a user's state]
+    #[arg(long, value_name = "DIR")]
+    state: Option<PathBuf>,
+    /// optimal:file=FILE or learned:file=FILE for the page and its hints, or NAME=exec:COMMAND to get a secret link that seats it; it can be repeated
     #[arg(long, value_name = "PLAYER")]
     player: Vec<String>,
     #[command(flatten)]
     counting: Counting,
     /// Write the standings and replays to this folder as static files, and start no server
-    #[arg(long, value_name = "DIR", requires = "files", conflicts_with_all = ["port", "bind", "allow_host", "player"], help_heading = EXPORT_HEADING)]
+    #[arg(long, value_name = "DIR", requires = "files", conflicts_with_all = ["port", "bind", "allow_host", "state", "player"], help_heading = EXPORT_HEADING)]
     export: Option<PathBuf>,
     /// How many games to export for each player
     #[arg(long, value_name = "N", default_value = "10", requires = "export", value_parser = Context::count::<usize>(0, 10_000), help_heading = EXPORT_HEADING)]
@@ -51,16 +55,29 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         site = site.seed(seed);
     }
     site = args.allow_host.iter().try_fold(site, |site, name| site.allow_host(name))?;
-    site = args.player.iter().try_fold(site, |site, spec| site.player(spec))?;
+    let mut programs = Vec::new();
+    for spec in &args.player {
+        match site.program(spec)? {
+            Some(program) => programs.push(program),
+            None => site = site.player(spec)?,
+        }
+    }
     site = with_files(site, args)?;
     if let Some(folder) = &args.export {
         return export(&site, folder, args, context);
     }
+    let folder = args.state.clone().map_or_else(usual_state_folder, Ok)?;
+    let unfit =
+        |error| Error::in_file(&folder, format!("games cannot be kept here ({error}); give another --state"));
+    site = site.state(&folder).map_err(unfit)?;
     let refused =
         |error| Error::failed(format!("cannot listen on port {}: {error}; try another --port", args.port));
     let listener = TcpListener::bind((args.bind, args.port)).map_err(refused)?;
     let bound = listener.local_addr()?;
     writeln!(io::stdout(), "The table is at http://{bound}/")?;
+    for [name, key] in programs {
+        writeln!(io::stdout(), "{name} can be seated from http://{bound}/#/?program={key}")?;
+    }
     match network_address(bound) {
         Some(address) if address != bound => note(&format!("Other devices reach it at http://{address}/")),
         None if bound.ip().is_loopback() && args.allow_host.is_empty() => {
@@ -69,6 +86,12 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         _ => {}
     }
     Ok(site.serve(listener)?)
+}
+
+fn usual_state_folder() -> Result<PathBuf, Error> {
+    let system =
+        choose_native_strategy().map_err(|error| Error::failed(format!("{error}; give --state DIR")))?;
+    Ok(system.state_dir().unwrap_or_else(|| system.data_dir()).join("tabletop").join("tables"))
 }
 
 fn with_files(mut site: Site, args: &Args) -> Result<Site, Error> {

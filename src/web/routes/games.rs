@@ -45,3 +45,9 @@ pub(super) async fn report(State(site): Shared, Path(game): Path<String>) -> Res
     };
     site.report_queue.answer(async { site.dice_seed() }, make).await.map(written)
 }
+
+pub(super) async fn program(State(site): Shared, Path(key): Path<String>) -> Answer {
+    let absent = "this link is for no program; the server prints a new one each time that it starts";
+    let name = site.resources.programs.name_of(&key).ok_or_else(|| HttpError::not_found(absent))?;
+    Ok(Json(json!({ "name": name })))
+}

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Shared, read_json, written};
-use crate::options::split_spec;
 use crate::sync::lock;
 use crate::web::Site;
 use crate::web::error::HttpError;
@@ -19,27 +19,41 @@ use crate::web::role::Role;
 use crate::web::session::Session;
 use crate::web::work::blocking;
 
-fn open_table(site: &Site, settings: Settings) -> Result<Arc<OpenTable>, HttpError> {
-    let (name, options) = split_spec(&settings.game);
-    let (served, dice) = (site.served_game(&name)?, (site.dice_seed()?, site.tables.next_stream()));
-    let game = served.build(options, &settings.players)?;
-    let session = Session::new(&game, &settings.players, settings.invite, &served.solutions, dice)?;
-    let is_machine_first = session.is_machine_to_move();
-    let table = Arc::new(OpenTable::new(settings, session)?);
-    site.tables.add(&table)?;
-    table.after_move(is_machine_first);
-    Ok(table)
+async fn find(site: &Arc<Site>, id: &str) -> Result<(Arc<OpenTable>, Role), HttpError> {
+    let (site, id) = (Arc::clone(site), id.to_owned());
+    match site.tables.get(&id)? {
+        Some(open) => Ok(open),
+        None => blocking(move || site.load_table(&id)).await,
+    }
+}
+
+/// Makes a change to the game that an id leads to, and answers with its new state.
+async fn change(
+    site: &Arc<Site>,
+    id: &str,
+    work: impl FnOnce(&OpenTable, &mut Session, Role) -> Result<(), HttpError> + Send + 'static,
+) -> Answer {
+    let (table, role) = find(site, id).await?;
+    let changed = table.with_session(move |table, session| {
+        work(table, session, role)?;
+        table.after_change(session);
+        table.show(session, role, false)
+    });
+    changed.await.map(Json)
 }
 
 pub(super) async fn open(State(site): Shared, body: Body) -> Answer {
-    let settings = read_json(body).await?;
-    let table = blocking(move || open_table(&site, settings)).await?;
-    Ok(Json(json!({ "id": table.ids.of(Role::Host).or(table.ids.of(Role::Screen)) })))
+    let mut settings: Settings = read_json(body).await?;
+    for player in &mut settings.players {
+        *player = site.resources.programs.admit(player)?;
+    }
+    let table = blocking(move || site.open_table(settings)).await?;
+    Ok(Json(json!({ "id": table.ids.first() })))
 }
 
-/// Opens one more table with the same settings, however many ask for it.
+/// Opens one more table, however many ask for it.
 pub(super) async fn rematch(State(site): Shared, Path(id): Path<String>) -> Answer {
-    let (table, role) = site.tables.get(&id)?;
+    let (table, role) = find(&site, &id).await?;
     if role == Role::Onlooker {
         return Err(HttpError::forbidden("an onlooker cannot begin a rematch"));
     }
@@ -47,12 +61,13 @@ pub(super) async fn rematch(State(site): Shared, Path(id): Path<String>) -> Answ
         if !session.is_over() {
             return Err(HttpError::conflict("a rematch waits for the end of the game"));
         }
-        let next = table.open_rematch().map_or_else(|| open_table(&site, table.settings.clone()), Ok)?;
-        *lock(&table.rematch) = Arc::downgrade(&next);
-        table.announce();
+        let open = lock(&table.rematch).clone().filter(|next| site.load_table(next.first()).is_ok());
+        let next = open.map_or_else(|| site.open_rematch(table, session), Ok)?;
+        *lock(&table.rematch) = Some(next.clone());
+        table.after_change(session);
         Ok(next)
     });
-    Ok(Json(json!({ "id": next.await?.ids.of(role) })))
+    Ok(Json(json!({ "id": next.await?.of(role) })))
 }
 
 #[derive(Deserialize)]
@@ -64,34 +79,60 @@ pub(super) struct ShowQuery {
 }
 
 pub(super) async fn show(State(site): Shared, Path(id): Path<String>, query: Query<ShowQuery>) -> Answer {
-    let (table, role) = site.tables.get(&id)?;
+    let (table, role) = find(&site, &id).await?;
     if let Some(revision) = query.after
-        && !table.changes_from(revision).await
+        && !table.changes_from(revision, role).await
     {
         return Ok(Json(Value::Null));
     }
     table.with_session(move |table, session| table.show(session, role, query.uncover)).await.map(Json)
 }
 
-pub(super) async fn close(State(site): Shared, Path(id): Path<String>) -> Answer {
-    if let Ok((table, role)) = site.tables.get(&id) {
+/// Gives up a seat, or else ends the game. It is ended too once every seat has been given up.
+pub(super) async fn leave(State(site): Shared, Path(id): Path<String>) -> Answer {
+    let (table, role) = match find(&site, &id).await {
+        Err(HttpError(StatusCode::NOT_FOUND, _)) => return Ok(Json(json!({}))),
+        found => found?,
+    };
+    let left = table.with_session(move |table, session| {
         let reason = match role {
-            Role::Screen => "this game was ended by one of its players".into(),
-            Role::Host => "this game was ended by its host".into(),
+            Role::Screen => "this game was ended by one of its players",
+            Role::Host => "this game was ended by its host",
             Role::Onlooker => return Err(HttpError::forbidden("an onlooker cannot end the game")),
+            Role::Seat(_) if session.is_over() => {
+                return Err(HttpError::forbidden("the game is over, and its record is kept for the others"));
+            }
+            Role::Seat(seat) if session.playing() == [seat] => {
+                "this game was ended when its last player left"
+            }
             Role::Seat(seat) => {
-                let name = table.with_session(move |_, session| {
-                    Ok((!session.is_over()).then(|| session.names[seat].clone()))
-                });
-                let name = name.await?.ok_or_else(|| {
-                    HttpError::forbidden("the game is over, and its record is kept for the others")
-                })?;
-                format!("this game was ended by {name}")
+                session.vacate(seat);
+                table.after_change(session);
+                return Ok(());
             }
         };
-        site.tables.close(&table, reason);
+        session.machines.forget();
+        site.tables.close(table, reason.into());
+        Ok(())
+    });
+    left.await.map(|()| Json(json!({})))
+}
+
+pub(super) async fn undo(State(site): Shared, Path(id): Path<String>, body: Body) -> Answer {
+    #[derive(Deserialize)]
+    struct Request {
+        to: usize,
     }
-    Ok(Json(json!({})))
+    let Request { to } = read_json(body).await?;
+    let undo = move |table: &OpenTable, session: &mut Session, role| match lock(&table.rematch).is_some() {
+        true => Err(HttpError::conflict("this game has had a rematch")),
+        false => session.undo(role, to),
+    };
+    change(&site, &id, undo).await
+}
+
+pub(super) async fn refuse_undo(State(site): Shared, Path(id): Path<String>) -> Answer {
+    change(&site, &id, |_, session, role| session.refuse_undo(role)).await
 }
 
 pub(super) async fn make_move(State(site): Shared, Path(id): Path<String>, body: Body) -> Answer {
@@ -105,17 +146,12 @@ pub(super) async fn make_move(State(site): Shared, Path(id): Path<String>, body:
     fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
         Value::deserialize(deserializer).map(Some)
     }
-    let (Request { step, action }, (table, role)) = (read_json(body).await?, site.tables.get(&id)?);
-    let moved = table.with_session(move |table, session| {
-        session.make_move(role, step, action.as_ref())?;
-        table.after_move(session.is_machine_to_move());
-        table.show(session, role, false)
-    });
-    moved.await.map(Json)
+    let Request { step, action } = read_json(body).await?;
+    change(&site, &id, move |_, session, role| session.make_move(role, step, action.as_ref())).await
 }
 
 pub(super) async fn hint(State(site): Shared, Path(id): Path<String>) -> Answer {
-    let (table, role) = site.tables.get(&id)?;
+    let (table, role) = find(&site, &id).await?;
     let turn = Arc::clone(&table.hinting).lock_owned().await;
     // Solving can take seconds, in which the game must go on.
     let work_out = table.with_session(move |_, session| session.hint(role)).await?;
@@ -123,6 +159,10 @@ pub(super) async fn hint(State(site): Shared, Path(id): Path<String>) -> Answer 
 }
 
 pub(super) async fn download(State(site): Shared, Path(id): Path<String>) -> Result<Response, HttpError> {
-    let (table, _) = site.tables.get(&id)?;
-    table.with_session(|_, session| Ok(session.record()?.to_json())).await.map(written)
+    let (table, _) = find(&site, &id).await?;
+    let record = table.with_session(|_, session| match session.is_over() {
+        true => Ok(session.record()?.to_json()),
+        false => Err(HttpError::conflict("a record shows every hand, so it waits for the end of the game")),
+    });
+    record.await.map(written)
 }

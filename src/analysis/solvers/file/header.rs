@@ -17,7 +17,7 @@ pub(crate) struct Header {
     pub(crate) game: String,
     rules: u32,
     pub(crate) options: Values,
-    digest: u32,
+    pub(crate) digest: u32,
 }
 
 impl Header {
