@@ -59,6 +59,9 @@ pub trait Playable:
 }
 
 /// A game with a picture, which the web page shows above its text. `examples/duel.rs` has one.
+///
+/// A shape with `data-action='TEXT'` stands for the action that displays as TEXT, and takes its clicks, keys and hints.
+/// `examples/connect_four.rs` marks its columns so.
 pub trait Picture: Game {
     /// The position as a complete SVG document. [`markup`](crate::text::markup) makes a name safe to put in it.
     fn picture(&self, view: &Self::View, names: &[String]) -> String;

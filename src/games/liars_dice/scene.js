@@ -64,7 +64,7 @@ function cup(seat, { scene, names, mover, seat: viewer, shares }, page) {
 }
 
 /**
- * A button for every bid from the lowest count that is still possible, so that each face keeps its column.
+ * A button for every bid and for the call, legal or not, so that each keeps its place.
  * @param {Frame} frame
  * @param {Page} page
  */
@@ -74,7 +74,7 @@ function bids({ scene, actions }, page) {
   const { dice, faces } = scene?.open ?? {};
   const offers = new Map(actions.map((offer) => [offer.text, offer]));
   const buttons = [];
-  for (let count = actions[0].action.bid?.count ?? Infinity; count <= 2 * dice; count++) {
+  for (let count = 1; count <= 2 * dice; count++) {
     for (let face = 1; face <= faces; face++) {
       const offer = offers.get(`${count}x${face}`);
       buttons.push(
@@ -95,18 +95,18 @@ function bids({ scene, actions }, page) {
   }
   const call = offers.get("call");
   return [
-    call &&
-      html(
-        "button",
-        {
-          class: "primary action",
-          "data-key": "call",
-          "data-first": call === actions[0],
-          onclick: () => act(call.action),
-        },
-        "Call it a lie",
-        call.hint && html("small", {}, call.hint),
-      ),
+    html(
+      "button",
+      {
+        class: "primary action",
+        "data-key": "call",
+        "data-first": call === actions[0],
+        disabled: !call,
+        onclick: () => act(call?.action),
+      },
+      "Call it a lie",
+      call?.hint && html("small", {}, call.hint),
+    ),
     html("div", { class: "bids", "--faces": faces }, ...buttons),
   ];
 }

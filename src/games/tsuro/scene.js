@@ -63,6 +63,7 @@ export const css = `
 .tsuro .hand :focus-visible { outline-offset: 5px; }
 .tsuro .forecast { min-height: 2.9em; margin: 0.6rem 0 0; }
 .tsuro .card > p:first-child { margin: 0 0 0.5rem; }
+.tsuro .choices { justify-content: space-between; gap: 0.5rem 2rem; max-width: 22.2rem; }
 .tsuro .row + .keys { margin-top: 0.5rem; }
 @media (height < 30rem) {
   .tsuro { grid-template-columns: minmax(0, calc(100dvh - 5.2rem)) minmax(16rem, 1fr); }
@@ -72,7 +73,7 @@ export const css = `
 }
 @media (width < 46rem) and (orientation: portrait) {
   .tsuro { grid-template-columns: minmax(0, 1fr); gap: 0.6rem; }
-  .tsuro .board { max-width: max(18rem, 100svh - 19.5rem); margin: auto; }
+  .tsuro .board { max-width: max(12rem, 100svh - 19rem); margin: auto; }
   .tsuro .card { padding: 0.5rem 0.7rem; }
   .tsuro h2 { font-size: 1rem; }
   .tsuro .hand { grid-template-columns: repeat(3, minmax(0, 4.5rem)); }
@@ -326,7 +327,11 @@ function starts({ actions, mover }, art, board, { html, svg, fill, act, onKey })
     return step || onEnter(key, event, confirm);
   });
 
-  pick(0);
+  // A start by a corner or another pawn often loses to the first tile, so the marker begins far from them.
+  const pawns = art.layout.players.flatMap(({ pawn }) => (pawn ? [place(pawn)] : []));
+  const dangers = [[0, 0], [0, 600], [600, 0], [600, 600], ...pawns];
+  const room = places.map(([x, y]) => Math.min(...dangers.map(([px, py]) => Math.hypot(px - x, py - y))));
+  pick(room.indexOf(Math.max(...room)));
   return html(
     "div",
     { class: "card" },
@@ -349,7 +354,7 @@ function starts({ actions, mover }, art, board, { html, svg, fill, act, onKey })
  * @param {() => unknown} act
  */
 function onEnter(key, { target }, act) {
-  const isOurs = key === "Enter" && !(target instanceof Element && target.closest("a, button:not(.hand *)"));
+  const isOurs = key === "Enter" && !(target instanceof Element && target.closest("a, button, summary"));
   if (isOurs) act();
   return isOurs;
 }
@@ -426,7 +431,20 @@ function hand({ scene, seat, names, actions }, art, preview, { html, svg, fill, 
     tiles.findIndex((_, index) => !current(index).forbidden),
   );
   const lay = () => current(picked).forbidden || act({ lay: current(picked).tile });
-  const buttons = tiles.map((_, index) => html("button", { onclick: () => pick(index) }));
+  // A key only picks a tile, and then hands the keyboard to the button that lays it.
+  /** @type {(index: number, click: MouseEvent) => void} */
+  function choose(index, { detail }) {
+    if (detail > 0 || index !== picked) pick(index);
+    if (detail === 0) layButton.focus();
+  }
+  const buttons = tiles.map((_, index) => html("button", { onclick: (click) => choose(index, click) }));
+  // A finger is less exact than a mouse, so on the board it only turns the tile.
+  let isMouse = false;
+  const ghost = {
+    class: "ghost",
+    onpointerdown: (/** @type {PointerEvent} */ { pointerType }) => (isMouse = pointerType === "mouse"),
+    onclick: () => (isMouse ? lay() : pick(picked)),
+  };
   const layButton = html("button", { class: "primary", "data-first": true, onclick: lay }, "Lay the tile");
   const forecast = html("p", { "aria-live": "polite" });
 
@@ -455,7 +473,7 @@ function hand({ scene, seat, names, actions }, art, preview, { html, svg, fill, 
     );
     fill(
       preview,
-      svg("g", { class: "ghost", onclick: lay }, art.tile({ x, y, tile })),
+      svg("g", ghost, art.tile({ x, y, tile })),
       ...journeys
         .toSorted((a, b) => a.seat - b.seat)
         .map(({ seat, trail, met }) => art.trail(seat, trail, `planned ${width(seat, met)}`)),
@@ -482,7 +500,12 @@ function hand({ scene, seat, names, actions }, art, preview, { html, svg, fill, 
     { class: "card" },
     title,
     html("div", { class: "hand" }, ...buttons),
-    html("div", { class: "row" }, html("button", { onclick: () => pick(picked) }, "Rotate"), layButton),
+    html(
+      "div",
+      { class: "row choices" },
+      html("button", { onclick: () => pick(picked) }, "Rotate"),
+      layButton,
+    ),
     forecast,
     html("p", { class: "keys quiet" }, "Keys: 1, 2 and 3 pick a tile, R rotates it, and Enter lays it."),
   );

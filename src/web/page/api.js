@@ -83,7 +83,14 @@ export async function persist(path, left, { body, isSlow = false } = {}) {
  * @param {AbortSignal} left
  * @param {number} ms
  */
-const withTimeout = (left, ms) => AbortSignal.any([left, AbortSignal.timeout(ms)]);
+function withTimeout(left, ms) {
+  const request = new AbortController();
+  const abort = () => request.abort();
+  if (left.aborted) abort();
+  left.addEventListener("abort", abort, { signal: request.signal });
+  setTimeout(abort, ms);
+  return request.signal;
+}
 
 /**
  * Says that the connection is lost, until the server answers again.

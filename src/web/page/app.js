@@ -23,7 +23,7 @@ async function show(screen, left) {
   const get = (/** @type {string} */ path) => api(path, { signal: left });
   const upload = (/** @type {object} */ body) => api("replay", { body, signal: left });
   const isNumber = (/** @type {string} */ text) => /^\d{1,15}$/.test(text);
-  const uploaded = place === "upload" && sessionStorage.getItem("upload");
+  const uploaded = place === "upload" && history.state?.record;
 
   if (place === "table") return showTable(screen, id, left);
   if (place === "invitations") return showInvitations(screen, id, left);
@@ -39,8 +39,7 @@ async function show(screen, left) {
     );
   if (place === "review")
     return showReplay(screen, await upload(await get(`tables/${id}/record`)), `#/table/${id}`, left);
-  const bytes = uploaded && Uint8Array.from(uploaded, (byte) => byte.charCodeAt(0));
-  if (bytes) return showReplay(screen, await upload(new Blob([bytes])), "#/", left);
+  if (uploaded) return showReplay(screen, await upload(new Blob([uploaded])), "#/", left);
   if (place === "" || place === "upload") return showHome(screen, left);
   throw new Error("There is nothing at this address.");
 }

@@ -2,12 +2,31 @@
 
 import { capital, fill, html, keepingFocus } from "./dom.js";
 
-/** The most buttons that keep their places. A game with more actions, such as cards, shows only the legal ones. */
-const MAX_KEPT = 4;
+/** A game with no more actions than this always shows them all. */
+const MAX_ALWAYS_SHOWN = 4;
+/** A longer list has small buttons, in groups by their first word. */
+const MAX_UNGROUPED = 12;
+const MIN_GROUP = 3;
 
 /**
- * Gives a function that draws a frame's actions. An action keeps its button while it is not legal, so that
- * another never slides under the pointer.
+ * The texts under each first word that several share, and the rest under "".
+ * @param {string[]} texts
+ */
+function grouped(texts) {
+  const firstWord = (/** @type {string} */ text) => text.match(/^(\S+) ./)?.[1] ?? "";
+  const words = texts.map(firstWord);
+  /** @type {Map<string, string[]>} */
+  const groups = new Map();
+  for (const [index, text] of texts.entries()) {
+    const word = words.filter((other) => other === words[index]).length >= MIN_GROUP ? words[index] : "";
+    groups.set(word, [...(groups.get(word) ?? []), text]);
+  }
+  return [...groups];
+}
+
+/**
+ * Gives a function that draws a frame's actions. An action keeps its button until new ones need the room, so that
+ * another does not slide under the pointer.
  * @param {HTMLElement} element
  * @param {(action: unknown) => void} act
  */
@@ -15,26 +34,49 @@ export function makeControls(element, act) {
   /** The texts of the buttons, by seat, since one seat's could show its hand to another. @type {string[][]} */
   const kept = [];
 
-  /** @param {import("./stage.js").Frame} frame */
-  return ({ seat, actions, verdict }) => {
+  /**
+   * @param {import("./stage.js").Frame} frame
+   * @param {Set<string | null>} marked The actions that the picture offers.
+   */
+  return ({ seat, actions, verdict }, marked) => {
     if (seat === null || verdict !== null) return fill(element);
-    const offers = new Map(actions.map((offer) => [offer.text, offer]));
-    kept[seat] = [...new Set([...(kept[seat] ?? []), ...offers.keys()])].slice(0, MAX_KEPT + 1);
-    const buttons = (kept[seat].length <= MAX_KEPT ? kept[seat] : [...offers.keys()]).map((text) => {
+    const offers = new Map(
+      actions.filter(({ text }) => !marked.has(text)).map((offer) => [offer.text, offer]),
+    );
+    const all = [...new Set([...(kept[seat] ?? []), ...offers.keys()])];
+    const fits = all.length <= Math.max(MAX_ALWAYS_SHOWN, kept[seat]?.length ?? 0);
+    const texts = (kept[seat] = fits ? all : [...offers.keys()]);
+
+    /**
+     * @param {string} text
+     * @param {string} word That of its group.
+     */
+    function button(text, word) {
       const offer = offers.get(text);
       return html(
         "button",
         {
           class: "primary action",
+          "aria-label": word !== "" && [capital(text), offer?.hint].filter(Boolean).join(", "),
           "data-key": text,
           "data-first": text === actions[0]?.text,
           "aria-disabled": !offer && "true",
           onclick: () => offer && act(offer.action),
         },
-        capital(text),
+        word ? text.slice(word.length + 1) : capital(text),
         offer?.hint && html("small", {}, offer.hint),
       );
-    });
+    }
+    const groups = () =>
+      grouped(texts).map(([word, members]) =>
+        html(
+          "div",
+          { class: "row group" },
+          word && html("b", {}, capital(word)),
+          ...members.map((text) => button(text, word)),
+        ),
+      );
+    const buttons = texts.length > MAX_UNGROUPED ? groups() : texts.map((text) => button(text, ""));
     keepingFocus(element, () => fill(element, ...buttons));
   };
 }

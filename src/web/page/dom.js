@@ -126,3 +126,8 @@ export function keepingFocus(root, redraw) {
   if (same instanceof HTMLElement || same instanceof SVGElement) same.focus({ preventScroll: true });
   return result;
 }
+
+/** Resolves once the tab can be seen. A hidden tab must not hold one of the few connections that a browser allows. */
+export const tabVisible = () =>
+  document.hidden &&
+  new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));

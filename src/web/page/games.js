@@ -1,6 +1,6 @@
 // One player's games in a tournament.
 
-import { readAddress } from "./address.js";
+import { backLink, keepInHistory, readAddress, restorePlace } from "./address.js";
 import { api, isExported } from "./api.js";
 import { fill, html, setHeader } from "./dom.js";
 import { percent, points } from "./figures.js";
@@ -33,11 +33,11 @@ function entry({ id, number, names, shares, scores, fouls }, file, player) {
  */
 export async function showGames(screen, file, player, left) {
   const [name, onlyFouls] = [encodeURIComponent(player), readAddress().query.has("fouls")];
-  // The history keeps the reader's place, for coming back from a game.
-  const keepPlace = () =>
-    history.replaceState({ ...history.state, shown: list.children.length, top: scrollY }, "");
   /** @type {HTMLOListElement} */
-  const list = html("ol", { class: "fixtures", onclick: keepPlace });
+  const list = html("ol", {
+    class: "fixtures",
+    onclick: () => keepInHistory({ shown: list.children.length }),
+  });
   const more = html("button", { onclick: once(load) }, "More games");
   async function load() {
     /** @type {{more: boolean, games: Game[]}} */
@@ -49,14 +49,11 @@ export async function showGames(screen, file, player, left) {
     more.hidden = !page.more;
   }
 
-  const { shown = 0, top = 0 } = history.state ?? {};
+  const { shown = 0 } = history.state ?? {};
   do await load();
   while (list.children.length < shown && !more.hidden);
   const toggle = () => location.replace(`#/standings/${file}/${name}${onlyFouls ? "" : "?fouls"}`);
-  setHeader(
-    `The games of ${player}`,
-    html("a", { class: "button", href: `#/standings/${file}` }, "‹ Standings"),
-  );
+  setHeader(`The games of ${player}`, backLink(`#/standings/${file}`, "Standings"));
   fill(
     screen,
     html(
@@ -75,5 +72,5 @@ export async function showGames(screen, file, player, left) {
       more,
     ),
   );
-  scrollTo({ top });
+  restorePlace();
 }

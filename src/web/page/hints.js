@@ -45,13 +45,20 @@ export function hintLabels({ shares, scores, plays_for_scores, endings, chances,
 }
 
 /**
- * What the labels mean, unless they are each action's worth.
+ * What the labels mean.
  * @param {Hint} hint
  */
-export const hintLegend = ({ chances, search }) =>
-  (chances && "Best play picks at random, with these chances.") ??
-  (search &&
+export function hintLegend({ chances, search, plays_for_scores }) {
+  if (chances) return "Best play picks at random, with these chances.";
+  if (!search) {
+    const worth = plays_for_scores
+      ? "expected score"
+      : "chance of winning, with a shared win as a part of one,";
+    return `Your ${worth} if everybody plays their best after that action. The best has a star.`;
+  }
+  const isClose = search.filter((action) => action.may_be_best).length > 1;
+  return (
     "Estimates from search: your mean result, and in brackets the playouts behind it." +
-      (search.filter((action) => action.may_be_best).length > 1
-        ? " The actions with a star are too close to tell apart."
-        : ""));
+    (isClose ? " The actions with a star are too close to tell apart." : "")
+  );
+}

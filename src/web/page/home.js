@@ -1,5 +1,6 @@
 // Choosing a game and its players, or a file to look at.
 
+import { readAddress } from "./address.js";
 import { api, isExported } from "./api.js";
 import { capital, fill, html, image } from "./dom.js";
 import { once } from "./input.js";
@@ -14,7 +15,7 @@ import { optionField, optionList } from "./options.js";
  * @property {boolean} has_report
  * @property {string} opponent
  * @property {import("./options.js").Option[]} options
- * @property {{spec: string, about: string}[]} players
+ * @property {{spec: string, about: string, name?: string}[]} players
  */
 
 /** @param {string} spec */
@@ -26,8 +27,8 @@ const kindOf = (spec) => spec.split(":")[0];
  */
 function seatRow(game, seat) {
   const usual = seat === 0 ? "human" : kindOf(game.opponent);
-  const choices = game.players.map(({ spec, about }) =>
-    html("option", { value: spec, title: about, selected: kindOf(spec) === usual }, kindOf(spec)),
+  const choices = game.players.map(({ spec, about, name }) =>
+    html("option", { value: spec, title: about, selected: kindOf(spec) === usual }, name ?? kindOf(spec)),
   );
   return html(
     "div",
@@ -59,7 +60,9 @@ function seatRow(game, seat) {
 function lineup(rows) {
   const specs = rows.map((row) => row.querySelector("select")?.value ?? "");
   const names = rows.map(
-    (row, seat) => row.querySelector("input")?.value.trim() || capital(kindOf(specs[seat])),
+    (row) =>
+      row.querySelector("input")?.value.trim() ||
+      capital(row.querySelector("select")?.selectedOptions[0].text ?? ""),
   );
   names.forEach((name, seat) => {
     if (names.indexOf(name) === seat) return;
@@ -118,6 +121,7 @@ function gameCard(game) {
 
   /** The default opponent can depend on the options, as when a larger game cannot be solved. */
   async function updateOpponents() {
+    if (kindOf(game.opponent) === "exec") return;
     /** @type {Listing} */
     const { opponent } = await api(
       `games/${encodeURIComponent(`${game.name}:${optionList(form)},seats=${rows.children.length}`)}`,
@@ -168,9 +172,8 @@ async function upload(picker) {
   picker.value = "";
   if (!file) return;
   const bytes = new Uint8Array(await file.slice(0, (4 << 20) + 1).arrayBuffer());
-  // Only the server decodes a file. The browser stores text alone, so each byte is kept as a character.
-  const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  if (text.slice(0, 200).replaceAll("\0", "").includes('"tabletop-journal"'))
+  const start = String.fromCharCode(...bytes.slice(0, 200));
+  if (start.replaceAll("\0", "").includes('"tabletop-journal"'))
     throw new Error(
       `${file.name} is a tournament’s journal. To see it here, name it after \`web\` when you start the server.`,
     );
@@ -178,8 +181,9 @@ async function upload(picker) {
   await api("replay", { body: new Blob([bytes]) }).catch((error) => {
     throw new Error(`Cannot replay ${file.name}: ${error.message}`);
   });
-  sessionStorage.setItem("upload", text);
-  location.hash = "#/upload";
+  // Each entry of the history has its own record.
+  history.pushState({ record: bytes, from: "#/" }, "", "#/upload");
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
 /**
@@ -192,6 +196,14 @@ export async function showHome(screen, left) {
     api("site", { signal: left }),
     isExported ? [] : openGames(),
   ]);
+  // The server's secret link for a program seats that as the opponent.
+  const key = readAddress().query.get("program");
+  if (key) {
+    const { name } = await api(`programs/${encodeURIComponent(key)}`, { signal: left });
+    const program = { spec: `exec:${key}`, about: "your own program", name };
+    for (const game of games)
+      Object.assign(game, { opponent: program.spec, players: [...game.players, program] });
+  }
   const links = files.map(({ name, journal }, index) =>
     html(
       "a",

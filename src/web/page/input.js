@@ -4,10 +4,17 @@ import { pause, showError } from "./dom.js";
 
 /** A second press of a key within this time belongs to the first. */
 const DOUBLE_PRESS_MS = 500;
+/** The same for a click, whose time a system may set higher. */
+const DOUBLE_CLICK_MS = 700;
+const DOUBLE_TAP_PIXELS = 24;
 
 /** Whether the latest gesture has had its whole effect, so that repeating it would hit something else. */
 let isSpent = false;
-let pressedAt = -Infinity;
+/** The latest key that was not ignored. @type {KeyboardEvent | undefined} */
+let pressed;
+/** The latest click that was not ignored. @type {MouseEvent | undefined} */
+let clicked;
+let isFinger = false;
 let released = Promise.resolve();
 
 /** Ignores the rest of the latest double click or double press. */
@@ -21,12 +28,20 @@ function ignore(event) {
   event.stopImmediatePropagation();
 }
 
+/** @type {(a: MouseEvent, b?: MouseEvent) => boolean} */
+const isNear = (a, b) =>
+  b !== undefined && Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) < DOUBLE_TAP_PIXELS;
+
 addEventListener("hashchange", spendGesture);
 addEventListener(
   "click",
   (event) => {
-    if (event.detail > 1 && isSpent) ignore(event);
-    else isSpent = false;
+    // Not every browser counts the taps of a finger.
+    const isRepeat = event.detail > 1 || (isFinger && isNear(event, clicked));
+    if (isSpent && isRepeat && event.timeStamp - (clicked?.timeStamp ?? 0) < DOUBLE_CLICK_MS)
+      return ignore(event);
+    [isSpent, clicked] = [false, event];
+    if (event.detail > 0) pressed = undefined;
   },
   { capture: true },
 );
@@ -35,13 +50,15 @@ addEventListener(
   (event) => {
     const activates =
       event.key === "Enter" || (event.key === " " && !(event.target instanceof HTMLInputElement));
-    if (activates && (event.repeat || (isSpent && event.timeStamp - pressedAt < DOUBLE_PRESS_MS)))
-      return ignore(event);
-    [isSpent, pressedAt] = [false, activates ? event.timeStamp : -Infinity];
+    const isRepeat =
+      event.key === pressed?.key && (event.repeat || event.timeStamp - pressed.timeStamp < DOUBLE_PRESS_MS);
+    if ((activates && event.repeat) || (isSpent && isRepeat)) return ignore(event);
+    [isSpent, pressed] = [false, event];
   },
   { capture: true },
 );
-addEventListener("pointerdown", () => {
+addEventListener("pointerdown", ({ pointerType }) => {
+  isFinger = pointerType === "touch";
   released = new Promise((resolve) => {
     // The click comes just after the release. A release can be lost, as to a menu, so the wait has an end.
     const finish = () => pause(50).then(resolve);

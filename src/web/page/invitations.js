@@ -1,7 +1,8 @@
 // The links of a game by invitation, for its host to hand out.
 
-import { api } from "./api.js";
-import { capital, fill, html, setHeader } from "./dom.js";
+import { api, persist } from "./api.js";
+import { WHEREABOUTS } from "./company.js";
+import { capital, fill, html, setHeader, tabVisible } from "./dom.js";
 import { remember } from "./open-games.js";
 
 const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
@@ -10,8 +11,9 @@ const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
  * @param {string} label
  * @param {string} address
  * @param {HTMLElement} open A link that opens it in this browser.
+ * @param {HTMLElement} whereabouts
  */
-function invitation(label, address, open) {
+function invitation(label, address, open, whereabouts) {
   /** @type {HTMLInputElement} */
   const field = html("input", { readonly: true, value: address, onfocus: () => field.select() });
   /** @param {{currentTarget: HTMLElement}} event */
@@ -26,6 +28,7 @@ function invitation(label, address, open) {
     html("label", {}, html("b", {}, label), field),
     html("button", { onclick: copy }, "Copy"),
     open,
+    whereabouts,
   );
 }
 
@@ -36,21 +39,24 @@ function invitation(label, address, open) {
  */
 export async function showInvitations(screen, id, left) {
   /** @type {[import("./table.js").TableState, {network_address: string | null}]} */
-  const [{ frame, invitations, rematch }, { network_address }] = await Promise.all([
+  const [first, { network_address }] = await Promise.all([
     api(`tables/${id}`, { signal: left }),
     api("site", { signal: left }),
   ]);
+  const { frame, invitations, rematch } = first;
   if (!invitations) throw new Error("Only the host of a game by invitation has its links.");
   remember(id, rematch === null);
   if (rematch !== null) return location.replace(`#/invitations/${rematch}`);
 
   const base =
     isLocal && network_address ? `http://${network_address}/` : location.origin + location.pathname;
+  const whereabouts = frame.names.map(() => html("p", { role: "status" }));
   const rows = invitations.map(({ id: theirs, seat }) =>
     invitation(
       seat === null ? "Onlookers" : frame.names[seat],
       `${base}#/table/${theirs}`,
       html("a", { class: "button", href: `#/table/${theirs}` }, seat === null ? "Watch" : "Take this seat"),
+      seat === null ? html("span") : whereabouts[seat],
     ),
   );
   const warning = html(
@@ -58,7 +64,7 @@ export async function showInvitations(screen, id, left) {
     { class: "notice" },
     "These links work only on this computer. For other devices on your network, start the server with ",
     html("code", {}, "--bind 0.0.0.0"),
-    ", and begin the game again.",
+    ", and open this page again.",
   );
   setHeader(
     `${capital(frame.game)}: invitations`,
@@ -79,4 +85,13 @@ export async function showInvitations(screen, id, left) {
       html("ul", { class: "invitations" }, ...rows),
     ),
   );
+
+  for (let state = first; ; state = (await persist(`tables/${id}?after=${state.revision}`, left)) ?? state) {
+    for (const { seat, is } of state.guests)
+      Object.assign(whereabouts[seat], {
+        className: is,
+        textContent: `${frame.names[seat]} ${WHEREABOUTS[is]}.`,
+      });
+    await tabVisible();
+  }
 }

@@ -47,7 +47,8 @@ export function tableTitle({ frame, role, own_seats }) {
 async function link(id) {
   /** @type {import("./table.js").TableState | void} */
   const state = await api(`tables/${id}`).catch((error) => {
-    if (error instanceof Refusal) remember(id, false);
+    // A game that this server cannot open for now, as when it is full, is not forgotten.
+    if (error instanceof Refusal && error.status === 404) remember(id, false);
   });
   if (!state) return [];
   const { names, mover, verdict } = state.frame;

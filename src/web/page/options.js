@@ -5,16 +5,20 @@ import { count } from "./figures.js";
 
 /** @typedef {{key: string, value: number | string, range: [number, number] | null, words: string[]}} Option */
 
+/** @param {Option} option */
+export const allowed = ({ range, words }) =>
+  [...(range ? [range.map(count).join(" to ")] : []), ...words].join(", or ");
+
 /**
  * @param {Option} option
  * @param {string} typed What the field begins with.
  */
-export function optionField({ key, value, range, words }, typed = "") {
-  const allowed = [...(range ? [range.map(count).join(" to ")] : []), ...words].join(", or ");
+export function optionField(option, typed = "") {
+  const { key, value, range, words } = option;
   return html(
     "label",
     { class: "option" },
-    html("span", {}, capital(key), " ", html("small", { class: "quiet" }, allowed)),
+    html("span", {}, capital(key), " ", html("small", { class: "quiet" }, allowed(option))),
     html("input", {
       name: key,
       placeholder: value,

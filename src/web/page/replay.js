@@ -1,25 +1,11 @@
 // Stepping through a record.
 
-import { readAddress, setQuery } from "./address.js";
+import { backLink, readAddress, setQuery } from "./address.js";
 import { capital, fill, html, rulesButton, setHeader } from "./dom.js";
 import { onKeys } from "./input.js";
 import { makeStage } from "./stage.js";
 
 /** @typedef {{frame: import("./stage.js").Frame, move: import("./stage.js").Move | null, fouls: string[]}} Moment */
-
-/**
- * A link to the screen that led here, as it was left, or else to `parent`.
- * @param {string} parent
- */
-function backLink(parent) {
-  /** @param {Event} event */
-  function onclick(event) {
-    if (!history.state?.from?.startsWith(parent)) return;
-    event.preventDefault();
-    history.back();
-  }
-  return html("a", { class: "button", href: parent, onclick }, "‹ Back");
-}
 
 /**
  * @param {HTMLElement} screen
@@ -80,7 +66,9 @@ export async function showReplay(screen, { moments, number, rules }, parent, lef
     setQuery(at > 0 ? { step: `${at}` } : {}, left);
     slider.valueAsNumber = at;
     lines[at].setAttribute("aria-current", "step");
-    log.scrollTop = lines[at].offsetTop - log.clientHeight / 2;
+    // The moves to come would spoil the game.
+    lines.forEach((line, step) => (line.hidden = step > at));
+    log.scrollTop = log.scrollHeight;
     fill(status, frame.verdict ?? `${at} of ${last}${move ? ` · ${lines[at].firstChild?.textContent}` : ""}`);
     status.classList.toggle("verdict", frame.verdict !== null);
     fill(reason, frame.reason);
@@ -124,7 +112,7 @@ export async function showReplay(screen, { moments, number, rules }, parent, lef
   );
   setHeader(
     `${capital(moments[0].frame.game)} replay${number === null ? "" : `: game ${number}`}`,
-    backLink(parent),
+    backLink(parent, "Back"),
     rulesButton(rules),
   );
   fill(
@@ -132,10 +120,11 @@ export async function showReplay(screen, { moments, number, rules }, parent, lef
     html(
       "div",
       { class: "table" },
-      html("div", {}, html("div", { class: "bar" }, transport, status), ...notices, reason, stage.element),
+      html("div", {}, html("div", { class: "bar" }, transport, status), ...notices, stage.element),
       html(
         "aside",
         { class: "card" },
+        reason,
         html("h2", {}, "Moves"),
         log,
         html("p", { class: "keys quiet" }, "Keys: ← and → step, and Home and End jump."),

@@ -5,7 +5,7 @@ import { api } from "./api.js";
 import { capital, fill, html, image, setHeader } from "./dom.js";
 
 import { once } from "./input.js";
-import { optionField, optionList } from "./options.js";
+import { allowed, optionField, optionList } from "./options.js";
 
 /**
  * @typedef {object} Report
@@ -55,7 +55,12 @@ export async function showReport(screen, game, left) {
     setQuery(Object.fromEntries(given), left);
     // After an error, figures for other options must not stay beside these.
     fill(results);
-    draw(await load(optionList(form)));
+    const report = await load(optionList(form));
+    // What one option allows can follow from the others.
+    report.options.forEach((option, index) =>
+      fields[index]?.querySelector("small")?.replaceChildren(allowed(option)),
+    );
+    draw(report);
   }
   const form = html(
     "form",

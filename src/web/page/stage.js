@@ -1,7 +1,9 @@
 // Drawing one frame of a game: by the game's own scene if it has one, or else by its picture and text.
 
-import { fill, html, image, keepingFocus, svg } from "./dom.js";
+import { makeControls } from "./controls.js";
+import { fill, html, keepingFocus, svg } from "./dom.js";
 import { onKeys } from "./input.js";
+import { drawPicture, markedActions } from "./picture.js";
 
 /**
  * @typedef {object} Frame
@@ -10,6 +12,7 @@ import { onKeys } from "./input.js";
  * @property {number} step
  * @property {number | null} mover
  * @property {number | null} seat Whose view it is; null while the hands are covered.
+ * @property {boolean} is_private Whether another seat's view could differ.
  * @property {string | null} text
  * @property {string | null} picture
  * @property {{open: any, hand: any} | null} scene
@@ -53,12 +56,18 @@ import { onKeys } from "./input.js";
 
 /** @type {Scene} */
 const plain = {
-  draw(element, { picture, text }) {
-    fill(
-      element,
-      picture && image(picture, { class: "picture", alt: "The position" }),
+  draw(element, frame, page) {
+    const { picture, text, is_private, seat, names } = frame;
+    const [written, open] = [
       html("pre", { class: "card" }, text ?? "The hands are covered."),
-    );
+      element.querySelector("details")?.open,
+    ];
+    fill(element, written);
+    // A picture that is played on is the whole board, so the text would be a second one.
+    if (picture && drawPicture(element, frame, page))
+      element.append(html("details", { open }, html("summary", {}, "As text"), written));
+    if (is_private && seat !== null)
+      element.prepend(html("p", { class: "quiet whose" }, `As ${names[seat]} sees it`));
   },
 };
 
@@ -83,7 +92,7 @@ export async function makeStage(first, act, left) {
 
   /** @type {Parameters<Page["onKey"]>[0] | undefined} */
   let handleKey;
-  onKeys((key, event) => handleKey?.(key, event), left);
+  onKeys((key, event) => !element.inert && handleKey?.(key, event), left);
   /** @type {Page} */
   const page = { act, onKey: (handle) => (handleKey = handle), html, svg, fill, die };
   const [drawing, buttons, dice] = [
@@ -91,6 +100,15 @@ export async function makeStage(first, act, left) {
     html("div", { class: "row actions" }),
     html("figure", { class: "dice" }),
   ];
+  const element = html("div", { class: "stage" }, drawing, html("div", { class: "footer" }, buttons, dice));
+  /** The `data-key` of the control that had the keyboard last. */
+  let focused = "";
+  element.addEventListener("focusin", ({ target }) => {
+    if (target instanceof Element) focused = target.getAttribute("data-key") ?? "";
+  });
+  const controls = makeControls(buttons, act);
+  const drawButtons = (/** @type {Frame} */ frame) =>
+    scene.offersActions || controls(frame, markedActions(frame.picture));
   /** @param {Frame} frame */
   function drawScene(frame) {
     handleKey = undefined;
@@ -98,11 +116,23 @@ export async function makeStage(first, act, left) {
   }
 
   return {
-    element: html("div", { class: "stage" }, drawing, html("div", { class: "footer" }, buttons, dice)),
-    /** Where the actions' buttons go, unless the scene has its own controls. */
-    buttons: scene.offersActions ? null : buttons,
+    element,
     showsHints: !scene.offersActions || (scene.showsHints ?? false),
-    drawScene,
+    /**
+     * Gives the keyboard back to the action that had it. One of several is never picked for a person, who might press Enter.
+     * @param {Frame} frame
+     */
+    focus({ actions }) {
+      const first = actions.length === 1 ? "[data-first]" : "[data-first]:not([data-key])";
+      /** @type {HTMLElement | null} */
+      const control = element.querySelector(`[data-key="${CSS.escape(focused)}"], ${first}`);
+      control?.focus({ preventScroll: true });
+    },
+    /** Draws again whatever offers the frame's actions, as when their hints have come. @param {Frame} frame */
+    drawActions(frame) {
+      if (scene.offersActions || frame.picture) drawScene(frame);
+      drawButtons(frame);
+    },
     /** @param {Frame} frame */
     draw(frame) {
       const { rolls, roller, names } = frame;
@@ -110,6 +140,7 @@ export async function makeStage(first, act, left) {
         rolls.length > 0 &&
         html("figcaption", {}, roller === null ? "The opening roll" : `${names[roller]} rolled`);
       fill(dice, caption, ...rolls.slice(0, 24).map((face) => die(face, `Rolled ${face}`)));
+      drawButtons(frame);
       return drawScene(frame) ?? 0;
     },
     /**

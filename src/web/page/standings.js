@@ -1,5 +1,6 @@
 // A tournament's standings, kept up to date, with the figures of the `standings` command.
 
+import { restorePlace } from "./address.js";
 import { isExported, persist, Refusal } from "./api.js";
 import { capital, fill, html, keepingFocus, pause, setHeader, showError } from "./dom.js";
 import { count, fixed, percent } from "./figures.js";
@@ -177,6 +178,8 @@ function notes({ missing_shards, replaced, players, opening, drawn, exact, rival
     drawn !== undefined && `Games that were declared a draw for their length: ${count(drawn)}. `,
     replaced && `These were mended, and their earlier games do not count: ${replaced.join("; ")}. `,
     exact && "Neither the rules nor the players use any chance, so these results are exact. ",
+    (rivals || !plays_for_scores) &&
+      "Share: the part of its games that the player won, with a shared win split. ",
     players[0].head_to_head.length === 0
       ? "For the results of each pair of players, use the standings command."
       : rivals
@@ -194,8 +197,11 @@ function notes({ missing_shards, replaced, players, opening, drawn, exact, rival
 function fit(table, players) {
   const { documentElement: page } = document;
   let size = Math.max(SMALLEST, Math.min(LARGEST, Math.floor(innerHeight / (1.4 * players))));
-  do table.style.fontSize = `${size}px`;
-  while ((table.scrollWidth > table.clientWidth || page.scrollHeight > innerHeight) && --size >= SMALLEST);
+  const isCut = () => table.scrollWidth > table.clientWidth;
+  do {
+    table.style.fontSize = `${size}px`;
+    table.classList.toggle("cut", isCut());
+  } while ((isCut() || page.scrollHeight > innerHeight) && --size >= SMALLEST);
 }
 
 /**
@@ -221,7 +227,8 @@ export async function showStandings(screen, file, left) {
     if (left.aborted) return;
     showError(standings instanceof Error ? standings : "");
     if (standings instanceof Error || JSON.stringify(standings) === shown) continue;
-    if (shown === "") fill(screen, progress, board);
+    const isFirst = shown === "";
+    if (isFirst) fill(screen, progress, board);
     shown = JSON.stringify(standings);
     board.hidden = !standings?.players.length;
     if (!standings?.players.length) {
@@ -234,6 +241,7 @@ export async function showStandings(screen, file, left) {
     keepingFocus(table, () => fill(table, ranking(standings, file)));
     fill(note, ...notes(standings));
     refit();
+    if (isFirst) restorePlace();
     if (isExported) return;
   }
 }
