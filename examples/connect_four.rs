@@ -159,7 +159,7 @@ impl Playable for ConnectFour {
 }
 
 impl Picture for ConnectFour {
-    fn picture(&self, state: &State, _: &[String]) -> String {
+    fn picture(&self, state: &State, names: &[String]) -> String {
         let (width, height) = (10 * self.columns, 10 * self.rows);
         let mut shapes =
             format!("<rect width='{width}' height='{height}' rx='2' fill='royalblue'/>");
@@ -171,9 +171,19 @@ impl Picture for ConnectFour {
                 shapes += &format!("<circle cx='{x}' cy='{y}' r='4' fill='{fill}'/>");
             }
             shapes += &format!("<text x='{x}' y='{height}' dy='5'>{column}</text>");
+            // The page takes a click on this shape for the action that it names.
+            let area = format!("x='{}' width='10' height='{height}'", x - 5);
+            shapes += &format!("<rect data-action='{column}' {area} fill='none'/>");
+        }
+        for (seat, color) in ["crimson", "goldenrod"].into_iter().enumerate() {
+            let (x, name) = (
+                f64::from(width) * [0.25, 0.75][seat],
+                tabletop::text::markup(&names[seat]),
+            );
+            shapes += &format!("<text x='{x}' y='{height}' dy='11' fill='{color}'>● {name}</text>");
         }
         let style = "font-family='sans-serif' font-size='4' text-anchor='middle' fill='gray'";
-        let frame = format!("viewBox='0 0 {width} {}' {style}", height + 6);
+        let frame = format!("viewBox='0 0 {width} {}' {style}", height + 13);
         format!("<svg xmlns='http://www.w3.org/2000/svg' {frame}>{shapes}</svg>")
     }
 }

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tabletop::{Dice, Entry, Game, Outcome, Playable, Seat, Status};
+use tabletop::{Dice, Entry, Game, Outcome, Picture, Playable, Seat, Status};
 
 /// A set of squares has a bit for each, from 1 to 14. Pieces wait on square 0 and leave by square 15.
 type Squares = u16;
@@ -193,10 +193,70 @@ impl Playable for Ur {
     }
 }
 
+impl Picture for Ur {
+    fn picture(&self, state: &State, names: &[String]) -> String {
+        const COLORS: [&str; 2] = ["crimson", "steelblue"];
+        let mover = usize::from(state.mover);
+        let label = |x: u8, y: u8, color: &str, text: String| {
+            format!("<text x='{x}' y='{y}' fill='{color}'>{text}</text>")
+        };
+        // A part of the board that stands for an action takes its clicks in the page.
+        let cell = |x: u8, y: u8, fill: &str, action: Option<Action>| {
+            let mark = action.map(|action| format!("data-action='{action}'"));
+            let (mark, size) = (mark.unwrap_or_default(), "width='9.4' height='9.4' rx='1'");
+            format!("<rect x='{x}.3' y='{y}.3' {size} fill='{fill}' {mark}/>")
+        };
+        let mut shapes = String::new();
+        for seat in [1 - mover, mover] {
+            let (side, color) = (5 + 20 * seat as u8, COLORS[seat]);
+            for square in 0..15 {
+                let (x, y) = match square {
+                    0..5 => (40 - 10 * square, side),
+                    5..13 => (10 * (square - 5), 15),
+                    _ => (70 - 10 * (square - 13), side),
+                };
+                let is_rosette = ROSETTES >> square & 1 == 1;
+                let fill = ["wheat", "goldenrod"][usize::from(is_rosette)];
+                let action = (seat == mover).then_some(Action::From(square));
+                shapes += &cell(x, y, if square == 0 { "none" } else { fill }, action);
+                let is_shared = SHARED >> square & 1 == 1;
+                let is_on = |&owner: &Seat| {
+                    (is_shared || owner == seat) && state.board[owner] >> square & 1 == 1
+                };
+                let (x, y) = (x + 5, y + 5);
+                shapes += &match (0..2).find(is_on).map(|owner| COLORS[owner]) {
+                    Some(fill) => format!("<circle cx='{x}' cy='{y}' r='3.5' fill='{fill}'/>"),
+                    None if square == 0 => label(
+                        x,
+                        y + 1,
+                        color,
+                        format!("{} × ●", self.waiting(state, seat)),
+                    ),
+                    None => label(x, y + 1, "sienna", square.to_string()),
+                };
+            }
+            let name = tabletop::text::markup(&names[seat]);
+            let score = format!("{name}: {} home", state.home[seat]);
+            shapes += &label(40, [3, 39][seat], color, score);
+        }
+        let throw = match state.throw {
+            0 => "Throw".into(),
+            throw => throw.to_string(),
+        };
+        shapes += &cell(83, 15, COLORS[mover], Some(Action::Throw));
+        shapes += &label(88, 21, "white", throw);
+        let style = "font-family='sans-serif' font-size='3' text-anchor='middle'";
+        format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 93 41' {style}>{shapes}</svg>"
+        )
+    }
+}
+
 fn entry() -> Entry<Ur> {
     Entry::new("ur", |options| Ok(Ur { pieces: options.number("pieces", 7, 1..=7)? }))
         .about("Race your pieces from square 1 to past 14. Landing on a rival sends it back. A rosette (*) is safe, and gives another throw.")
         .solvable()
+        .picture()
 }
 
 fn main() -> std::process::ExitCode {
