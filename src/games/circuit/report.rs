@@ -14,33 +14,39 @@ pub(super) fn report(options: &mut Options, seed: u64) -> Result<PageReport, Spe
     let board = BoardCircuit::new(sides, options.number("cells", default.cells(), 1..=MAX_SPOTS)?)?;
     let dice = options.number("dice", default.dice, 1..=100)?;
     let board = board.with_dice(dice, options.number("faces", default.faces, 1..=1000)?)?;
-    let laps = options.number("laps", 100_000, 1..=10_000_000)?;
-    let too_large =
-        |problem| Err(SpecError::Invalid(format!("{problem}; the circuit command takes far more")));
     if board.spots() > MAX_SPOTS {
-        let spots = board.spots();
-        return too_large(format!("the page shows up to {MAX_SPOTS} spots, and this board has {spots}"));
+        return Err(SpecError::Invalid(format!(
+            "the page shows up to {MAX_SPOTS} spots, and this board has {}; the circuit command takes far more",
+            board.spots()
+        )));
     }
-    if laps > MAX_ROLLS / board.rolls_in_lap() {
-        let most = MAX_ROLLS / board.rolls_in_lap();
-        return too_large(format!("the page runs up to {most} laps of this board"));
-    }
+    let most_laps = MAX_ROLLS / board.rolls_in_lap();
+    let laps = options.number("laps", most_laps.min(100_000), 1..=most_laps)?;
 
     let (chances, landings) = (board.chances()?, Landings::simulate(board, laps, seed, Workers::new(1)));
     let percent = |chance: f64| format!("{:.3}%", 100.0 * chance);
-    let row = |index: usize| {
-        let (side, count) = (index / board.cells() + 1, landings.by_spot()[index]);
-        let [simulated, exact] = [count as f64 / laps as f64, chances[index]].map(percent);
-        [side.to_string(), (index + 1).to_string(), count.to_string(), simulated, exact]
+    let simulated = |index: usize| percent(landings.by_spot()[index] as f64 / laps as f64);
+    let spot = |index: usize| {
+        let [side, number] = [index / board.cells() + 1, index + 1].map(|number| number.to_string());
+        [side, number, landings.by_spot()[index].to_string(), simulated(index), percent(chances[index])]
     };
-    let headings = ["Side", "Spot", "Landings", "Simulated", "Exact"].map(String::from);
-    let table = |spots: Vec<usize>| [headings.clone()].into_iter().chain(spots.into_iter().map(row));
     let best_on = |side: usize| {
-        most_landings(landings.by_spot(), side * board.cells()..=(side + 1) * board.cells() - 1)
+        let spots = || side * board.cells()..=(side + 1) * board.cells() - 1;
+        let (exact, most) =
+            (most_landings(&chances, spots()).ok()?, most_landings(landings.by_spot(), spots()).ok()?);
+        let [side, exact_spot, most_spot] = [side, exact, most].map(|index| (index + 1).to_string());
+        Some([side, exact_spot, percent(chances[exact]), most_spot, simulated(most)])
     };
-    let best = table((0..board.sides()).flat_map(best_on).collect());
+    let best = [["Side", "Best spot", "Exact", "Best in this run", "Simulated"].map(String::from)];
+    let all = [["Side", "Spot", "Landings", "Simulated", "Exact"].map(String::from)];
     Ok(PageReport::new()
         .picture(svg(&board, Some(&landings))?)
-        .table("The spot with the most landings on each side", best)
-        .table("Every spot, with the part of the laps that land on it", table((0..board.spots()).collect())))
+        .table(
+            "The spot with the most landings on each side",
+            best.into_iter().chain((0..board.sides()).flat_map(best_on)),
+        )
+        .table(
+            "Every spot, with the part of the laps that land on it",
+            all.into_iter().chain((0..board.spots()).map(spot)),
+        ))
 }

@@ -36,7 +36,7 @@ pub const COLORS: [&str; 8] = ["blue", "red", "green", "orange", "sienna", "hotp
 /// Tsuro's registration.
 pub fn entry() -> Entry<Tsuro> {
     Entry::new("tsuro", Tsuro::from_options)
-        .about("Pick a start on the border. Then lay a tile each turn before your pawn, and every pawn there follows its line. A pawn that leaves the board is out, and so are two that meet. You may not put yourself out unless you must. The last pawn left wins.")
+        .about("Pick a start on the border. Each turn, lay one of your three tiles before your pawn, and draw another. Every pawn there follows its line. One that leaves the board is out, as are two that meet, and their tiles go back to the pile. You may not put yourself out unless you must. Whoever first finds the pile empty takes the dragon, and draws first when it has tiles again. The last pawn left wins. The win is shared if the last go out together, or if all the tiles are laid.")
         .searchable()
         .bounded()
         .secret("the other hands and the pile", Tsuro::deal_again)
