@@ -9,9 +9,9 @@ import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
-const built = resolve(process.env.BUILT ?? "target/debug");
+export const built = resolve(process.env.BUILT ?? "target/debug");
 export const folder = mkdtempSync(join(tmpdir(), "tabletop-"));
-const executablePath =
+export const executablePath =
   process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
 const browser = await chromium.launch({ executablePath });
 after(async () => {
@@ -27,7 +27,8 @@ export const run = (...args) => runProgram("tabletop", ...args);
 const finished = new WeakSet();
 
 export function start(t, program, args) {
-  const child = spawn(join(built, program), args, { cwd: folder, stdio: ["pipe", "pipe", "ignore"] });
+  const env = { ...process.env, XDG_STATE_HOME: folder };
+  const child = spawn(join(built, program), args, { cwd: folder, env, stdio: ["pipe", "pipe", "ignore"] });
   t.after(() => [finished.add(t), child.kill()]);
   return child;
 }

@@ -47,6 +47,7 @@ async function invite(t, players) {
     });
   }
   // The machines must move without it.
+  await host.getByText("Bo is here").waitFor();
   await host.goto("about:blank");
   return browsers;
 }
@@ -128,11 +129,20 @@ test(
 
     await button(ann, "Rematch").click();
     await button(bo, "Go to the rematch").click();
-    await bo.getByText("Ann to move").waitFor();
+    await bo.getByText("Your move").waitFor();
+    await ann.getByText("Bo is here").waitFor();
     await button(ann, "Leave the game").click();
     await look(ann, "leaving");
-    await button(ann, "End it for everybody").click();
-    await bo.getByRole("alert").getByText("This game was ended by Ann.").waitFor();
+    await button(ann, "Give up my seat").click();
+    await bo.getByText("Ann has left").waitFor();
+    await button(bo, "Start here").click();
+    await button(bo, "Lay the tile").waitFor();
+
+    await button(bo, "Leave the game").click();
+    await button(bo, "Give up my seat").click();
+    await bo.locator(".games").waitFor();
+    await button(onlooker, "Go to the rematch").click();
+    await onlooker.getByRole("alert").getByText("ended when its last player left").waitFor();
   },
 );
 

@@ -126,6 +126,7 @@ visit("a replay steps, scrubs, plays and marks fouls", { files: withFoul }, asyn
   await button(page, "Next move").click();
   await page.keyboard.press("ArrowRight");
   await page.getByText(`2 of ${steps}`).waitFor();
+  assert.equal(await page.locator(".log li:visible").count(), 3, "the moves to come are hidden");
   await page.waitForURL(/\?step=2$/);
   await page.reload();
   await page.getByText(`2 of ${steps}`).waitFor();
@@ -285,7 +286,8 @@ visit(
     await acting(page, () => button(page, "4").click());
     await button(page, "Show the chances").click();
     await page.getByText("Estimates from search").waitFor({ timeout: 120_000 });
-    assert.match(await page.locator(".action small").first().textContent(), /^0\.\d+ \(\d+\)( ★)?$/);
+    assert.match(await page.locator(".part").first().getAttribute("aria-label"), /^1, 0\.\d+ \(\d+\)( ★)?$/);
+    assert.equal(await page.locator(".part text").count(), 7);
     await look(page, "connect-four");
   },
 );
@@ -311,6 +313,8 @@ visit("the circuit's figures are those of its command", { expected: /400/ }, asy
     await column(5),
     probabilities.map((chance) => `${(100 * chance).toFixed(3)}%`),
   );
+  const best = await page.locator(".figures").first().locator("td:nth-child(2)").first().textContent();
+  assert.equal(probabilities[best - 1], Math.max(...probabilities.slice(0, 5)));
   await page.getByLabel("Cells").fill("1000");
   await button(page, "Run").click();
   await page.getByRole("alert").getByText("up to 1000 spots").waitFor();

@@ -157,3 +157,21 @@ visit(
     assert.ok(results.length === 40 && results.every((result) => /^score \d+$/.test(result)), `${results}`);
   },
 );
+
+test("a table that is cut off says so, and Back finds the place in it", { timeout: 240_000 }, async (t) => {
+  run("tournament", "pig:goal=6", ...Array(30).fill("random"), "--games", "870", "--out", "thirty.jsonl");
+  const page = await open(t, `${await serve(t, ["thirty.jsonl"])}#/standings/0`, {
+    viewport: { width: 1000, height: 720 },
+  });
+  const note = () =>
+    page.locator(".standings p").evaluate((note) => getComputedStyle(note, "::before").content);
+  assert.match(await note(), /goes on to the right/);
+
+  await page.setViewportSize({ width: 375, height: 553 });
+  const last = page.locator(".ranking a").last();
+  await last.scrollIntoViewIfNeeded();
+  const top = await page.evaluate(() => scrollY);
+  await last.click();
+  await page.getByRole("link", { name: "Standings" }).click();
+  await page.waitForFunction((top) => top > 0 && scrollY === top && document.querySelector(".ranking"), top);
+});
