@@ -187,7 +187,24 @@ def test_the_laws_find_chance_that_is_not_from_the_dice_and_a_leak():
         def view(self, state, seat):
             return state[0] * 7
 
-    assert tabletop.check(Careless).laws.law == "determinism"
+    class CarelessLate(tabletop.Game):
+        seats = 1
+
+        def initial_state(self, dice):
+            return 0
+
+        def status(self, state):
+            return 0 if state <= 250 else Outcome.from_shares([1])
+
+        def legal_actions(self, state):
+            return ["step"] if state <= 250 else []
+
+        def apply(self, state, action, dice):
+            return state + (1 if state < 250 else tabletop.Dice().roll(1000))
+
+    with pytest.raises(tabletop.Error, match="two different games with the same dice"):
+        tabletop.simulate(Careless, "random", "random", games=1)
+    assert tabletop.check(CarelessLate).laws.law == "determinism"
     assert tabletop.check(Leaky).laws.law == "secret"
 
 
@@ -273,7 +290,7 @@ def test_a_file_has_the_command_line_bots_pickles_and_the_page():
     )
     assert run("-c", "import pickle; print(pickle.load(open('state', 'rb')).game)") == "hog:seats=2,goal=7\n"
     with subprocess.Popen(
-        [sys.executable, "hog.py", "web", "--port", "0"], stdout=subprocess.PIPE, text=True
+        [sys.executable, "hog.py", "web", "--port", "0", "--state", "tables"], stdout=subprocess.PIPE, text=True
     ) as server:
         try:
             address, body = (
