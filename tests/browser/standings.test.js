@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, folder, look, run, runProgram, visit } from "./helpers.js";
+import { test } from "node:test";
+import { button, folder, look, open, run, runProgram, serve, visit } from "./helpers.js";
 
 const NAMES = [
   "Maximiliana Featherstonehaugh",

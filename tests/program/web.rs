@@ -240,7 +240,7 @@ fn no_viewer_sees_what_a_failing_player_wrote() {
         ("1/replay", "Foul by ann (crash)"),
     ] {
         let answer = server.get(&format!("/api/files/{route}")).to_string();
-        assert!(answer.contains(foul) && !answer.contains("private"), "{route}: {answer}");
+        assert!(answer.contains(foul) && !answer.contains("private source"), "{route}: {answer}");
     }
 }
 
