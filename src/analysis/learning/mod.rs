@@ -157,8 +157,9 @@ impl<G: Game> Trainer<G> {
                     self_play::play(reader, plan, [course.seed, first + number], lessons);
                 }
             });
-            learner.learn(lessons, pace, threads);
+            // An interruption can unwind from `learn` once its step is taken, so the games are counted first.
             course.games += count;
+            learner.learn(lessons, pace, threads);
         }
     }
 
