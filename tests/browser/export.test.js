@@ -55,6 +55,7 @@ for (const [place, address] of [
       assert.match(await page.locator(".verdict").textContent(), /win/);
       assert.ok((await page.locator(".stage").textContent()).includes(name));
       await page.locator(".brand").click();
+      await page.locator(".ranking").waitFor();
     }
     await page.evaluate(() => (location.hash = "#/record/0/30"));
     await page.getByText("That was not published.").waitFor();

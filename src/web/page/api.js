@@ -45,7 +45,7 @@ const load = (file) =>
  * @returns {Promise<any>}
  */
 export async function api(path, { body, method = body ? "POST" : "GET", signal } = {}) {
-  if (exported) return load(exported[decodeURIComponent(path)]);
+  if (exported) return load(exported[decodeURIComponent(path)]).finally(() => signal?.throwIfAborted());
   const unreachable = () => {
     throw new Error("The server cannot be reached.");
   };
