@@ -82,7 +82,7 @@ def _arguments(game: Game) -> dict[str, Any]:
     return arguments
 
 
-def _entry_of_class(rules: type[Any]) -> Entry:
+def _entry_of_class(rules: Any) -> Entry:
     for method in ("initial_state", "status", "legal_actions", "apply"):
         if getattr(rules, method, None) in (None, getattr(Game, method)):
             raise TypeError(f"{rules.__name__} is no game, since it has no method `{method}`")
