@@ -78,12 +78,17 @@ visit(
   { program: "examples/yahtzee" },
   async (page) => {
     await sit(page, "yahtzee", [TWO[0]]);
-    const { x, y } = await button(page, "Throw").boundingBox();
-    await acting(page, () => page.mouse.click(x + 70, y + 20));
-    const { x: left, y: top } = await page.locator(".action").first().boundingBox();
-    await page.mouse.move(left + 5, top + 5);
-    await page.mouse.down({ clickCount: 2 });
-    await page.mouse.up({ clickCount: 2 });
+    // The clicks carry their own times, so they are one gesture however slow the machine is.
+    const [session, began] = [await page.context().newCDPSession(page), Date.now() / 1000];
+    async function click(clickCount) {
+      const { x, y } = await page.locator(".action").first().boundingBox();
+      const event = { x: x + 9, y: y + 9, button: "left", clickCount, timestamp: began + clickCount / 10 };
+      for (const type of ["mousePressed", "mouseReleased"])
+        await session.send("Input.dispatchMouseEvent", { type, ...event });
+    }
+    await acting(page, () => click(1));
+    await page.waitForTimeout(800);
+    await click(2);
     await page.waitForTimeout(400);
     assert.deepEqual([await steps(page), await page.locator(".group b").allTextContents()], [1, ["Keep"]]);
     await look(page, "yahtzee-long");
