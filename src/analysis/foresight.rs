@@ -28,7 +28,7 @@ impl<G: Game> Table<G> {
         AllRolls::default().each(after, |(next, rolls), chance| {
             let place = *places.entry(next).or_insert_with(|| {
                 let mut table = self.clone();
-                table.act_with(seat, action.clone(), rolls.iter().map(|roll| roll.value));
+                table.act_with(seat, action.clone(), &rolls);
                 tables.push((table, 0.0));
                 tables.len() - 1
             });

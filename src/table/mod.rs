@@ -11,7 +11,7 @@ use std::time::Instant;
 use rustc_hash::FxBuildHasher;
 
 use crate::dice::sealed::Sealed;
-use crate::dice::{Script, Seeded};
+use crate::dice::{Roll, Script, Seeded};
 use crate::history::History;
 use crate::masking::masks;
 use crate::player::Past;
@@ -230,9 +230,9 @@ impl<G: Game, D: Dice> Table<G, D> {
         Ok(())
     }
 
-    /// Takes a legal action as if the dice gave these values.
-    pub(crate) fn act_with(&mut self, seat: Seat, action: G::Action, rolls: impl IntoIterator<Item = u32>) {
-        self.history.apply(&self.game, &mut self.state, seat, action, &mut Script::new(rolls));
+    /// Takes a legal action with the rolls that it had in an earlier game.
+    pub(crate) fn act_with(&mut self, seat: Seat, action: G::Action, rolls: &[Roll]) {
+        self.history.apply(&self.game, &mut self.state, seat, action, &mut Script::of(rolls));
         self.update_status();
     }
 

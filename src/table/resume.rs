@@ -25,7 +25,7 @@ impl<G: Game, D: Dice> Table<G, D> {
         for (seat, action, rolls) in earlier.steps() {
             let view = self.view(seat);
             players[seat].recall(self.turn(seat, &view));
-            self.act_with(seat, action.clone(), rolls.iter().map(|roll| roll.value));
+            self.act_with(seat, action.clone(), rolls);
             observer(self);
         }
         self.play_on(players, |table| observer(table))

@@ -115,7 +115,7 @@ fn catch_up(machine: &mut BoxedPlayer<AnyGame>, table: &Table<AnyGame>, seat: Se
             let view = again.view(seat);
             machine.recall(again.turn(seat, &view));
         }
-        again.act_with(mover, action.clone(), rolls.iter().map(|roll| roll.value));
+        again.act_with(mover, action.clone(), rolls);
     }
     Ok(())
 }

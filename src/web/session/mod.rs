@@ -104,7 +104,7 @@ impl Session {
         }
         self.observe()?;
         earlier.steps().take(steps).try_for_each(|(seat, action, rolls)| {
-            self.table.act_with(seat, action.clone(), rolls.iter().map(|roll| roll.value));
+            self.table.act_with(seat, action.clone(), rolls);
             self.observe()
         })
     }
