@@ -5,13 +5,8 @@ import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { acting, button, folder, look, open, run, sit, start, visit } from "./helpers.js";
+import { acting, button, folder, look, open, run, sit, start, visit, steps, TWO } from "./helpers.js";
 
-const TWO = [
-  ["human", "Ann"],
-  ["human", "Bo"],
-];
-const steps = (page) => page.locator(".log li").count();
 const pressed = (page) =>
   page.locator(".hand button").evaluateAll((all) => all.map((one) => one.ariaPressed));
 

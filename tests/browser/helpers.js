@@ -126,3 +126,12 @@ export async function playOut(page, move) {
 }
 
 export const button = (page, name) => page.getByRole("button", { name });
+
+/** Two people, for `sit`. */
+export const TWO = [
+  ["human", "Ann"],
+  ["human", "Bo"],
+];
+
+/** How many moves the log has. */
+export const steps = (page) => page.locator(".log li").count();

@@ -3,13 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { acting, button, folder, look, run, sit, visit } from "./helpers.js";
-
-const TWO = [
-  ["human", "Ann"],
-  ["human", "Bo"],
-];
-const steps = (page) => page.locator(".log li").count();
+import { acting, button, folder, look, run, sit, visit, steps, TWO } from "./helpers.js";
 
 /** Starts Ann and Bo at these points, and uncovers Ann's hand. */
 async function begin(page, starts = ["h 0 4", "h 6 4"]) {

@@ -5,15 +5,22 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { test } from "node:test";
-import { acting, built, button, executablePath, folder, look, open, sit, start } from "./helpers.js";
+import {
+  acting,
+  built,
+  button,
+  executablePath,
+  folder,
+  look,
+  open,
+  sit,
+  start,
+  steps,
+  TWO,
+} from "./helpers.js";
 
-const TWO = [
-  ["human", "Ann"],
-  ["human", "Bo"],
-];
 const hand = (page) =>
   page.locator(".hand .tile-picture").evaluateAll((tiles) => tiles.map((tile) => tile.ariaLabel));
-const steps = (page) => page.locator(".log li").count();
 
 /** A server, and a browser for each of Ann and Bo, who have taken their starts in Tsuro. */
 async function friends(t) {
