@@ -47,9 +47,13 @@ fn imports_point_down_the_layers() {
 }
 
 #[test]
-fn the_arenas_folders_import_in_one_direction() {
-    let folders = ["protocol", "journal", "standings", "host", "tournament"];
-    for (_, path, code) in sources().into_iter().filter(|(module, ..)| module == "arena") {
+fn a_layers_folders_import_in_one_direction() {
+    for (module, path, code) in sources() {
+        let folders: &[_] = match &*module {
+            "analysis" => &["listing", "search", "solvers", "simulation", "reports", "learning"],
+            "arena" => &["protocol", "journal", "standings", "host", "tournament"],
+            _ => continue,
+        };
         let Some(own) = folders.iter().position(|folder| path.iter().nth(2).unwrap() == *folder) else {
             continue;
         };

@@ -13,7 +13,7 @@ use super::memory;
 use super::positions::Id;
 use super::space::{Space, Step};
 use super::transitions::{Edge, Transitions};
-use crate::analysis::search::fingerprint::scramble;
+use crate::analysis::fingerprint::scramble;
 use crate::{Outcome, Seat, Status};
 
 /// A node on the path, and the edges that it has still to try.

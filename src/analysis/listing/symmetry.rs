@@ -3,7 +3,7 @@
 use super::all_rolls::AllRolls;
 use super::space::take_totals;
 use crate::analysis::Fingerprint;
-use crate::analysis::search::fingerprint::scramble;
+use crate::analysis::fingerprint::scramble;
 use crate::dice::Seeded;
 use crate::opening::random_action;
 use crate::{Game, Seat, Status};

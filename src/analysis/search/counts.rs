@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fingerprint::Fingerprint;
+use crate::analysis::fingerprint::Fingerprint;
 use crate::draws::{Repetitions, without_totals};
 use crate::{Draws, Game, Outcome};
 

@@ -91,7 +91,7 @@ impl<G: Game> Minimax<G> {
 
     fn search(&self, game: &G, at: At<G>, (deadline, counts): Limits) -> Option<Choice<G::Action>> {
         let (state, seat, legal) = at;
-        let budget = Budget::new(super::deadline::earlier_deadline(self.time, deadline), &|_| {});
+        let budget = Budget::new(super::earlier_deadline(self.time, deadline), &|_| {});
         let mut search = Search::new(game, seat, self.evaluation.clone(), MAX_ENTRIES, budget);
         search.counts = counts;
         let best = search.deepen(state, legal, self.depth)?;

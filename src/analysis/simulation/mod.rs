@@ -11,4 +11,3 @@ pub(crate) mod scores;
 pub(crate) mod share;
 pub(crate) mod stats;
 pub(crate) mod tally;
-pub(crate) mod workers;

@@ -10,7 +10,7 @@ const PROGRESS_INTERVAL: u64 = 1 << 20;
 
 /// Why a search stopped before it had an answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// The time or the work ran out.
     Spent,
     /// A line of play passed [`MAX_DEPTH`](super::MAX_DEPTH).

@@ -12,13 +12,12 @@ mod table;
 use std::hash::Hash;
 
 use super::counts::Counts;
-use super::fingerprint::Fingerprint;
+use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::entry::Evaluation;
 use crate::masking::is_masked;
 use crate::{Game, Outcome, Seat, Status};
-pub(crate) use budget::Budget;
-use budget::Stop;
+pub(crate) use budget::{Budget, Stop};
 use order::{History, Ranked};
 use scale::Scale;
 use table::{Bound, Entry, Key, Table};

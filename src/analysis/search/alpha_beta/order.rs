@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::analysis::search::fingerprint::scramble;
+use crate::analysis::fingerprint::scramble;
 
 const SLOTS: usize = 1024;
 
@@ -18,7 +18,7 @@ pub(super) struct Ranked {
 /// The history heuristic: for each kind of move, how often it was better than those tried before it.
 ///
 /// Actions have no hash, and the same one can mean different things, as a column does. So a kind of move
-/// is the change that it makes to a position's [linear hash](crate::analysis::search::fingerprint::Fingerprint::linear).
+/// is the change that it makes to a position's [linear hash](crate::analysis::fingerprint::Fingerprint::linear).
 pub(super) struct History(Box<[i32; SLOTS]>);
 
 impl History {

@@ -4,40 +4,14 @@ use super::budget::{Budget, Stop};
 use super::scale::Scale;
 use super::table::Key;
 use super::{Best, MAX_DEPTH, Search, TO_THE_END, after};
+use crate::analysis::Progress;
+use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
-use crate::analysis::search::fingerprint::Fingerprint;
-use crate::analysis::{Limit, Progress, SolveError};
 use crate::entry::Evaluation;
 use crate::{Game, Outcome, Seat, Status};
 
 /// The work for iterative deepening, which finds a quick win before any long line is followed to its end.
 const DEEPENING_WORK: u64 = 1 << 20;
-/// The positions that may be searched for each one that may be kept.
-const WORK_PER_STATE: u64 = 1000;
-pub(crate) const HAS_CHANCE: ProofError = ProofError::Needs("a game without chance");
-
-/// Why [`Solver::search`](crate::analysis::Solver::search) proves nothing.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ProofError {
-    /// The game or its players are not what a proof needs, which is this.
-    #[error("a proof by search needs {0}")]
-    Needs(&'static str),
-    /// The proof was not finished after searching this many positions.
-    #[error("there was no proof after searching {0} states")]
-    Searched(u64),
-    /// A line of play is too long to follow.
-    #[error("play can go on for more than {MAX_DEPTH} actions, and perhaps for ever")]
-    TooLong,
-    /// A line of play is too long to follow, and the game could not be solved by listing its positions either.
-    #[error(
-        "play can go on for more than {MAX_DEPTH} actions, which only a list of the positions can settle, but {0}"
-    )]
-    Listing(SolveError),
-    /// The rules are broken.
-    #[error(transparent)]
-    Rules(#[from] Limit),
-}
 
 /// Gives the outcome under best play, one game that leads to it, and the number of positions searched.
 pub(crate) fn prove<G: Game>(
@@ -45,22 +19,19 @@ pub(crate) fn prove<G: Game>(
     start: Option<G::State>,
     evaluation: Option<Evaluation<G>>,
     max_states: usize,
+    max_work: u64,
     progress: &dyn Fn(Progress),
-) -> Result<(Outcome, Vec<G::Action>, u64), ProofError> {
-    if game.seats() != 2 {
-        return Err(ProofError::Needs("two seats"));
-    }
+) -> Result<(Outcome, Vec<G::Action>, u64), Stop> {
     let mut dice = AllRolls::default();
     let start = start.or_else(|| dice.only(|dice| game.initial_state(dice)));
-    let mut state = start.ok_or(HAS_CHANCE)?;
+    let mut state = start.ok_or(Stop::Chance)?;
     let mut search = Search::new(game, 0, evaluation, max_states, Budget::new(None, progress));
     (search.is_proof, search.scale) = (true, Scale::new(0, 2, search.evaluation.is_some(), true));
-    let max_work = WORK_PER_STATE.saturating_mul(max_states as u64);
 
     let (mut line, mut depth, mut legal) = (Vec::new(), None, Vec::new());
     loop {
         let mover = match game.status(&state) {
-            Status::Over(outcome) if !outcome.suits(2) => return Err(Limit::Outcome.into()),
+            Status::Over(outcome) if !outcome.suits(2) => return Err(Stop::Outcome),
             Status::Over(outcome) => return Ok((outcome, line, search.budget.work)),
             Status::ToMove(mover) => mover,
         };
@@ -70,11 +41,10 @@ pub(crate) fn prove<G: Game>(
             None => search.prove_first((&state, mover, &legal), max_work),
             Some(_) if line.len() > MAX_DEPTH.into() => Err(Stop::TooLong),
             Some(depth) => search.prove_again((&state, mover, &legal), depth),
-        };
-        let best = best.map_err(|stop| explain(stop, max_work))?;
+        }?;
         depth = Some(if best.depth == TO_THE_END { TO_THE_END } else { (best.depth - 1).max(1) });
         let action = legal.swap_remove(best.action);
-        state = dice.only(|dice| after(game, &state, &action, dice)).ok_or(HAS_CHANCE)?;
+        state = dice.only(|dice| after(game, &state, &action, dice)).ok_or(Stop::Chance)?;
         line.push(action);
     }
 }
@@ -107,17 +77,5 @@ impl<G: Game> Search<'_, G> {
             best if best.is_proven => Ok(best),
             _ => self.root(state, mover, legal, TO_THE_END, first),
         }
-    }
-}
-
-fn explain(stop: Stop, max_work: u64) -> ProofError {
-    match stop {
-        Stop::Spent => ProofError::Searched(max_work),
-        Stop::TooLong => ProofError::TooLong,
-        Stop::Chance => HAS_CHANCE,
-        Stop::SumVaries => ProofError::Needs("results that always have the same sum"),
-        Stop::Outcome => Limit::Outcome.into(),
-        Stop::Masked => Limit::Masked.into(),
-        Stop::Rules => Limit::Rules.into(),
     }
 }

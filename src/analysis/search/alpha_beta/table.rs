@@ -1,6 +1,6 @@
 //! The transposition table.
 
-use crate::analysis::search::fingerprint::{Fingerprint, scramble};
+use crate::analysis::fingerprint::{Fingerprint, scramble};
 
 /// Where a position's entry goes, and what tells it from the others that go there.
 #[derive(Clone, Copy)]

@@ -75,7 +75,7 @@ pub(super) fn run<G: Game>(
     wants_means: bool,
 ) -> Method {
     let (game, legal) = (turn.game, turn.legal);
-    let deadline = crate::analysis::search::deadline::earlier_deadline(settings.time, turn.deadline);
+    let deadline = crate::analysis::search::earlier_deadline(settings.time, turn.deadline);
     let root = Root { game, seat: turn.seat, view: turn.view, imagine: &settings.imagine };
     let mut chance = Seeded::new(turn.dice.next_u64());
     buffers.tree.reset(game.seats(), turn.seat, legal.len(), settings.playouts);

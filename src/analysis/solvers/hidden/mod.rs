@@ -1,13 +1,12 @@
 //! Exact values, best responses and equilibria for a game with secrets.
 //!
 //! The game's tree is listed once (`tree.rs`), into sequence form (`sequence_form.rs`). Nothing
-//! after that touches the game, so only `cursor.rs` is compiled for each one. A game whose only secrets are
+//! after that touches the game. A game whose only secrets are
 //! sealed actions is solved by position instead (`rounds/`).
 
 mod cfr;
 mod cursor;
 mod error;
-mod information_set;
 mod profile;
 #[cfg(feature = "lp")]
 mod rounds;
@@ -25,11 +24,10 @@ use crate::analysis::listing::memory;
 use crate::strategy::Policy;
 use cursor::GameCursor;
 pub use error::HiddenError;
-pub use information_set::InformationSet;
 use profile::Profile;
 pub use solution::HiddenSolution;
 
-/// Solves a game with secrets, in which each seat knows only its [`InformationSet`].
+/// Solves a game with secrets, in which each seat knows only its [`InformationSet`](crate::analysis::InformationSet).
 ///
 /// A seat plays its best unless it is given a strategy. With no such seat the answer is the exact
 /// expected outcome, and with one it is an exact best response. With two, whose

@@ -3,10 +3,10 @@
 use std::iter::successors;
 use std::sync::{Arc, OnceLock};
 
-use super::InformationSet;
 use super::cursor::Labels;
 use super::profile::Profile;
 use super::tree::{Events, NONE, Set, Tree};
+use crate::analysis::InformationSet;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::positions::Positions;
 use crate::analysis::solvers::answer::{Answer, has_answer};

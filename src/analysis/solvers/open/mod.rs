@@ -8,6 +8,7 @@ mod large_cycle;
 mod lengths;
 mod pass;
 mod plan;
+mod proof;
 #[cfg(feature = "files")]
 mod saved;
 #[cfg(feature = "files")]
@@ -23,21 +24,18 @@ mod ways_in;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::answer::{Answer, has_answer};
 use super::builder::SolverBuilder;
 use super::termination::witness;
+use crate::analysis::Limit;
 use crate::analysis::listing::space::{GameSpace, Space};
-use crate::analysis::search::alpha_beta::proof::{HAS_CHANCE, ProofError, prove};
-use crate::analysis::{AllRolls, Limit};
 use crate::entry::{AsState, Evaluation};
 use crate::strategy::Policy;
 use crate::teams::Teams;
-use crate::{Draws, Game, Seat, masking, panics, text};
+use crate::{Draws, Game, Seat, panics, text};
 pub use error::SolveError;
 use kept::Kept;
 use plan::Plan;
+pub use proof::{Proof, ProofError};
 pub use solution::{Prospect, Solution};
 use solved::Solved;
 use survey::{Ending, OnPause, Survey};
@@ -70,14 +68,6 @@ pub struct Open<G: Game> {
     draws: Draws,
     /// Writes an action for a message.
     describe: fn(&G::Action) -> String,
-}
-
-/// What [`Solver::search`] proved.
-#[derive(Clone)]
-pub struct Proof<G: Game> {
-    pub(crate) answer: Answer,
-    /// One game of best play: each action from the start to the ending that was proved, or to the first position that repeats.
-    pub line: Vec<G::Action>,
 }
 
 impl<S, G: Game<State = S, View = S>> Solver<G> {
@@ -257,51 +247,7 @@ impl<G: Game> Solver<G> {
         }
         Ok(gains.iter().sum::<f64>() / gains.len() as f64)
     }
-
-    /// Proves how a game for two without chance ends, by alpha-beta search and without listing its positions.
-    ///
-    /// It keeps about [`max_states`](Self::max_states) positions, in 32 bytes each, and searches up to
-    /// a thousand times as many. A search cannot show that play goes on for ever, so if it meets a line without end,
-    /// it lists the positions as [`solve`](Self::solve) does.
-    ///
-    /// # Errors
-    ///
-    /// If a seat has a strategy, the game is of another kind, or there is no proof within the limits.
-    pub fn search(&self) -> Result<Proof<G>, ProofError> {
-        if self.policies.iter().any(|(_, policy)| !matches!(policy, Policy::Best)) {
-            return Err(ProofError::Needs("both seats to play their best"));
-        }
-        if masking::shows_in_samples(&self.game) {
-            return Err(Limit::Masked.into());
-        }
-        let Open { start, evaluation, .. } = self.method.clone();
-        match prove(&self.game, start, evaluation, self.resources.small().states(), &*self.resources.progress)
-        {
-            Ok((outcome, line, states)) => {
-                Ok(Proof { answer: Answer::exact(outcome, states as usize), line })
-            }
-            Err(ProofError::TooLong) => self.prove_by_listing(),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Its line goes as far as the first position that repeats.
-    #[cold]
-    fn prove_by_listing(&self) -> Result<Proof<G>, ProofError> {
-        let (solution, dice) = (self.solve().map_err(ProofError::Listing)?, &mut AllRolls::default());
-        let (game, mut line, mut seen) = (&self.game, Vec::new(), FxHashSet::default());
-        let mut next = self.method.start.clone().or_else(|| dice.only(|dice| game.initial_state(dice)));
-        while let mut state = next.ok_or(HAS_CHANCE)?
-            && seen.insert(state.clone())
-            && let Some(action) = solution.best_action(&state)
-        {
-            line.push(action.clone());
-            next = dice.only(|dice| game.apply(&mut state, action, dice)).map(|()| state);
-        }
-        Ok(Proof { answer: solution.answer, line })
-    }
 }
 
-has_answer!(Proof);
 debug_fields!(<G> Open<G>, start);
 debug_fields!(<G> Solver<G>, resources, method);
