@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::network::{Hidden, Network};
 use crate::analysis::AllRolls;
 use crate::analysis::listing::space::take_totals;
+use crate::analysis::listing::successors::after;
 use crate::encoding::{Encoding, Input, Scratch};
 use crate::{Game, Seat, Status};
 
@@ -155,12 +156,8 @@ impl<'a, G: Game> Reader<'a, G> {
 
     pub(super) fn worth(&mut self, state: &G::State, reading: &Reading<G>, action: &G::Action) -> Worth {
         let (game, mut successors) = (self.game(), std::mem::take(&mut self.successors));
-        let after = |dice: &mut AllRolls| {
-            let mut next = state.clone();
-            game.apply(&mut next, action.clone(), dice);
-            next
-        };
-        let listed = self.all_rolls.all(after, |next, chance| {
+        let step = |dice: &mut AllRolls| after(game, state, action, dice);
+        let listed = self.all_rolls.all(step, |next, chance| {
             match successors.iter_mut().find(|(known, _)| *known == next) {
                 Some((_, sum)) => *sum += chance,
                 None => successors.push((next, chance)),

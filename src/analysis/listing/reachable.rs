@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::all_rolls::AllRolls;
+use super::successors::after;
 use crate::Game;
 
 /// The positions that can occur, unless listing them takes more than `steps_left`. Each fall of the dice is a step.
@@ -24,11 +25,7 @@ pub(crate) fn reachable<G: Game>(game: &G, steps_left: &mut usize) -> Option<FxH
         }
         game.legal_actions(&state, &mut legal);
         for action in legal.drain(..) {
-            let step = |dice: &mut AllRolls| {
-                let mut next = state.clone();
-                game.apply(&mut next, action.clone(), dice);
-                next
-            };
+            let step = |dice: &mut AllRolls| after(game, &state, &action, dice);
             rolls.all(step, |next, _| reach(next, &mut waiting)).ok()?.then_some(())?;
         }
     }

@@ -2,8 +2,8 @@
 
 use super::all_rolls::AllRolls;
 use super::positions::Positions;
-use crate::Game;
 use crate::analysis::Limit;
+use crate::{Dice, Game};
 
 /// Every position that a game can start in, with its chance. See [`successors`].
 /// It fails as [`successors`] does.
@@ -36,11 +36,20 @@ pub fn successors<G: Game>(
     state: &G::State,
     action: &G::Action,
 ) -> Result<Vec<(G::State, f64)>, Limit> {
-    distribution(|dice| {
-        let mut next = state.clone();
-        game.apply(&mut next, action.clone(), dice);
-        next
-    })
+    distribution(|dice| after(game, state, action, dice))
+}
+
+/// The position that an action leads to with these dice.
+#[inline(always)]
+pub(crate) fn after<G: Game>(
+    game: &G,
+    state: &G::State,
+    action: &G::Action,
+    dice: &mut impl Dice,
+) -> G::State {
+    let mut next = state.clone();
+    game.apply(&mut next, action.clone(), dice);
+    next
 }
 
 fn distribution<S: Clone + Eq + std::hash::Hash>(

@@ -2,6 +2,7 @@
 
 use super::all_rolls::AllRolls;
 use super::space::take_totals;
+use super::successors::after;
 use crate::analysis::Fingerprint;
 use crate::analysis::fingerprint::scramble;
 use crate::dice::Seeded;
@@ -38,11 +39,7 @@ pub(crate) fn digest<G: Game>(
     let (seats, mut digest) = (game.seats(), 0.0);
     let unit = |bits: u64| (scramble(bits ^ 0x2545_f491_4f6c_dd1d) >> 11) as f64 / (1u64 << 53) as f64;
     let place = |seat: Seat| ((seat + seats - first % seats) % seats) as u64;
-    let apply = |dice: &mut AllRolls| {
-        let mut next = state.clone();
-        game.apply(&mut next, action.clone(), dice);
-        next
-    };
+    let apply = |dice: &mut AllRolls| after(game, state, action, dice);
     let add = |mut next: G::State, chance: f64| {
         take_totals(game, &mut next, |seat, total| digest += chance * total * unit(place(seat)));
         digest += chance

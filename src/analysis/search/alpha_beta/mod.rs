@@ -14,6 +14,7 @@ use std::hash::Hash;
 use super::counts::Counts;
 use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
+use crate::analysis::listing::successors::after;
 use crate::entry::Evaluation;
 use crate::masking::is_masked;
 use crate::{Game, Outcome, Seat, Status};
@@ -410,11 +411,4 @@ impl<'a, G: Game> Search<'a, G> {
 #[inline(always)]
 fn below(depth: u16) -> u16 {
     if depth == TO_THE_END { depth } else { depth - 1 }
-}
-
-#[inline(always)]
-fn after<G: Game>(game: &G, state: &G::State, action: &G::Action, dice: &mut AllRolls) -> G::State {
-    let mut next = state.clone();
-    game.apply(&mut next, action.clone(), dice);
-    next
 }

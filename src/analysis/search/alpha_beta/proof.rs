@@ -3,10 +3,11 @@
 use super::budget::{Budget, Stop};
 use super::scale::Scale;
 use super::table::Key;
-use super::{Best, MAX_DEPTH, Search, TO_THE_END, after};
+use super::{Best, MAX_DEPTH, Search, TO_THE_END};
 use crate::analysis::Progress;
 use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
+use crate::analysis::listing::successors::after;
 use crate::entry::Evaluation;
 use crate::{Game, Outcome, Seat, Status};
 

@@ -10,6 +10,7 @@ use super::playouts::{MAX_PLAYOUT_STEPS, Payoffs};
 use super::race::{Prior, Race};
 use super::root::{MAX_TRIALS, Root};
 use super::tree::{MAX_DEPTH, ROOT, Tree};
+use crate::analysis::listing::successors::after;
 use crate::analysis::search::counts::Counts;
 use crate::analysis::{AllRolls, Fingerprint};
 use crate::dice::{Quick, Seeded, sealed::Sealed};
@@ -254,9 +255,8 @@ impl<G: Game> Search<'_, G> {
         let Buffers { tree, legal, all_rolls, .. } = &mut *self.buffers;
         // Most actions can go on, which any one fall of the dice shows at little cost.
         let may_end = |action: &G::Action| {
-            let mut next = state.clone();
-            self.game.apply(&mut next, action.clone(), &mut Quick::default());
-            self.counts.is_some() || self.game.is_terminal(&next)
+            self.counts.is_some()
+                || self.game.is_terminal(&after(self.game, state, action, &mut Quick::default()))
         };
         for (index, action) in legal.iter().enumerate().filter(|(_, action)| may_end(action)) {
             prove_branch(
@@ -313,12 +313,8 @@ fn prove_branch<G: Game>(
         return;
     }
     let (mut means, mut total, mut ways) = (Payoffs::new(), 0.0, 0);
-    let after = |dice: &mut AllRolls| {
-        let mut next = state.clone();
-        game.apply(&mut next, action.clone(), dice);
-        next
-    };
-    let listed = all_rolls.all(after, |next, chance| {
+    let step = |dice: &mut AllRolls| after(game, state, action, dice);
+    let listed = all_rolls.all(step, |next, chance| {
         // A proof holds however its node is reached, so only the positions of the real game count.
         let draw = counts.and_then(|counts| counts.draw_at(game, &next, false));
         let status = draw.map_or_else(|| game.status(&next), Status::Over);

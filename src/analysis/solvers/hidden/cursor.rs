@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::listing::positions::{Id, Positions};
+use crate::analysis::listing::successors::after;
 use crate::strategy::{Policy, chances_of};
 use crate::{Dice, Game, Seat, Status};
 
@@ -135,9 +136,7 @@ impl<G: Game> Cursor for GameCursor<'_, G> {
         self.stack.push(match action.zip(self.path.last()) {
             None => self.game.initial_state(&mut dice),
             Some((action, current)) => {
-                let mut next = current.clone();
-                self.game.apply(&mut next, self.labels.actions[action as usize].clone(), &mut dice);
-                next
+                after(self.game, current, &self.labels.actions[action as usize], &mut dice)
             }
         });
     }

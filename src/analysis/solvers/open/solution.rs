@@ -9,6 +9,7 @@ use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::limit::MOST_STATES;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
+use crate::analysis::listing::successors::after;
 use crate::analysis::listing::symmetry::{digest, is_same};
 use crate::analysis::listing::transitions::Transitions;
 use crate::analysis::solvers::answer::{Answer, has_answer};
@@ -169,11 +170,7 @@ impl<G: Game> Solution<G> {
         let (game, mut all_rolls) = (&self.kept.plan.game, AllRolls::default());
         self.mover(state)?;
         let with_mean = |action: G::Action| {
-            let apply = |dice: &mut AllRolls| {
-                let mut next = state.clone();
-                game.apply(&mut next, action.clone(), dice);
-                next
-            };
+            let apply = |dice: &mut AllRolls| after(game, state, &action, dice);
             let mut mean = self.kept.mean();
             let are_all_known =
                 all_rolls.all(apply, |next, chance| self.kept.add(&mut mean, next, chance)).ok()?;
