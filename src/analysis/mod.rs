@@ -2,6 +2,7 @@
 
 pub(crate) mod crew;
 mod fingerprint;
+mod floats;
 mod foresight;
 mod information_set;
 #[cfg(feature = "learning")]

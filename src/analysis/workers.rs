@@ -7,6 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
 use crate::interrupt;
+use crate::sync::lock;
 
 /// The threads of a long run, and a callback for its progress.
 ///
@@ -81,7 +82,7 @@ impl<'a> Workers<'a> {
         let results = Mutex::new(Vec::new());
         self.on_each_thread(total, size, &|batches| {
             let result = work(batches);
-            results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+            lock(&results).push(result);
         });
         results.into_inner().unwrap_or_else(PoisonError::into_inner)
     }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::all_rolls::AllRolls;
-use super::limit::{Limit, MOST_STATES};
+use super::limit::{Limit, MAX_INDEXED_STATES};
 use super::marks::Marks;
 use super::memory;
 use super::positions::Id;
@@ -147,7 +147,7 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub(crate) fn new(seats: usize, max_states: usize) -> Self {
-        let transitions = Transitions::new(seats, max_states.min(MOST_STATES));
+        let transitions = Transitions::new(seats, max_states.min(MAX_INDEXED_STATES));
         Self {
             next_report: EDGES_PER_REPORT,
             seed: None,

@@ -9,7 +9,7 @@ pub(super) const MAX_WAYS: usize = 300_000;
 /// A small budget of positions: that of hints and of `check`, and of a solver that cannot tell how much memory is free.
 pub const MAX_STATES: usize = 4_000_000;
 /// Indices are 32 bits wide, and a walk may hold eight edges for each state.
-pub(crate) const MOST_STATES: usize = 500_000_000;
+pub(crate) const MAX_INDEXED_STATES: usize = 500_000_000;
 
 /// Why a game's positions could not all be listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::analysis::listing::limit::MOST_STATES;
+use crate::analysis::listing::limit::MAX_INDEXED_STATES;
 use crate::analysis::listing::memory;
 use crate::analysis::{Limit, MAX_STATES, OnProgress, Progress, Workers};
+
+/// The visits to edges that one iterative solve may take, for each state that is allowed: by default about a minute.
+pub(super) const WORK_PER_STATE: u64 = 5000;
 
 #[derive(Clone)]
 pub(crate) struct Resources {
@@ -31,7 +34,7 @@ impl Resources {
     }
 
     pub(crate) fn states(&self) -> usize {
-        self.max_states.map_or(MOST_STATES, |max| max.min(MOST_STATES))
+        self.max_states.map_or(MAX_INDEXED_STATES, |max| max.min(MAX_INDEXED_STATES))
     }
 
     /// The number of states from which the limit on the work of iterating over these is reckoned.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::floats::widen;
 use crate::dice::{Quick, Seeded};
 use crate::{Dice, Outcome, Seat};
 
@@ -230,8 +231,7 @@ impl Tree {
     }
 
     pub(super) fn widen_range(&mut self, payoffs: &[f64]) {
-        self.range =
-            payoffs.iter().fold(self.range, |[low, high], &payoff| [low.min(payoff), high.max(payoff)]);
+        self.range = payoffs.iter().fold(self.range, |range, &payoff| widen(range, [payoff; 2]));
     }
 
     /// Learns from a finished game whether there is a payoff that nothing can beat.

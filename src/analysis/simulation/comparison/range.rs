@@ -1,5 +1,6 @@
 //! The range of a small game's scores, from a list of all its endings.
 
+use crate::analysis::floats::{EMPTY, range_of, widen};
 use crate::analysis::listing::reachable::reachable;
 use crate::{Game, Status};
 
@@ -8,16 +9,11 @@ const MAX_STEPS: usize = 200_000;
 
 /// The lowest payoff and the highest, unless the game is too large to list.
 pub(super) fn listed<G: Game>(game: &G) -> Option<[f64; 2]> {
-    let (mut steps_left, mut range) = (MAX_STEPS, [f64::MAX, f64::MIN]);
+    let (mut steps_left, mut range) = (MAX_STEPS, EMPTY);
     for state in reachable(game, &mut steps_left)? {
         if let Status::Over(outcome) = game.status(&state) {
-            range = outcome.payoffs().iter().fold(range, |range, &payoff| widen(range, [payoff; 2]));
+            range = widen(range, range_of(outcome.payoffs().iter().copied()));
         }
     }
     Some(range)
-}
-
-/// The smallest range that holds both.
-pub(super) fn widen(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
-    [a[0].min(b[0]), a[1].max(b[1])]
 }

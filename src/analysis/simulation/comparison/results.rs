@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::deal::Played;
-use super::range::widen;
 use super::sequence::Sequence;
 use super::{ComparisonVerdict, Decision, Difference, FoulCount};
+use crate::analysis::floats::widen;
 use crate::analysis::simulation::certainty::{Certainty, seatings};
 use crate::{Fault, Foul};
 

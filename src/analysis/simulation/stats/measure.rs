@@ -1,6 +1,7 @@
 //! One of a game's own figures, over many games.
 
 use crate::PlayError;
+use crate::analysis::floats::widen;
 use crate::analysis::simulation::scores::Scores;
 use crate::outcome::MAX_SCORE;
 
@@ -36,8 +37,8 @@ impl Measure {
     }
 
     #[inline]
-    fn widen(&mut self, [low, high]: [f64; 2]) {
-        self.range = [self.range[0].min(low), self.range[1].max(high)];
+    fn widen(&mut self, range: [f64; 2]) {
+        self.range = widen(self.range, range);
     }
 
     /// The name under which it was declared.

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::sequence_form::{Decisions, Plan, SequenceForm, Strategy, require_constant_sum};
 use crate::Seat;
+use crate::analysis::floats::larger;
 use crate::analysis::listing::positions::Id;
+use crate::analysis::solvers::resources::WORK_PER_STATE;
 use crate::analysis::{HiddenError, Progress, Resources};
 
 /// How much the latest regret counts again, as a prediction of the next. With none, Kuhn poker and Goofspiel
@@ -82,7 +84,7 @@ pub(super) fn solve(
     drop(entries);
 
     // A tiny game's iteration still costs about as much as a hundred visits.
-    let work = (limits.resources.work_for(size / 4) as u64).saturating_mul(5000);
+    let work = (limits.resources.work_for(size / 4) as u64).saturating_mul(WORK_PER_STATE);
     let earlier = limits.keeper.and_then(Keeper::take).map_or(0, |snapshot| snapshot.restore(&mut learners));
     let (last, mut next_check) = (earlier + (work / (size as u64 + 100)).max(1), 1);
     while next_check <= earlier {
@@ -286,10 +288,4 @@ impl<'a> Learner<'a> {
         self.matrix.multiply(rival, &mut payoffs);
         self.decisions.best_response(payoffs).0
     }
-}
-
-/// `f64::max` without its care for NaN, which makes it several instructions.
-#[inline]
-fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::analysis::floats::{EMPTY, widen};
 use crate::analysis::listing::positions::Id;
 use crate::analysis::{HiddenError, Limit};
 use crate::{Outcome, Seat};
@@ -187,10 +188,9 @@ impl SequenceForm {
 
 /// Checks that two seats' payoffs have one sum in all the endings, and gives the first seat's lowest and highest.
 pub(super) fn require_constant_sum(endings: impl Iterator<Item = [f64; 2]>) -> Result<[f64; 2], HiddenError> {
-    let widen = |[low, high]: [f64; 2], value: f64| [low.min(value), high.max(value)];
-    let ([mut firsts, mut sums], mut scale) = ([[f64::INFINITY, f64::NEG_INFINITY]; 2], 0.0_f64);
+    let ([mut firsts, mut sums], mut scale) = ([EMPTY; 2], 0.0_f64);
     for [first, second] in endings {
-        (firsts, sums) = (widen(firsts, first), widen(sums, first + second));
+        (firsts, sums) = (widen(firsts, [first; 2]), widen(sums, [first + second; 2]));
         scale = scale.max(first.abs()).max(second.abs());
     }
     if sums[1] - sums[0] > 1e-9 * scale { Err(HiddenError::SumVaries) } else { Ok(firsts) }

@@ -6,7 +6,7 @@ use super::kept::Kept;
 use super::solved::Mean;
 use super::values::beats;
 use crate::analysis::listing::all_rolls::AllRolls;
-use crate::analysis::listing::limit::MOST_STATES;
+use crate::analysis::listing::limit::MAX_INDEXED_STATES;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
 use crate::analysis::listing::successors::after;
@@ -137,7 +137,7 @@ impl<G: Game> Solution<G> {
     /// Every position that can occur, nearest to the start first, without any running totals that were left out.
     pub fn positions(&self) -> impl Iterator<Item = G::State> {
         let mut space = self.kept.plan.whole_space();
-        let mut out = Transitions::new(space.seats(), MOST_STATES);
+        let mut out = Transitions::new(space.seats(), MAX_INDEXED_STATES);
         let _ = AllRolls::default().each(|dice| space.step(None, dice, true, &mut |_, _| {}), |_, _| {});
         (0..).map_while(move |id: Id| {
             out.truncate(0);

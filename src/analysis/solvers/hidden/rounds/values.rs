@@ -5,6 +5,7 @@ use super::super::profile::Method;
 use super::super::sequence_form::{ROOT, Strategy, require_constant_sum};
 use super::listing::{Node, Round, Rounds};
 use super::matrix::{Matrix, best_of, dot, highest};
+use crate::analysis::floats::range_of;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::transitions::{Edge, Transitions};
 use crate::analysis::{HiddenError, Limit};
@@ -32,8 +33,7 @@ fn mean(edges: &[Edge], value: impl Fn(usize) -> f64) -> f64 {
 impl Rounds<'_> {
     /// A seat's lowest and highest payoff.
     pub(super) fn payoff_range(&self, seat: Seat) -> [f64; 2] {
-        let widen = |[low, high]: [f64; 2], payoff: f64| [low.min(payoff), high.max(payoff)];
-        self.endings().map(|outcome| outcome.payoffs()[seat]).fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+        range_of(self.endings().map(|outcome| outcome.payoffs()[seat]))
     }
 
     /// The strategy of a seat that has one. It is asked only where the seat's own play can lead, since it may fail elsewhere.

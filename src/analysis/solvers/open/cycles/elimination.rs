@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{Cycle, Stop};
 use crate::analysis::SolveError;
 use crate::analysis::listing::graph::Component;
+use crate::analysis::listing::limit::MAX_INDEXED_STATES;
 use crate::analysis::listing::transitions::Edge;
 use crate::analysis::solvers::open::values::Values;
 
@@ -37,7 +38,7 @@ impl Elimination {
     /// Allows each node about `fill` edges on average.
     pub(super) fn limit(&mut self, component: &Component<'_>, fill: usize, max_states: usize) {
         self.max_edges =
-            fill.saturating_mul(component.len() + 250).min(max_states.clamp(100_000, 500_000_000) * 4);
+            fill.saturating_mul(component.len() + 250).min(max_states.clamp(100_000, MAX_INDEXED_STATES) * 4);
         self.max_work = fill.saturating_mul(component.all_edges().len() + 2500);
     }
 

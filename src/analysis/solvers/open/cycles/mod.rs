@@ -17,26 +17,26 @@ mod ties;
 mod value_iteration;
 
 use super::SolveError;
-use super::iteration::MAX_ERROR;
+use super::iteration::{MAX_ERROR, NEGLIGIBLE};
 use super::lengths::Lengths;
 use super::values::Values;
 use super::ways_in::WaysIn;
 use crate::Seat;
 use crate::analysis::Resources;
+use crate::analysis::floats::range_of;
 use crate::analysis::listing::graph::{Component, Node};
 use crate::analysis::listing::marks::Marks;
 use crate::analysis::listing::memory;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
 use crate::analysis::listing::traps::Traps;
+use crate::analysis::solvers::resources::WORK_PER_STATE;
 use crate::draws::drawn;
 use crate::teams::Teams;
 use elimination::Elimination;
 use newton::Newton;
 use value_iteration::ValueIteration;
 
-/// The visits to edges that one component may take, for each state that is allowed: by default about a minute.
-const WORK_PER_STATE: u64 = 5000;
 const MIN_WORK: u64 = 10_000_000;
 /// About what the methods need for a component, beyond the component itself.
 const BYTES_PER_EDGE: usize = 40;
@@ -120,22 +120,21 @@ impl Cycle<'_> {
             .filter(|&to| self.component.index_of(to).is_none())
     }
 
+    /// The row of each exit, and those of endless play.
+    fn ending_rows(&self) -> impl Iterator<Item = &[f64]> {
+        self.exits().map(|exit| self.values.row(exit)).chain(self.drawn.chunks(self.values.outcome_columns))
+    }
+
     /// The sum of two columns, if it is the same however play leaves the cycle or stays in it.
     /// It comes with the most by which it can differ from that.
     fn constant_sum(&self, columns: [usize; 2]) -> Option<(f64, f64)> {
         let Self { component, values, .. } = self;
-        let endless = self.drawn.chunks(values.outcome_columns);
-        let sums = self
-            .exits()
-            .map(|exit| values.row(exit))
-            .chain(endless)
-            .map(|row| row[columns[0]] + row[columns[1]]);
-        let (low, high) = sums.fold((f64::MAX, f64::MIN), |(low, high), sum| (low.min(sum), high.max(sum)));
+        let [low, high] = range_of(self.ending_rows().map(|row| row[columns[0]] + row[columns[1]]));
         let cancel = |choice| {
             values.points(component, choice, columns[0]) == -values.points(component, choice, columns[1])
         };
         let is_constant =
-            high - low <= MAX_ERROR / 25.0 * self.scale(columns[0]) && component.all_choices().all(cancel);
+            high - low <= NEGLIGIBLE * self.scale(columns[0]) && component.all_choices().all(cancel);
         is_constant.then(|| (low.midpoint(high), high - low))
     }
 

@@ -4,9 +4,10 @@
 //! policy iteration ends only when the ties are shown not to matter, or have all been tried.
 
 use super::elimination::Elimination;
-use super::{Cycle, MAX_ERROR, Stop};
+use super::{Cycle, MAX_ERROR, NEGLIGIBLE, Stop};
 use crate::Seat;
 use crate::analysis::SolveError;
+use crate::analysis::floats::range_of;
 use crate::analysis::listing::transitions::Edge;
 use crate::analysis::solvers::open::values::TIE;
 
@@ -80,9 +81,7 @@ pub(super) fn settle(
 /// Whether there are several seats, whose shares have the same sum however the cycle is left.
 fn has_constant_shares(cycle: &Cycle<'_>) -> bool {
     let values = &*cycle.values;
-    let rows = cycle.exits().map(|exit| values.row(exit)).chain(cycle.drawn.chunks(values.outcome_columns));
-    let sums = rows.map(|row| row[..values.seats].iter().sum::<f64>());
-    let (low, high) = sums.fold((f64::MAX, f64::MIN), |(low, high), sum| (low.min(sum), high.max(sum)));
+    let [low, high] = range_of(cycle.ending_rows().map(|row| row[..values.seats].iter().sum()));
     values.seats > 1 && high - low <= TIE
 }
 
@@ -168,8 +167,7 @@ fn bound_steps(
 /// How far the lowest value in the component is below that of its best exit, unless points can add to that.
 fn room_to_improve(cycle: &Cycle<'_>, column: usize) -> Option<f64> {
     let Cycle { component, values, .. } = cycle;
-    let rows = cycle.exits().map(|exit| values.row(exit)).chain(cycle.drawn.chunks(values.outcome_columns));
-    let highest = rows.map(|row| row[column]).fold(f64::MIN, f64::max);
+    let highest = cycle.ending_rows().map(|row| row[column]).fold(f64::MIN, f64::max);
     let lowest = component.nodes().map(|node| values.get(node.id, column)).fold(f64::MAX, f64::min);
     component
         .all_choices()
@@ -196,7 +194,7 @@ fn try_combinations(
         cycle.component.nodes().filter(|node| cycle.values.unbounded(node.id) > 0.0).count()
     };
     let max_unbounded = unbounded(cycle);
-    let (original, margin) = (cycle.policy.clone(), MAX_ERROR / 25.0 * cycle.scale(column));
+    let (original, margin) = (cycle.policy.clone(), NEGLIGIBLE * cycle.scale(column));
     let mut best = (sum(cycle), original.clone());
     for mut number in 1..combinations.ok_or(Stop::Error(SolveError::CloseActions))? {
         for ties in &nodes {

@@ -5,7 +5,7 @@
 
 use std::sync::Mutex;
 
-use super::sweeps::larger;
+use crate::analysis::floats::larger;
 use crate::sync::lock;
 
 const HISTORY: usize = 6;

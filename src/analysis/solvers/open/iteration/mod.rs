@@ -17,6 +17,8 @@ use sweeps::Sweeps;
 
 /// The most by which one cycle's values may be wrong, or as much in proportion if they are above 1.
 pub(super) const MAX_ERROR: f64 = 5e-10;
+/// A difference that can be ignored without coming near `MAX_ERROR`.
+pub(super) const NEGLIGIBLE: f64 = MAX_ERROR / 25.0;
 /// The error to aim for, in proportion to the values. `MAX_ERROR` is accepted where rounding allows no better.
 const TARGET_ERROR: f64 = 5e-13;
 /// A change this small, in proportion to the values, may be only rounding.

@@ -10,6 +10,7 @@ use std::sync::{Mutex, OnceLock, RwLock};
 use super::anderson::Anderson;
 use super::equations::{End, Equations, STALE, STEPS, Term};
 use crate::analysis::crew::{Crew, share};
+use crate::analysis::floats::larger;
 use crate::sync::{self, lock};
 
 const LANES: usize = 8;
@@ -258,10 +259,4 @@ fn choose_tables(terms: &mut [Term], beside: Range<usize>, is_head: &[AtomicBool
         unknown += usize::from(term.ends(End::Equation));
     }
     sizes
-}
-
-/// As `f64::max`, but a single instruction, since it need not skip a NaN.
-#[inline(always)]
-pub(super) fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

@@ -1,6 +1,6 @@
 //! Standing for a whole row of values by one number: how far the first seat's side is ahead.
 
-use super::super::iteration::MAX_ERROR;
+use super::super::iteration::NEGLIGIBLE;
 use super::super::values::Values;
 use crate::teams::Teams;
 use crate::{Outcome, Seat};
@@ -106,7 +106,7 @@ impl Gauge {
     }
 
     pub(super) fn holds(&self) -> bool {
-        self.spread() <= MAX_ERROR / 25.0 * self.scale
+        self.spread() <= NEGLIGIBLE * self.scale
     }
 
     pub(super) fn write(&self, number: f64, row: &mut [f64]) {

@@ -6,7 +6,7 @@ use super::super::iteration::{End, Equations, Source};
 use super::gauge::Gauge;
 use crate::Status;
 use crate::analysis::Limit;
-use crate::analysis::listing::limit::MOST_STATES;
+use crate::analysis::listing::limit::MAX_INDEXED_STATES;
 use crate::analysis::listing::positions::Id;
 use crate::analysis::listing::space::Space;
 use crate::analysis::listing::transitions::Transitions;
@@ -56,7 +56,7 @@ pub(super) struct Turns {
 impl Turns {
     pub(super) fn new(seats: usize) -> Self {
         let (marks, steps, exits, path, terms) = Default::default();
-        Self { out: Transitions::new(seats, MOST_STATES), marks, steps, exits, path, terms }
+        Self { out: Transitions::new(seats, MAX_INDEXED_STATES), marks, steps, exits, path, terms }
     }
 
     pub(super) fn clear(&mut self) {
