@@ -5,10 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::dice::Seeded;
-use crate::opening::random_action;
 use crate::teams::Teams;
-use crate::{Game, Metadata, Outcome, Status, panics};
+use crate::{Game, Metadata, Outcome, Seat, Status, samples};
 
 /// An imagined game that comes to one position this number of times is taken to go on for ever. Dice alone seldom do that.
 pub(crate) const STALL: u32 = 10;
@@ -73,20 +71,11 @@ pub(crate) fn drawn(totals: &[f64], teams: &Teams, scoring: (bool, bool)) -> Out
 }
 
 fn sample_scoring<G: Game>(game: &G) -> (bool, bool) {
-    let play = |seed| {
-        let (dice, mut legal) = (&mut Seeded::new(seed), Vec::new());
-        let mut state = game.initial_state(dice);
-        for _ in 0..20_000 {
-            if let Status::Over(outcome) = game.status(&state) {
-                return Some(outcome.scoring());
-            }
-            legal.clear();
-            game.legal_actions(&state, &mut legal);
-            game.apply(&mut state, random_action(&legal, dice), dice);
-        }
-        None
+    let of_ending = |_: &G::State, status: &Status| match status {
+        Status::Over(outcome) => Some(outcome.scoring()),
+        Status::ToMove(_) => None,
     };
-    panics::catch(|| (0..16).find_map(play)).ok().flatten().unwrap_or_default()
+    samples::find(game, 16, 20_000, of_ending).unwrap_or_default()
 }
 
 /// The positions of a game so far, under a rule of repetition.
@@ -119,9 +108,20 @@ impl<S: Clone + Eq + Hash> Repetitions<S> {
     }
 }
 
+/// Takes every running total out of a state, and gives `points` each that is not 0.
+#[inline(always)]
+pub(crate) fn take_totals<G: Game>(game: &G, state: &mut G::State, mut points: impl FnMut(Seat, f64)) {
+    for seat in 0..game.seats() {
+        let total = game.take_total(state, seat);
+        if total != 0.0 {
+            points(seat, total);
+        }
+    }
+}
+
 pub(crate) fn without_totals<G: Game>(game: &G, state: &G::State) -> G::State {
     let mut position = state.clone();
-    (0..game.seats()).for_each(|seat| _ = game.take_total(&mut position, seat));
+    take_totals(game, &mut position, |_, _| {});
     position
 }
 

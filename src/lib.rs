@@ -104,6 +104,7 @@ mod player;
 mod record;
 mod referee;
 mod report;
+mod samples;
 mod scoring;
 mod strategy;
 mod sync;

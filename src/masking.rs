@@ -4,9 +4,7 @@
 
 use std::any::{Any, TypeId};
 
-use crate::dice::Seeded;
-use crate::opening::random_action;
-use crate::{Game, Seat, Status, panics};
+use crate::{Game, Seat, Status, samples};
 
 pub(crate) const MASKED: &str = "the game has secrets: a view has the state's type, but differs from the state. \
     Take `.solvable()` and `.searchable()` off its entry, and `solve` will treat it as a game with secrets. \
@@ -28,21 +26,10 @@ pub(crate) fn is_masked<G: Game>(game: &G, state: &G::State, seat: Seat) -> bool
     TypeId::of::<G::View>() == TypeId::of::<G::State>() && masks::<G>(&game.view(state, seat), state)
 }
 
-/// Whether a mover's view is masked in some random games. The first real game will report a rule that panics.
+/// Whether a mover's view is masked in some random games.
 pub(crate) fn shows_in_samples<G: Game>(game: &G) -> bool {
-    let play = |seed| {
-        let (dice, mut legal) = (&mut Seeded::new(seed), Vec::new());
-        let mut state = game.initial_state(dice);
-        for _ in 0..STEPS {
-            let Status::ToMove(mover) = game.status(&state) else { break };
-            if is_masked(game, &state, mover) {
-                return true;
-            }
-            legal.clear();
-            game.legal_actions(&state, &mut legal);
-            game.apply(&mut state, random_action(&legal, dice), dice);
-        }
-        false
+    let look = |state: &G::State, status: &Status| {
+        matches!(*status, Status::ToMove(mover) if is_masked(game, state, mover)).then_some(())
     };
-    TypeId::of::<G::View>() == TypeId::of::<G::State>() && panics::catch(|| (0..GAMES).any(play)) == Ok(true)
+    TypeId::of::<G::View>() == TypeId::of::<G::State>() && samples::find(game, GAMES, STEPS, look).is_some()
 }

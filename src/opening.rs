@@ -2,7 +2,8 @@
 
 use crate::dice::Seeded;
 use crate::history::History;
-use crate::{Dice, Game, SpecError, Status, panics};
+use crate::samples::random_action;
+use crate::{Game, SpecError, Status, panics};
 
 /// The most random actions that can be asked for.
 pub(crate) const MAX_OPENING: usize = 1000;
@@ -80,11 +81,6 @@ fn play<G: Game>(game: &G, seed: u64, steps: usize) -> Trial {
         history.apply(game, &mut state, seat, action, dice);
     }
     Trial { choices, has_chance_or_secrets: history.has_chance() || history.has_secrets() }
-}
-
-#[inline(always)]
-pub(crate) fn random_action<A: Clone>(legal: &[A], dice: &mut Seeded) -> A {
-    legal[dice.draw(legal.len() as u32) as usize].clone()
 }
 
 /// The words that follow a number of games, to say how they began.

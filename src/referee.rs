@@ -1,6 +1,6 @@
 //! Letting a game go on after a player fails, and noting the failure as a foul.
 
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::{Fault, Foul, Game, Outcome, Player, PlayerError, Seat, Turn, panics, text};
 
 /// A player whose first failure is noted as a foul. A random player takes the seat from there on.

@@ -6,7 +6,7 @@ use rand::Rng;
 
 use crate::dice::Seeded;
 use crate::entry::{Evaluation, PlayoutPolicy};
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::{Fault, Game, Player, PlayerError, Seat, SpecError, Status, Turn};
 
 /// How far from 1 the sum of a mixed strategy's chances may be, so that thirds can be written as decimals.

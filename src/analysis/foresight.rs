@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::{AllRolls, Limit};
 use crate::dice::{Logged, Quick, Seeded};
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::table::STEP_LIMIT;
 use crate::table::error::NO_ACTION;
 use crate::{Game, Outcome, PlayError, Status, Table};

@@ -5,16 +5,11 @@ mod shape;
 
 use std::cell::Cell;
 
-use crate::dice::Seeded;
-use crate::opening::random_action;
+use crate::samples::play_samples;
 use crate::{Game, Setup, Status};
 use leaves::Leaf;
 use shape::Census;
 pub(crate) use shape::{Input, Shape};
-
-/// The shape comes from random games of this number of actions in all.
-const SAMPLE_STEPS: usize = 100_000;
-const MAX_SAMPLE_LENGTH: usize = 5000;
 
 /// Turns a game's views into lists of numbers of one length, and numbers its actions.
 ///
@@ -171,31 +166,6 @@ impl<G: Game> Encoding<G> {
             (self.setup.entry.encoding.action_leaves)(action, &mut scratch.leaves);
             self.shape.number(leaves::key(&scratch.leaves))
         })
-    }
-}
-
-type Observer<'a, G> = &'a mut dyn FnMut(&<G as Game>::State, &Status, &[<G as Game>::Action]);
-
-/// Shows `observe` every position of the same random games, with its status and its legal actions.
-///
-/// A position without legal actions ends its game, and so does one in a game that is too long.
-pub(crate) fn play_samples<G: Game>(game: &G, observe: Observer<'_, G>) {
-    let (dice, mut legal, mut steps) = (&mut Seeded::new(0), Vec::new(), 0);
-    while steps < SAMPLE_STEPS {
-        let mut state = game.initial_state(dice);
-        for length in 0.. {
-            let status = game.status(&state);
-            legal.clear();
-            if matches!(status, Status::ToMove(_)) && length < MAX_SAMPLE_LENGTH {
-                game.legal_actions(&state, &mut legal);
-            }
-            observe(&state, &status, &legal);
-            steps += 1;
-            if legal.is_empty() {
-                break;
-            }
-            game.apply(&mut state, random_action(&legal, dice), dice);
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::analysis::AllRolls;
 use crate::analysis::listing::reachable::reachable;
 use crate::dice::Seeded;
 use crate::erased::{AnyGame, AnyState, AnyView};
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::{Game, Status, panics};
 
 /// How many states `imagine` may be asked for in one game.

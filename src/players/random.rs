@@ -1,6 +1,6 @@
 //! The uniformly random player.
 
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::{Game, Player, PlayerError, Turn};
 
 /// Picks among the legal actions with equal chances.

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::crew::share;
 use crate::dice::Seeded;
-use crate::encoding::{Encoding, play_samples};
+use crate::encoding::Encoding;
+use crate::samples::play_samples;
 use crate::{Draws, Game, Setup, Status};
 pub use file::ModelError;
 #[cfg(feature = "web")]

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::network::{Hidden, Network};
 use crate::analysis::AllRolls;
-use crate::analysis::listing::space::take_totals;
 use crate::analysis::listing::successors::after;
+use crate::draws::take_totals;
 use crate::encoding::{Encoding, Input, Scratch};
 use crate::{Game, Seat, Status};
 

@@ -1,4 +1,4 @@
-//! A game as numbered positions. This is the only part of listing them that is compiled for each game.
+//! A game as numbered positions, so that the walk in `graph.rs` is compiled once.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -7,6 +7,7 @@ use super::all_rolls::AllRolls;
 use super::positions::{Id, Positions};
 use super::transitions::{Edge, Transitions};
 use crate::analysis::Limit;
+use crate::draws::take_totals;
 use crate::draws::without_totals;
 use crate::masking::is_masked;
 use crate::strategy::{Policy, chances_of};
@@ -179,17 +180,6 @@ impl<'a, G: Game> GameSpace<'a, G> {
     }
 }
 
-/// Takes every running total out of a state, and gives `points` each that is not 0.
-#[inline(always)]
-pub(crate) fn take_totals<G: Game>(game: &G, state: &mut G::State, mut points: impl FnMut(Seat, f64)) {
-    for seat in 0..game.seats() {
-        let total = game.take_total(state, seat);
-        if total != 0.0 {
-            points(seat, total);
-        }
-    }
-}
-
 /// With symmetry, replaces a state that is turned by `turn` seats with its representative. Gives by how many that is turned.
 #[inline(always)]
 pub(crate) fn represent<G: Game>(game: &G, is_symmetric: bool, state: &mut G::State, turn: Seat) -> Seat {
@@ -209,7 +199,7 @@ fn turned(seat: Seat, turn: Seat, seats: usize) -> Seat {
     }
 }
 
-pub(crate) fn totals_of<G: Game>(game: &G, state: &G::State) -> Vec<f64> {
+fn totals_of<G: Game>(game: &G, state: &G::State) -> Vec<f64> {
     let mut totals = vec![0.0; game.seats()];
     take_totals(game, &mut state.clone(), |seat, total| totals[seat] = total);
     totals

@@ -1,12 +1,12 @@
 //! Telling which action of a position matches one of its [representative](Game::representative).
 
 use super::all_rolls::AllRolls;
-use super::space::take_totals;
 use super::successors::after;
 use crate::analysis::Fingerprint;
 use crate::analysis::fingerprint::scramble;
 use crate::dice::Seeded;
-use crate::opening::random_action;
+use crate::draws::take_totals;
+use crate::samples::random_action;
 use crate::{Game, Seat, Status};
 
 /// Whether the game gives a representative anywhere in a few random steps.

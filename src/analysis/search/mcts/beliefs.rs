@@ -6,7 +6,7 @@
 use super::Settings;
 use crate::analysis::InformationSet;
 use crate::dice::{Logged, Roll, Seeded};
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::{Dice, Event, Game, Status, Turn};
 
 /// If this number of replays in a row fail, they begin a turn later from then on.

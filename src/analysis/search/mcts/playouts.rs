@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::search::Search;
 use crate::dice::{Quick, Seeded};
 use crate::draws::STALL;
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::{Game, Seat, Status};
 
 /// A playout of this length is dropped, and not scored as a draw.

@@ -14,7 +14,7 @@ use crate::analysis::listing::successors::after;
 use crate::analysis::search::counts::Counts;
 use crate::analysis::{AllRolls, Fingerprint};
 use crate::dice::{Quick, Seeded, sealed::Sealed};
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::{Draws, Game, Seat, Status, Turn};
 
 /// With a policy, one playout in this many goes to the tree in any case, to find proofs and whether the game has chance.

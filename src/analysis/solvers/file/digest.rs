@@ -2,8 +2,8 @@
 //!
 //! It is a checksum of all that some random games show. Files hold it, so neither it nor its dice may ever change.
 
-use crate::analysis::listing::space::take_totals;
 use crate::dice::sealed::Sealed;
+use crate::draws::take_totals;
 use crate::{Dice, Game, Setup, Status};
 
 const STEPS: usize = 20_000;

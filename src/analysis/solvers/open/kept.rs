@@ -7,7 +7,8 @@ use super::plan::Plan;
 use super::solved::Mean;
 use super::table::Table;
 use crate::analysis::Resources;
-use crate::analysis::listing::space::{Known, represent, take_totals};
+use crate::analysis::listing::space::{Known, represent};
+use crate::draws::{take_totals, without_totals};
 use crate::{Game, Seat, sync};
 
 /// Positions that are kept outside the memory.
@@ -45,11 +46,7 @@ impl<G: Game> Kept<G> {
     }
 
     pub(super) fn without_totals(&self, state: &G::State) -> G::State {
-        let mut state = state.clone();
-        if self.plan.takes_totals {
-            take_totals(&self.plan.game, &mut state, |_, _| {});
-        }
-        state
+        if self.plan.takes_totals { without_totals(&self.plan.game, state) } else { state.clone() }
     }
 
     /// The position that stands for a state, and the seat of the state that is its first.

@@ -4,7 +4,7 @@ use crate::analysis::listing::memory;
 use crate::analysis::listing::space::GameSpace;
 use crate::analysis::{Fingerprint, Limit};
 use crate::dice::Seeded;
-use crate::opening::random_action;
+use crate::samples::random_action;
 use crate::strategy::{Policy, chances_of, sample};
 use crate::{Game, Status};
 
