@@ -5,7 +5,6 @@ use std::sync::Arc;
 use rand::Rng;
 
 use crate::dice::Seeded;
-use crate::entry::{Evaluation, PlayoutPolicy};
 use crate::samples::random_action;
 use crate::{Fault, Game, Player, PlayerError, Seat, SpecError, Status, Turn};
 
@@ -14,6 +13,14 @@ const SUM_TOLERANCE: f64 = 1e-5;
 
 /// A function from what a seat sees to what it does.
 pub(crate) type Strategy<G> = Arc<dyn Fn(&G, &<G as Game>::View) -> <G as Game>::Action + Send + Sync>;
+
+/// An estimate of a seat's payoff in a position.
+pub(crate) type Evaluation<G> = Arc<dyn Fn(&G, &<G as Game>::State, Seat) -> f64 + Send + Sync>;
+
+/// Picks one of the legal actions in a game that search imagines.
+pub(crate) type PlayoutPolicy<G> = Arc<
+    dyn Fn(&G, &<G as Game>::State, &[<G as Game>::Action], &mut Seeded) -> <G as Game>::Action + Send + Sync,
+>;
 
 /// Actions, each with its chance.
 pub(crate) type Mix<G> = Vec<(<G as Game>::Action, f64)>;

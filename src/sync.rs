@@ -36,16 +36,12 @@ impl Semaphore {
     }
 
     pub(crate) fn run<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Permit<'a>(&'a Semaphore);
-        impl Drop for Permit<'_> {
-            fn drop(&mut self) {
-                *lock(&self.0.free) += 1;
-                self.0.freed.notify_one();
-            }
-        }
         let free = self.freed.wait_while(lock(&self.free), |free| *free == 0);
         *free.unwrap_or_else(PoisonError::into_inner) -= 1;
-        let _permit = Permit(self);
+        let _permit = OnDrop(|| {
+            *lock(&self.free) += 1;
+            self.freed.notify_one();
+        });
         work()
     }
 }

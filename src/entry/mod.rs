@@ -17,7 +17,7 @@ use std::sync::Arc;
 use crate::dice::Seeded;
 use crate::encoding::leaves::{self, Leaf};
 use crate::options::{Settings, Values};
-use crate::strategy::PlayerKind;
+use crate::strategy::{Evaluation, PlayerKind, PlayoutPolicy};
 use crate::{Dice, Draws, Game, Options, PageReport, Playable, Seat, SpecError};
 
 /// Gives each legal action of a solved position, with the share that the mover can expect from it.
@@ -29,9 +29,6 @@ macro_rules! hook {
 }
 
 pub(crate) type AsState<G> = fn(&<G as Game>::View) -> &<G as Game>::State;
-pub(crate) type Evaluation<G> = hook!((&G, &<G as Game>::State, Seat) -> f64);
-pub(crate) type PlayoutPolicy<G> =
-    hook!((&G, &<G as Game>::State, &[<G as Game>::Action], &mut Seeded) -> <G as Game>::Action);
 pub(crate) type Chart<G> = hook!((&G, Advice<'_, G>) -> Result<String, SpecError>);
 type Features<G> = hook!((&G, &<G as Game>::View, &mut Vec<f32>));
 type ActionCount<G> = hook!((&G) -> usize);

@@ -103,7 +103,7 @@ impl<'a> Trace<'a> {
     ///
     /// A face-down draw may be among more cards or fewer, since nobody is told that.
     pub(super) fn rerun(&self, step: Option<(&AnyState, &AnyAction)>, rolls: &[Roll]) -> Option<AnyState> {
-        let (script, mut log) = (Script::new(rolls.iter().map(|roll| roll.value)), Vec::new());
+        let (script, mut log) = (Script::of(rolls), Vec::new());
         let state = self.run(step, &mut Logged { dice: &mut Capped::new(script), log: &mut log })?;
         let is_alike = |(a, b): (&Roll, &Roll)| {
             (a.value, a.open) == (b.value, b.open) && (a.range == b.range || !a.open)

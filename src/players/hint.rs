@@ -9,7 +9,7 @@ use crate::analysis::search::mcts::{ActionStats, Mcts};
 use crate::analysis::{InformationSet, Prospect};
 use crate::dice::Seeded;
 use crate::draws::Repetitions;
-use crate::entry::PlayoutPolicy;
+use crate::strategy::PlayoutPolicy;
 use crate::{Game, Seat, Setup, Turn, masking, text};
 
 /// The search behind a hint stops at whichever of these comes first.

@@ -1,8 +1,8 @@
 //! Models that are read from files, for `learned:file=FILE`.
 
-use std::any::TypeId;
 use std::path::PathBuf;
 
+use super::solutions::key;
 use super::{Learned, Solutions};
 use crate::analysis::Trainer;
 use crate::sync::lock;
@@ -11,7 +11,7 @@ use crate::{Game, Setup, SpecError};
 impl Solutions {
     /// The first model of a game that was read from a file.
     pub(crate) fn model_for<G: Game>(&self, setup: &Setup<G>) -> Option<Learned<G>> {
-        let (key, models) = ((TypeId::of::<G>(), setup.to_string()), lock(&self.models));
+        let (key, models) = (key(setup), lock(&self.models));
         models.iter().find(|(other, _)| *other == key)?.1.downcast_ref().cloned()
     }
 
@@ -31,7 +31,7 @@ impl Solutions {
         let refuse = |error| SpecError::Invalid(format!("{}: {error}", path.display()));
         let player = Trainer::open(setup, &path).map_err(refuse)?.player();
         if self.model_for(setup).is_none() {
-            lock(&self.models).push(((TypeId::of::<G>(), setup.to_string()), Box::new(player.clone())));
+            lock(&self.models).push((key(setup), Box::new(player.clone())));
         }
         Ok(player)
     }

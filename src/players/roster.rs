@@ -8,9 +8,8 @@ use super::specs::{
     Budget, MctsOptions, PlayerListing, blame, list, read_mcts, read_minimax, read_spec, unknown,
 };
 use super::{Contender, Mcts, Minimax, Random};
-use crate::entry::{Evaluation, PlayoutPolicy};
 use crate::options::split_spec;
-use crate::strategy::{PlayerKind, Policy};
+use crate::strategy::{Evaluation, PlayerKind, PlayoutPolicy, Policy};
 use crate::{Game, Options, Setup, SpecError, masking, text};
 
 /// Every player that a game has, by the names that the command line uses.

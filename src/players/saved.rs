@@ -1,10 +1,9 @@
 //! Solutions that are read from files, for `optimal:file=FILE`.
 
-use std::any::TypeId;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::solutions::{Slot, Solutions, Solved};
+use super::solutions::{Slot, Solutions, Solved, key};
 use crate::analysis::solvers::file::{FileError, Header, SolutionFile};
 use crate::strategy::{PlayerKind, Policy};
 use crate::sync::lock;
@@ -32,7 +31,7 @@ impl Solutions {
         setup: &Setup<G>,
         path: &Path,
     ) -> Result<PlayerKind<G>, SpecError> {
-        let key = (TypeId::of::<G>(), setup.to_string());
+        let key = key(setup);
         let earlier = lock(&self.files)
             .iter()
             .find(|file| file.0 == key && file.1 == path)

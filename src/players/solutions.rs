@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::analysis::{HiddenSolution, HiddenSolver, Progress, Resources, Solution, Solver};
-use crate::entry::{AsState, PlayoutPolicy};
-use crate::strategy::BoxedPlayer;
+use crate::entry::AsState;
+use crate::strategy::{BoxedPlayer, PlayoutPolicy};
 use crate::sync::lock;
 use crate::{Fault, Game, Metadata, Player, PlayerError, Setup, Turn, panics};
 
@@ -15,6 +15,11 @@ const QUICK_TRANSITIONS: u64 = 64_000_000;
 
 /// A game's type, and its name with its options.
 pub(super) type Key = (TypeId, String);
+
+pub(super) fn key<G: Game>(setup: &Setup<G>) -> Key {
+    (TypeId::of::<G>(), setup.to_string())
+}
+
 /// A place for one game's [`Solved`], or for the reason why it has none.
 pub(super) type Slot = Arc<OnceLock<Erased>>;
 type Erased = Box<dyn Any + Send + Sync>;
@@ -96,8 +101,8 @@ impl Solutions {
     }
 
     /// Finds or adds a slot, and drops the oldest that are not in use until the rest fit.
-    pub(crate) fn slot(&self, game: TypeId, setup: String) -> Slot {
-        let (mut slots, key) = (lock(&self.slots), (game, setup));
+    fn slot(&self, key: Key) -> Slot {
+        let mut slots = lock(&self.slots);
         let place = slots.iter().position(|(other, _)| *other == key);
         let slot = place.map_or_else(Slot::default, |index| slots.remove(index).1);
         slots.push((key, Arc::clone(&slot)));
@@ -111,13 +116,13 @@ impl Solutions {
 
     /// The first solution of a game that was read from a file.
     pub(crate) fn file_for<G: Game>(&self, setup: &Setup<G>) -> Option<Slot> {
-        let key = (TypeId::of::<G>(), setup.to_string());
+        let key = key(setup);
         lock(&self.files).iter().find(|(other, ..)| *other == key).map(|(.., slot)| Arc::clone(slot))
     }
 
     pub(crate) fn lease<G: Game>(&self, setup: &Setup<G>) -> Lease<G> {
         let from_file = self.file_for(setup).filter(|_| self.prefers_files);
-        let slot = from_file.unwrap_or_else(|| self.slot(TypeId::of::<G>(), setup.to_string()));
+        let slot = from_file.unwrap_or_else(|| self.slot(key(setup)));
         Lease {
             slot,
             quick: Slot::default(),

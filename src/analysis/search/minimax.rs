@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::alpha_beta::proof::At;
 use super::counts::Counts;
 use crate::analysis::{Budget, MAX_DEPTH, Search};
-use crate::entry::{AsState, Evaluation};
+use crate::entry::AsState;
+use crate::strategy::Evaluation;
 use crate::{Game, Player, PlayerError, Seat, Status, Turn};
 
 /// The most positions in the transposition table, which then takes 32 MB.

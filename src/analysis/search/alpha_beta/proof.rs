@@ -8,7 +8,7 @@ use crate::analysis::Progress;
 use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::successors::after;
-use crate::entry::Evaluation;
+use crate::strategy::Evaluation;
 use crate::{Game, Outcome, Seat, Status};
 
 /// The work for iterative deepening, which finds a quick win before any long line is followed to its end.

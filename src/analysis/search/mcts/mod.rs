@@ -14,7 +14,8 @@ use std::time::Duration;
 
 use crate::analysis::InformationSet;
 use crate::dice::Seeded;
-use crate::entry::{Evaluation, Imagination, PlayoutPolicy};
+use crate::entry::Imagination;
+use crate::strategy::{Evaluation, PlayoutPolicy};
 use crate::{Entry, Game, Imagine, Player, PlayerError, Seat, Turn};
 use beliefs::Beliefs;
 use race::CLEAR_LEAD;

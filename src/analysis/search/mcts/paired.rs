@@ -12,7 +12,7 @@ use super::search::Search;
 use super::tree::ROOT;
 use crate::analysis::search::counts::Counts;
 use crate::dice::Seeded;
-use crate::entry::PlayoutPolicy;
+use crate::strategy::PlayoutPolicy;
 use crate::{Game, Seat};
 
 /// In how many imagined states the policy is asked what it would do.
