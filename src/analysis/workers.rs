@@ -55,8 +55,7 @@ impl<'a> Workers<'a> {
         Self { progress, ..self }
     }
 
-    /// The number of threads.
-    pub fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         self.threads
     }
 

@@ -94,7 +94,7 @@ pub struct Metadata {
     /// Whether it is [searchable](Entry::searchable).
     pub is_searchable: bool,
     /// The time that a position comes for [a draw](Entry::repetition_draw), if it has such a rule.
-    pub repetition: Option<u32>,
+    pub(crate) repetition: Option<u32>,
     pub(crate) laws: LawNames,
     pub(crate) page: Cover,
 }

@@ -9,13 +9,13 @@ use serde_json::Value;
 
 use super::value::{AnyAction, AnyState, AnyView, WRONG_GAME};
 use crate::analysis::{
-    Answer, Comparison, ComparisonError, Decision, HiddenError, HiddenSolution, InformationSet, Proof,
-    ProofError, Prospect, Share, Simulation, SimulationError, SolveError, Stats, Termination,
+    Answer, Comparison, ComparisonError, Decision, HiddenError, HiddenSolution, Proof, ProofError, Prospect,
+    Share, Simulation, SimulationError, SolveError, Stats, Termination,
 };
 use crate::dice::Seeded;
 use crate::history::History;
 use crate::options::Settings;
-use crate::players::{Contender, Hint, PlayerListing, Solutions};
+use crate::players::{Contender, PlayerListing, Solutions};
 use crate::strategy::MixedStrategy;
 use crate::{Dice, Draws, Game, Metadata, Record, RecordError, Seat, SpecError, Status, Table};
 
@@ -23,7 +23,7 @@ pub(super) type Lineup = Vec<Contender<AnyGame>>;
 pub(super) type Players<'a> = &'a [Contender<AnyGame>];
 /// A player for each seat, or `None` for a seat that plays its best.
 pub(super) type Seats<'a> = &'a [Option<Contender<AnyGame>>];
-pub(super) type Hinter = Arc<dyn Fn(&InformationSet<AnyGame>) -> Hint<AnyAction> + Send + Sync>;
+pub(super) type Hinter = crate::players::hint::Hinter<AnyGame>;
 pub(super) type Plan<'a> = &'a Simulation<'a, AnyGame>;
 pub(super) type Compared = Result<Decision, ComparisonError>;
 pub(super) type OpenResult = Result<Box<dyn AnySolution>, SolveError>;
@@ -56,20 +56,19 @@ pub trait Rules {
     fn imagine(&self, view: &AnyView, dice: &mut dyn Dice) -> Option<AnyState>;
     fn steps_left(&self, state: &AnyState) -> Option<u64>;
     fn score_range(&self) -> Option<[f64; 2]>;
-    fn evaluate(&self, state: &AnyState, seat: Seat) -> Option<f64>;
-    fn playout_action(&self, state: &AnyState, legal: &[AnyAction], dice: &mut Seeded) -> Option<AnyAction>;
+    fn evaluation(&self, state: &AnyState, seat: Seat) -> Option<f64>;
+    fn playout_policy(&self, state: &AnyState, legal: &[AnyAction], dice: &mut Seeded) -> Option<AnyAction>;
     /// Changes what `seat` must not know, by the entry's secret of this index.
     fn change_secret(&self, secret: usize, state: &mut AnyState, seat: Seat, dice: &mut Seeded);
     fn picture(&self, view: &AnyView, names: &[String]) -> Option<String>;
     /// The scene's open part, and its hand.
     fn scene(&self, view: &AnyView) -> Option<[serde_json::Result<Value>; 2]>;
-    fn has_chart(&self, format: ChartFormat) -> bool;
 }
 
 /// The work that is too slow on boxed values, and so is compiled for each game. The errors are those of the typed tools.
 ///
 /// A simulation or a comparison panics if [`Contender::player`] fails for one of its players.
-pub trait Tools {
+pub(crate) trait Tools {
     /// As [`AnyGame::lineup`], but `optimal` is solved only when a player is made of it.
     fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError>;
     /// As [`Roster::players`](crate::players::Roster::players).
@@ -82,6 +81,8 @@ pub trait Tools {
     fn stats(&self, plan: Plan, players: Players, seed: u64, srand: Option<u32>) -> Run<Stats>;
     /// As [`Comparison::run`].
     fn compare(&self, plan: &Comparison<AnyGame>, players: Players, seed: u64) -> Compared;
+    /// Whether the entry can write a solution in this form.
+    fn has_chart(&self, format: ChartFormat) -> bool;
     /// As [`Termination::of`].
     fn termination(&self, max_states: usize) -> Termination<AnyAction>;
     /// Solves a [solvable](Metadata::is_solvable) game within the limits of `solutions`.
@@ -93,8 +94,7 @@ pub trait Tools {
 }
 
 /// A [`Solution`](crate::analysis::Solution) of any game.
-#[allow(missing_docs, reason = "each is described under the same name there")]
-pub trait AnySolution {
+pub(crate) trait AnySolution {
     fn answer(&self) -> &Answer;
     fn positions(&self) -> Box<dyn Iterator<Item = AnyState> + '_>;
     fn prospects(&self, state: &AnyState) -> Option<Vec<(AnyAction, Prospect)>>;
@@ -105,7 +105,7 @@ pub trait AnySolution {
 
 /// A form in which results can be written.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ChartFormat {
+pub(crate) enum ChartFormat {
     /// A table.
     Csv,
     /// A picture.
@@ -160,7 +160,7 @@ impl AnyGame {
     }
 
     /// The solvers, search and simulation.
-    pub fn tools(&self) -> &dyn Tools {
+    pub(crate) fn tools(&self) -> &dyn Tools {
         &*self.0
     }
 
@@ -231,7 +231,7 @@ impl fmt::Display for AnyGame {
 
 impl fmt::Debug for AnyGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Setup({self})")
+        write!(f, "AnyGame({self})")
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! [`AnyGame`] is itself a [`Game`](crate::Game), whose states, actions and views are boxed. The laws, the arena, the
 //! server and the commands are written for it alone, so they are compiled once, in this crate. A user's crate compiles
-//! only small adapters, and the [`Tools`] that would be too slow on boxed values.
+//! only small adapters, and the tools that would be too slow on boxed values.
 //!
 //! ```
 //! use tabletop::erased::AnyEntry;
@@ -31,7 +31,8 @@ mod training;
 mod value;
 
 pub use entry::AnyEntry;
-pub use game::{AnyGame, AnySolution, ChartFormat, Rules, Tools};
+pub use game::{AnyGame, Rules};
+pub(crate) use game::{AnySolution, ChartFormat};
 pub(crate) use player::{ErasedPlayer, TypedPlayer};
 #[cfg(feature = "cli")]
 pub(crate) use training::AnyTrainer;

@@ -140,7 +140,7 @@ impl<G: Playable, P: Player<AnyGame>> Player<G> for TypedPlayer<P> {
 
 impl<G: Playable> Contender<G> {
     /// The same player, for the [`AnyGame`] of its game.
-    pub fn erase(self) -> Contender<AnyGame> {
+    pub(crate) fn erase(self) -> Contender<AnyGame> {
         let Self { name, spec, kind, is_exact, .. } = self;
         let typed = kind.clone().map(|kind| Arc::new(kind) as _);
         let erase = |PlayerKind { make, .. }: PlayerKind<G>| PlayerKind {
@@ -164,7 +164,7 @@ impl Contender<AnyGame> {
 
 impl Human<AnyGame> {
     /// As [`Human::new`], for an erased game.
-    pub fn for_any(console: Console, game: &AnyGame, solutions: &Solutions, names: &[String]) -> Self {
+    pub(crate) fn for_any(console: Console, game: &AnyGame, solutions: &Solutions, names: &[String]) -> Self {
         let (meta, hint, known) =
             (game.meta().clone(), game.tools().hinter(solutions), InformationSet::default());
         let prompt = |game: &AnyGame, view: &_, legal: &_, names: &_| game.prompt(view, legal, names);

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::game::{AnyGame, ChartFormat, Erasure, Rules};
-use super::tools::chart;
+use super::game::{AnyGame, Erasure, Rules};
 use super::value::{AnyAction, AnyState, AnyView, WRONG_GAME, erase_actions, erased_actions, typed_actions};
 use crate::dice::Seeded;
 use crate::history::History;
@@ -201,11 +200,11 @@ impl<G: Playable> Rules for Setup<G> {
         Some(self.entry.laws.score_range.as_ref()?(&self.game).into_inner().into())
     }
 
-    fn evaluate(&self, state: &AnyState, seat: Seat) -> Option<f64> {
+    fn evaluation(&self, state: &AnyState, seat: Seat) -> Option<f64> {
         Some(self.entry.search.evaluation.as_ref()?(&self.game, state.get(), seat))
     }
 
-    fn playout_action(&self, state: &AnyState, legal: &[AnyAction], dice: &mut Seeded) -> Option<AnyAction> {
+    fn playout_policy(&self, state: &AnyState, legal: &[AnyAction], dice: &mut Seeded) -> Option<AnyAction> {
         let policy = self.entry.search.playout_policy.as_ref()?;
         Some(AnyAction::new(policy(&self.game, state.get(), &typed_actions(legal), dice)))
     }
@@ -220,9 +219,5 @@ impl<G: Playable> Rules for Setup<G> {
 
     fn scene(&self, view: &AnyView) -> Option<[serde_json::Result<Value>; 2]> {
         Some(self.entry.page.scene.as_ref()?(&self.game, view.get()))
-    }
-
-    fn has_chart(&self, format: ChartFormat) -> bool {
-        chart(self, format).is_some()
     }
 }

@@ -71,6 +71,10 @@ impl<G: Playable> Tools for Setup<G> {
         decide(plan, players.len(), &deal)
     }
 
+    fn has_chart(&self, format: ChartFormat) -> bool {
+        chart(self, format).is_some()
+    }
+
     fn termination(&self, max_states: usize) -> Termination<AnyAction> {
         Termination::with_actions(&self.game, max_states, AnyAction::new).draws(&self.draws())
     }

@@ -101,7 +101,7 @@ impl<G: Playable> Laws<G> {
 
 impl Laws<AnyGame> {
     /// As [`new`](Laws::new), for an erased game.
-    pub fn for_any(entry: AnyEntry) -> Self {
+    pub(crate) fn for_any(entry: AnyEntry) -> Self {
         Self { suite: Suite::new(entry), game: PhantomData }
     }
 }

@@ -87,13 +87,13 @@ impl Position {
             return Ok(());
         }
         for seat in 0..game.seats() {
-            let Some(estimate) = game.evaluate(&self.state, seat) else { break };
+            let Some(estimate) = game.evaluation(&self.state, seat) else { break };
             let wanted = if estimate.is_finite() { "a share from 0 to 1" } else { "a finite number" };
             let given = format_args!("the evaluation gives seat {} {estimate}", seat + 1);
             let is_fit = (0.0..=1.0).contains(&estimate) || estimate.is_finite() && !is_share();
             require!(is_fit, "evaluation", "{given}, which is not {wanted}");
         }
-        let Some(action) = game.playout_action(&self.state, &self.legal, dice) else { return Ok(()) };
+        let Some(action) = game.playout_policy(&self.state, &self.legal, dice) else { return Ok(()) };
         let is_legal = self.legal.contains(&action);
         require!(is_legal, "playout", "the playout policy picks {action:?}, which is not legal");
         Ok(())

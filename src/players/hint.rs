@@ -1,6 +1,7 @@
 //! What a person can be told about the legal actions.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Roster;
@@ -17,9 +18,12 @@ const PLAYOUTS: u32 = 20_000;
 const TIME: Duration = Duration::from_secs(3);
 const PLAYOUTS_WITHOUT_CHOICE: u32 = 1000;
 
+/// Gives a hint for the turn that was observed last.
+pub(crate) type Hinter<G> = Arc<dyn Fn(&InformationSet<G>) -> Hint<<G as Game>::Action> + Send + Sync>;
+
 /// What can be said of each legal action.
 #[derive(Clone, Debug)]
-pub enum Hint<A> {
+pub(crate) enum Hint<A> {
     /// What it leads to under best play.
     Outcomes(Vec<(A, Prospect)>),
     /// Its chance in an equilibrium.

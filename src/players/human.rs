@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::sync::Arc;
 
-use super::hint::{Hint, hint};
+use super::hint::{Hinter, hint};
 use super::{Console, Roster};
 use crate::analysis::InformationSet;
 use crate::playable::numbers_name_actions;
@@ -37,7 +37,6 @@ pub struct Human<G: Game> {
 }
 
 type Prompt<G> = fn(&G, &<G as Game>::View, &[<G as Game>::Action], &[String]) -> String;
-type Hinter<G> = Arc<dyn Fn(&InformationSet<G>) -> Hint<<G as Game>::Action> + Send + Sync>;
 
 impl<G: Playable> Human<G> {
     /// A person at a table of these `names`, in seat order. Hints come from the roster's solutions.

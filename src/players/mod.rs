@@ -16,7 +16,7 @@ mod specs;
 
 pub use console::Console;
 pub use contender::Contender;
-pub use hint::Hint;
+pub(crate) use hint::Hint;
 pub use human::Human;
 pub(crate) use names::{MAX_NAME_CHARS, shown, split_label, unique_names};
 pub use random::Random;

@@ -20,7 +20,7 @@ fn an_entry_can_own_its_name_and_its_hooks_can_hold_data() {
         .evaluation(move |_, state, seat| 0.5 + weight * f64::from(state.score(seat) + 3));
     let game = AnyEntry::from(entry).setup(Options::default(), None).unwrap();
     let mut table = Table::new(game.clone(), 1);
-    assert_eq!((game.name(), game.evaluate(table.state(), 0)), ("pig-7", Some(0.53)));
+    assert_eq!((game.name(), game.evaluation(table.state(), 0)), ("pig-7", Some(0.53)));
 
     let outcome = table.play(&mut [Random, Random]).unwrap();
     let mut typed = Table::new(Pig::new(2, goal, 6).unwrap(), 1);

@@ -6,7 +6,7 @@ use crate::masking::MASKED;
 pub(super) const MAX_ROLLS: usize = 256;
 pub(super) const MAX_WAYS: usize = 300_000;
 
-/// A small budget of positions: that of hints and of `check`, and of a solver that cannot tell how much memory is free.
+/// A small budget of positions: that of hints, proofs and `check`, and of a solver that cannot tell how much memory is free.
 pub const MAX_STATES: usize = 4_000_000;
 /// Indices are 32 bits wide, and a walk may hold eight edges for each state.
 pub(crate) const MAX_INDEXED_STATES: usize = 500_000_000;

@@ -63,6 +63,8 @@ impl Answer {
     }
 
     /// Within how many actions the game ends, if its result is certain and no draw. The winner hurries, and the loser delays.
+    ///
+    /// Only [`Solver::solve`](crate::analysis::Solver::solve) counts them.
     pub fn moves(&self) -> Option<u32> {
         self.moves
     }

@@ -63,6 +63,7 @@ impl<G: Game, M> SolverBuilder<G, M> {
     /// Gives up past this number of [states](crate::analysis::Answer::states). The work that is allowed grows with this limit too.
     ///
     /// By default the limit is the memory that the machine can spare or, without the feature `os-memory`, [`MAX_STATES`](crate::analysis::MAX_STATES).
+    /// A proof by search always has that smaller default.
     pub fn max_states(mut self, max_states: usize) -> Self {
         self.resources.max_states = Some(max_states);
         self

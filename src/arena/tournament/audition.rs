@@ -42,7 +42,7 @@ impl<G: Playable> Audition<G> {
 
 impl Audition<AnyGame> {
     /// As [`new`](Audition::new), for an erased game.
-    pub fn for_any(game: AnyGame) -> Self {
+    pub(crate) fn for_any(game: AnyGame) -> Self {
         Self::with(game, |contender| contender)
     }
 }

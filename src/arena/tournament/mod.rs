@@ -58,17 +58,13 @@ impl<'a, G: Playable> Tournament<'a, G> {
 
 impl Tournament<'_, AnyGame> {
     /// As [`new`](Tournament::new), for an erased game.
-    pub fn for_any(game: AnyGame, entrants: Vec<Contender<AnyGame>>, games: u64) -> Self {
+    pub(crate) fn for_any(game: AnyGame, entrants: Vec<Contender<AnyGame>>, games: u64) -> Self {
         Self(Config::new(game, entrants, games), |dialect| dialect)
     }
 }
 
 impl<'a, G: Game> Tournament<'a, G> {
-    /// Also enters each subfolder and zip file in this folder or zip file. Its file `run` starts it in the [sandbox](Self::sandbox).
-    pub fn entrants(self, path: impl Into<PathBuf>) -> Self {
-        self.class(Class { path: path.into(), ..Class::default() })
-    }
-
+    /// Also enters these submissions.
     pub(crate) fn class(mut self, class: Class) -> Self {
         self.0.class = Some(class);
         self

@@ -85,7 +85,7 @@ impl<G: Game> HiddenSolver<G> {
 
     /// As [`solve`](Self::solve), but if the work runs out before the [tolerance](Self::tolerance) is reached, it gives
     /// the least exploitable strategies that it has found.
-    pub fn best_effort(&self) -> Result<HiddenSolution<G>, HiddenError> {
+    pub(crate) fn best_effort(&self) -> Result<HiddenSolution<G>, HiddenError> {
         self.best_effort_with(None)
     }
 

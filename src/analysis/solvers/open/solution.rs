@@ -79,17 +79,10 @@ impl<G: Game> Solution<G> {
         )
     }
 
-    /// Each legal action in a position, with the expected shares and final scores after it.
+    /// Each legal action in a position, with the expected shares and final scores after it, and the number of moves wherever that is certain.
     ///
     /// There is no answer if the position cannot occur, or if the game is over. Nor is there
     /// one if a fixed strategy keeps the game from where some action leads.
-    pub fn outcomes(&self, state: &G::State) -> Option<Vec<(G::Action, Outcome)>> {
-        Some(
-            self.prospects(state)?.into_iter().map(|(action, prospect)| (action, prospect.outcome)).collect(),
-        )
-    }
-
-    /// As [`outcomes`](Self::outcomes), with the number of moves wherever that is certain.
     pub fn prospects(&self, state: &G::State) -> Option<Vec<(G::Action, Prospect)>> {
         let prospect = |(action, mean): (_, Mean<'_>)| {
             (action, Prospect { outcome: mean.outcome(), moves: mean.length })
@@ -98,12 +91,12 @@ impl<G: Game> Solution<G> {
         Some(self.means(state)?.into_iter().map(prospect).collect())
     }
 
-    /// As [`outcomes`](Self::outcomes), but with only the mover's [payoff](Outcome::payoffs): its
+    /// As [`prospects`](Self::prospects), but with only the mover's [payoff](Outcome::payoffs): its
     /// share or, in a game that is played for scores, its score.
     pub fn actions(&self, state: &G::State) -> Option<Vec<(G::Action, f64)>> {
         let mover = self.mover(state)?;
-        let outcomes = self.outcomes(state)?.into_iter();
-        Some(outcomes.map(|(action, outcome)| (action, outcome.payoffs()[mover])).collect())
+        let prospects = self.prospects(state)?.into_iter();
+        Some(prospects.map(|(action, prospect)| (action, prospect.outcome.payoffs()[mover])).collect())
     }
 
     /// The one of the best [`actions`](Self::actions) that the solution takes.

@@ -41,7 +41,7 @@ impl Sandbox {
     }
 
     /// As [`new`](Self::new), but a plain `exec:` player runs as you. A tournament has this unless it is given another.
-    pub fn for_submissions() -> Self {
+    pub(crate) fn for_submissions() -> Self {
         Self { players: None, memory: None, readable: Vec::new(), hidden: Vec::new() }
     }
 

@@ -21,10 +21,10 @@ pub(super) fn solve(
     let at = args.start(game)?;
     let charts = [("--csv", &args.csv, ChartFormat::Csv), ("--svg", &args.svg, ChartFormat::Svg)];
     for (option, _, format) in charts.into_iter().filter(|(_, path, _)| path.is_some()) {
-        if !game.has_chart(format) && format == ChartFormat::Svg {
+        if !game.tools().has_chart(format) && format == ChartFormat::Svg {
             return Err(lacks(game, option));
         }
-        if game.has_chart(format) && args.players.first().is_some_and(|first| !is_best(first)) {
+        if game.tools().has_chart(format) && args.players.first().is_some_and(|first| !is_best(first)) {
             let problem = "the policy written is the first seat's best play, so that seat must be `best`";
             return Err(Error::usage(problem));
         }
