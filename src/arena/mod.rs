@@ -35,7 +35,7 @@ pub(crate) use {
         launcher::Launcher, logs, program::Program, shell, submission::Class, timer::TimeLimits,
         transport::tune_socket,
     },
-    journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Summary, is_journal, refuse_journal},
+    journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Summary, is_blank, is_journal, refuse_journal},
     news::News,
     protocol::{Protocol, dialect::erase as erase_dialect},
     recorder::Recorder,
@@ -43,5 +43,6 @@ pub(crate) use {
         journals::{Counted, Journals},
         tally::Tally,
     },
+    tournament::audition::AUDITION_GAMES,
     tournament::shards::{ShardFolder, Shards},
 };

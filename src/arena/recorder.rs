@@ -40,8 +40,11 @@ impl Recorder {
 
     /// Empties the file, for at most this number of games of `command` among these players.
     pub(crate) fn create(
-        (path, command): (&Path, &str),
-        (game, games, seed): (&AnyGame, u64, u64),
+        path: &Path,
+        command: &str,
+        game: &AnyGame,
+        games: u64,
+        seed: u64,
         players: &[Contender<AnyGame>],
         launcher: &Launcher,
     ) -> Result<Self, JournalError> {

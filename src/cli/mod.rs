@@ -22,6 +22,7 @@ mod recorded;
 mod registry;
 mod slurm;
 mod vary;
+mod with;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -8,6 +8,7 @@ use clap::builder::NonEmptyStringValueParser;
 
 use super::progress::note;
 use super::registry::Registry;
+use super::with::With;
 use super::{Error, parse};
 use crate::arena::{Class, Launcher, Listener, News, Protocol, Sandbox, TimeLimits};
 use crate::erased::AnyGame;
@@ -93,7 +94,7 @@ impl ClassArgs {
     }
 }
 
-/// The players of `simulate` and `compare`, and on how many threads at most they can play.
+/// The players of `simulate`, `compare` and `train`, and on how many threads at most they can play.
 ///
 /// A program may remember earlier games, so the games that it plays must not depend on the threads.
 pub(super) fn lineup(
@@ -116,14 +117,19 @@ pub(super) fn lineup(
     Ok((players, threads))
 }
 
-/// Passes an option on to a builder, if it was given.
-pub(super) trait With: Sized {
-    fn with<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
-        if let Some(value) = value { set(self, value) } else { self }
-    }
+/// The clock of a command that is no contest, and so is generous.
+#[derive(clap::Args)]
+pub(super) struct MoveTimeArgs {
+    /// How long an exec: player has for a move
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration, help_heading = OUTSIDE_HEADING)]
+    move_time: Duration,
 }
 
-impl<B> With for B {}
+impl MoveTimeArgs {
+    pub(super) fn limits(&self) -> TimeLimits {
+        TimeLimits::per_move(self.move_time)
+    }
+}
 
 /// A tournament's clock.
 #[derive(clap::Args)]

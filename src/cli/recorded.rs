@@ -18,7 +18,7 @@ pub(super) fn read(path: &Path, number: Option<u64>) -> Result<Record, Error> {
     let in_file = |error: io::Error| Error::in_file(path, error);
     let record = match (arena::is_journal(path).map_err(in_file)?, number) {
         (true, Some(number)) => arena::read_game(path, number)?,
-        (true, None) if path.metadata().map_err(in_file)?.len() > 8 => {
+        (true, None) if !arena::is_blank(path) => {
             let advice = "is a journal; pick one of its games, as in --game 1";
             return Err(Error::usage(format!("{} {advice}", path.display())));
         }

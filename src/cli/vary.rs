@@ -156,8 +156,10 @@ impl Vary {
     /// `run` gives a call's JSON, and what adds its figures to the sweep's row. `conclude` gives any text that follows the table.
     pub(super) fn run<Row: FnOnce(&mut Sweep)>(
         &self,
-        (calls, title): (Vec<Call>, &str),
-        (files, context): (&Files<'_>, &Context),
+        calls: Vec<Call>,
+        title: &str,
+        files: &Files<'_>,
+        context: &Context,
         mut run: impl FnMut(Call) -> Result<(Value, Row), Error>,
         conclude: impl Fn(&[Value]) -> String,
     ) -> Result<(), Error> {

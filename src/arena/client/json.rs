@@ -37,7 +37,7 @@ impl Request<'_> {
             "hello" => return self.hello(token).map(Some),
             "turn" => return self.turn().map(Some),
             "refused" => return Err(GuestError::Refused(self.reason()?)),
-            "foul" => (self.client.log)(&format!("the host gave a foul: {}", self.reason()?)),
+            "foul" => (self.client.news)(&format!("the host gave a foul: {}", self.reason()?)),
             "start" => self.start()?,
             "end" => self.client.end(&self.view()?, self.events()?, &self.outcome()?)?,
             // A later release may add types of message that need no reply.

@@ -94,7 +94,7 @@ impl<G: Game> Guest<G> {
     /// Calls `tell` with a sentence for each foul and each failure of the player. Neither ends the session.
     #[doc(alias = "log")]
     pub fn news(mut self, tell: impl Fn(&str) + Send + 'static) -> Self {
-        self.0.log = Box::new(tell);
+        self.0.news = Box::new(tell);
         self
     }
 

@@ -132,13 +132,17 @@ pub(crate) fn is_journal(path: &Path) -> io::Result<bool> {
     Ok(true)
 }
 
+/// Whether a file has no room for more than a byte-order mark and a line's end.
+pub(crate) fn is_blank(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() <= 8)
+}
+
 /// Fails if writing to this path would destroy a journal.
 pub(crate) fn refuse_journal(path: &Path) -> io::Result<()> {
     // An empty file is a journal only if a tournament has locked it, as while it waits for its players.
     let is_locked =
         || File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)));
-    let is_blank = || path.metadata().is_ok_and(|file| file.len() <= 8);
-    if is_journal(path).unwrap_or(false) && (!is_blank() || is_locked()) {
+    if is_journal(path).unwrap_or(false) && (!is_blank(path) || is_locked()) {
         return Err(io::Error::other(
             "this is a tournament's journal, and is left as it is; name another file",
         ));

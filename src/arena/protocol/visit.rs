@@ -153,7 +153,7 @@ pub(crate) struct Client {
     pub(crate) dice: Seeded,
     /// Whether the player's deadline includes the host's bank. A built-in one would spend it all on its first move.
     pub(crate) uses_bank: bool,
-    pub(crate) log: Box<dyn Fn(&str) + Send>,
+    pub(crate) news: Box<dyn Fn(&str) + Send>,
     lines_read: usize,
     /// The player's seat in the current game, and the events that the host has sent of it.
     current: Option<(Seat, Vec<Event<AnyAction>>)>,
@@ -166,8 +166,8 @@ impl Client {
         player: Box<dyn Player<AnyGame> + Send>,
         spec: Option<String>,
     ) -> Self {
-        let (name, dice, log) = (name.into(), Seeded::new(0), Box::new(|_: &str| {}));
-        Self { entry, game, name, player, spec, dice, uses_bank: false, log, lines_read: 0, current: None }
+        let (name, dice, news) = (name.into(), Seeded::new(0), Box::new(|_: &str| {}));
+        Self { entry, game, name, player, spec, dice, uses_bank: false, news, lines_read: 0, current: None }
     }
 
     pub(crate) fn bad_request(&self, problem: impl fmt::Display) -> GuestError {
@@ -223,7 +223,7 @@ impl Client {
     /// A player's failure is logged and the session goes on, so that it costs one game and not all the rest.
     fn log_failure<T>(&self, result: Result<T, PlayerError>) -> Option<T> {
         let log =
-            |error: PlayerError| (self.log)(&format!("the player failed: {}", text::plain(&error.reason)));
+            |error: PlayerError| (self.news)(&format!("the player failed: {}", text::plain(&error.reason)));
         result.map_err(log).ok()
     }
 

@@ -52,8 +52,7 @@ impl Standings {
         if let Some(problem) = &row.problem {
             return [cells, vec![format!("left out: {}", text::gist(problem))]].concat();
         }
-        let fouls =
-            text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
+        let fouls = row.describe_fouls();
         let margin =
             if self.exact { String::new() } else { format!(" ±{:.0}", row.rating_ci95[1] - row.rating) };
         cells.extend(score::cells(row.score, row.score_ci95.filter(|_| !self.exact), 4));
@@ -111,5 +110,12 @@ impl fmt::Display for Standings {
         }
         let headings = format!(",,{}", text::joined(1..=entered, ","));
         f.write_str(&text::table_under(&headings, (1..).zip(&players[..entered]).map(row)))
+    }
+}
+
+impl Row {
+    /// As in `2 timeout, 1 crash`.
+    pub(crate) fn describe_fouls(&self) -> String {
+        text::joined(self.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ")
     }
 }

@@ -9,6 +9,8 @@ use crate::erased::AnyGame;
 use crate::players::{Contender, Random};
 use crate::{Game, Playable, Player, Record, Setup, opening, text};
 
+pub(crate) const AUDITION_GAMES: u64 = 20;
+
 /// A check that a player commits no foul, in some games against random players.
 ///
 /// The player takes each seat in turn, under a tournament's rules.
@@ -49,7 +51,7 @@ impl Audition<AnyGame> {
 
 impl<G: Game> Audition<G> {
     fn with(game: AnyGame, erase: fn(Contender<G>) -> Contender<AnyGame>) -> Self {
-        Self { game, erase, games: 20, seed: 0, limits: TimeLimits::default() }
+        Self { game, erase, games: AUDITION_GAMES, seed: 0, limits: TimeLimits::default() }
     }
 
     /// How many games.

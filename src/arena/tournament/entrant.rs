@@ -84,8 +84,8 @@ pub(super) struct Cores {
 }
 
 impl Cores {
-    pub(super) fn new(threads: usize, max_tables: Option<usize>) -> Self {
-        Self { for_built_ins: Semaphore::new(threads), for_children: max_tables.map(Semaphore::new) }
+    pub(super) fn new(threads: usize, at_once: Option<usize>) -> Self {
+        Self { for_built_ins: Semaphore::new(threads), for_children: at_once.map(Semaphore::new) }
     }
 
     pub(super) fn for_children(&self) -> &Semaphore {

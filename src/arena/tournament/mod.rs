@@ -183,7 +183,7 @@ impl<'a, G: Game> Tournament<'a, G> {
     ///
     /// By default every outside player can be at a table, and local ones think as [`workers`](Self::workers) allows.
     pub fn at_once(mut self, most: usize) -> Self {
-        self.0.max_tables = Some(most.max(1));
+        self.0.at_once = Some(most.max(1));
         self
     }
 

@@ -29,8 +29,7 @@ impl Config<'_> {
             self.news.tell(&format!("seed {}", opened.seed));
         }
 
-        let (launcher, cores) =
-            (self.launcher(journal)?, Cores::new(self.workers.threads(), self.max_tables));
+        let (launcher, cores) = (self.launcher(journal)?, Cores::new(self.workers.threads(), self.at_once));
         let children = self.start_children(&launcher, &cores, &mut opened)?;
         let run = launcher.run();
         let free_places = if opened.tally.is_some() { 0 } else { self.remote };
@@ -52,7 +51,7 @@ impl Config<'_> {
             entrants: &entrants,
             cores: &cores,
             workers: self.workers,
-            max_tables: self.max_tables.unwrap_or(usize::MAX),
+            at_once: self.at_once.unwrap_or(usize::MAX),
             forfeits_absent: self.forfeits_absent,
             news: &self.news,
             run,

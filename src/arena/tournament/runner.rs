@@ -30,7 +30,7 @@ pub(super) struct Runner<'a> {
     pub(super) entrants: &'a [Entrant<'a>],
     pub(super) cores: &'a Cores,
     pub(super) workers: Workers<'a>,
-    pub(super) max_tables: usize,
+    pub(super) at_once: usize,
     /// Whether the games of a player who stays away are forfeited, and not left unplayed.
     pub(super) forfeits_absent: bool,
     pub(super) news: &'a News,
@@ -87,7 +87,7 @@ impl Runner<'_> {
 
         let failure = Mutex::new(None);
         let programs = self.entrants.iter().filter(|entrant| entrant.is_program()).count();
-        let tables = (self.workers.threads() + programs).min(self.max_tables);
+        let tables = (self.workers.threads() + programs).min(self.at_once);
         Workers::new(tables).run(tables as u64, 1, |_| {
             let _stop_other_tables = OnDrop(|| queue.stop());
             let mut finished = Vec::new();

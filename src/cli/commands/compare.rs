@@ -8,8 +8,9 @@ use serde_json::json;
 use crate::analysis::simulation::certainty::EXACT;
 use crate::analysis::{Comparison, ComparisonError, ComparisonVerdict, Decision, Difference};
 use crate::arena::Recorder;
-use crate::cli::outside::{LaunchArgs, TimeArgs, With, lineup};
+use crate::cli::outside::{LaunchArgs, TimeArgs, lineup};
 use crate::cli::registry::Registry;
+use crate::cli::with::With;
 use crate::cli::{Context, Error, output, parse};
 use crate::players::Contender;
 use crate::teams::Teams;
@@ -65,7 +66,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let (players, threads) = lineup(&game, &specs, &context.solutions(), &launcher)?;
 
     let seed = context.seed()?;
-    let create = |path| Recorder::create((path, "compare"), (&game, args.games, seed), &players, &launcher);
+    let create = |path| Recorder::create(path, "compare", &game, args.games, seed, &players, &launcher);
     let recorder = args.out.as_deref().map(create).transpose()?;
     let keep = recorder.as_ref().map(Recorder::hook);
     let decision = context.with_workers(args.games, |workers| {

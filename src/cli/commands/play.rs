@@ -2,15 +2,13 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
-use crate::arena::TimeLimits;
 use crate::cli::narrator::Narrator;
-use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING};
+use crate::cli::outside::{LaunchArgs, MoveTimeArgs};
 use crate::cli::progress::note;
 use crate::cli::recorded::FromArgs;
 use crate::cli::registry::Registry;
-use crate::cli::{Context, Error, output, parse};
+use crate::cli::{Context, Error, output};
 use crate::dice::{Glibc, Seeded};
 use crate::erased::AnyGame;
 use crate::history::History;
@@ -30,9 +28,8 @@ pub(crate) struct Args {
     /// Save the game here, even if it is left unfinished
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// How long an exec: player has for a move
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration, help_heading = OUTSIDE_HEADING)]
-    move_time: Duration,
+    #[command(flatten)]
+    time: MoveTimeArgs,
     #[command(flatten)]
     from: FromArgs,
     #[command(flatten)]
@@ -61,9 +58,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
     };
     let console = Console::stdin(screen());
-    let launcher = args
-        .launch
-        .launcher(TimeLimits::per_move(args.move_time), &[args.record.as_ref(), args.from.from.as_ref()])?;
+    let launcher =
+        args.launch.launcher(args.time.limits(), &[args.record.as_ref(), args.from.from.as_ref()])?;
     let mut players = Vec::<Box<dyn Player<AnyGame> + Send>>::new();
     for contender in &mut lineup {
         launcher.enlist(&game, contender)?;

@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use super::standings::Format;
 use crate::arena::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Protocol, ShardFolder, Tokens, Tournament};
-use crate::cli::outside::{
-    ClassArgs, LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, TimeArgs, With,
-};
+use crate::cli::outside::{ClassArgs, LaunchArgs, ListenArgs, OUTSIDE_HEADING, REMOTE_HEADING, TimeArgs};
 use crate::cli::progress::note;
 use crate::cli::registry::Registry;
+use crate::cli::with::With;
 use crate::cli::{Context, Error, parse, slurm};
 use crate::text;
 
@@ -125,7 +124,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     allow_many_players();
     let games = (args.games + shards - shard) / shards;
     let standings = context.with_workers(games, |workers| match args.slurm {
-        Some(shards) => slurm::run(tournament, (games, workers), &args.out, shards, &args.sbatch),
+        Some(shards) => slurm::run(tournament, games, workers, &args.out, shards, &args.sbatch),
         None => Ok(tournament.workers(workers).run(&args.out)?),
     })?;
     args.format.print(&standings, context)

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::simulate::report::share_json;
 use crate::analysis::reports::chart::{Estimate, Page};
 use crate::analysis::{ModelError, Share, Simulation, Workers};
 use crate::cli::outside::{LaunchArgs, TimeArgs, lineup};
@@ -226,10 +227,8 @@ impl Session<'_> {
         let (curve, course) = (&self.curve, self.trainer.course());
         let (last, out) = (curve.last().expect("training ends with a test"), self.args.out.display());
         let point = |Point { games, share }: &Point| {
-            let mut json = json!({ "games": games, "test_games": share.games(), "share": share.mean(), "ci95": share.interval() });
-            if let Some(score) = share.score() {
-                (json["score"], json["score_ci95"]) = (score.into(), json!(share.score_interval()));
-            }
+            let mut json = share_json(share);
+            (json["games"], json["test_games"]) = (json!(games), json!(share.games()));
             json
         };
         let json = json!({

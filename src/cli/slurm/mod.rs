@@ -31,7 +31,8 @@ const MAX_QUEUE_FAILURES: u32 = 5;
 
 pub(super) fn run<'a>(
     tournament: Tournament<'a, AnyGame>,
-    (games, workers): (u64, Workers<'a>),
+    games: u64,
+    workers: Workers<'a>,
     journal: &Path,
     shards: u64,
     sbatch: &[String],

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::args::Args;
-use super::player::Trial;
+use super::trial::Trial;
 use crate::arena::{Class, News};
 use crate::cli::progress::note;
 use crate::cli::{Context, Error};
@@ -18,7 +18,7 @@ pub(super) fn run(game: &AnyGame, class: &Class, args: &Args, context: &Context)
     let players = Vec::from_iter(submissions.iter().map(|(player, _)| player.clone()));
     let (width, is_alone) =
         (players.iter().map(|it| text::width(it.name())).fold(0, usize::max), players.len() == 1);
-    let mut trial = Trial::new(game, players, (args, context, &launcher))?;
+    let mut trial = Trial::new(game, players, args, context, &launcher)?;
     let (mut rows, mut failed) = (Vec::new(), 0);
     for (mut player, submission) in submissions {
         let name = player.name.clone();

@@ -4,6 +4,7 @@ mod args;
 mod class;
 mod player;
 mod rules;
+mod trial;
 
 use crate::cli::registry::Registry;
 use crate::cli::{Context, Error, output};

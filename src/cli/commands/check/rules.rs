@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::args::Args;
 use crate::analysis::{Limit, Method, Verdict, perft};
-use crate::cli::outside::With;
 use crate::cli::registry::Registry;
+use crate::cli::with::With;
 use crate::cli::{Context, Error};
 use crate::erased::AnyGame;
 use crate::laws::{Laws, Summary};

@@ -54,7 +54,7 @@ fn results(standings: &Standings, row: &Row) -> String {
             None => format!("{mean:.digits$}"),
         };
     let ranked = standings.players.iter().filter(|other| other.games > 0).count();
-    let fouls = text::joined(row.fouls_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")), ", ");
+    let fouls = row.describe_fouls();
     let times = row.mean_time_ms.zip(row.longest_time_ms);
     let (has_games, has_shares) = (row.games > 0, standings.rivals || !standings.plays_for_scores);
     let lines = [

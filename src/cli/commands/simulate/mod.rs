@@ -1,22 +1,22 @@
 //! The `simulate` command.
 
-mod report;
+pub(super) mod report;
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::analysis::simulation::certainty::EXACT;
 use crate::analysis::simulation::hooks::Hooks;
 use crate::analysis::{Share, Simulation, SimulationError, Stats, Sweep};
-use crate::arena::{Launcher, Recorder, TimeLimits};
+use crate::arena::{Launcher, Recorder};
 use crate::cli::output::Files;
-use crate::cli::outside::{LaunchArgs, OUTSIDE_HEADING, With, lineup};
+use crate::cli::outside::{LaunchArgs, MoveTimeArgs, lineup};
 use crate::cli::recorded::{FromArgs, Start};
 use crate::cli::registry::Registry;
 use crate::cli::vary::{Call, Vary};
+use crate::cli::with::With;
 use crate::cli::{Context, Error, output, parse};
 use crate::erased::AnyGame;
 use crate::players::{Contender, unique_names};
@@ -60,9 +60,8 @@ pub(crate) struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     from: FromArgs,
-    /// How long an exec: player has for a move
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse::duration, help_heading = OUTSIDE_HEADING)]
-    move_time: Duration,
+    #[command(flatten)]
+    time: MoveTimeArgs,
     #[command(flatten)]
     launch: LaunchArgs,
 }
@@ -76,7 +75,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     {
         return Err(Error::usage("--out would replace the games of --from; name another file"));
     }
-    let launcher = args.launch.launcher(TimeLimits::per_move(args.move_time), &hidden)?;
+    let launcher = args.launch.launcher(args.time.limits(), &hidden)?;
     let start = args.from.start(registry, &args.game, &args.players)?;
     let (solutions, seed) = (context.solutions(), OnceCell::new());
     let run_once = |call: &Call, has_stats| {
@@ -130,7 +129,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
                 .for_each(|_| _ = row.figure("drawn games", "", shares[0].drawn() as f64, None));
         }))
     };
-    vary.run((calls, &title), (&files, context), run, |_| String::new())
+    vary.run(calls, &title, &files, context, run, |_| String::new())
 }
 
 fn or_random(players: &[String], seats: usize) -> Vec<&str> {
@@ -156,7 +155,7 @@ fn simulate(
 ) -> Result<Run, Error> {
     opening::length(&game, Some(args.opening))?;
     let (names, srand) = (Vec::from_iter(players.iter().map(Contender::name)), context.srand());
-    let create = |path| Recorder::create((path, "simulate"), (&game, args.games, seed), &players, launcher);
+    let create = |path| Recorder::create(path, "simulate", &game, args.games, seed, &players, launcher);
     let recorder = args.out.as_deref().map(create).transpose()?;
     let (keep, start) =
         (recorder.as_ref().map(Recorder::hook), start.map(|start| game.own_history(&start.history)));

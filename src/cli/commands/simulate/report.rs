@@ -10,7 +10,7 @@ const HISTOGRAM_COLUMNS: u64 = 40;
 /// The most actions in the text. The least chosen are left out.
 const MAX_LISTED_ACTIONS: usize = 20;
 
-pub(super) fn share_json(share: &Share) -> Value {
+pub(in crate::cli::commands) fn share_json(share: &Share) -> Value {
     let mut json = json!({ "share": share.mean(), "ci95": share.interval() });
     if let Some(score) = share.score() {
         (json["score"], json["score_ci95"]) = (json!(score), json!(share.score_interval()));

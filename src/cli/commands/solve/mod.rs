@@ -52,7 +52,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         report
     };
     if let Some(vary) = &args.vary {
-        return sweep::run(registry, (args, vary), solve, (&files, context));
+        return sweep::run(registry, args, vary, solve, &files, context);
     }
     let Report { json, text, policy, shortfall, .. } = solve(args)?;
     let printed = context.print(&json, text);

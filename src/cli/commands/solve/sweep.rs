@@ -13,9 +13,11 @@ use crate::text;
 
 pub(super) fn run(
     registry: &Registry,
-    (args, vary): (&Args, &Vary),
+    args: &Args,
+    vary: &Vary,
     solve: impl Fn(&Args) -> Result<Report, Error>,
-    (files, context): (&Files<'_>, &Context),
+    files: &Files<'_>,
+    context: &Context,
 ) -> Result<(), Error> {
     let call = Call { game: args.game.clone(), players: args.players.clone() };
     let calls = vary.calls(registry, &call, is_best)?;
@@ -28,9 +30,8 @@ pub(super) fn run(
         Ok((json.clone(), move |row: &mut Sweep| fill_row(row, &json, args, has_idle_shares)))
     };
     let title = format!("{}: solved", text::trim(&args.game));
-    let swept = vary.run((calls, &title), (files, context), run, |runs| {
-        peaks(args, vary, runs, shows_shares.load(Relaxed))
-    });
+    let swept = vary
+        .run(calls, &title, files, context, run, |runs| peaks(args, vary, runs, shows_shares.load(Relaxed)));
     Error::first([swept, first_shortfall.map_or(Ok(()), Err)])
 }
 
