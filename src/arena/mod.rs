@@ -8,6 +8,7 @@ mod client;
 mod host;
 mod journal;
 mod news;
+mod paths;
 pub(crate) mod private;
 mod protocol;
 mod recorder;
@@ -37,6 +38,7 @@ pub(crate) use {
     },
     journal::{MAX_ENTRANTS, MAX_GAMES, MAX_SHARDS, Reader, Summary, is_blank, is_journal, refuse_journal},
     news::News,
+    paths::in_path,
     protocol::{Protocol, dialect::erase as erase_dialect},
     recorder::Recorder,
     standings::{

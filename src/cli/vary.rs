@@ -9,7 +9,7 @@ use super::registry::Registry;
 use super::{Context, Error, interrupt};
 use crate::analysis::Sweep;
 use crate::erased::ChartFormat;
-use crate::options::split_spec;
+use crate::players::after_exec;
 use crate::players::{Solutions, split_label};
 use crate::text;
 
@@ -101,7 +101,7 @@ impl Vary {
     /// `kind:options` with `value` in place of the name, or `None` if no option has the name as its value.
     fn fill(&self, spec: &str, value: &str) -> Option<String> {
         // The rest of an `exec:` player is a command, and has no options.
-        let (kind, options) = spec.split_once(':').filter(|_| split_spec(spec).0 != "exec")?;
+        let (kind, options) = spec.split_once(':').filter(|_| after_exec(spec).is_none())?;
         let filled = options.split(',').map(|option| {
             let (key, given) = option.split_at(option.find('=').map_or(0, |equals| equals + 1));
             if text::fold(given) == text::fold(&self.name) { format!("{key}{value}") } else { option.into() }

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::names::MAX_NAME_CHARS;
-use crate::options::split_spec;
 use crate::strategy::PlayerKind;
 use crate::{Game, Player, SpecError, text};
 
@@ -55,8 +54,7 @@ impl<G: Game> Contender<G> {
 
     /// The command of an `exec:` player.
     pub fn command(&self) -> Option<&str> {
-        let (kind, command) = split_spec(&self.spec);
-        (self.kind.is_none() && kind == "exec").then(|| command.trim())
+        super::after_exec(&self.spec).filter(|_| self.kind.is_none())
     }
 
     /// A fresh player of this kind.

@@ -18,7 +18,7 @@ pub use console::Console;
 pub use contender::Contender;
 pub(crate) use hint::Hint;
 pub use human::Human;
-pub(crate) use names::{MAX_NAME_CHARS, shown, split_label, unique_names};
+pub(crate) use names::{MAX_NAME_CHARS, after_exec, shown, split_label, unique_names};
 pub use random::Random;
 pub use roster::Roster;
 pub use solutions::Solutions;

@@ -1,5 +1,6 @@
 //! The names of the players at one table, which must differ.
 
+use crate::options::split_spec;
 use crate::{SpecError, text};
 
 /// The most characters in a name that is typed or sent.
@@ -58,4 +59,10 @@ pub(crate) fn split_label(spec: &str) -> (Option<&str>, &str) {
         Some((label, rest)) if !label.contains(':') => (Some(text::trim(label)), text::trim(rest)),
         _ => (None, text::trim(spec)),
     }
+}
+
+/// What follows `exec:`, if the description begins so.
+pub(crate) fn after_exec(spec: &str) -> Option<&str> {
+    let (kind, rest) = split_spec(spec);
+    (kind == "exec").then(|| text::trim(rest))
 }

@@ -33,6 +33,7 @@ mod results;
 mod role;
 mod routes;
 mod session;
+mod settings;
 mod store;
 mod tables;
 mod work;
@@ -49,6 +50,7 @@ use crate::erased::AnyEntry;
 use crate::options::split_spec;
 use crate::{Options, SpecError, text};
 pub(crate) use connections::network_address;
+use error::HttpError;
 pub(crate) use export::Export;
 use files::ServedFile;
 pub(crate) use files::is_journal;
@@ -86,7 +88,7 @@ impl Site {
         self
     }
 
-    /// Shows a record, or a journal that may still be growing or may not exist yet. No other file is ever read.
+    /// Shows a record, or a journal that may still be growing or may not exist yet. No request can name another file.
     ///
     /// # Errors
     ///
@@ -179,9 +181,16 @@ impl Site {
         connections::serve(listener, routes::router(site, bound.ip()))
     }
 
+    fn served_game(&self, name: &str) -> Result<&ServedGame, HttpError> {
+        let found = self.games.iter().find(|game| game.entry.has_name(name));
+        found.ok_or_else(|| {
+            HttpError::not_found(format!("this server has no game called `{}`", text::excerpt(name)))
+        })
+    }
+
     /// The seed that was set, or else a fresh one.
-    fn dice_seed(&self) -> Result<u64, error::HttpError> {
-        self.seed.map_or_else(crate::dice::fresh_seed, Ok).map_err(error::HttpError::failed)
+    fn dice_seed(&self) -> Result<u64, HttpError> {
+        self.seed.map_or_else(crate::dice::fresh_seed, Ok).map_err(HttpError::failed)
     }
 }
 

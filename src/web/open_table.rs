@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -12,6 +11,7 @@ use super::error::HttpError;
 use super::ids::Ids;
 use super::role::Role;
 use super::session::Session;
+use super::settings::Settings;
 use super::store::{Saved, TableFile};
 use super::work::blocking;
 use crate::Seat;
@@ -23,15 +23,6 @@ const WAIT_TIME: Duration = Duration::from_secs(10);
 const MACHINE_DELAY: Duration = Duration::from_millis(700);
 /// A person is away once no page of theirs has waited for a change for this long.
 const AWAY_TIME: Duration = Duration::from_secs(5);
-
-/// What a table is opened with.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Settings {
-    pub(super) game: String,
-    pub(super) players: Vec<String>,
-    #[serde(default)]
-    pub(super) invite: bool,
-}
 
 pub(super) struct OpenTable {
     pub(super) settings: Settings,

@@ -2,7 +2,7 @@
 
 use super::error::HttpError;
 use super::ids::secret;
-use crate::options::split_spec;
+use crate::players::after_exec;
 use crate::players::split_label;
 use crate::{SpecError, text};
 
@@ -14,12 +14,6 @@ struct Program {
     name: String,
     command: String,
     key: String,
-}
-
-/// What follows `exec:`, if the description begins so.
-fn after_exec(spec: &str) -> Option<&str> {
-    let (kind, rest) = split_spec(spec);
-    (kind == "exec").then(|| text::trim(rest))
 }
 
 impl Programs {

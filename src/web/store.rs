@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::error::HttpError;
 use super::ids::{Ids, key_of};
-use super::open_table::Settings;
+use super::settings::Settings;
 use crate::arena::private;
 use crate::record::FormatHeader;
 use crate::{Seat, text};

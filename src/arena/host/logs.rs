@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once};
 use std::time::Instant;
 
+use crate::arena::in_path;
 use crate::arena::journal::{MAX_ENTRANTS, refuse_journal};
 use crate::arena::news::News;
 use crate::arena::private;
@@ -36,7 +37,7 @@ pub(crate) struct Logs {
 impl Logs {
     /// Makes the folder if need be.
     pub(crate) fn open(folder: &Path, news: &News) -> io::Result<Arc<Self>> {
-        private::create_folder(folder).map_err(|error| in_file(folder, &error))?;
+        private::create_folder(folder).map_err(|error| in_path(folder, error))?;
         let (began, players) = (Instant::now(), Mutex::default());
         let run = format!("{:06x}", dice::fresh_seed()? & 0xff_ffff);
         Ok(Arc::new(Self { folder: folder.into(), run, began, news: news.clone(), players }))
@@ -47,7 +48,7 @@ impl Logs {
         if let Some(log) = players.get(name) {
             return Ok(Arc::clone(log));
         }
-        let stem = self.stem(name).map_err(|error| in_file(&self.folder, &error))?;
+        let stem = self.stem(name).map_err(|error| in_path(&self.folder, error))?;
         let file = |kind| CappedFile::open(self.folder.join(format!("{stem}.{kind}.log")), &self.news);
         let (messages, stderr) = (file("messages")?, file("stderr")?);
         let (run, began, token, open_line) =
@@ -87,7 +88,7 @@ fn stems(folder: &Path, name: &str) -> impl Iterator<Item = (String, PathBuf)> {
 
 /// One player's files in a folder of logs and in its shards' folders, with each older log before the newer.
 pub(crate) fn files_of(folder: &Path, name: &str) -> io::Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).map_err(|error| in_file(folder, &error))?.flatten();
+    let entries = fs::read_dir(folder).map_err(|error| in_path(folder, error))?.flatten();
     let shards = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("shard-"));
     let mut files = Vec::new();
     for folder in shards.map(|entry| entry.path()).chain([folder.into()]) {
@@ -110,7 +111,7 @@ pub(crate) fn printed(folder: &Path, record: &Record) -> io::Result<BTreeMap<usi
         |file: &PathBuf| file.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(".stderr"));
     for name in BTreeSet::from_iter(record.players()) {
         for file in files_of(folder, name)?.into_iter().filter(is_stderr) {
-            let log = fs::read(&file).map_err(|error| in_file(&file, &error))?;
+            let log = fs::read(&file).map_err(|error| in_path(&file, error))?;
             for line in String::from_utf8_lossy(&log).lines() {
                 if let Some((step, line)) = line.strip_prefix(&label).and_then(|rest| rest.split_once("] "))
                     && let Ok(step) = step.parse()
@@ -183,14 +184,14 @@ impl CappedFile {
     fn open(path: PathBuf, news: &News) -> io::Result<Self> {
         let checked = refuse_journal(&path).and_then(|()| refuse_journal(&path.with_extension("old")));
         let length = checked.and_then(|()| private::file().append(true).open(&path)?.metadata());
-        let bytes = Mutex::new(length.map_err(|error| in_file(&path, &error))?.len());
+        let bytes = Mutex::new(length.map_err(|error| in_path(&path, error))?.len());
         Ok(Self { path, bytes, news: news.clone(), warning: Once::new() })
     }
 
     /// A failure is only reported, since a log must not cost a game.
     fn append(&self, text: &str) {
         if let Err(error) = self.try_append(text) {
-            let warning = format!("warning: a log cannot be written: {}", in_file(&self.path, &error));
+            let warning = format!("warning: a log cannot be written: {}", in_path(&self.path, error));
             self.warning.call_once(|| self.news.tell(&warning));
         }
     }
@@ -205,8 +206,4 @@ impl CappedFile {
         *bytes += text.len() as u64;
         Ok(())
     }
-}
-
-fn in_file(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

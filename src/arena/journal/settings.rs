@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use crate::erased::AnyGame;
+use crate::players::after_exec;
 use crate::record::{Body, FormatHeader};
 use crate::scoring::Scoring;
 use crate::teams::Teams;
@@ -144,7 +145,7 @@ impl Entrant {
 
     /// Whether it is a program, local or remote.
     pub(crate) fn is_outside(&self) -> bool {
-        self.spec.as_ref().is_none_or(|spec| options::split_spec(spec).0 == "exec")
+        self.spec.as_ref().is_none_or(|spec| after_exec(spec).is_some())
     }
 
     fn describe(&self) -> String {

@@ -9,6 +9,7 @@ use std::{fs, io};
 
 use serde_json::{Value, json};
 
+use crate::arena::in_path;
 use crate::web::page;
 
 /// The element that lists the answers. It also marks a folder as an earlier export.
@@ -39,7 +40,7 @@ impl Folder {
             }
             None => return Ok(()),
         };
-        Err(io::Error::other(format!("{}: {problem}", path.display())))
+        Err(in_path(path, problem))
     }
 
     /// An earlier export's answers are removed, since they may have names that are now to be hidden.
@@ -89,7 +90,7 @@ impl Folder {
     }
 
     fn blame(&self, error: &io::Error) -> io::Error {
-        io::Error::other(format!("{}: {error}", self.path.display()))
+        in_path(&self.path, error)
     }
 }
 

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
+use crate::arena::in_path;
 use crate::dice::{self, Seeded};
 use crate::options::split_spec;
 use crate::players::shown;
@@ -45,7 +46,7 @@ impl Names {
 
     /// Numbers the players by lot, and writes the key. A player who is in an earlier key keeps its alias.
     pub(super) fn aliases(all: &BTreeSet<String>, key: &Path) -> io::Result<Self> {
-        let in_key = |error: io::Error| io::Error::other(format!("{}: {error}", key.display()));
+        let in_key = |error: io::Error| in_path(key, error);
         let (mut rows, mut names) = (read_key(key).map_err(in_key)?, BTreeMap::new());
         let (all, lots) = (Vec::from_iter(all), Seeded::new(dice::fresh_seed()?).shuffled(0..all.len()));
         for name in lots.into_iter().map(|index| all[index]) {

@@ -18,7 +18,6 @@ use serde_json::Value;
 
 use super::connections::SEND_TIME;
 use super::error::HttpError;
-use super::game::ServedGame;
 use super::origin::{Hosts, check_origin};
 use super::{Site, page};
 use crate::text;
@@ -63,15 +62,6 @@ pub(super) fn router(site: Site, bound: IpAddr) -> Router {
         .fallback(async || HttpError::not_found("there is nothing at this address"))
         .layer(middleware::from_fn_with_state(hosts, check_origin))
         .with_state(Arc::new(site))
-}
-
-impl Site {
-    pub(super) fn served_game(&self, name: &str) -> Result<&ServedGame, HttpError> {
-        let found = self.games.iter().find(|game| game.entry.has_name(name));
-        found.ok_or_else(|| {
-            HttpError::not_found(format!("this server has no game called `{}`", text::excerpt(name)))
-        })
-    }
 }
 
 /// Reads a request's body. `too_large` says what is wrong with one of more than `largest` bytes.

@@ -14,9 +14,10 @@ use super::{Answer, Shared, read_json, written};
 use crate::sync::lock;
 use crate::web::Site;
 use crate::web::error::HttpError;
-use crate::web::open_table::{OpenTable, Settings};
+use crate::web::open_table::OpenTable;
 use crate::web::role::Role;
 use crate::web::session::Session;
+use crate::web::settings::Settings;
 use crate::web::work::blocking;
 
 async fn find(site: &Arc<Site>, id: &str) -> Result<(Arc<OpenTable>, Role), HttpError> {

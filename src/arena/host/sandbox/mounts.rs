@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 
+use crate::arena::in_path;
 use crate::arena::journal;
 
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
@@ -133,8 +134,4 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         (Some(parent), Some(name)) => Ok(resolve(parent)?.join(name)),
         _ => Err(in_path(&path, error)),
     })
-}
-
-fn in_path(path: &Path, problem: impl std::fmt::Display) -> io::Error {
-    io::Error::other(format!("{}: {problem}", path.display()))
 }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
+use crate::arena::in_path;
 use crate::arena::news::News;
 use crate::erased::AnyGame;
 use crate::players::Contender;
@@ -59,11 +60,11 @@ impl Class {
         others: &[Contender<AnyGame>],
         news: &News,
     ) -> io::Result<(Vec<Found>, Vec<PathBuf>)> {
-        let in_path = |error: io::Error| io::Error::other(format!("{}: {error}", self.path.display()));
-        let (mut layout, whole) = (Layout::new(self), fs::canonicalize(&self.path).map_err(in_path)?);
+        let blame = |error| in_path(&self.path, error);
+        let (mut layout, whole) = (Layout::new(self), fs::canonicalize(&self.path).map_err(blame)?);
         let mut taken: HashSet<_> = others.iter().map(|other| other.name.clone()).collect();
         let mut found = Vec::new();
-        for (name, path) in layout.entries(&whole, news).map_err(in_path)? {
+        for (name, path) in layout.entries(&whole, news).map_err(blame)? {
             let name = text::numbered(&text::plain(&name), '#').find(|name| taken.insert(name.clone()));
             let submission = path.and_then(|path| self.stage(&path, &mut layout));
             let submission = submission.map_err(|error| text::plain(&error.to_string()));
