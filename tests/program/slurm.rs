@@ -169,6 +169,18 @@ fn a_player_that_starts_only_on_the_login_node_loses_no_game() {
 }
 
 #[test]
+fn a_sandboxed_player_cannot_read_another_shards_logs() {
+    if !has_slurm() {
+        return;
+    }
+    let dir = Bot { each_turn: "test ! -e logs/shard-9/hand || exit 1", ..Bot::default() }.dir();
+    dir.write("logs/shard-9/hand", "");
+    let cup =
+        "tournament pig:goal=9 random 'Ann=exec:sh bot' --sandbox --logs logs --games 2 --move-time 20s";
+    assert_eq!(row(&dir.json(&format!("{cup} --out j --slurm 1")), "Ann")["fouls"], 0);
+}
+
+#[test]
 fn the_logs_stay_if_there_were_fouls() {
     if !has_slurm() {
         return;

@@ -9,6 +9,7 @@ use super::ledger::Ledger;
 use super::players::all_at_once;
 use super::resume::refuse_to_drop_games;
 use super::{Config, Tournament, TournamentError};
+use crate::arena::Sandbox;
 use crate::arena::journal::writer::{self, Writer};
 use crate::arena::journal::{Reader, Settings};
 use crate::arena::{JournalError, Standings, private};
@@ -217,6 +218,8 @@ impl Tournament<'_, AnyGame> {
         let seed = Reader::open(&journal)?.settings.map(|settings| settings.seed);
         // Two processes must not write one log.
         let logs = self.0.logs.as_ref().map(|logs| logs.join(format!("shard-{shard}")));
-        Config { seed, shard: [shard, folder.shards], is_task: true, logs, ..self.0 }.run(&journal)
+        // The other shards' logs show their players' hands.
+        let sandbox = self.0.logs.iter().fold(self.0.sandbox.clone(), Sandbox::hide);
+        Config { seed, shard: [shard, folder.shards], is_task: true, logs, sandbox, ..self.0 }.run(&journal)
     }
 }
