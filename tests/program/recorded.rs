@@ -161,3 +161,14 @@ fn out_replaces_only_an_earlier_runs_journal() {
     dir.run("simulate pig random random --games 2 --out j").ok();
     dir.run("simulate --from j --game 1 --step 1 random random --out ./j").fails(2, "games of --from");
 }
+
+#[test]
+fn a_record_is_replaced_only_once_a_person_has_made_a_new_move() {
+    let dir = Workdir::new();
+    dir.run("play pig:goal=20 hold:5 hold:5 --seed 1 --record game").ok();
+    let whole = dir.read("game");
+    dir.run_with_input("play --from game --step 3 human human --record game", "quit\n").ok();
+    assert_eq!(dir.read("game"), whole);
+    dir.run_with_input("play --from game --step 3 human human --record game", "roll\nquit\n").ok();
+    assert_eq!(dir.json("replay game")["steps"].as_array().unwrap().len(), 4);
+}

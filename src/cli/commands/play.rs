@@ -75,8 +75,10 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     };
     // A game that people were to play, and none has moved in, is not worth an earlier record.
     let has_earlier = args.record.as_ref().is_some_and(|path| path.is_file());
+    let new_from = start.as_ref().map(|start| start.history.len());
     let record_path = |table: &Table<AnyGame, &mut dyn Dice>| {
-        let has_begun = table.history.steps().any(|(seat, ..)| humans.is_empty() || humans.contains(&seat));
+        let mut new_steps = table.history.steps().skip(new_from.unwrap_or(0));
+        let has_begun = new_steps.any(|(seat, ..)| humans.is_empty() || humans.contains(&seat));
         args.record.as_ref().filter(|_| !has_earlier || has_begun || table.outcome().is_some())
     };
     let save = |table: &Table<AnyGame, &mut dyn Dice>| {
@@ -92,7 +94,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Some(start) => (Table::set_up_as(game.clone(), &start.history, dice, seed), Some(start.history)),
         None => (Table::with_dice(game.clone(), dice, seed), None),
     };
-    let (mut table, new_from) = (table.draws(game.draws()), earlier.as_ref().map(History::len));
+    let mut table = table.draws(game.draws());
     game_number::set(1);
     let mut narrator = Narrator::new(screen(), &names, Narration::for_seats(&humans, seats), false);
     narrator.console = Some(console);
