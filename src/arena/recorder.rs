@@ -52,10 +52,6 @@ impl Recorder {
             let problem = format!("a journal holds at most {MAX_GAMES} games among {MAX_ENTRANTS} players");
             return Err(JournalError::io(path)(io::Error::other(problem)));
         }
-        if path.metadata().is_ok_and(|file| file.len() > 0) && !Self::wrote(path) {
-            let problem = "it is not an earlier run's journal, and so is not replaced; name another file";
-            return Err(JournalError::io(path)(io::Error::other(problem)));
-        }
         let entrant = |player: &Contender<_>| Entrant {
             name: player.name.clone(),
             spec: Some(player.spec.clone()),

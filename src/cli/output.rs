@@ -93,9 +93,13 @@ pub(super) fn check<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(),
     Ok(())
 }
 
-/// As [`check`], for the journal of `--out` and any other file. Only that option may replace an earlier journal of its own.
+/// As [`check`], for the journal of `--out` and any other file. That option replaces an earlier journal of its own, and nothing else.
 pub(super) fn check_games(games: Option<&Path>, other: Option<&Path>) -> Result<(), Error> {
-    check(games.filter(|path| !Recorder::wrote(path)).into_iter().chain(other))
+    let new = games.filter(|path| !Recorder::wrote(path));
+    check(new.into_iter().chain(other))?;
+    let problem = "it is not an earlier run's journal, and so is not replaced; name another file";
+    let used = new.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0));
+    used.map_or(Ok(()), |path| Err(Error::in_file(path, io::Error::other(problem))))
 }
 
 /// Whether a second [`write`] would take the place of the first, and not follow it.

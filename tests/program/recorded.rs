@@ -159,6 +159,12 @@ fn out_replaces_only_an_earlier_runs_journal() {
     }
     assert_eq!(dir.read("notes"), "mine");
     dir.run("simulate pig random random --games 2 --out j").ok();
+    let kept = dir.read("j");
+    for mistake in ["--games 1", "--opening 900"] {
+        dir.run(&format!("compare pig random chase {mistake} --out j")).fails(2, "");
+    }
+    dir.run("check pig --out j").fails(1, "journal");
+    assert_eq!(dir.read("j"), kept);
     dir.run("simulate --from j --game 1 --step 1 random random --out ./j").fails(2, "games of --from");
 }
 

@@ -65,24 +65,15 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let launcher = args.launch.launcher(args.times.limits(), &[args.out.as_ref()])?;
     let (players, threads) = lineup(&game, &specs, &context.solutions(), &launcher)?;
 
-    let seed = context.seed()?;
-    let create = |path| Recorder::create(path, "compare", &game, args.games, seed, &players, &launcher);
-    let recorder = args.out.as_deref().map(create).transpose()?;
-    let keep = recorder.as_ref().map(Recorder::hook);
-    let decision = context.with_workers(args.games, |workers| {
-        let mut plan = Comparison::new(game.clone())
+    let plan = || {
+        Comparison::new(game.clone())
             .margin(args.margin)
             .max_games(args.games)
-            .workers(workers.at_most(threads))
             .with(game.score_range().map(|[low, high]| low..=high), Comparison::score_range)
             .draws(game.draws().with(args.draw_after, Draws::after))
-            .with(args.opening, Comparison::opening);
-        plan.hooks.keep = keep.as_deref();
-        game.tools().compare(&plan, &players, seed)
-    });
-    let opening = decision.as_ref().map_or(0, |decision| decision.opening);
-    let kept = recorder.as_ref().map_or(Ok(()), |recorder| recorder.close(opening, args.draw_after));
-    let decision = decision.map_err(|error| match error {
+            .with(args.opening, Comparison::opening)
+    };
+    let explain = |error| match error {
         ComparisonError::Game(failure) => Error::failed(format!("{failure}{}", failure.error.advice())),
         error @ ComparisonError::TooFewGames(_) => Error::usage(format!("{error}; raise --games")),
         ComparisonError::Players(_) => Error::usage(format!(
@@ -90,7 +81,20 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
             game.name()
         )),
         error => Error::usage(error),
-    })?;
+    };
+    let opening = plan().check(players.len()).map_err(explain)?;
+
+    let seed = context.seed()?;
+    let create = |path| Recorder::create(path, "compare", &game, args.games, seed, &players, &launcher);
+    let recorder = args.out.as_deref().map(create).transpose()?;
+    let keep = recorder.as_ref().map(Recorder::hook);
+    let decision = context.with_workers(args.games, |workers| {
+        let mut plan = plan().workers(workers.at_most(threads));
+        plan.hooks.keep = keep.as_deref();
+        game.tools().compare(&plan, &players, seed)
+    });
+    let kept = recorder.as_ref().map_or(Ok(()), |recorder| recorder.close(opening, args.draw_after));
+    let decision = decision.map_err(explain)?;
 
     let names = Vec::from_iter(players.iter().map(Contender::name));
     let player = |(index, name)| {

@@ -205,22 +205,28 @@ impl<'a, G: Game> Comparison<'a, G> {
         self.decide(first.len(), &dealer(&self.game, seed, first, players))
     }
 
-    /// Plays deals until there is a verdict.
-    pub(crate) fn decide(&self, players: usize, play: PlayDeal) -> Result<Decision, ComparisonError> {
+    /// Refuses settings that do not suit the game, and gives the length of the opening.
+    pub(crate) fn check(&self, players: usize) -> Result<usize, ComparisonError> {
         let (seats, teams) = (self.game.seats(), &Teams::of(&self.game));
         let wanted = if teams.has_rivals(seats) { seats } else { 2 };
         if players != wanted || seats == 0 {
             return Err(ComparisonError::Players(wanted));
         }
-        let opening = opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)?;
-        let (in_deal, play) =
-            (games_in_deal(seats, teams), |number| play(teams, (opening, &self.draws, self.hooks), number));
+        let in_deal = games_in_deal(seats, teams);
         if self.max_games < in_deal {
             return Err(ComparisonError::TooFewGames(in_deal));
         }
         if !(0.0..).contains(&self.margin) {
             return Err(ComparisonError::Margin);
         }
+        opening::length(&self.game, self.opening).map_err(ComparisonError::Opening)
+    }
+
+    /// Plays deals until there is a verdict.
+    pub(crate) fn decide(&self, players: usize, play: PlayDeal) -> Result<Decision, ComparisonError> {
+        let (opening, seats, teams) = (self.check(players)?, self.game.seats(), &Teams::of(&self.game));
+        let (in_deal, play) =
+            (games_in_deal(seats, teams), |number| play(teams, (opening, &self.draws, self.hooks), number));
         // A rule that panics where these players never go must not stop their comparison.
         let range = LazyCell::new(|| {
             self.score_range.or_else(|| panics::catch(|| range::listed(&self.game)).ok()?)

@@ -13,12 +13,14 @@ pub(crate) use args::Args;
 pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result<(), Error> {
     context.seed_only("check")?;
     let game = registry.build(&args.game, 0)?;
+    let class = args.class.class();
+    if class.is_none() && args.player.is_none() && args.listeners.is_empty() {
+        output::check(args.out.as_deref())?;
+        return rules::run(registry, &game, args, context);
+    }
     output::check_games(args.out.as_deref(), None)?;
-    if let Some(class) = &args.class.class() {
-        class::run(&game, class, args, context)
-    } else if args.player.is_none() && args.listeners.is_empty() {
-        rules::run(registry, &game, args, context)
-    } else {
-        player::run(registry, &game, args, context)
+    match &class {
+        Some(class) => class::run(&game, class, args, context),
+        None => player::run(registry, &game, args, context),
     }
 }
