@@ -53,6 +53,7 @@ fn a_download_plays_as_it_is_and_its_names_stay_whole() {
         ("cut.zip", good[0].1[..40].to_vec(), "cut.zip cannot be unpacked"),
         ("up.zip", zip(&[("run", bot), ("../../escaped", b"")]), "`../../escaped` would lie outside"),
         ("two.zip", zip(&[("v1/run", bot), ("v2/run", bot)]), "any of v1, v2"),
+        ("nul.zip", zip(&[("run", b"#!/bin/sh\0\n")]), "is not text"),
         ("other.rar", Vec::new(), "other.rar is not a zip file"),
     ];
     let mut files = Vec::from_iter(good.iter().map(|(name, content)| (*name, &content[..])));
@@ -89,7 +90,7 @@ fn a_download_plays_as_it_is_and_its_names_stay_whole() {
     }
     assert_eq!(
         fs::read_dir(dir.path("class")).unwrap().count(),
-        11,
+        12,
         "nothing is unpacked beside the originals"
     );
     dir.run(&format!("{cup} 18").replace("sh bot", "bash bot"))

@@ -29,6 +29,9 @@ pub(super) fn command(folder: &Path, name: &str) -> io::Result<String> {
     }
     let script = text::lines::decode(&start).replace("\r\n", "\n");
     let named = script.lines().next().and_then(|first| first.strip_prefix("#!"));
+    if named.is_some_and(|line| line.contains('\0')) {
+        return Err(io::Error::other(format!("the first line of its `{name}` is not text")));
+    }
     let interpreter: Vec<_> = named.unwrap_or("sh").split_whitespace().collect();
     let is_shell = interpreter.iter().any(|word| word.ends_with("sh"));
     let interpreter = text::joined(interpreter.into_iter().map(shell::quote), " ");
