@@ -130,7 +130,8 @@ impl TableFile {
         }
         let json = serde_json::to_vec(&Versioned { format: FORMAT, version: VERSION, table })?;
         let draft = self.path.with_extension("draft");
-        private::file().write(true).truncate(true).open(&draft)?.write_all(&json)?;
+        let mut file = private::file().write(true).truncate(true).open(&draft)?;
+        file.write_all(&json).and_then(|()| file.sync_data())?;
         fs::rename(draft, &self.path)
     }
 

@@ -66,7 +66,10 @@ impl Names {
         let mut file =
             tempfile::NamedTempFile::new_in(std::path::absolute(key)?.with_file_name("")).map_err(in_key)?;
         // Excel needs the byte-order mark to read accents.
-        write!(file, "\u{feff}{}", text::csv(rows)).and_then(|()| Ok(file.persist(key)?)).map_err(in_key)?;
+        write!(file, "\u{feff}{}", text::csv(rows))
+            .and_then(|()| file.as_file().sync_all())
+            .map_err(in_key)?;
+        file.persist(key).map_err(|error| in_key(error.error))?;
         Ok(Self(names))
     }
 }
