@@ -148,18 +148,23 @@ impl OpenTable {
         }
     }
 
-    /// Has the session of a table that no request has yet go on.
-    pub(super) fn start(self: &Arc<Self>) {
-        self.session.try_lock().iter().for_each(|session| self.after_change(session));
+    /// Calls `first` with the session of a table that no request has yet.
+    pub(super) fn start(self: &Arc<Self>, first: fn(&Arc<Self>, &Session)) {
+        self.session.try_lock().iter().for_each(|session| first(self, session));
     }
 
-    /// Saves and announces a change. In a game by invitation it then has a machine that is next make its move.
+    /// Saves and announces a change, and lets the game go on.
     pub(super) fn after_change(self: &Arc<Self>, session: &Session) {
         let unsaved = |error: HttpError| {
             format!("this game cannot be saved, and will end with the server: {}", error.1)
         };
         *lock(&self.failure) = self.save(session).err().map(unsaved);
         self.announce();
+        self.go_on(session);
+    }
+
+    /// In a game by invitation, has a machine that is next make its move.
+    pub(super) fn go_on(self: &Arc<Self>, session: &Session) {
         if !self.settings.invite || !session.is_machine_to_move() {
             return;
         }

@@ -34,7 +34,7 @@ impl Site {
         let table = Arc::new(table);
         let discard = |_: &_| table.file.iter().for_each(|file| file.delete());
         self.tables.add(&table).inspect_err(discard)?;
-        table.start();
+        table.start(OpenTable::after_change);
         Ok(table)
     }
 
@@ -68,7 +68,7 @@ impl Site {
             table.file = Some(file);
             let table = Arc::new(table);
             self.tables.add(&table)?;
-            table.start();
+            table.start(OpenTable::go_on);
         }
         self.tables.get(id)?.ok_or_else(|| HttpError::not_found(NO_SUCH_GAME))
     }

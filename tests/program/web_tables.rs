@@ -98,8 +98,12 @@ fn a_table_of_format_1_opens_whole() {
     let [ann, bo] = [1, 2].map(|index| format!("/api/tables/{}", saved["ids"][index][1].as_str().unwrap()));
     dir.write("state/other", "");
     fs::write(file_of(&dir, &ann), sample).unwrap();
+    let file = File::options().write(true).open(file_of(&dir, &ann)).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(24 * 60 * 60)).unwrap();
+    let yesterday = file.metadata().unwrap().modified().unwrap();
     let server = Server::start(&dir, "--state state");
-    let state = server.get(&ann);
+    let (file, state) = (file_of(&dir, &ann), server.get(&ann));
+    assert_eq!(file.metadata().unwrap().modified().unwrap(), yesterday, "only a move restarts its 30 days");
     assert_eq!(state["frame"]["names"], json!(["Ann", "Bo", "Cy"]));
     assert_eq!((&state["undos"], &state["fouls"]), (&saved["record"]["undos"], &saved["record"]["fouls"]));
     assert_eq!((&state["left"], &server.get(&bo)["own_seats"]), (&json!([2]), &json!([1])));
