@@ -85,6 +85,6 @@ impl Frame {
         }
         self.verdict = Some(record.verdict(outcome, scoring, &self.names));
         let counted = scoring.unwrap_or(Scoring::StandIn).apply(outcome, record.fouls(), &record.body.teams);
-        self.shares = Some(counted.shares().to_vec());
+        (self.shares, self.scores) = (Some(counted.shares().to_vec()), counted.scores().map(Vec::from));
     }
 }
