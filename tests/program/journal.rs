@@ -125,6 +125,14 @@ fn a_mistyped_number_of_games_can_be_taken_back() {
 }
 
 #[test]
+fn a_journal_keeps_its_clock() {
+    let (dir, cup) = (Workdir::new(), "tournament pig a=random b=random --out j --games");
+    dir.run(&format!("{cup} 2 --move-time 3s")).ok();
+    assert_eq!(dir.json(&format!("{cup} 4"))["games"], 4);
+    assert!(dir.read("j").contains(r#""move_time_ms":3000"#));
+}
+
+#[test]
 fn a_journal_has_one_writer() {
     let dir = Workdir::new();
     let command = "tournament pig random --games 2 --out j --listen 0 --remote 1";

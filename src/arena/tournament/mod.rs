@@ -82,7 +82,7 @@ impl<'a, G: Game> Tournament<'a, G> {
         self
     }
 
-    /// How long an outside player has for each move. The default is half a second.
+    /// How long an outside player has for each move. The default is the journal's, or else half a second.
     ///
     /// Built-in players are not timed, so that a seed repeats their games on any machine.
     pub fn move_time(mut self, time: Duration) -> Self {

@@ -95,6 +95,7 @@ impl Config<'_> {
     fn inherit(&mut self, earlier: &Settings) {
         self.opening.get_or_insert(earlier.opening);
         self.draw_after = self.draw_after.or(earlier.draw_after);
+        self.limits.move_time.get_or_insert(Duration::from_millis(earlier.move_time_ms));
         self.limits.bank.get_or_insert(Duration::from_millis(earlier.bank_ms.unwrap_or(0)));
         if let Some(SandboxSettings { players, memory, read }) = &earlier.sandbox {
             self.sandbox.players.get_or_insert(*players);
