@@ -59,7 +59,7 @@ impl<G: Playable> Files for Setup<G> {
     fn solve_hidden(&self, file: Access, tolerance: Option<f64>, solutions: &Solutions) -> HiddenResult {
         let solution = match file {
             Access::Save(saver) => solutions
-                .hidden_solver(&self.game)
+                .hidden_solver(&self.entry.meta, &self.game)
                 .tolerance_or_default(tolerance)
                 .solve_into(saver, &self.entry.solver)?,
             Access::Load(file) => match solutions.load(self, file)? {

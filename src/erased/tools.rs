@@ -98,7 +98,9 @@ impl<G: Playable> Tools for Setup<G> {
     }
 
     fn solve_hidden(&self, players: Seats, tolerance: Option<f64>, solutions: &Solutions) -> HiddenResult {
-        let solver = solutions.hidden_solver(&self.game).policies(policies(players, &|| Policy::Optimal)?);
+        let solver = solutions
+            .hidden_solver(&self.entry.meta, &self.game)
+            .policies(policies(players, &|| Policy::Optimal)?);
         Ok(solver.tolerance_or_default(tolerance).best_effort()?.map(AnyView::new, AnyAction::new))
     }
 }

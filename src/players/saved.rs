@@ -21,7 +21,7 @@ impl Solutions {
         file.header.require(&Header::of(setup)?)?;
         Ok(match self.solver(setup).zip(entry.search.as_state) {
             Some((solver, as_state)) => Solved::Open(solver.load(file, entry.solver.views)?.into(), as_state),
-            None => Solved::Hidden(self.hidden_solver(game).load(&file, &entry.solver)?),
+            None => Solved::Hidden(self.hidden_solver(&entry.meta, game).load(&file, &entry.solver)?),
         })
     }
 

@@ -8,7 +8,7 @@ use crate::analysis::{HiddenSolution, HiddenSolver, Progress, Resources, Solutio
 use crate::entry::AsState;
 use crate::strategy::{BoxedPlayer, PlayoutPolicy};
 use crate::sync::lock;
-use crate::{Fault, Game, Metadata, Player, PlayerError, Setup, Turn, panics};
+use crate::{Draws, Fault, Game, Metadata, Player, PlayerError, Setup, Turn, panics};
 
 /// A hint gives up solving after this number of transitions, which take about two seconds.
 const QUICK_TRANSITIONS: u64 = 64_000_000;
@@ -138,14 +138,14 @@ impl Solutions {
         Some(solver.draws(setup.draws()).resources(&self.resources))
     }
 
-    pub(crate) fn hidden_solver<G: Game>(&self, game: &G) -> HiddenSolver<G> {
-        HiddenSolver::new(game.clone()).resources(&self.resources)
+    pub(crate) fn hidden_solver<G: Game>(&self, meta: &Metadata, game: &G) -> HiddenSolver<G> {
+        HiddenSolver::new(game.clone()).draws(Draws::default().with_rule_of(meta)).resources(&self.resources)
     }
 
     /// Whether `optimal` and hints are worth offering. It solves nothing, and so may be wrong.
     pub(crate) fn seems_solvable(&self, meta: &Metadata, game: &impl Game) -> bool {
         // A rule that panics must not keep the games and players from being listed.
-        meta.is_solvable || panics::catch(|| self.hidden_solver(game).seems_feasible()) == Ok(true)
+        meta.is_solvable || panics::catch(|| self.hidden_solver(meta, game).seems_feasible()) == Ok(true)
     }
 }
 
@@ -180,7 +180,11 @@ impl<G: Game> Lease<G> {
         let setup = &self.setup;
         let solve = || match solutions.solver(setup).zip(setup.entry.search.as_state) {
             Some((solver, as_state)) => Ok(Solved::Open(solver.solve().map_err(say)?.into(), as_state)),
-            None => solutions.hidden_solver(&setup.game).solve().map(Solved::Hidden).map_err(say),
+            None => solutions
+                .hidden_solver(&setup.entry.meta, &setup.game)
+                .solve()
+                .map(Solved::Hidden)
+                .map_err(say),
         };
         Solved::in_slot(slot, &solve)
     }

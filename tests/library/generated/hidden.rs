@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use tabletop::analysis::{HiddenError, HiddenSolution, HiddenSolver, Simulation, Solver, Workers};
-use tabletop::{Game, Seat, Status};
+use tabletop::{Draws, Game, Seat, Status};
 
 use super::game::{Chance, FaceUp, Kind, Node, State, Tabular, VALUES, View};
 use super::generator::Features;
@@ -284,7 +284,10 @@ fn sealed_rounds_that_repeat_agree_with_plain_iteration() {
                 for unended in [0.0, 1.0] {
                     assert_near(solution.shares()[0], iterate(&game, unended), solution.error_bound() + 1e-9);
                 }
-                solved += usize::from(Graph::of(&game, &[]).longest().is_none());
+                let repeats = Graph::of(&game, &[]).longest().is_none();
+                let with_rule = HiddenSolver::new(game).draws(Draws::default().on_repetition(2));
+                assert_eq!(with_rule.solve().err(), repeats.then_some(HiddenError::Repeats));
+                solved += usize::from(repeats);
             }
             Err(error) => assert_eq!(error, HiddenError::Repeats),
         }

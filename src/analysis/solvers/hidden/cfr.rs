@@ -26,6 +26,7 @@ const TOLERANCE: f64 = 1e-4;
 /// When to stop.
 pub(super) struct Limits<'a> {
     pub(super) tolerance: Option<f64>,
+    pub(super) counts_repetitions: bool,
     pub(super) max_states: usize,
     pub(super) resources: &'a Resources,
     pub(super) keeper: Option<&'a dyn Keeper>,

@@ -9,9 +9,9 @@ pub enum HiddenError {
     /// The positions could not all be listed.
     #[error(transparent)]
     Limit(#[from] Limit),
-    /// A game with secrets can come back to a position, and either has other secrets than sealed rounds or may never end.
+    /// A game with secrets can come back to a position, and has other secrets than sealed rounds, may never end, or has a rule of repetition.
     #[error(
-        "a position can repeat, and the solver for secrets allows that only in a game of sealed rounds that is sure to end"
+        "a position can repeat, and the solver for secrets allows that only in a game of sealed rounds that is sure to end without a rule of repetition"
     )]
     Repeats,
     /// More than two seats of a game with secrets were to play their best.

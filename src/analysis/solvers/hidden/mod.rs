@@ -18,10 +18,10 @@ mod solution;
 mod tree;
 
 use super::builder::SolverBuilder;
-use crate::Game;
 use crate::analysis::MAX_STATES;
 use crate::analysis::listing::memory;
 use crate::strategy::Policy;
+use crate::{Draws, Game};
 use cursor::GameCursor;
 pub use error::HiddenError;
 use profile::Profile;
@@ -53,12 +53,13 @@ pub type HiddenSolver<G> = SolverBuilder<G, Hidden>;
 #[derive(Clone, Debug)]
 pub struct Hidden {
     tolerance: Option<f64>,
+    counts_repetitions: bool,
 }
 
 impl<G: Game> HiddenSolver<G> {
     /// A solver for any game.
     pub fn new(game: G) -> Self {
-        Self::with_method(game, Hidden { tolerance: None })
+        Self::with_method(game, Hidden { tolerance: None, counts_repetitions: false })
     }
 
     /// Stops once an equilibrium's [exploitability](crate::analysis::Answer::exploitability) is at most this.
@@ -67,8 +68,15 @@ impl<G: Game> HiddenSolver<G> {
         self.tolerance_or_default(Some(tolerance))
     }
 
-    pub(crate) fn tolerance_or_default(self, tolerance: Option<f64>) -> Self {
-        Self { method: Hidden { tolerance }, ..self }
+    pub(crate) fn tolerance_or_default(mut self, tolerance: Option<f64>) -> Self {
+        self.method.tolerance = tolerance;
+        self
+    }
+
+    /// Allows for a rule of repetition, under which it refuses a game whose positions can repeat.
+    pub fn draws(mut self, draws: Draws) -> Self {
+        self.method.counts_repetitions = draws.repetition.is_some();
+        self
     }
 
     /// Solves the game.
@@ -121,7 +129,8 @@ impl<G: Game> HiddenSolver<G> {
     fn stop_at(&self, may_fit: bool) -> cfr::Limits<'_> {
         let resources = &self.resources;
         let max_states = if may_fit { resources.states() } else { resources.small().states() };
-        cfr::Limits { tolerance: self.method.tolerance, max_states, resources, keeper: None }
+        let Hidden { tolerance, counts_repetitions } = self.method;
+        cfr::Limits { tolerance, counts_repetitions, max_states, resources, keeper: None }
     }
 
     /// Whether a few random games suggest that every seat can play its best, within a small budget. It lists nothing.

@@ -25,6 +25,8 @@ pub(super) fn solve(
 ) -> Result<Option<(Tree, Profile)>, HiddenError> {
     let mut rounds = Rounds::new(cursor, limits);
     match rounds.list() {
+        // Under such a rule the past matters after all.
+        Ok(()) if rounds.is_cyclic && limits.counts_repetitions => return Err(HiddenError::Repeats),
         Ok(()) => {}
         Err(Stop::OtherSecrets) => return Ok(None),
         Err(Stop::Failed(error)) => return Err(error),
