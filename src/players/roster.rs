@@ -158,7 +158,9 @@ impl<G: Game> Roster<G> {
         let player = Minimax::with(as_state, *depth, *time, evaluation);
         let for_solver = player.clone();
         let policy = Policy::Pure(Arc::new(move |game, view| for_solver.strategy(game, view)));
-        Ok(PlayerKind::new(player, time.is_none().then_some(policy)))
+        // Under a rule of repetition its choice depends on the earlier positions too.
+        let is_fixed = time.is_none() && self.setup.entry.meta.repetition.is_none();
+        Ok(PlayerKind::new(player, is_fixed.then_some(policy)))
     }
 
     fn optimal(&self) -> PlayerKind<G> {

@@ -79,6 +79,8 @@ fn an_entry_can_make_a_repetition_a_draw() {
     for text in [played, dir.run("replay game").ok()] {
         assert!(text.contains("The position has come 3 times"), "{text}");
     }
+    dir.run("solve morris best minimax:depth=1").ok();
+    dir.run("solve threefold best minimax:depth=1").fails(2, "minimax");
     for player in ["minimax:depth=6", "mcts:200"] {
         let simulated =
             dir.json(&format!("simulate threefold:centre=off optimal {player} --games 6 --seed 1"));
