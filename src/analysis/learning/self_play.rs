@@ -11,7 +11,7 @@ use super::model::{Payoffs, Reader, Worth};
 use super::network::{Lessons, Network};
 use crate::analysis::Fingerprint;
 use crate::dice::Seeded;
-use crate::draws::STALL;
+use crate::draws::{STALL, without_totals};
 use crate::strategy::sample;
 use crate::{Dice, Draws, Game, Seat, Status};
 
@@ -66,15 +66,16 @@ pub(super) fn play<G: Game>(
     let mut costs = Vec::new();
     // Going round in a circle seems as good as going on, unless it ends in a draw.
     let mut times = FxHashMap::<u64, u32>::with_capacity_and_hasher(100, FxBuildHasher);
-    let most_times = reader.encoding.setup.entry.meta.repetition.unwrap_or(STALL);
+    let rule = reader.encoding.setup.entry.meta.repetition;
     let outcome = loop {
         let mover = match game.status(&state) {
             Status::Over(outcome) => break outcome,
             Status::ToMove(mover) => mover,
         };
-        let times = times.entry(Fingerprint::of(&state).mixed).or_default();
+        let position = rule.map(|_| without_totals(game, &state));
+        let times = times.entry(Fingerprint::of(position.as_ref().unwrap_or(&state)).mixed).or_default();
         *times += 1;
-        if *times == most_times || steps.len() == plan.max_steps {
+        if *times == rule.unwrap_or(STALL) || steps.len() == plan.max_steps {
             break plan.draws.outcome(game, &state);
         }
         legal.clear();
