@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use tabletop::analysis::{Simulation, Sweep, Workers};
 use tabletop::games::{Pig, Tsuro, liars_dice, pig, tsuro, twenty_one};
 use tabletop::players::Random;
-use tabletop::{Dice, Entry, Game, Outcome, Playable, Player, PlayerError, Seat, Status, Table, Turn};
+use tabletop::{Dice, Draws, Entry, Game, Outcome, Playable, Player, PlayerError, Seat, Status, Table, Turn};
 
 use crate::assert_near;
 use crate::goofspiel::Goofspiel;
@@ -229,4 +229,11 @@ fn too_many_players_are_an_error_on_every_thread() {
     let simulation = Simulation::new(Pig::default(), 10_000).rotate(true).workers(Workers::new(8));
     let error = simulation.stats(&pig::entry(), 1, || vec![Random; 7]).unwrap_err();
     assert!(matches!(error.error, tabletop::PlayError::Seats { seats: 2, players: 7, .. }));
+}
+
+#[test]
+fn every_share_counts_the_games_that_a_limit_drew() {
+    let simulation = Simulation::new(Pig::default(), 5).draws(Draws::default().after(3));
+    let stats = simulation.stats(&pig::entry(), 1, || vec![Random; 2]).unwrap();
+    assert_eq!([stats.players[0], stats.seats[1], stats.ties].map(|share| share.drawn()), [5; 3]);
 }

@@ -92,7 +92,7 @@ impl Sweep {
             .figure(LENGTH, "p95", stats.length.percentile(95) as f64, None);
         let ties = Estimate {
             value: stats.ties.mean(),
-            interval: (stats.ties.mean() > 0.0).then(|| stats.ties.interval()),
+            interval: (stats.ties.mean() > 0.0 && !stats.ties.is_exact()).then(|| stats.ties.interval()),
         };
         self.put("ties", "", Some(ties), stats.has_rivals);
         for measure in &stats.measures {

@@ -140,6 +140,7 @@ impl Totals {
             seats.by_player.iter_mut().zip(seats_once.by_player).for_each(|(all, once)| all.make_exact(once));
             ties.make_exact(ties_once);
         }
+        seats.by_player.iter_mut().chain([&mut ties]).for_each(|share| share.drawn = players.drawn);
         let has_rivals = teams.has_rivals(seats.seating.len());
         Stats {
             players: players.finish(seatings),
