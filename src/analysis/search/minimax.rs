@@ -129,6 +129,10 @@ impl<G: Game> Player<G> for Minimax<G> {
             (turn.deadline, turn.repetitions.map(Counts::of)),
         ))
     }
+
+    fn reads_events(&self) -> bool {
+        false
+    }
 }
 
 debug_fields!(<G> Minimax<G>, depth, time);

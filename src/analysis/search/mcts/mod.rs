@@ -184,7 +184,7 @@ impl<G: Game> Mcts<G> {
     }
 
     fn observe(&mut self, turn: &Turn<'_, G>) {
-        if self.settings.playout_policy.is_some() && !self.settings.is_open {
+        if self.reads_events() {
             self.buffers.beliefs.observe(turn);
         }
     }
@@ -215,6 +215,10 @@ impl<G: Game> Player<G> for Mcts<G> {
         }
         let (_, best) = self.search(&mut turn, false);
         Ok(turn.legal[best].clone())
+    }
+
+    fn reads_events(&self) -> bool {
+        self.settings.playout_policy.is_some() && !self.settings.is_open
     }
 
     fn recall(&mut self, turn: Turn<'_, G>) {
