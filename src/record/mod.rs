@@ -175,6 +175,9 @@ impl Record {
         if players.len() != table.game().seats() {
             return Err(RecordError::Damaged("it needs one name for each seat".into()));
         }
+        if !table.has_start {
+            return Err(RecordError::Damaged("the game was not played from its start".into()));
+        }
         let mut record = Self::of_history(meta, settings, &table.history, players, table.outcome().cloned())?;
         (record.body.teams, record.body.draw_after) = (Teams::of(table.game()), table.watch.drawn_after());
         Ok(record)

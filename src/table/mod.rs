@@ -45,6 +45,8 @@ pub struct Table<G: Game, D = Seeded> {
     pub(crate) dice: D,
     seat_dice: Vec<Seeded>,
     pub(crate) history: History<G::Action>,
+    /// Whether the history begins at the game's own start, as a record must.
+    pub(crate) has_start: bool,
     step_limit: usize,
     pub(crate) watch: Watch<G::State>,
     pub(crate) deadline: Option<Instant>,
@@ -58,7 +60,8 @@ impl<G: Game> Table<G> {
 
     /// As [`new`](Self::new), from any position. The game has no record, since it has no start.
     pub fn at(game: G, state: G::State, seed: u64) -> Self {
-        Self::with_state(game, (state, History::new()), Seeded::new(seed), [seed, 0])
+        let table = Self::with_state(game, (state, History::new()), Seeded::new(seed), [seed, 0]);
+        Self { has_start: false, ..table }
     }
 
     /// Takes the dice to come, and the players' randomness, from another seed.
@@ -95,6 +98,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             status: Status::ToMove(0),
             legal: Vec::new(),
             seat_dice: Seeded::for_seats(seed, stream, game.seats()),
+            has_start: true,
             step_limit: STEP_LIMIT,
             watch: Watch::new(Draws::default()),
             deadline: None,
@@ -108,7 +112,7 @@ impl<G: Game, D: Dice> Table<G, D> {
 
     /// Begins the next game, with the dice going on from where they are.
     pub fn restart(&mut self) {
-        self.state = self.history.begin(&self.game, &mut self.dice);
+        (self.state, self.has_start) = (self.history.begin(&self.game, &mut self.dice), true);
         self.watch.restart();
         self.update_status();
     }

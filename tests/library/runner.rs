@@ -7,7 +7,8 @@ use tabletop::games::{Pig, TwentyOne, pig, twenty_one};
 use tabletop::laws::Laws;
 use tabletop::players::{Contender, Random, Roster};
 use tabletop::{
-    Dice, Entry, Fault, Game, Outcome, PlayError, Playable, Player, PlayerError, Seat, Status, Table, Turn,
+    Dice, Entry, Fault, Game, Outcome, PlayError, Playable, Player, PlayerError, Record, Seat, Status, Table,
+    Turn,
 };
 
 use crate::toys::{GraphGame, Node, Pennies};
@@ -315,8 +316,12 @@ fn a_table_can_start_anywhere_look_ahead_and_start_again() {
     assert!(table.successors(&Action::Hold).unwrap().is_empty());
     let wins = (0..200).filter(|&seed| table.playout(seed).unwrap().shares()[0] == 1.0).count();
     assert!(wins > 190 && table.steps() == 0);
+    let setup = pig::entry().setup("").unwrap();
+    let record =
+        |table: &Table<Pig>| Record::new(&setup, table, ["a", "b"]).map_err(|error| error.to_string());
+    assert!(record(&table).is_err_and(|error| error.contains("not played from its start")));
     table.restart();
-    assert_eq!(table.state(), Table::new(pig, 1).state());
+    assert!(table.state() == Table::new(pig, 1).state() && record(&table).is_ok());
 }
 
 #[test]
