@@ -1,5 +1,6 @@
 //! Ending a game as a draw, from outside its state: when a position repeats, or after some number of actions.
 
+use std::any::TypeId;
 use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
@@ -28,8 +29,8 @@ pub(crate) const STALL: u32 = 10;
 pub struct Draws {
     pub(crate) repetition: Option<u32>,
     pub(crate) after: Option<usize>,
-    /// Whether the game's endings have scores, and whether it is played for them. Only an ending can show that.
-    scoring: Arc<OnceLock<(bool, bool)>>,
+    /// Whether the endings of the first game that it drew have scores, and whether it is played for them. Only an ending can show that.
+    scoring: Arc<OnceLock<(TypeId, (bool, bool))>>,
 }
 
 impl Draws {
@@ -53,7 +54,10 @@ impl Draws {
     pub(crate) fn outcome<G: Game>(&self, game: &G, state: &G::State) -> Outcome {
         let mut rest = state.clone();
         let totals = Vec::from_iter((0..game.seats()).map(|seat| game.take_total(&mut rest, seat)));
-        let sample = || *self.scoring.get_or_init(|| sample_scoring(game));
+        let sample = || match *self.scoring.get_or_init(|| (TypeId::of::<G>(), sample_scoring(game))) {
+            (of, scoring) if of == TypeId::of::<G>() => scoring,
+            _ => sample_scoring(game),
+        };
         // Only a game for scores has running totals.
         drawn(&totals, &Teams::of(game), if rest == *state { sample() } else { (true, true) })
     }

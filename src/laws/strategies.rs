@@ -9,7 +9,7 @@ use crate::erased::{AnyAction, AnyGame, AnyState};
 use crate::strategy::{MixedStrategy, chances_of, sample};
 use crate::{Game, Seat, panics, text};
 
-/// They are made once, since they do not depend on the game's options.
+/// They are made once, since a strategy is handed the game each time that it is asked.
 #[derive(Default)]
 pub(super) struct Strategies(OnceCell<Vec<(String, MixedStrategy<AnyGame>)>>);
 
