@@ -39,7 +39,14 @@ def choices(parameter: inspect.Parameter) -> Choices:
 
 
 def argument(parameter: inspect.Parameter, value: Any) -> Any:
-    return value == "on" if isinstance(parameter.default, bool) else value
+    if isinstance(parameter.default, bool):
+        return value == "on"
+    # The native module knows only the ends of a range.
+    hint, notes = parameter.annotation, get_args(parameter.annotation)
+    for allowed in [notes] if get_origin(hint) is Literal else [n for n in notes if isinstance(n, range)]:
+        if isinstance(value, int) and value not in allowed:
+            raise ValueError(f"{parameter.name} must be in {allowed}, but it is {value}")
+    return value
 
 
 def spell(value: object) -> str:

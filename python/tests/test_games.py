@@ -11,7 +11,7 @@ import sys
 import traceback
 import urllib.request
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 import pytest
@@ -387,3 +387,35 @@ def test_two_actions_never_share_a_number():
         state.apply(state.legal_actions()[1])
     with pytest.raises(tabletop.Error, match="no numbers of their own"):
         state.action_mask()
+
+
+def test_an_option_takes_only_the_values_that_its_type_names():
+    class Picky(Hog):
+        def __init__(
+            self,
+            seats: Literal[2, 4] = 2,
+            goal: Annotated[int, range(10, 50, 10)] = 10,
+            level: Literal["Easy", "Hard"] = "Easy",
+        ):
+            super().__init__(seats, goal)
+
+    assert tabletop.game(Picky, seats=4, goal=20, level="hard").options.level == "Hard"
+    assert tabletop.check(Picky, games=2).laws.passed
+    for key, value in [("seats", 3), ("goal", 15)]:
+        with pytest.raises(ValueError, match=f"{key} must be in"):
+            tabletop.game(Picky, **{key: value})
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        {"class": "frozenset"},
+        {"class": [1]},
+        {"class": "Move", "value": 7},
+        {"class": "Move", "value": {}},
+        functools.reduce(lambda inner, _: [inner], range(100), []),
+    ],
+)
+def test_a_malformed_value_is_an_error(action):
+    with pytest.raises((ValueError, tabletop.Error)):
+        tabletop.solve(Hog, at=json.dumps({"class": "Position", "scores": action}))

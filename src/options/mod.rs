@@ -85,7 +85,7 @@ impl Options {
         self.number_or(key, default, range, &["none"])
     }
 
-    /// One of some lower-case words. The first is the default.
+    /// One of some words, which can be typed in any letter case. The first is the default.
     ///
     /// # Errors
     ///
@@ -98,7 +98,7 @@ impl Options {
         let mut setting = Self::setting(key, words[0], words.join(" or "));
         setting.words = words.iter().map(ToString::to_string).collect();
         self.read(setting, words[0], |typed| {
-            let word = words.iter().find(|word| **word == text::fold(typed)).ok_or(None)?;
+            let word = words.iter().find(|word| text::fold(word) == text::fold(typed)).ok_or(None)?;
             Ok((*word, Value::Word(word.to_string())))
         })
     }

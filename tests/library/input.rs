@@ -63,6 +63,7 @@ fn options_forgive_case_and_spaces_and_show_what_they_built() {
         "twenty-one:seats=2,target=30,faces=6,rounds=31,rolls=2"
     );
     assert_eq!("Suit=RED".parse::<Options>().unwrap().word("suit", &["black", "red"]), Ok("red"));
+    assert_eq!("suit=red".parse::<Options>().unwrap().word("suit", &["Black", "Red"]), Ok("Red"));
     assert_eq!(crate::toys::pennies().setup("seats=2").unwrap().game().seats(), 2);
 }
 
