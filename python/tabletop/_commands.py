@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -89,10 +88,7 @@ def _run(command: str, game: GameLike, players: tuple[Players, ...], options: di
     if error is not None and not (command == "check" and isinstance(error, Error)):
         raise error
     result = Result(keys)
-    in_rust = r'add `\.allow\(("[\w-]+")\)` to its entry'
-    result._text = (
-        re.sub(in_rust, r"add `allow = [\1]` to its class", text) if _games.is_in_python(entry) else text
-    )
+    result._text = text
     return result
 
 

@@ -37,7 +37,8 @@ class Game:
         vars(game)["_made_with"] = arguments, keywords
         return game
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
         _written[_name_of(cls)] = cls
 
     def initial_state(self, dice: Dice, /) -> Any:

@@ -101,7 +101,10 @@ impl fmt::Display for Failure {
         let stop = if detail.contains('\n') { "" } else { "." };
         if *is_warning {
             writeln!(f, "Warning `{law}`: {detail}{stop}{game}")?;
-            write!(f, "If the game intends this, add `.allow(\"{law}\")` to its entry.")
+            write!(
+                f,
+                "If the game intends this, add `.allow(\"{law}\")` to its entry, or `allow = [\"{law}\"]` to its Python class."
+            )
         } else {
             write!(f, "The law `{law}` is broken: {detail}{stop}{game}")
         }

@@ -52,7 +52,7 @@ impl PlayError {
     pub(crate) fn advice(&self) -> &'static str {
         match self {
             Self::StepLimit(_) | Self::Stalled(_) => {
-                "; to end such games as draws, give simulate, compare or tournament --draw-after N, or add `.repetition_draw(3)` to the game's entry"
+                "; to end such games as draws, give simulate, compare or tournament --draw-after N, or add `.repetition_draw(3)` to the game's entry (in Python, `repetition_draw = 3`)"
             }
             _ => "",
         }

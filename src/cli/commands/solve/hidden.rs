@@ -29,7 +29,7 @@ pub(super) fn solve(game: &AnyGame, args: &Args, solutions: &Solutions) -> Resul
             HiddenError::File(problem) => return saved::blame(args, problem),
             HiddenError::Limit(Limit::Ways | Limit::Memory(_)) => "; solve a smaller game, or simulate it",
             HiddenError::Limit(Limit::States(_) | Limit::Moves(_)) | HiddenError::Histories(_) => TOO_LARGE,
-            HiddenError::Repeats => "; simulate it or, if it has no secrets, call `.solvable()` on its entry",
+            HiddenError::Repeats => "; simulate it or, if it has no secrets, call `.solvable()` on its entry (in Python, `solvable = True`)",
             HiddenError::TooManyBest => "; give the others a fixed strategy, or `random`",
             HiddenError::SumVaries => "; give all seats but one a fixed strategy, or `random`",
             _ => "",
