@@ -29,7 +29,7 @@ def state() -> Play:
 
     def play() -> int:
         state, steps = game.new_state(random.getrandbits(32)), 0
-        while not state.is_over:
+        while not state.is_terminal:
             state.observation()
             state.apply(random.choice(state.legal_actions()))
             steps += 1

@@ -16,9 +16,9 @@ use crate::turn::Function;
 use crate::work::{self, failure, native, refusal};
 
 #[pyclass(frozen, module = "tabletop._native")]
-pub(crate) struct Entry(Box<dyn AnyGame>);
+pub(crate) struct Entry(Box<dyn TypedEntry>);
 
-trait AnyGame: Send + Sync {
+trait TypedEntry: Send + Sync {
     fn erased(&self) -> AnyEntry;
     fn setup(&self, options: &str) -> PyResult<Setup>;
     fn with_player(&self, name: &str, about: &str, function: Py<PyAny>, is_strategy: bool) -> Entry;
@@ -32,7 +32,7 @@ struct Typed<G: Playable> {
     source: Arc<Py<PyAny>>,
 }
 
-impl<G: Playable> AnyGame for Typed<G> {
+impl<G: Playable> TypedEntry for Typed<G> {
     fn erased(&self) -> AnyEntry {
         self.entry.clone().into()
     }

@@ -137,7 +137,7 @@ impl Setup {
     /// The value of every option.
     #[getter]
     fn options<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("tabletop._games")?.call_method1("options_of", (self.0.spec(),))
+        py.import("tabletop._options")?.call_method1("options_of", (self.0.spec(),))
     }
 
     /// How many numbers an observation has.

@@ -149,10 +149,5 @@ def game(game: GameLike, /, **options: object) -> Setup:
     )
 
 
-def options_of(spec: str) -> Object:
-    pairs = (pair.partition("=") for pair in spec.partition(":")[2].split(","))
-    return Object((key, _options.read(value)) for key, _, value in pairs)
-
-
 def is_in_python(entry: Entry) -> bool:
     return all(entry is not other for _, other in compiled)

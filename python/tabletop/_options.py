@@ -5,6 +5,8 @@ import os
 import re
 from typing import Annotated, Any, Literal, get_args, get_origin
 
+from ._values import Object
+
 # As the native module reads them: a default with its range, words of which the first is the default, or any text.
 Choices = tuple[float | None, float, float] | list[str] | str
 
@@ -64,3 +66,8 @@ def read(spelt: str) -> object:
     if re.fullmatch(r"-?\d+(\.\d+)?(e-?\d+)?", spelt):
         return int(spelt) if spelt.lstrip("-").isdecimal() else float(spelt)
     return {"on": True, "off": False, "none": None}.get(spelt, spelt)
+
+
+def options_of(spec: str) -> Object:
+    pairs = (pair.partition("=") for pair in spec.partition(":")[2].split(","))
+    return Object((key, read(value)) for key, _, value in pairs)

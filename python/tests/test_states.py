@@ -12,7 +12,7 @@ import tabletop
 
 def play_on(state, steps=10**6):
     dice = tabletop.Dice(1)
-    while not state.is_over and (steps := steps - 1) >= 0:
+    while not state.is_terminal and (steps := steps - 1) >= 0:
         legal = state.legal_actions()
         state.apply(legal[dice.draw(len(legal))])
     return state
@@ -23,7 +23,7 @@ def test_copies_and_pickles_go_on_alike(spec):
     before, copies = state.view(), [state.clone(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
     assert len({state, *copies}) == 1
     end = play_on(state.clone())
-    assert state.view() == before and end != state and end.is_over and end.mover is None
+    assert state.view() == before and end != state and end.is_terminal and end.mover is None
     assert all(play_on(each).record() == end.record() for each in copies)
     assert state.shares is None and len(end.payoffs) == state.game.seats and str(end)
 

@@ -59,7 +59,7 @@ impl State {
     }
 
     #[getter]
-    fn is_over(&self) -> bool {
+    fn is_terminal(&self) -> bool {
         self.0.mover().is_none()
     }
 
