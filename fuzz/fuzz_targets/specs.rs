@@ -10,8 +10,9 @@ fn read<G: Playable>(entry: Entry<G>, typed: &str) {
     let Ok(setup) = entry.setup(lines.next().unwrap_or_default()) else { return };
     let shown = setup.to_string();
     assert_eq!(entry.setup(shown.split_once(':').unwrap().1).unwrap().to_string(), shown);
-    // `optimal` would solve the game.
-    let players = lines.filter(|line| !line.to_lowercase().contains("optimal"));
+    // `optimal` would solve the game, and both would open any file.
+    let players =
+        lines.filter(|line| !["optimal", "learned"].iter().any(|kind| line.to_lowercase().contains(kind)));
     for contender in Roster::new(&setup).lineup(players).unwrap_or_default() {
         assert_eq!(text::plain(contender.name()), contender.name());
     }

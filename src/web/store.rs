@@ -36,7 +36,7 @@ pub(super) struct Saved {
 
 impl Saved {
     /// The parser's own words could quote a hand, so they are not passed on.
-    fn parse(json: &str) -> Result<Self, HttpError> {
+    pub(super) fn parse(json: &str) -> Result<Self, HttpError> {
         match serde_json::from_str(json) {
             Ok(FormatHeader { format, version }) if format == FORMAT && version > VERSION.into() => {
                 Err(HttpError::gone("this game was saved by a later release; upgrade to open it"))

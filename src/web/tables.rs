@@ -73,6 +73,16 @@ impl Site {
         self.tables.get(id)?.ok_or_else(|| HttpError::not_found(NO_SUCH_GAME))
     }
 
+    /// Lets a fuzzer open a saved table, and look at it through every link.
+    #[cfg(fuzzing)]
+    #[doc(hidden)]
+    pub fn fuzz_table(&self, json: &str) {
+        let Ok(table) = Saved::parse(json).and_then(|saved| self.restore(saved)) else { return };
+        Arc::new(table).start(|table, session| {
+            table.ids.0.iter().for_each(|(role, _)| _ = table.show(session, *role, true));
+        });
+    }
+
     fn restore(&self, saved: Saved) -> Result<OpenTable, HttpError> {
         let Saved { settings, ids, digest, left, rematch, record } = saved;
         let record = Record::from_json(&record.to_string()).map_err(|_| damaged())?;

@@ -123,9 +123,13 @@ fn write(content: &mut dyn Read, path: &Path) -> io::Result<()> {
     io::copy(content, &mut options.write(true).create(true).truncate(true).open(path)?).map(drop)
 }
 
-/// Lets a fuzzer unpack a file, within small limits.
+/// Lets a fuzzer unpack a file, within small limits, and find the submissions in it.
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub fn fuzz_zip(zip: &Path, to: &Path) -> io::Result<()> {
-    unzip(zip, to, &mut Room { max_bytes: 1 << 20, max_files: 100, bytes: 0, files: 0 })
+    unzip(zip, to, &mut Room { max_bytes: 1 << 20, max_files: 100, bytes: 0, files: 0 })?;
+    let (found, _) = super::Class { path: to.into(), ..Default::default() }.read(&[], &Default::default())?;
+    let mut commands = found.iter().filter_map(|(_, submission)| submission.as_ref().ok()?.command().ok());
+    assert!(commands.all(|command| !command.contains('\0')), "no process could be started");
+    Ok(())
 }
