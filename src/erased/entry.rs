@@ -20,14 +20,17 @@ pub struct AnyEntry {
 
 impl<G: Playable> From<Entry<G>> for AnyEntry {
     fn from(entry: Entry<G>) -> Self {
-        let (meta, entry) = (entry.meta.clone(), Arc::new(entry));
-        let build =
-            move |options, players| Ok(AnyGame(Arc::new(Setup::new(Arc::clone(&entry), options, players)?)));
-        Self { meta, build: Arc::new(build), forbids_paths: false }
+        Self::new(entry, AnyGame::new)
     }
 }
 
 impl AnyEntry {
+    pub(crate) fn new<G: Playable>(entry: Entry<G>, erase: fn(&Setup<G>) -> AnyGame) -> Self {
+        let (meta, entry) = (entry.meta.clone(), Arc::new(entry));
+        let build = move |options, players| Ok(erase(&Setup::new(Arc::clone(&entry), options, players)?));
+        Self { meta, build: Arc::new(build), forbids_paths: false }
+    }
+
     /// The game's name, and what else does not depend on its options.
     pub fn meta(&self) -> &Metadata {
         &self.meta

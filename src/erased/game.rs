@@ -34,7 +34,7 @@ pub(super) type Run<T> = Result<T, SimulationError>;
 ///
 /// A state, an action, a view or a player must be used only with the game that made it. With another, a method panics.
 #[derive(Clone)]
-pub struct AnyGame(pub(super) Arc<dyn Erasure>);
+pub struct AnyGame(pub(super) Arc<dyn Erasure>, pub(super) Option<Arc<dyn Tools>>);
 
 /// The methods of [`Playable`](crate::Playable), and the hooks of an [`Entry`](crate::Entry), for any game.
 ///
@@ -68,7 +68,7 @@ pub trait Rules {
 /// The work that is too slow on boxed values, and so is compiled for each game. The errors are those of the typed tools.
 ///
 /// A simulation or a comparison panics if [`Contender::player`] fails for one of its players.
-pub(crate) trait Tools {
+pub(crate) trait Tools: Send + Sync {
     /// As [`AnyGame::lineup`], but `optimal` is solved only when a player is made of it.
     fn contenders(&self, specs: &[&str], solutions: &Solutions) -> Result<Lineup, SpecError>;
     /// As [`Roster::players`](crate::players::Roster::players).
@@ -91,6 +91,10 @@ pub(crate) trait Tools {
     fn prove(&self, at: Option<&AnyState>, solutions: &Solutions) -> Result<Proof<AnyGame>, ProofError>;
     /// As [`solve`](Self::solve), by [`HiddenSolver::best_effort`](crate::analysis::HiddenSolver::best_effort).
     fn solve_hidden(&self, players: Seats, tolerance: Option<f64>, solutions: &Solutions) -> HiddenResult;
+    #[cfg(feature = "files")]
+    fn files(&self) -> &dyn super::saved::Files;
+    #[cfg(feature = "cli")]
+    fn training(&self) -> &dyn super::training::Training;
 }
 
 /// A [`Solution`](crate::analysis::Solution) of any game.
@@ -113,7 +117,7 @@ pub(crate) enum ChartFormat {
 }
 
 /// The methods of [`Game`], in a form that can be a trait object.
-pub(super) trait Erasure: Rules + Tools + Send + Sync {
+pub(super) trait Erasure: Rules + Send + Sync {
     fn as_any(&self) -> &dyn Any;
     fn settings(&self) -> &Settings;
     fn seats(&self) -> usize;
@@ -137,10 +141,6 @@ pub(super) trait Erasure: Rules + Tools + Send + Sync {
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64;
     fn is_checkpoint(&self, state: &AnyState) -> bool;
     fn representative(&self, state: &AnyState) -> Option<(AnyState, Seat)>;
-    #[cfg(feature = "files")]
-    fn files(&self) -> &dyn super::saved::Files;
-    #[cfg(feature = "cli")]
-    fn training(&self) -> &dyn super::training::Training;
 }
 
 impl AnyGame {
@@ -161,7 +161,7 @@ impl AnyGame {
 
     /// The solvers, search and simulation.
     pub(crate) fn tools(&self) -> &dyn Tools {
-        &*self.0
+        self.1.as_deref().expect("a game without its tools never leaves the laws or the arena")
     }
 
     /// Makes players from their descriptions as [`Roster::lineup`](crate::players::Roster::lineup) does, with the same errors.

@@ -16,7 +16,13 @@ use crate::{Dice, Metadata, Options, Playable, Seat, Setup, SpecError, Status, m
 impl AnyGame {
     /// Erases a game's type.
     pub fn new<G: Playable>(setup: &Setup<G>) -> Self {
-        Self(Arc::new(setup.clone()))
+        let setup = Arc::new(setup.clone());
+        Self(setup.clone(), Some(setup))
+    }
+
+    /// The laws and the arena need only the rules, so a crate that uses no more compiles no solver and no search for its game.
+    pub(crate) fn without_tools<G: Playable>(setup: &Setup<G>) -> Self {
+        Self(Arc::new(setup.clone()), None)
     }
 }
 
@@ -119,18 +125,8 @@ impl<G: Playable> Erasure for Setup<G> {
         ))
     }
 
-    #[cfg(feature = "cli")]
-    fn training(&self) -> &dyn super::training::Training {
-        self
-    }
-
     fn take_total(&self, state: &mut AnyState, seat: Seat) -> f64 {
         self.game.take_total(state.make_mut(), seat)
-    }
-
-    #[cfg(feature = "files")]
-    fn files(&self) -> &dyn super::saved::Files {
-        self
     }
 
     fn is_checkpoint(&self, state: &AnyState) -> bool {

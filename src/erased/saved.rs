@@ -25,7 +25,7 @@ pub(crate) trait Files {
 
 impl AnyGame {
     pub(crate) fn files(&self) -> &dyn Files {
-        self.0.files()
+        self.tools().files()
     }
 }
 

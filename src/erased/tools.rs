@@ -32,7 +32,7 @@ impl<G: Playable> Tools for Setup<G> {
 
     fn players(&self, solutions: &Solutions) -> Vec<PlayerListing> {
         let has_optimal =
-            solutions.file_for(self).is_some() || seems_solvable(&AnyGame::new(self), solutions);
+            solutions.file_for(self).is_some() || seems_solvable(&AnyGame::without_tools(self), solutions);
         Roster::with_solutions(self, solutions).list(has_optimal)
     }
 
@@ -102,6 +102,16 @@ impl<G: Playable> Tools for Setup<G> {
             .hidden_solver(&self.entry.meta, &self.game)
             .policies(policies(players, &|| Policy::Optimal)?);
         Ok(solver.tolerance_or_default(tolerance).best_effort()?.map(AnyView::new, AnyAction::new))
+    }
+
+    #[cfg(feature = "files")]
+    fn files(&self) -> &dyn super::saved::Files {
+        self
+    }
+
+    #[cfg(feature = "cli")]
+    fn training(&self) -> &dyn super::training::Training {
+        self
     }
 }
 

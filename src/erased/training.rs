@@ -23,7 +23,7 @@ pub(crate) trait Training {
 
 impl AnyGame {
     pub(crate) fn training(&self) -> &dyn Training {
-        self.0.training()
+        self.tools().training()
     }
 }
 

@@ -69,7 +69,7 @@ pub struct Laws<G: Game> {
 impl<G: Playable> Laws<G> {
     /// The laws of a game with its default options. The entry says which optional traits to test.
     pub fn new(entry: Entry<G>) -> Self {
-        Self { suite: Suite::new(entry.into()), game: PhantomData }
+        Self { suite: Suite::new(AnyEntry::new(entry, AnyGame::without_tools)), game: PhantomData }
     }
 
     /// Demands that something holds in every position.

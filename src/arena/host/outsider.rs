@@ -33,7 +33,7 @@ impl<G: Playable> Outsider<G> {
     pub fn exec(setup: &Setup<G>, command: &str) -> Self {
         let recipe = Recipe { command: command.into(), ..Recipe::default() };
         let program = Program::child(setup.entry.name(), recipe, TimeLimits::default());
-        Self(TypedPlayer::new(AnyGame::new(setup), program), PhantomData)
+        Self(TypedPlayer::new(AnyGame::without_tools(setup), program), PhantomData)
     }
 
     /// How long the program has for each move, up to a day. The default is half a second.

@@ -38,7 +38,7 @@ pub struct Audition<G: Game> {
 impl<G: Playable> Audition<G> {
     /// Twenty games from seed 0, with a tournament's default times.
     pub fn new(setup: &Setup<G>) -> Self {
-        Self::with(AnyGame::new(setup), Contender::erase)
+        Self::with(AnyGame::without_tools(setup), Contender::erase)
     }
 }
 

@@ -52,7 +52,7 @@ impl<'a, G: Playable> Tournament<'a, G> {
     /// A tournament of `games` games in all, each with as many seats as `setup` has.
     pub fn new(setup: &Setup<G>, entrants: Vec<Contender<G>>, games: u64) -> Self {
         let entrants = entrants.into_iter().map(Contender::erase).collect();
-        Self(Config::new(AnyGame::new(setup), entrants, games), dialect::erase)
+        Self(Config::new(AnyGame::without_tools(setup), entrants, games), dialect::erase)
     }
 }
 
