@@ -88,7 +88,8 @@ impl Workdir {
     /// As `new`, for the program of an example.
     fn for_example(name: &str) -> Self {
         // `cargo test` builds an example's tests, but not its program.
-        let arguments = ["build", "--offline", "--example", name, "--message-format", "json"];
+        let arguments =
+            ["build", "--offline", "--profile", "test", "--example", name, "--message-format", "json"];
         let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
         let mut messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
         let program = messages.find_map(|message| Some(message.ok()?["executable"].as_str()?.into()));
