@@ -117,6 +117,8 @@ pub struct Turn<'a, G: Game> {
     pub dice: &'a mut Seeded,
     /// When to stop thinking, if somebody is waiting.
     pub deadline: Option<Instant>,
+    /// Whether rivals can see how long the move takes. With secrets, a quick move could then tell them that there was no choice.
+    pub is_watched: bool,
     pub(crate) past: Past<'a, G::Action>,
     /// Whether the view [masks](masking::masks) the state.
     pub(crate) is_masked: bool,
@@ -157,6 +159,7 @@ impl<'a, G: Game> Turn<'a, G> {
             legal,
             dice,
             deadline: None,
+            is_watched: false,
             past: Past::Events(&[]),
             is_masked: false,
             repetitions: None,

@@ -57,7 +57,7 @@ impl<G: Playable> ErasedPlayer<G> {
                 }
             }
         }
-        let Turn { game, seat, view, legal, dice, deadline, is_masked, .. } = turn;
+        let Turn { game, seat, view, legal, dice, deadline, is_watched, is_masked, .. } = turn;
         let (legal, past) = (&typed_actions(legal), Past::Events(&self.events));
         let turn = Turn {
             game: game.get(),
@@ -66,6 +66,7 @@ impl<G: Playable> ErasedPlayer<G> {
             legal,
             dice,
             deadline,
+            is_watched,
             past,
             is_masked,
             repetitions: self.repetitions.as_ref(),
@@ -112,12 +113,23 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(AnyAction::new));
         }
-        let Turn { seat, view, legal, dice, deadline, is_masked, .. } = turn;
+        let Turn { seat, view, legal, dice, deadline, is_watched, is_masked, .. } = turn;
         let legal = &erased_actions(legal);
         let (view, past) = (&AnyView::new(view.clone()), Past::Events(&self.events));
         pass(
             &mut self.player,
-            Turn { game: &self.game, seat, view, legal, dice, deadline, past, is_masked, repetitions: None },
+            Turn {
+                game: &self.game,
+                seat,
+                view,
+                legal,
+                dice,
+                deadline,
+                is_watched,
+                past,
+                is_masked,
+                repetitions: None,
+            },
             call,
         )
     }

@@ -38,6 +38,7 @@ pub(crate) fn end<G: Game>(
                 legal: &[],
                 dice,
                 deadline: None,
+                is_watched: false,
                 past,
                 is_masked: false,
                 repetitions: None,

@@ -50,6 +50,7 @@ pub struct Table<G: Game, D = Seeded> {
     step_limit: usize,
     pub(crate) watch: Watch<G::State>,
     pub(crate) deadline: Option<Instant>,
+    pub(crate) is_watched: bool,
 }
 
 impl<G: Game> Table<G> {
@@ -102,6 +103,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             step_limit: STEP_LIMIT,
             watch: Watch::new(Draws::default()),
             deadline: None,
+            is_watched: false,
             game,
             dice,
             history,
@@ -329,6 +331,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             legal,
             dice,
             deadline: self.deadline,
+            is_watched: self.is_watched,
             past,
             is_masked,
             repetitions: self.watch.repetitions.as_ref(),

@@ -366,3 +366,25 @@ fn no_choice_changes_with_a_secret() {
     check(&liars_dice::entry(), "dice=2", &["mcts:50", "mcts:50,policy=random"]);
     check(&Goofspiel { seats: 3, cards: 5 }.entry(), "", &["mcts:50"]);
 }
+
+#[test]
+fn a_watched_search_hides_that_its_move_is_forced() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    static PLAYOUTS: AtomicU32 = AtomicU32::new(0);
+    let game = Tsuro::default();
+    let state = game.initial_state(&mut Seeded::new(1));
+    let (view, legal) = (game.view(&state, 0), legal_actions(&game, &state));
+    let playouts = |choices: usize, is_watched| {
+        let mut player = Mcts::playouts(50).evaluation(|_, _, seat| {
+            PLAYOUTS.fetch_add(u32::from(seat == 0), Relaxed);
+            0.5
+        });
+        let dice = &mut Seeded::new(1);
+        let mut turn = Turn::new(&game, 0, &view, &legal[..choices], dice);
+        turn.is_watched = is_watched;
+        player.choose(turn).unwrap();
+        PLAYOUTS.swap(0, Relaxed)
+    };
+    assert_eq!([playouts(1, false), playouts(1, true), playouts(2, true)], [0, 50, 50]);
+}

@@ -111,6 +111,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
                 legal,
                 dice: &mut seat_dice[seat],
                 deadline: None,
+                is_watched: false,
                 past,
                 is_masked,
                 repetitions: watch.repetitions.as_ref(),

@@ -247,6 +247,7 @@ impl Client {
             legal,
             dice,
             deadline,
+            is_watched: false,
             past,
             is_masked: false,
             repetitions: None,

@@ -95,6 +95,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         None => (Table::with_dice(game.clone(), dice, seed), None),
     };
     let mut table = table.draws(game.draws());
+    table.is_watched = !humans.is_empty();
     game_number::set(1);
     let mut narrator = Narrator::new(screen(), &names, Narration::for_seats(&humans, seats), false);
     narrator.console = Some(console);

@@ -54,6 +54,10 @@ impl Player<Tsuro> for Strong {
             return Ok(winner);
         }
         let mut candidates: Vec<_> = turn.legal.iter().map(|&action| (action, 0.0)).collect();
+        if turn.is_watched && candidates.len() == 1 {
+            // It races the only action against itself, or its speed would tell of its hand.
+            candidates.push(candidates[0]);
+        }
         let rounds = candidates.len().next_power_of_two().ilog2();
         let mut legal = Vec::with_capacity(64);
         while candidates.len() > 1 {

@@ -203,7 +203,7 @@ impl Session {
         let moved = match self.left.contains(&seat) {
             true => self.stand_in(seat, Fault::Quit),
             false => self.machines.with(&mut self.table, seat, |table, machine| {
-                table.deadline = Some(Instant::now() + MAX_THINKING_TIME);
+                (table.deadline, table.is_watched) = (Some(Instant::now() + MAX_THINKING_TIME), true);
                 table.ask(machine)
             })?,
         };

@@ -210,10 +210,12 @@ impl<G: Game> Player<G> for Mcts<G> {
     fn choose(&mut self, mut turn: Turn<'_, G>) -> Result<G::Action, PlayerError> {
         turn.refuse_masked()?;
         self.observe(&turn);
-        if let [only] = turn.legal {
+        // It then spends its whole budget, however easy the choice is.
+        let hides_ease = turn.is_watched && !self.settings.is_open;
+        if let ([only], false) = (turn.legal, hides_ease) {
             return Ok(only.clone());
         }
-        let (_, best) = self.search(&mut turn, false);
+        let (_, best) = self.search(&mut turn, hides_ease);
         Ok(turn.legal[best].clone())
     }
 
