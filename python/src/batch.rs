@@ -135,9 +135,7 @@ impl<G: Playable> Games for Typed<G> {
             encoding.encode_into(&view, &mut observations);
             seats[row] = lane.seat as i64;
             if has_turn {
-                lane.numbers
-                    .extend(lane.table.legal_actions().iter().map(|action| encoding.number(&view, action)));
-                self.rules.check_numbers(&lane.numbers)?;
+                self.rules.number_into(&view, lane.table.legal_actions(), &mut lane.numbers)?;
             } else if is_new {
                 // Leaving out a game that ends before the learner's first turn would bias the mean reward.
                 lane.numbers.push(0);

@@ -34,19 +34,34 @@ impl<G: Playable> Rules<G> {
     }
 
     pub(crate) fn numbers(&self, view: &G::View, legal: &[G::Action]) -> PyResult<Vec<usize>> {
-        let numbers = Vec::from_iter(legal.iter().map(|action| self.encoding().number(view, action)));
-        self.check_numbers(&numbers).map(|()| numbers)
+        let mut numbers = Vec::new();
+        self.number_into(view, legal, &mut numbers).map(|()| numbers)
     }
 
-    /// Actions that random play never meets share the last number, and a learner could then choose only one of them.
-    pub(crate) fn check_numbers(&self, numbers: &[usize]) -> PyResult<()> {
-        let last = self.encoding().actions() - 1;
-        match numbers.iter().filter(|&&number| number == last).count() {
-            0 | 1 => Ok(()),
-            count => Err(failure(format!(
-                "{count} legal actions have no numbers of their own, since random play never meets them; have the game number its actions"
-            ))),
+    /// Actions that random play never meets share the last number. So that a learner can choose any of them, the second
+    /// and later ones borrow the highest numbers that are not legal here.
+    pub(crate) fn number_into(
+        &self,
+        view: &G::View,
+        legal: &[G::Action],
+        numbers: &mut Vec<usize>,
+    ) -> PyResult<()> {
+        let encoding = self.encoding();
+        numbers.extend(legal.iter().map(|action| encoding.number(view, action)));
+        let spare = encoding.actions() - 1;
+        let Some(first) = numbers.iter().position(|&number| number == spare) else { return Ok(()) };
+        let mut others = (0..spare).rev();
+        for index in first + 1..numbers.len() {
+            if numbers[index] == spare {
+                numbers[index] = others.find(|other| !numbers.contains(other)).ok_or_else(|| {
+                    failure(format!(
+                        "{} actions are legal, but random play met only {spare}; give the game `action_number` and `action_count`",
+                        legal.len()
+                    ))
+                })?;
+            }
         }
+        Ok(())
     }
 
     pub(crate) fn check_seat(&self, seat: i64) -> PyResult<Seat> {

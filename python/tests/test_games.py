@@ -385,8 +385,12 @@ def test_two_actions_never_share_a_number():
     state = tabletop.game(Ladder).new_state()
     for _ in range(40):
         state.apply(state.legal_actions()[1])
-    with pytest.raises(tabletop.Error, match="no numbers of their own"):
-        state.action_mask()
+    assert state.action_mask().sum() == 2
+    for number, action in zip(state.action_numbers(), state.legal_actions(), strict=True):
+        by_number, by_action = state.clone(), state.clone()
+        by_number.apply_number(number)
+        by_action.apply(action)
+        assert by_number == by_action
 
 
 def test_an_option_takes_only_the_values_that_its_type_names():
