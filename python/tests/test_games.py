@@ -423,3 +423,7 @@ def test_an_option_takes_only_the_values_that_its_type_names():
 def test_a_malformed_value_is_an_error(action):
     with pytest.raises((ValueError, tabletop.Error)):
         tabletop.solve(Hog, at=json.dumps({"class": "Position", "scores": action}))
+
+
+def test_check_gives_up_listing_a_large_game_soon():
+    assert 0 < tabletop.check(Hog(goal=100), games=1).termination.states < 200_000

@@ -8,6 +8,12 @@ use crate::strategy::PlayerKind;
 use crate::{Game, Playable, Player, Seat};
 
 impl<G: Playable> Entry<G> {
+    /// Says that its rules are this many times slower than rules in Rust. `check` and hints then list fewer positions by default.
+    pub fn slowdown(mut self, times: u32) -> Self {
+        self.meta.slowdown = Some(times.max(1));
+        self
+    }
+
     /// As [`player`](Self::player), for one that takes no options and is made for the whole [`Setup`].
     pub fn player_for_setup<P>(
         self,

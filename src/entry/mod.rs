@@ -95,8 +95,17 @@ pub struct Metadata {
     pub is_searchable: bool,
     /// The time that a position comes for [a draw](Entry::repetition_draw), if it has such a rule.
     pub(crate) repetition: Option<u32>,
+    /// How many times slower than usual its rules are, if that is known.
+    pub(crate) slowdown: Option<u32>,
     pub(crate) laws: LawNames,
     pub(crate) page: Cover,
+}
+
+impl Metadata {
+    /// A default amount of work, which is meant to take a few seconds, for rules of this speed.
+    pub(crate) fn budget(&self, usual: usize) -> usize {
+        usual / self.slowdown.unwrap_or(1) as usize
+    }
 }
 
 #[derive(Clone, Default)]

@@ -4,14 +4,14 @@ use std::any::{Any, TypeId};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::analysis::{HiddenSolution, HiddenSolver, Progress, Resources, Solution, Solver};
+use crate::analysis::{HiddenSolution, HiddenSolver, MAX_STATES, Progress, Resources, Solution, Solver};
 use crate::entry::AsState;
 use crate::strategy::{BoxedPlayer, PlayoutPolicy};
 use crate::sync::lock;
 use crate::{Draws, Fault, Game, Metadata, Player, PlayerError, Setup, Turn, panics};
 
 /// A hint gives up solving after this number of transitions, which take about two seconds.
-const QUICK_TRANSITIONS: u64 = 64_000_000;
+const QUICK_TRANSITIONS: usize = 64_000_000;
 
 /// A game's type, and its name with its options.
 pub(super) type Key = (TypeId, String);
@@ -165,7 +165,9 @@ impl<G: Game> Lease<G> {
             return self.solved();
         }
         let within = |transitions| {
-            let resources = Resources { max_transitions: Some(transitions), ..solutions.resources.small() };
+            let max_transitions = Some(setup.entry.meta.budget(transitions) as u64);
+            let max_states = solutions.resources.max_states.or(Some(setup.entry.meta.budget(MAX_STATES)));
+            let resources = Resources { max_states, max_transitions, ..solutions.resources.clone() };
             Solutions { resources, ..solutions.clone() }
         };
         let solved = match quick.get() {

@@ -19,6 +19,9 @@ use crate::work::rule;
 use rules::{Class, Partial, View};
 use value::Value;
 
+/// About how much longer it takes to list a position of a class than of a game in Rust.
+const SLOWDOWN: u32 = 40;
+
 /// An option, by its default and by what else it can be.
 #[derive(FromPyObject)]
 pub(crate) enum Choices {
@@ -99,7 +102,10 @@ fn entry<V: View>(class: &Bound<'_, PyAny>, description: Description) -> PyResul
             }
         })
     };
-    with_methods(with_attributes(tabletop::Entry::new(name, build).about(about), class)?, class)
+    with_methods(
+        with_attributes(tabletop::Entry::new(name, build).about(about).slowdown(SLOWDOWN), class)?,
+        class,
+    )
 }
 
 fn attribute<'py, T: FromPyObjectOwned<'py>>(class: &Bound<'py, PyAny>, name: &str) -> PyResult<Option<T>> {

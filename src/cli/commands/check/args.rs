@@ -1,6 +1,5 @@
 //! The arguments of `check`.
 
-use crate::analysis::MAX_STATES;
 use crate::cli::outside::{ClassArgs, LaunchArgs, ListenArgs, TimeArgs};
 use crate::cli::{Context, parse};
 
@@ -19,9 +18,9 @@ pub(crate) struct Args {
     /// Keep a player's games in this journal, or the game that breaks a law in this record, for replay and the page
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<std::path::PathBuf>,
-    /// List at most N states
-    #[arg(long, value_name = "N", default_value_t = MAX_STATES, value_parser = parse::max_states())]
-    pub(super) max_states: usize,
+    /// List at most N states [default: 4000000, or 100000 for a game in Python]
+    #[arg(long, value_name = "N", value_parser = parse::max_states())]
+    pub(super) max_states: Option<usize>,
     /// Fail if the laws give a warning
     #[arg(long, conflicts_with = "player")]
     pub(super) deny_warnings: bool,

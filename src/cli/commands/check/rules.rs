@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::args::Args;
-use crate::analysis::{Limit, Method, Verdict, perft};
+use crate::analysis::{Limit, MAX_STATES, Method, Verdict, perft};
 use crate::cli::registry::Registry;
 use crate::cli::with::With;
 use crate::cli::{Context, Error};
@@ -42,8 +42,9 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
         let _ = context.print(&(), format!("{game}\n{summary}\n{warnings}"));
     }
 
-    let counts = args.perft.map(|depth| count_sequences(game, depth, args, context));
-    let found = panics::catch(|| game.tools().termination(args.max_states));
+    let max_states = args.max_states.unwrap_or(game.meta().budget(MAX_STATES));
+    let counts = args.perft.map(|depth| count_sequences(game, depth, max_states, context));
+    let found = panics::catch(|| game.tools().termination(max_states));
     let found = found
         .map_err(|panic| Error::failed(format!("a rule panicked while the states were listed: {panic}")))?;
     let found = found.or_bound(game, |game, state| game.steps_left(state));
@@ -73,8 +74,13 @@ pub(super) fn run(registry: &Registry, game: &AnyGame, args: &Args, context: &Co
 }
 
 /// Runs perft, and prints its counts at once unless the output is JSON.
-fn count_sequences(game: &AnyGame, depth: usize, args: &Args, context: &Context) -> Result<Vec<u64>, String> {
-    let counts = panics::catch(|| perft(game, depth, args.max_states))
+fn count_sequences(
+    game: &AnyGame,
+    depth: usize,
+    max_states: usize,
+    context: &Context,
+) -> Result<Vec<u64>, String> {
+    let counts = panics::catch(|| perft(game, depth, max_states))
         .map_err(|panic| format!("a rule panicked while the moves were counted: {panic}"))?;
     let counts = counts.map_err(|limit| {
         let advice = match limit {
