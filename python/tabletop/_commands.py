@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import _classes, _games, _native
+from . import _classes, _games, _native, _options
 from ._games import GameLike
 from ._players import Lineup, Player, Players
 from ._values import Error, Object
@@ -58,6 +58,9 @@ def _flags(key: str, value: Any, lineup: Lineup) -> Iterator[str]:
     flag = "--" + key.rstrip("_").replace("_", "-")
     if isinstance(value, (list, tuple)):
         yield from (word for each in value for word in _flags(key, each, lineup))
+    elif isinstance(value, dict):
+        for name, each in value.items():
+            yield f"{flag}={name}={each if isinstance(each, str) else ','.join(map(_options.spell, each))}"
     elif value is True:
         yield flag
     elif callable(value):
@@ -75,8 +78,11 @@ def _run(command: str, game: GameLike, players: tuple[Players, ...], options: di
     lineup = Lineup(entry, is_exact=command == "solve")
     specs = list(lineup.describe_all(players))
     if not isinstance(at := options.get("at"), (str, type(None))):
-        is_notation = isinstance(at, (tuple, list)) and not _games.is_in_python(entry)
-        options["at"] = ",".join(map(str, at)) if is_notation else json.dumps(_classes.to_json(at))
+        is_notation = isinstance(at, tuple) and not _games.is_in_python(entry)
+        if is_notation or isinstance(at, list):
+            options["at"] = ",".join(map(_classes.text, at))
+        else:
+            options["at"] = json.dumps(_classes.to_json(at))
     # Threads would only take the GIL from each other.
     if options.get("threads") is None and (lineup.labels or _games.is_in_python(entry)):
         options["threads"] = 1

@@ -427,3 +427,10 @@ def test_a_malformed_value_is_an_error(action):
 
 def test_check_gives_up_listing_a_large_game_soon():
     assert 0 < tabletop.check(Hog(goal=100), games=1).termination.states < 200_000
+
+
+def test_vary_takes_an_options_values_and_at_takes_actions():
+    runs = tabletop.solve(Hog, vary={"goal": range(4, 8, 3)}).runs
+    assert [run["values"] for run in runs] == [tabletop.solve(Hog(goal=goal)).values for goal in (4, 7)]
+    by_list = tabletop.solve("liars-dice:faces=3", at=["1x1", "1x2"])
+    assert by_list.strategies == tabletop.solve("liars-dice:faces=3", at="1x1,1x2").strategies

@@ -129,15 +129,24 @@ impl Vary {
     ) -> Result<Vec<Call>, Error> {
         let name = &self.name;
         let is_in_players = call.players.iter().any(|player| self.is_in_player(player));
-        if self.fill(&call.game, "").is_none() && !is_in_players {
-            return Err(Error::usage(format!(
-                "no option of the game or of a built-in player has the value {name}; put the name in place of a value, as in GAME:OPTION=N --vary N=1..5"
-            )));
+        let mut game = call.game.clone();
+        if self.fill(&game, "").is_none() && !is_in_players {
+            // The name may be that of an option itself, as in `--vary goal=10..20`.
+            let unused = format!("no option of the game or of a built-in player has the value {name}");
+            registry.find(&game)?;
+            let built =
+                registry.build(&game, 0).map_err(|error| Error::usage(format!("{error}; and {unused}")))?;
+            if !built.settings().values().contains_key(&text::fold(name)) {
+                return Err(Error::usage(format!(
+                    "the game has no option {name}, and {unused}; put the name in place of a value, as in GAME:OPTION=N --vary N=1..5"
+                )));
+            }
+            game = format!("{game}{}{name}={name}", if game.contains(':') { ',' } else { ':' });
         }
         let check = |value: &String| {
             let fill = |player: &String| self.fill_player(player, value).unwrap_or_else(|| player.clone());
             let players: Vec<_> = call.players.iter().map(fill).collect();
-            let spec = self.fill(&call.game, value).unwrap_or_else(|| call.game.clone());
+            let spec = self.fill(&game, value).unwrap_or_else(|| game.clone());
             let game = registry.build(&spec, players.len())?;
             let specs =
                 Vec::from_iter(players.iter().map(String::as_str).filter(|player| !is_exempt(player)));

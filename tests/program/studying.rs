@@ -151,3 +151,10 @@ fn programs_take_part_and_their_fouls_are_reported() {
     assert_eq!((&found["verdict"], &found["players"][0]["fouls"]), (&json!("worse"), &found["games"]));
     dir.run("compare pig a=exec:no-such-program random").fails(1, "a does not start");
 }
+
+#[test]
+fn a_sweep_can_name_an_option_itself() {
+    let dir = Workdir::new();
+    let runs = |call: &str| dir.json(&format!("solve {call}=5,8"))["runs"].take();
+    assert_eq!(runs("pig:faces=4 --vary goal"), runs("pig:faces=4,goal=G --vary G"));
+}
