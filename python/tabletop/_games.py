@@ -25,7 +25,8 @@ class Game:
     """The rules of a game. Besides these methods a subclass has `seats` and, if there are secrets, `view`.
 
     States, views and actions are values that cannot change, such as numbers, strings and tuples.
-    The parameters of `__init__` are the game's options.
+    The parameters of `__init__` are the game's options. The manual's page "Python: writing a game" lists
+    the optional methods and attributes, such as `imagine`, `sees`, `show` and `secrets`.
     """
 
     _made_with: tuple[tuple[Any, ...], dict[str, Any]]

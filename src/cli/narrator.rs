@@ -52,11 +52,11 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    /// Shows the last position as `seat` sees it, why the game ended, and the `verdict` on its outcome.
+    /// Shows the last position as the person in `seat` or else the first seat sees it, why the game ended, and the `verdict` on its outcome.
     pub(super) fn conclude(
         &mut self,
         table: &Table<AnyGame, impl Dice>,
-        seat: Seat,
+        seat: Option<Seat>,
         verdict: Option<String>,
     ) {
         let unread = self
@@ -64,7 +64,11 @@ impl<'a> Narrator<'a> {
             .iter()
             .flat_map(|console| (0..self.names.len()).flat_map(|seat| console.take_kept(seat)));
         Vec::from_iter(unread).iter().for_each(|line| self.say(line));
-        self.say(&format!("\n{}", table.game().show(&table.view(seat), self.names).trim_end()));
+        self.say("");
+        if seat.is_none() && !table.game().meta().is_solvable {
+            self.say(&format!("As {} sees it:", self.names[0]));
+        }
+        self.say(table.game().show(&table.view(seat.unwrap_or(0)), self.names).trim_end());
         if let Some(reason) = self.narration.reason.take() {
             self.say(&reason);
         }

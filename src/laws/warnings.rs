@@ -49,7 +49,7 @@ fn share_sum(trace: &Trace<'_>, memory: &mut Memory) -> Option<String> {
     let game = Some(trace.game).filter(|game| Teams::of(*game).has_rivals(game.seats()))?;
     let Status::Over(outcome) = game.status(trace.states.last()?) else { return None };
     let (this, other) = (outcome.shares(), memory.endings.get(&game.to_string())?.shares());
-    let advice = "For a draw use `Outcome::draw`: without winners everybody loses, and best play avoids that";
+    let advice = "For a draw use the outcome `draw`: without winners everybody loses, and best play avoids that. The sum may vary if the deal decides the teams";
     ((this.iter().sum::<f64>() - other.iter().sum::<f64>()).abs() > 1e-6)
         .then(|| format!("this game ends with the shares {this:?}, and another with {other:?}, which have another sum. {advice}"))
 }

@@ -239,7 +239,9 @@ impl Options {
             (Some(seats), Some(players))
                 if text::count(&seats).is_ok_and(|seats| seats != players as u64) =>
             {
-                Err(SpecError::Invalid(format!("seats={seats} does not suit a table of {players} players")))
+                Err(SpecError::Invalid(format!(
+                    "seats={seats} does not suit a table of {players}; name a player for each seat"
+                )))
             }
             (Some(seats), _) => self.give("seats", &seats),
             (None, Some(players)) => self.give("seats", &players.to_string()),

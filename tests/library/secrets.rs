@@ -274,5 +274,5 @@ fn an_outcome_must_not_change_between_calls() {
 #[test]
 fn a_draw_without_winners_gets_a_warning() {
     let warning = only_warning(entry(Bug::DrawHasNoWinners));
-    assert!(warning.law() == "share-sum" && warning.to_string().contains("Outcome::draw"), "{warning}");
+    assert!(warning.law() == "share-sum" && warning.to_string().contains("the outcome `draw`"), "{warning}");
 }

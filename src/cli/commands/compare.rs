@@ -54,7 +54,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         Ok(game) if !Teams::of(&game).has_rivals(game.seats()) && args.others.is_empty() => game,
         Ok(game) if game.seats() > specs.len() => {
             let (name, seats) = (game.name(), game.seats());
-            let problem = format!("{name} has {seats} seats; name a player for each of the others too");
+            let problem =
+                format!("{name} has {seats} seats; name a player for each of the others too, such as random");
             return Err(Error::usage(problem));
         }
         Ok(_) => registry.build(&args.game, specs.len())?,

@@ -116,7 +116,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let played = match ended {
         Ok(outcome) => {
             let verdict = describe_outcome(&outcome, &names, &Teams::of(&game));
-            narrator.conclude(&table, humans.first().copied().unwrap_or(0), Some(verdict));
+            narrator.conclude(&table, humans.first().copied(), Some(verdict));
             Ok(())
         }
         Err(PlayError::Player { seat, error }) if error.fault == Fault::Quit => {

@@ -94,6 +94,6 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         }
     });
     let table = table.map_err(refuse)?;
-    narrator.conclude(&table, 0, table.outcome().map(|outcome| record.verdict(outcome, scoring, &names)));
+    narrator.conclude(&table, None, table.outcome().map(|outcome| record.verdict(outcome, scoring, &names)));
     Ok(narrator.finish()?)
 }

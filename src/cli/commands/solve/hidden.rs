@@ -127,7 +127,9 @@ fn strategies_at(
         sets.push(json!({ "seat": seat, "information_set": label, "actions": actions }));
     }
     if sets.is_empty() {
-        return Err(Error::usage("no seat is to move in that position, or these players never reach it"));
+        return Err(Error::usage(
+            "no seat is to move in that position, or these players never reach it; with secrets, --at takes the mover's view or the actions so far, and not a state",
+        ));
     }
     Ok((sets.into(), rows.concat()))
 }
