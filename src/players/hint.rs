@@ -4,18 +4,17 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Roster;
+use super::guide::searcher;
 use super::solutions::{Lease, Solved};
-use crate::analysis::search::mcts::{ActionStats, Mcts};
+use crate::analysis::search::mcts::ActionStats;
 use crate::analysis::{InformationSet, Prospect};
 use crate::dice::Seeded;
 use crate::draws::Repetitions;
-use crate::strategy::PlayoutPolicy;
 use crate::{Game, Seat, Setup, Turn, masking, text};
 
 /// The search behind a hint stops at whichever of these comes first.
 const PLAYOUTS: u32 = 20_000;
-const TIME: Duration = Duration::from_secs(3);
+pub(super) const TIME: Duration = Duration::from_secs(3);
 const PLAYOUTS_WITHOUT_CHOICE: u32 = 1000;
 
 /// Gives a hint for the turn that was observed last.
@@ -60,43 +59,6 @@ pub(crate) fn hint<G: Game>(game: &Lease<G>, known: &InformationSet<G>) -> Hint<
             Hint::Search(player.budget(Some(playouts), Some(TIME)).advise(known, turn), why)
         }
     }
-}
-
-/// Search follows a model if one has been read, or else the entry's playout policy, or else its default opponent if that is a strategy.
-/// Failing those it may train a model, if there is a choice to make.
-fn searcher<G: Game>(game: &Lease<G>, has_choice: bool) -> Option<Mcts<G>> {
-    let Setup { entry, game: rules, .. } = &game.setup;
-    #[cfg(feature = "learning")]
-    if let Some(model) = game.solutions.model_for(&game.setup).map(|model| model.kind()) {
-        return Mcts::for_entry(entry, model.evaluation, model.policy?.for_playouts());
-    }
-    let opponent = || {
-        let spec = entry.players.opponent.as_ref()?(rules);
-        Roster::with_solutions(&game.setup, &game.solutions).playout_policy(&spec, &Vec::new).ok()
-    };
-    let policy = entry.search.playout_policy.clone().or_else(opponent);
-    let policy =
-        policy.or_else(|| has_choice.then(|| game.policy.get_or_init(|| learn(&game.setup)).clone())?);
-    Mcts::for_entry(entry, entry.search.evaluation.clone(), policy)
-}
-
-/// Random playouts misjudge a game of dice, and a moment of self-play gives far better ones.
-#[cfg(feature = "learning")]
-fn learn<G: Game>(setup @ Setup { entry, game, .. }: &Setup<G>) -> Option<PlayoutPolicy<G>> {
-    const STEPS: usize = 500;
-    if !entry.meta.is_solvable || entry.search.evaluation.is_some() || !crate::opening::has_chance(game) {
-        return None;
-    }
-    let (mut trainer, began) = (crate::analysis::Trainer::new(setup, 0), std::time::Instant::now());
-    for _ in (0..STEPS).take_while(|_| began.elapsed() < TIME) {
-        trainer.train(trainer.course.games_to_next_step(), 1);
-    }
-    trainer.player().kind().policy?.for_playouts()
-}
-
-#[cfg(not(feature = "learning"))]
-fn learn<G: Game>(_: &Setup<G>) -> Option<PlayoutPolicy<G>> {
-    None
 }
 
 impl<A: Display> Hint<A> {

@@ -2,6 +2,7 @@
 
 mod console;
 mod contender;
+mod guide;
 pub(crate) mod hint;
 mod human;
 #[cfg(feature = "learning")]

@@ -143,6 +143,10 @@ fn oshi_zumo_has_its_published_values() {
 fn a_hint_gives_up_solving_a_huge_game_and_says_what_is_too_close() {
     let dir = Workdir::for_example("published");
     let hint = dir.run_with_input("play hanabi human careful --seed 1", "hint\n").out;
+    // Random playouts score about 1, and the entry's strategy 17.
+    let best = hint.lines().skip_while(|line| !line.contains("your mean")).nth(1).unwrap();
+    assert!(best.split_whitespace().last().unwrap().parse::<f64>().unwrap() > 15.0, "{hint}");
+    let hint = Workdir::new().run_with_input("play tsuro --seed 1", "hint\n").out;
     assert!(hint.contains("Too close to tell apart: "), "{hint}");
     let hint = dir.run_with_input("play cant-stop:sides=6,shortest=3 human glenn --seed 1", "hint\n").out;
     let row = hint.lines().find(|line| line.starts_with("roll ")).unwrap();
