@@ -83,7 +83,9 @@ impl<A: Display> Hint<A> {
 fn describe_search(report: &[(impl Display, ActionStats)]) -> String {
     let mut tried: Vec<_> =
         report.iter().filter_map(|(action, stats)| Some((action.to_string(), stats, stats.mean?))).collect();
-    tried.sort_by(|a, b| b.1.may_be_best.cmp(&a.1.may_be_best).then(b.2.total_cmp(&a.2)));
+    // The mean of an action that search soon gave up is mostly luck.
+    let rank = |stats: &ActionStats| if stats.may_be_best { u32::MAX } else { stats.visits };
+    tried.sort_by(|a, b| rank(b.1).cmp(&rank(a.1)).then(b.2.total_cmp(&a.2)));
     let close = tried.iter().filter(|(_, stats, _)| stats.may_be_best).map(|(action, ..)| action.clone());
     let close = Vec::from_iter(close);
     let row = |(action, stats, mean): (String, &ActionStats, f64)| {

@@ -148,3 +148,13 @@ fn actions_are_too_close_only_if_search_cannot_tell_them_apart() {
         assert!(may_be_best(&[0, 0], 18).iter().all(|&count| count >= 17));
     }
 }
+
+#[test]
+fn no_action_is_said_to_have_a_share_outside_0_to_1() {
+    let game = Pig::default();
+    for (seed, scores) in (0..60).zip([[0, 80], [80, 0]].into_iter().cycle()) {
+        let mut player = Mcts::playouts(64).playout_policy(|pig, state, _, _| pig::hold(8)(pig, state));
+        let report = with_turn(&game, &game.position(&scores, 6).unwrap(), seed, |turn| player.analyse(turn));
+        assert!(report.iter().all(|(_, stats)| (0.0..=1.0).contains(&stats.mean.unwrap())), "{report:?}");
+    }
+}

@@ -58,7 +58,7 @@ export function hintLegend({ chances, search, plays_for_scores }) {
   }
   const isClose = search.filter((action) => action.may_be_best).length > 1;
   return (
-    "Estimates from search: your mean result, and in brackets the playouts behind it." +
+    "Estimates from search: your mean result. A figure in brackets is the playouts behind it." +
     (isClose ? " The actions with a star are too close to tell apart." : "")
   );
 }

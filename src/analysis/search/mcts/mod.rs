@@ -174,7 +174,7 @@ impl<G: Game> Mcts<G> {
                 }
                 Method::Race => {
                     let (visits, mean) = race.result(index);
-                    (visits, mean, race.may_be_best(index))
+                    (visits, mean.map(|mean| tree.within_range(mean)), race.may_be_best(index))
                 }
             };
             let mean = exact.or(mean);

@@ -230,6 +230,11 @@ impl Tree {
         self.range[0].min(0.0)
     }
 
+    /// The nearest to an estimate that a mean of the payoffs so far can be.
+    pub(super) fn within_range(&self, estimate: f64) -> f64 {
+        estimate.min(self.range[1]).max(self.range[0])
+    }
+
     pub(super) fn widen_range(&mut self, payoffs: &[f64]) {
         self.range = payoffs.iter().fold(self.range, |range, &payoff| widen(range, [payoff; 2]));
     }
