@@ -1,5 +1,7 @@
 //! `minimax` and `Solver::search` on real games. The generated games hold them against the plain recursion.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use tabletop::analysis::{Limit, ProofError, Solver};
@@ -7,7 +9,7 @@ use tabletop::dice::Seeded;
 use tabletop::games::pig::{self, Action, Pig};
 use tabletop::games::tsuro;
 use tabletop::players::{Minimax, Roster};
-use tabletop::{Game, Player, Table, Turn};
+use tabletop::{Dice, Game, Outcome, Player, Seat, Status, Table, Turn};
 
 use crate::connect_four::{ConnectFour, State, evaluate};
 use crate::toys::{GraphGame, Node, RollOff};
@@ -138,4 +140,48 @@ fn pigs_evaluation_brings_it_close_to_optimal() {
 fn a_game_with_secrets_has_no_minimax() {
     let error = Roster::new(&tsuro::entry().setup("").unwrap()).lineup(["minimax"]).unwrap_err();
     assert!(error.to_string().contains("without secrets"), "{error}");
+}
+
+/// The one seat stops with 3 points, or throws this number of dice and scores the first.
+#[derive(Clone)]
+struct Handful(u32, Arc<AtomicU32>);
+
+impl Game for Handful {
+    type State = Option<u32>;
+    type Action = bool;
+    type View = Option<u32>;
+
+    fn seats(&self) -> usize {
+        1
+    }
+
+    fn initial_state(&self, _: &mut impl Dice) -> Option<u32> {
+        None
+    }
+
+    fn status(&self, score: &Option<u32>) -> Status {
+        score.map_or(Status::ToMove(0), |score| Status::Over(Outcome::from_scores([score])))
+    }
+
+    fn legal_actions(&self, _: &Option<u32>, out: &mut Vec<bool>) {
+        out.extend([false, true]);
+    }
+
+    fn apply(&self, score: &mut Option<u32>, throws: bool, dice: &mut impl Dice) {
+        self.1.fetch_add(1, Relaxed);
+        *score = Some(if throws { Vec::from_iter((0..self.0).map(|_| dice.roll(6)))[0] } else { 3 });
+    }
+
+    fn view(&self, score: &Option<u32>, _: Seat) -> Option<u32> {
+        *score
+    }
+}
+
+#[test]
+fn many_dice_are_averaged_exactly_and_too_many_are_given_up_at_once() {
+    let choice = Minimax::depth(1).analyse(&Handful(5, Arc::default()), &None).unwrap();
+    assert!(choice.action && (choice.payoff.unwrap() - 3.5).abs() < 1e-9);
+    let endless = Handful(20, Arc::default());
+    assert!(!Minimax::depth(1).analyse(&endless, &None).unwrap().is_proven);
+    assert!(endless.1.load(Relaxed) < 1000);
 }

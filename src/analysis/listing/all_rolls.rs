@@ -89,6 +89,27 @@ impl AllRolls {
         Err(Limit::Ways)
     }
 
+    /// Whether the dice of `rule` plainly fall in too many ways to list. It takes about a hundred runs of the rule.
+    ///
+    /// If each roll takes a random branch, the product of the numbers of branches has the number of ways as its mean (Knuth).
+    /// So for a rule that can be listed, it is a hundred times the limit with a chance below one in a hundred.
+    #[cold]
+    pub(crate) fn seems_too_many<T>(&mut self, mut rule: impl FnMut(&mut Self) -> T) -> bool {
+        let dice = &mut Seeded::new(0);
+        (0..4).all(|_| {
+            let (mut product, mut fixed) = (1.0, 0);
+            while product < 100.0 * MAX_WAYS as f64 {
+                self.sequence.truncate(fixed);
+                self.rolled = 0;
+                rule(self);
+                self.fallback = None;
+                let Some((taken, branches)) = self.sequence.get_mut(fixed) else { return false };
+                (*taken, product, fixed) = (dice.draw(*branches), product * f64::from(*branches), fixed + 1);
+            }
+            true
+        })
+    }
+
     /// The result of `rule`, unless the dice could have fallen in another way.
     #[inline(always)]
     pub(crate) fn only<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> Option<T> {

@@ -48,10 +48,14 @@ impl<'a> Budget<'a> {
         if self.work < self.next_check { Ok(()) } else { self.look() }
     }
 
+    pub(super) fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     #[cold]
     fn look(&mut self) -> Result<(), Stop> {
         crate::interrupt::check();
-        if self.work >= self.max_work || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.work >= self.max_work || self.is_late() {
             return Err(Stop::Spent);
         }
         if self.work >= self.next_report {

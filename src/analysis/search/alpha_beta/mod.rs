@@ -12,6 +12,7 @@ mod table;
 use std::hash::Hash;
 
 use super::counts::Counts;
+use crate::analysis::Limit;
 use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::listing::all_rolls::AllRolls;
 use crate::analysis::listing::successors::after;
@@ -22,6 +23,9 @@ pub(crate) use budget::{Budget, Stop};
 use order::{History, Ranked};
 use scale::Scale;
 use table::{Bound, Entry, Key, Table};
+
+/// This many results of the dice are listed before search asks whether they have an end, or looks at the clock.
+const FEW_WAYS: usize = 256;
 
 /// The longest line of play that is followed, which bounds the stack.
 pub(crate) const MAX_DEPTH: u16 = 500;
@@ -377,17 +381,43 @@ impl<'a, G: Game> Search<'a, G> {
         (is_settled && value >= beta).then_some(Found { value, is_proven: entry.is_proven })
     }
 
+    /// Lists a step's many results anew. It says no if they plainly have no end, or the time runs out.
+    #[cold]
+    fn list_many(
+        &mut self,
+        state: &G::State,
+        action: &G::Action,
+        results: &mut Vec<(G::State, f64)>,
+    ) -> Result<bool, Limit> {
+        let game = self.game;
+        let step: &dyn Fn(&mut AllRolls) -> G::State = &|dice| after(game, state, action, dice);
+        if self.all_rolls.seems_too_many(step) {
+            return Ok(false);
+        }
+        results.clear();
+        self.all_rolls.all(step, |state, chance| {
+            results.push((state, chance));
+            !results.len().is_multiple_of(FEW_WAYS) || !self.budget.is_late()
+        })
+    }
+
     /// The exact mean, over the dice, of an action's value for the mover.
     #[inline(never)]
     fn expectation(&mut self, node: &Node<G::State>, action: &G::Action, depth: u16) -> Result<Found, Stop> {
         let (game, sign, mut results) = (self.game, self.sign(node.mover), Vec::with_capacity(8));
         self.has_chance = true;
         let step = |dice: &mut _| after(game, &node.state, action, dice);
-        let listed = self.all_rolls.each(step, |state, chance| results.push((state, chance)));
+        let mut listed = self.all_rolls.all(step, |state, chance| {
+            results.push((state, chance));
+            results.len() < FEW_WAYS
+        });
+        if listed == Ok(false) {
+            listed = self.list_many(&node.state, action, &mut results);
+        }
         self.budget.work += results.len() as u64;
         self.budget.check()?;
         // Dice that cannot be listed end the search of this line.
-        if listed.is_err() {
+        if listed != Ok(true) {
             return Ok(self.horizon(&node.state, sign));
         }
         let (mut mean, mut total, mut is_proven) = (0.0, 0.0, true);
