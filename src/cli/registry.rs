@@ -30,6 +30,14 @@ impl Registry {
         self.find(spec)?.entry.setup(split_spec(spec).1.parse()?, (players > 0).then_some(players))
     }
 
+    /// As [`build`](Self::build), but a lone player that is too few for the game takes every seat.
+    pub(crate) fn build_for_copies(&self, spec: &str, players: usize) -> Result<AnyGame, SpecError> {
+        match self.build(spec, players) {
+            Err(error) if players == 1 => self.build(spec, 0).map_err(|_| error),
+            built => built,
+        }
+    }
+
     /// The XML protocol of the game that `spec` names.
     pub(crate) fn xml(&self, spec: &str) -> Result<Arc<dyn Dialect<AnyGame>>, Error> {
         let Registered { entry, xml } = self.find(spec)?;

@@ -147,7 +147,7 @@ impl Vary {
             let fill = |player: &String| self.fill_player(player, value).unwrap_or_else(|| player.clone());
             let players: Vec<_> = call.players.iter().map(fill).collect();
             let spec = self.fill(&game, value).unwrap_or_else(|| game.clone());
-            let game = registry.build(&spec, players.len())?;
+            let game = registry.build_for_copies(&spec, players.len())?;
             let specs =
                 Vec::from_iter(players.iter().map(String::as_str).filter(|player| !is_exempt(player)));
             game.tools().contenders(&specs, &Solutions::new(1))?;

@@ -158,3 +158,14 @@ fn a_sweep_can_name_an_option_itself() {
     let runs = |call: &str| dir.json(&format!("solve {call}=5,8"))["runs"].take();
     assert_eq!(runs("pig:faces=4 --vary goal"), runs("pig:faces=4,goal=G --vary G"));
 }
+
+#[test]
+fn a_lone_player_takes_every_seat() {
+    let (dir, rest) = (Workdir::new(), "--games 20 --seed 1");
+    assert_eq!(dir.json(&format!("simulate pig:seats=2 A=chase {rest}"))["players"][1]["name"], "A#2");
+    let mut swept = dir.json(&format!("simulate pig chase --vary seats=2..3 {rest}"));
+    assert_eq!(
+        swept["runs"][1]["players"].take(),
+        dir.json(&format!("simulate pig chase chase chase {rest}"))["players"]
+    );
+}

@@ -19,6 +19,7 @@ use crate::cli::vary::{Call, Vary};
 use crate::cli::with::With;
 use crate::cli::{Context, Error, output, parse};
 use crate::erased::AnyGame;
+use crate::players::split_label;
 use crate::players::{Contender, unique_names};
 use crate::{Draws, Game, PlayError, draws, opening, text};
 
@@ -81,9 +82,9 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let run_once = |call: &Call, has_stats| {
         let game = match &start {
             Some(start) => start.game.clone(),
-            None => registry.build(&call.game, call.players.len())?,
+            None => registry.build_for_copies(&call.game, call.players.len())?,
         };
-        let players = lineup(&game, &or_random(&call.players, game.seats()), &solutions, &launcher)?;
+        let players = lineup(&game, &seated(&call.players, game.seats()), &solutions, &launcher)?;
         let seed =
             seed.get().copied().map_or_else(|| context.seed().inspect(|&fresh| _ = seed.set(fresh)), Ok)?;
         simulate((game, start.as_ref()), players, (args, context, &launcher), seed, has_stats)
@@ -118,7 +119,8 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let run = |call: Call| {
         let Run { game, shares, stats, json, .. } = run_once(&call, args.stats)?;
         // The name of `--vary` stays in the players' names, so that each keeps one column.
-        let names = unique_names(&or_random(&args.players, game.seats()))?;
+        let specs = seated(&args.players, game.seats());
+        let names = unique_names(&Vec::from_iter(specs.iter().map(String::as_str)))?;
         Ok((json, move |row: &mut Sweep| {
             match &stats {
                 Some(stats) => row.stats(&names, stats),
@@ -132,8 +134,17 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     vary.run(calls, &title, &files, context, run, |_| String::new())
 }
 
-fn or_random(players: &[String], seats: usize) -> Vec<&str> {
-    if players.is_empty() { vec!["random"; seats] } else { players.iter().map(String::as_str).collect() }
+fn seated(players: &[String], seats: usize) -> Vec<String> {
+    match players {
+        [] => vec!["random".into(); seats],
+        [only] => match split_label(only) {
+            (Some(label), kind) => {
+                text::numbered(label, '#').take(seats).map(|name| format!("{name}={kind}")).collect()
+            }
+            (None, _) => vec![only.clone(); seats],
+        },
+        _ => players.into(),
+    }
 }
 
 struct Run {
