@@ -5,6 +5,8 @@ import { fill, html, keepingFocus, svg } from "./dom.js";
 import { onKeys } from "./input.js";
 import { drawPicture, markedActions } from "./picture.js";
 
+const MAX_DICE = 8;
+
 /**
  * @typedef {object} Frame
  * @property {string} game
@@ -135,11 +137,13 @@ export async function makeStage(first, act, left) {
     },
     /** @param {Frame} frame */
     draw(frame) {
-      const { rolls, roller, names } = frame;
+      const { roller, names } = frame;
+      // More dice would cover the game, and the log has them all.
+      const rolls = frame.rolls.length > MAX_DICE ? [] : frame.rolls;
       const caption =
         rolls.length > 0 &&
         html("figcaption", {}, roller === null ? "The opening roll" : `${names[roller]} rolled`);
-      fill(dice, caption, ...rolls.slice(0, 24).map((face) => die(face, `Rolled ${face}`)));
+      fill(dice, caption, ...rolls.map((face) => die(face, `Rolled ${face}`)));
       drawButtons(frame);
       return drawScene(frame) ?? 0;
     },
