@@ -5,6 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::text;
 use crate::{Game, Seat};
 
 /// A game that can be shown as text and sent as JSON, which is all that an [`Entry`] needs.
@@ -32,7 +33,7 @@ pub trait Playable:
         let texts: Vec<_> = legal.iter().map(ToString::to_string).collect();
         let numbered = (1..).zip(&texts).map(|(number, text)| format!("{number}) {text}")).collect();
         let choices = if numbers_name_actions(&texts) { texts } else { numbered };
-        format!("{}\n{}", self.show(view, names).trim_end(), choices.join("   "))
+        format!("{}\n{}", self.show(view, names).trim_end(), text::flow(&choices))
     }
 
     /// A few words on what an action led to. The whole table may hear them, so tell no secrets.

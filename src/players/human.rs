@@ -97,7 +97,12 @@ impl<G: Game<Action: Display>> Human<G> {
                 ("help" | "?", _) => format!("{}\n{how}", self.meta.about),
                 ("hint", _) => (self.hint)(&self.known).describe(seat),
                 ("", _) => how.clone(),
-                _ => format!("`{}` is not one of the choices. {how}", text::excerpt(&answer)),
+                _ => match Vec::from_iter(texts.iter().filter(|text| text.starts_with(&answer))) {
+                    near if near.len() > 1 => {
+                        format!("`{answer}` could be any of: {}.", text::joined(near, ", "))
+                    }
+                    _ => format!("`{}` is not one of the choices. {how}", text::excerpt(&answer)),
+                },
             };
             console.say(&format!("{}\n", reply.trim_start()))?;
         }

@@ -120,6 +120,18 @@ pub(crate) fn cut(text: &str, columns: usize) -> String {
     shown
 }
 
+/// Items side by side, in lines of up to 100 columns.
+pub(crate) fn flow(items: &[String]) -> String {
+    let mut lines = Vec::<String>::new();
+    for item in items {
+        match lines.last_mut().filter(|line| width(line) + 3 + width(item) <= 100) {
+            Some(line) => *line += &format!("   {item}"),
+            None => lines.push(item.clone()),
+        }
+    }
+    lines.join("\n")
+}
+
 /// Makes text safe inside XML, SVG or HTML.
 pub fn markup(text: &str) -> String {
     let escapes = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
