@@ -101,8 +101,8 @@ impl fmt::Display for Standings {
                 .collect()
         };
         if self.rivals {
-            f.write_str("\nHead to head: how often, in percent, the row finished ahead of the column. ")?;
-            f.write_str("A tie counts half.\n")?;
+            f.write_str("\nHead to head: how often, in percent, the row did better than the column. ")?;
+            f.write_str("A tie, such as two losses, counts half.\n")?;
         } else if players.iter().any(|row| !row.pairings.is_empty()) {
             writeln!(f, "\nPairings: the mean {unit} of the row with the column as a partner.")?;
         } else {

@@ -183,7 +183,7 @@ function notes({ missing_shards, replaced, players, opening, drawn, exact, rival
     players[0].head_to_head.length === 0
       ? "For the results of each pair of players, use the standings command."
       : rivals
-        ? "Under v1, v2 and so on: how often, in percent, the player finished ahead of the one in that row. A tie counts half."
+        ? "Under v1, v2 and so on: how often, in percent, the player did better than the one in that row. A tie, such as two losses, counts half."
         : players[0].pairings &&
           `Under +1, +2 and so on: the mean ${plays_for_scores ? "score" : "share"} with the player in that row as a partner.`,
   ];

@@ -228,7 +228,10 @@ impl<A: Display> Display for Termination<A> {
                     "by-repetition: play can go round a loop, until a position that has come {times} times draws the game."
                 )
             }
-            _ => write!(f, "unknown: no way to stall was found, and none was ruled out."),
+            _ => write!(
+                f,
+                "unknown: no way to stall was found, and none was ruled out. A smaller version of the game may settle it."
+            ),
         }?;
         match self.limit {
             None => write!(f, "\n  Proved by listing all {} states.", self.states),

@@ -48,7 +48,7 @@ pub(super) fn solve(
             (SolveError::Limit(Limit::States(_) | Limit::Moves(_)), _) => &format!("{TOO_LARGE}{search}"),
             (SolveError::Limit(Limit::Memory(_)), _) => &format!("{NO_MEMORY}{search}"),
             (SolveError::TotalsKept(_), _) => "; raise --max-states, use a strategy that does not read them, or simulate it",
-            (SolveError::Limit(Limit::Ways), _) => "; throw many dice as one `weighted` pick, or over several steps",
+            (SolveError::Limit(Limit::Ways), _) => "; solve a smaller version, or throw many dice by `roll_unordered` or over several steps",
             (SolveError::Unsettled, Some(progress @ Progress::Iterating { .. })) => {
                 &format!(" ({progress}); raise --max-states, which allows more work, or make the rare ways out of it likelier")
             }
@@ -66,6 +66,9 @@ pub(super) fn solve(
     let answer = solution.answer();
     text += &ending(answer, &mut json);
     let best_seats = is_best.iter().filter(|&&is_best| is_best).count();
+    if best_seats > 0 && answer.scores().is_some() && !answer.outcome().plays_for_scores() {
+        text += "\nBest play is for the share. Other play that is just as good can give other scores.\n";
+    }
     if best_seats > 1 {
         json["exploitability"] = answer.exploitability().into();
     }
