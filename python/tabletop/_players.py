@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from ._games import Function
 from ._native import Entry
+from ._versions import version_of
 
 Player: TypeAlias = str | Function
 # One player, several, or several by their labels.
@@ -33,8 +34,9 @@ class Lineup:
             number += 1
             label = f"{base}#{number}"
         self.labels.append(label)
-        # A journal keeps this name, so it must be the same when the tournament is resumed.
-        kind = "python-" + re.sub(r"[^a-z0-9]", lambda match: f"%{ord(match[0]):x}", label)
+        # A journal keeps this name, and is resumed only if it is still the same.
+        escaped = re.sub(r"[^a-z0-9]", lambda match: f"%{ord(match[0]):x}", label)
+        kind = f"python-{escaped}-version-{version_of(player)}"
         self.entry = self.entry.with_player(kind, "", player, self.is_exact)
         return f"{label}={kind}"
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import tabletop
+from tabletop._versions import version_of
 
 
 def hold_20(turn):
@@ -171,3 +172,41 @@ def test_the_command_has_its_exit_codes_and_ends_at_ctrl_c():
         assert running.stderr.readline().startswith(b"seed")
         running.send_signal(signal.SIGINT)
         assert running.wait(60) == -signal.SIGINT
+
+
+def test_a_tournament_is_not_resumed_with_a_changed_function():
+    def holding_at(total):
+        return lambda turn: "hold" if turn.view.turn_total >= total else "roll"
+
+    def cup(player, games):
+        return tabletop.tournament("pig", {"Ann": player}, "random", games=games, out="cup.jsonl")
+
+    cup(holding_at(15), 4)
+    assert cup(holding_at(15), 8).games == 8
+    for changed in (holding_at(20), lambda turn: turn.legal[0]):
+        with pytest.raises(tabletop.Error, match="its player Ann is"):
+            cup(changed, 8)
+
+
+def test_a_version_follows_helpers_and_defaults_but_no_counter():
+    source = """
+import functools
+calls = 0
+@functools.cache
+def worth(action): return len(action) + 1
+def choose(turn, *, skip=2):
+    global calls
+    calls += 1
+    return max(turn.legal, key=lambda action: (action == "hold") + worth(action) + (action in {"a", "b"}))
+"""
+
+    def version(code):
+        names = {"__name__": "bot"}
+        exec(code, names)  # noqa: S102
+        first = version_of(names["choose"])
+        tabletop.simulate("pig:goal=5", names["choose"], games=1, seed=1)
+        assert names["calls"] > 0 and version_of(names["choose"]) == first
+        return first
+
+    edits = [("+ 1\n", "+ 3\n"), ("skip=2", "skip=3"), ('"b"', '"c"')]
+    assert len({version(source), version(source), *(version(source.replace(*edit)) for edit in edits)}) == 4
