@@ -8,7 +8,7 @@ use crate::Playable;
 impl<G: Playable> Entry<G> {
     /// Gives the [statistics](crate::analysis::Stats) a figure of each game's last position, within ±10⁹.
     ///
-    /// A game for which it is NaN is left out. It replaces any measure or counter of the same name.
+    /// A game for which it is NaN is left out, and so is one that a limit or a repetition has drawn. It replaces any measure or counter of the same name.
     pub fn measure(
         mut self,
         name: impl Into<String>,

@@ -236,4 +236,5 @@ fn every_share_counts_the_games_that_a_limit_drew() {
     let simulation = Simulation::new(Pig::default(), 5).draws(Draws::default().after(3));
     let stats = simulation.stats(&pig::entry(), 1, || vec![Random; 2]).unwrap();
     assert_eq!([stats.players[0], stats.seats[1], stats.ties].map(|share| share.drawn()), [5; 3]);
+    assert_eq!(stats.measures[0].mean(), None, "a drawn game has no winning margin");
 }

@@ -141,7 +141,8 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         if is_logged {
             self.keep(seating, Some(&outcome));
         }
-        tally.end(game, &state, &outcome, steps)
+        let last = self.watch.drawn.is_none().then_some(&state);
+        tally.end(game, last, &outcome, steps)
     }
 
     /// Gives the latest game to whoever keeps them.

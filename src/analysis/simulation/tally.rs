@@ -23,7 +23,14 @@ pub(crate) trait Tally<G: Game> {
     #[inline(always)]
     fn after_step(&mut self, _: &G, _: &G::State, _: Choice<'_, G>) {}
 
-    fn end(&mut self, game: &G, state: &G::State, outcome: &Outcome, steps: usize) -> Result<(), PlayError>;
+    /// There is no `last` position if a limit or a repetition drew the game, since its rules have not ended it.
+    fn end(
+        &mut self,
+        game: &G,
+        last: Option<&G::State>,
+        outcome: &Outcome,
+        steps: usize,
+    ) -> Result<(), PlayError>;
 }
 
 /// The tally of a plain simulation.
@@ -84,7 +91,7 @@ impl<G: Game> Tally<G> for Shares {
         self
     }
 
-    fn end(&mut self, _: &G, _: &G::State, outcome: &Outcome, _: usize) -> Result<(), PlayError> {
+    fn end(&mut self, _: &G, _: Option<&G::State>, outcome: &Outcome, _: usize) -> Result<(), PlayError> {
         self.add(outcome);
         Ok(())
     }

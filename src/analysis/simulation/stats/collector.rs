@@ -184,9 +184,19 @@ impl<G: Playable> Tally<G> for Collector<'_, G> {
         }
     }
 
-    fn end(&mut self, game: &G, state: &G::State, outcome: &Outcome, steps: usize) -> Result<(), PlayError> {
+    fn end(
+        &mut self,
+        game: &G,
+        last: Option<&G::State>,
+        outcome: &Outcome,
+        steps: usize,
+    ) -> Result<(), PlayError> {
         self.totals.add(outcome, steps);
-        let measured = self.hooks.measures.iter().map(|(_, measure)| measure(game, state));
+        let measured = self
+            .hooks
+            .measures
+            .iter()
+            .map(|(_, measure)| last.map_or(f64::NAN, |state| measure(game, state)));
         let counted = self.counts.iter_mut().map(|count| f64::from(std::mem::take(count)));
         let mut values = self.totals.measures.iter_mut().zip(measured.chain(counted));
         values.try_for_each(|(measure, value)| measure.add(value))
