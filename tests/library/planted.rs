@@ -242,7 +242,6 @@ fn each_planted_bug_is_caught_by_name_in_the_shortest_game() {
 }
 
 #[test]
-#[cfg(debug_assertions)]
 fn an_overflow_is_caught() {
     let failure = laws(Bug::Overflows).run().unwrap_err();
     assert!(
