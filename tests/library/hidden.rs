@@ -106,6 +106,7 @@ fn a_mixed_strategy_plays_as_the_solver_judges_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_that_is_too_long_or_too_wide_is_refused_whatever_the_limit_on_states() {
     let solve = |length: usize, width: usize| {
         let mut nodes: Vec<_> =

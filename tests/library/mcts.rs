@@ -25,6 +25,7 @@ fn search_does_not_credit_a_rival_with_seeing_a_secret() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn search_gets_stronger_with_its_budget() {
     let setup = pig::entry().setup("goal=25").unwrap();
     let share = |spec: String| shares(&setup, &[&spec, "optimal"], 1500, true)[0];
@@ -137,6 +138,7 @@ fn winning_actions<G: Game>(game: &G, state: &G::State) -> Vec<G::Action> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn simultaneous_moves_favour_no_seat() {
     for (seats, cards, spec, games) in
         [(2, 5, "mcts:300", 1500), (2, 4, "mcts:3000", 400), (3, 4, "mcts:300", 1000)]

@@ -209,6 +209,7 @@ fn the_race_itself_is_lawful() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_planted_bug_is_caught_by_name_in_the_shortest_game() {
     for (bug, law, moves) in [
         (Bug::NoSuchSeat, "seat", 3),

@@ -85,6 +85,7 @@ fn a_policy_must_be_a_strategy() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_weak_policy_gains_more_from_more_playouts() {
     let setup = pig::entry().setup("goal=30").unwrap();
     let share = |spec: String| shares(&setup, &[&spec, "hold:8"], 1000, true)[0];

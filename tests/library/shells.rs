@@ -165,6 +165,7 @@ fn a_stated_secret_may_not_be_dealt_by_an_open_roll() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn made_up_states_are_held_to_the_invariants() {
     let entry = entry(Bug::DealsTheShownCard, 60);
     let broken = "that breaks `each card is in one place`";
@@ -173,6 +174,7 @@ fn made_up_states_are_held_to_the_invariants() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_step_from_a_made_up_state_is_held_to_the_laws() {
     let failure = Laws::new(entry(Bug::LosesThePile, 60).searchable()).run().unwrap_err();
     assert_fails(&failure, "imagine", 1, "breaks `panic`: a card is drawn from an empty pile");

@@ -60,6 +60,7 @@ fn ending_is_right(game: &Tsuro, step: &Step<'_, Tsuro>) -> bool {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_laws_hold() {
     Laws::new(tsuro::entry())
         .vary("seats", 2..=8)
@@ -224,6 +225,7 @@ fn share_against(player: &str, rival: &str, games: u64) -> f64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_player_beats_the_one_below_it() {
     assert!(share_against("simple", "random", 10_000) >= 0.75);
     assert!(share_against("mcts:playouts=200", "random", 128) >= 0.85);

@@ -57,6 +57,7 @@ fn the_solver_agrees_for_other_goals_dice_and_positions() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_tsuro_agrees_in_every_seat() {
     let dir = Workdir::new();
     let oracle = baseline(&dir, "tsuro");

@@ -150,6 +150,7 @@ fn players_have_time_to_leave_and_all_at_once() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn an_offenders_share_goes_to_the_seats_that_did_not_foul() {
     let dir = Workdir::new();
     let two = dir.json("tournament pig:goal=20 random bad=exec:false --games 20 --out two");

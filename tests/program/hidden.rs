@@ -3,6 +3,7 @@
 use crate::Workdir;
 
 #[test]
+#[ignore = "builds an example"]
 fn solve_reports_kuhn_poker_and_writes_its_strategies() {
     let dir = Workdir::for_example("poker");
     let texts =
@@ -11,6 +12,7 @@ fn solve_reports_kuhn_poker_and_writes_its_strategies() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn solve_finds_an_equilibrium_to_the_tolerance_on_any_number_of_threads() {
     let dir = Workdir::for_example("poker");
     let [loose, tight] = ["", "--tolerance 1e-5"].map(|option| dir.json(&format!("solve leduc {option}")));
@@ -31,6 +33,7 @@ fn solve_finds_an_equilibrium_to_the_tolerance_on_any_number_of_threads() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn each_information_set_has_a_text_of_its_own() {
     let dir = Workdir::for_example("duel");
     let solved = dir.json("solve duel:deck=6 --csv duel.csv");

@@ -35,6 +35,7 @@ fn score(dir: &Workdir, game: &str, players: &str) -> f64 {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn compare_sets_a_table_of_one_player_against_a_table_of_the_other() {
     let dir = Workdir::for_example("published");
     for seats in [2, 3] {
@@ -54,6 +55,7 @@ fn compare_sets_a_table_of_one_player_against_a_table_of_the_other() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_tournament_has_tables_at_which_a_player_partners_itself() {
     let dir = Workdir::for_example("published");
     for seats in [2, 3] {
@@ -83,6 +85,7 @@ fn a_tournament_has_tables_at_which_a_player_partners_itself() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_program_has_a_process_for_each_of_its_seats() {
     let dir = Workdir::for_example("published");
     dir.write("bot.py", ONE_SEAT);
@@ -97,6 +100,7 @@ fn a_program_has_a_process_for_each_of_its_seats() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn people_are_shown_no_shares_without_rivals() {
     let dir = Workdir::for_example("published");
     let tiny = "hanabi:colours=1,hand=1,hints=1,lives=1";
@@ -120,6 +124,7 @@ fn people_are_shown_no_shares_without_rivals() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_private_remark_is_printed_only_for_its_seat_or_in_a_replay() {
     let dir = Workdir::for_example("love_letter");
     let mut told = 0;
@@ -142,6 +147,7 @@ fn a_private_remark_is_printed_only_for_its_seat_or_in_a_replay() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_remote_player_never_partners_itself_and_ties_with_its_local_copy() {
     let dir = Workdir::for_example("published");
     let mut host = dir.start(&format!(

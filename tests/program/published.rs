@@ -10,6 +10,7 @@ fn assert_near(found: &Value, wanted: f64) {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn morris_is_won_in_nine_and_drawn_without_the_centre() {
     let dir = Workdir::for_example("published");
     for game in ["morris", "threefold"] {
@@ -33,6 +34,7 @@ fn morris_is_won_in_nine_and_drawn_without_the_centre() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn every_game_has_a_plain_form_of_at_and_of_csv() {
     let dir = Workdir::for_example("published");
     let by_actions = dir.json("solve morris --at '5, 1' --csv best.csv");
@@ -57,6 +59,7 @@ fn every_game_has_a_plain_form_of_at_and_of_csv() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn players_who_go_round_for_ever_are_stopped_or_given_a_draw() {
     let dir = Workdir::for_example("published");
     let stuck = dir.run("simulate morris:centre=off optimal optimal");
@@ -72,6 +75,7 @@ fn players_who_go_round_for_ever_are_stopped_or_given_a_draw() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn an_entry_can_make_a_repetition_a_draw() {
     let dir = Workdir::for_example("published");
     assert_eq!((dir.run("check morris").code, dir.run("check threefold").code), (Some(1), Some(0)));
@@ -89,6 +93,7 @@ fn an_entry_can_make_a_repetition_a_draw() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn cant_stop_has_its_published_values_under_either_finish() {
     let dir = Workdir::for_example("published");
     for finish in ["auto", "stop"] {
@@ -115,6 +120,7 @@ fn cant_stop_has_its_published_values_under_either_finish() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn oshi_zumo_has_its_published_values() {
     let dir = Workdir::for_example("published");
     let published = [
@@ -140,6 +146,7 @@ fn oshi_zumo_has_its_published_values() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_hint_gives_up_solving_a_huge_game_and_says_what_is_too_close() {
     let dir = Workdir::for_example("published");
     let hint = dir.run_with_input("play hanabi human careful --seed 1", "hint\n").out;

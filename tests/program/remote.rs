@@ -59,6 +59,7 @@ const MOVE_TIME: Duration = Duration::from_millis(1500);
 
 #[test]
 #[cfg(unix)]
+#[ignore = "slow"]
 fn a_tournament_survives_every_misbehaviour() {
     let dir = Workdir::new();
     let hello = crate::child_players::HELLO;

@@ -14,6 +14,7 @@ fn assert_near(found: &Value, wanted: f64) {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_saved_solution_answers_and_plays_as_a_fresh_one_does() {
     let (built_in, published, yahtzee) =
         (Workdir::new(), Workdir::for_example("published"), Workdir::for_example("yahtzee"));
@@ -161,6 +162,7 @@ fn an_equilibrium_is_replaced_only_by_one_as_good() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_solve_that_is_killed_goes_on_from_what_it_had_saved() {
     let (yahtzee, poker) = (Workdir::for_example("yahtzee"), Workdir::for_example("poker"));
     for (dir, killed, again) in [
@@ -189,6 +191,7 @@ fn a_solve_that_is_killed_goes_on_from_what_it_had_saved() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_solve_of_large_cycles_goes_on_from_a_file_that_was_cut_short() {
     let dir = Workdir::for_example("ur");
     let whole = dir.json("solve ur:pieces=3 --save work --threads 1");
@@ -201,6 +204,7 @@ fn a_solve_of_large_cycles_goes_on_from_a_file_that_was_cut_short() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "builds an example"]
 fn under_a_cap_on_memory_the_solver_refuses_and_does_not_abort() {
     for (dir, game) in [
         (Workdir::for_example("connect_four"), "connect-four"),

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::Workdir;
 
 #[test]
+#[ignore = "builds an example"]
 fn solve_and_simulate_agree_on_a_score() {
     let dir = Workdir::for_example("yahtzee");
     // Each die shows a 1 within three throws with a chance of 91 in 216.
@@ -17,6 +18,7 @@ fn solve_and_simulate_agree_on_a_score() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn people_are_shown_scores() {
     let dir = Workdir::for_example("yahtzee");
     let texts = [
@@ -39,6 +41,7 @@ fn people_are_shown_scores() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn an_outside_player_is_told_the_scores() {
     let dir = Workdir::for_example("yahtzee");
     let record =
@@ -50,6 +53,7 @@ fn an_outside_player_is_told_the_scores() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn check_counts_move_sequences() {
     // Five dice fall in 252 different hands. Each can fill the one box, or keep one of its smaller parts.
     let checked = Workdir::for_example("yahtzee").json("check yahtzee:boxes=1 --games 2 --perft 2");

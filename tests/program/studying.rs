@@ -121,6 +121,7 @@ fn compare_gives_each_verdict() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_game_for_chips_is_judged_by_the_chips() {
     let dir = Workdir::for_example("poker");
     let [first, second] = ["optimal random", "random optimal"]

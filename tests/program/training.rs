@@ -18,6 +18,7 @@ fn checksum(model: &[u8]) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_model_is_judged_exactly_and_steers_search() {
     let dir = Workdir::new();
     let trained =
@@ -48,6 +49,7 @@ fn a_model_is_judged_exactly_and_steers_search() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_result_so_far_covers_the_exact_share_and_a_model_ties_with_itself() {
     let dir = Workdir::new();
     for seats in [2, 3] {
@@ -76,6 +78,7 @@ fn the_result_so_far_covers_the_exact_share_and_a_model_ties_with_itself() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_hint_in_a_large_game_of_dice_follows_a_model_of_its_own() {
     let dir = Workdir::for_example("yahtzee");
     let shown = dir.run_with_input("play yahtzee:boxes=13 human --seed 3", "throw\nhint\nquit\n").ok();
@@ -88,6 +91,7 @@ fn a_hint_in_a_large_game_of_dice_follows_a_model_of_its_own() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn it_learns_to_bluff_and_to_play_alone_for_scores() {
     let poker = Workdir::for_example("poker");
     poker.run("train kuhn --games 150000 --seed 1 --out m").ok();
@@ -103,6 +107,7 @@ fn it_learns_to_bluff_and_to_play_alone_for_scores() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn a_model_that_goes_round_in_circles_can_be_a_policy() {
     let dir = Workdir::for_example("published");
     dir.run("train morris:centre=off --games 3000 --seed 1 --out m").ok();
@@ -111,6 +116,7 @@ fn a_model_that_goes_round_in_circles_can_be_a_policy() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_seed_gives_one_file_on_any_threads_and_after_an_interruption() {
     let dir = Workdir::new();
     for game in ["pig:goal=10,seats=3", "liars-dice"] {

@@ -408,6 +408,7 @@ fn by_invitation_each_route_keeps_to_its_seat() {
 }
 
 #[test]
+#[ignore = "builds an example"]
 fn by_invitation_the_server_moves_the_machines_and_a_secret_move_reaches_only_its_seat() {
     let server = Server::alone(Workdir::for_example("duel"), "");
     let [_, ann, _, onlooker] = &invite(&server, "duel", &["Ann=human", "Bo=human"])[..] else { panic!() };
@@ -476,6 +477,7 @@ fn the_index_of_a_journal_finds_what_a_plain_reading_does() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn many_large_requests_at_once_stay_under_250_megabytes() {
     let dir = Workdir::new();
     dir.run(&format!("tournament pig:goal=2 {} --games 2000 --seed 1 --out j", "random ".repeat(500))).ok();

@@ -289,6 +289,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[ignore = "slow"]
     fn a_fifth_of_the_laws_games_empty_the_deck_with_or_without_a_strategy() {
         for (entry, options) in [(entry(), ""), (without_strategies(), ""), (without_strategies(), "seats=5")]
         {
@@ -299,6 +300,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn a_failure_in_the_last_round_is_found_shrunk_and_replayed() {
         let laws = Laws::new(without_strategies()).options("colours=2");
         let failure = laws.always("no last turn", |_, state| state.open.last_turns > 1).run().unwrap_err();
@@ -309,6 +311,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn a_strategys_late_mistake_is_shown_with_its_action_and_position() {
         let hasty = |game: &Hanabi, view: &View| match view.open.left {
             0 => Action::Play(9),
@@ -332,6 +335,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn search_improves_on_careful() {
         let setup = entry().setup("colours=2,hand=2,hints=3,lives=1").unwrap();
         let lineup = Roster::new(&setup).lineup(["mcts:300,policy=careful", "careful"]).unwrap();

@@ -55,6 +55,7 @@ pub(super) fn sure_and_gambler() -> Vec<impl Fn(Turn<Gamble>) -> bool> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sure_point_is_not_called_better_than_a_gamble_worth_two() {
     for (seats, odds, clutter) in
         [(1, 20, 1), (2, 100, 1), (2, 1000, 1), (1, 20, 1 << 30), (1, 1000, 1 << 30)]

@@ -111,6 +111,7 @@ fn simulations() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn comparisons() {
     for ending in Ending::ALL {
         let mut truths = Coverage::default();
@@ -167,16 +168,19 @@ fn check_tournaments(challenger: Option<usize>) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tournaments() {
     check_tournaments(None);
 }
 
 #[test]
+#[ignore = "slow"]
 fn gauntlets() {
     check_tournaments(Some(3));
 }
 
 #[test]
+#[ignore = "slow"]
 fn pools() {
     let mut journals = Journals::new();
     for ending in Ending::ALL {

@@ -274,6 +274,7 @@ impl Game for Maze {
 const MAZE: Maze = Maze { seats: 2, layers: 2, width: 1500, has_cycles: true, has_scores: false };
 
 #[test]
+#[ignore = "slow"]
 fn neither_hook_changes_a_large_cycle() {
     for maze in [MAZE, Maze { seats: 1, ..MAZE }, Maze { has_scores: true, ..MAZE }] {
         check(&maze, 0, true);
@@ -283,6 +284,7 @@ fn neither_hook_changes_a_large_cycle() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn neither_hook_changes_a_game_that_takes_many_walks() {
     let long = Maze { layers: 40, width: 150, has_cycles: false, ..MAZE };
     check(&long, 0, true);

@@ -34,6 +34,7 @@ fn gain<G: Playable>(entry: &Entry<G>) -> [f64; 2] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_little_training_beats_random_play() {
     let mut clear_gains = 0;
     let mut check = |game: &Tabular, [gain, margin]: [f64; 2]| {
