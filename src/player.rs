@@ -120,8 +120,8 @@ pub struct Turn<'a, G: Game> {
     /// Whether rivals can see how long the move takes. With secrets, a quick move could then tell them that there was no choice.
     pub is_watched: bool,
     pub(crate) past: Past<'a, G::Action>,
-    /// Whether the view [masks](masking::masks) the state.
-    pub(crate) is_masked: bool,
+    /// Only for [`is_masked`](Self::is_masked), which few players need.
+    pub(crate) state: Option<&'a G::State>,
     /// The positions so far, under a rule of repetition. Only a search in a game without secrets reads them.
     pub(crate) repetitions: Option<&'a Repetitions<G::State>>,
 }
@@ -161,7 +161,7 @@ impl<'a, G: Game> Turn<'a, G> {
             deadline: None,
             is_watched: false,
             past: Past::Events(&[]),
-            is_masked: false,
+            state: None,
             repetitions: None,
         }
     }
@@ -181,9 +181,14 @@ impl<'a, G: Game> Turn<'a, G> {
         }
     }
 
-    /// Fails if the view has the state's type but is not the state, for a player that would take it for that.
+    /// Whether the view has the state's type but is not the state.
+    pub(crate) fn is_masked(&self) -> bool {
+        self.state.is_some_and(|state| masking::masks::<G>(self.view, state))
+    }
+
+    /// Fails if it is masked, for a player that would take the view for the state.
     pub(crate) fn refuse_masked(&self) -> Result<(), PlayerError> {
-        if self.is_masked { Err(PlayerError::new(Fault::Other, masking::MASKED)) } else { Ok(()) }
+        if self.is_masked() { Err(PlayerError::new(Fault::Other, masking::MASKED)) } else { Ok(()) }
     }
 
     /// The same turn again, to ask another player first.

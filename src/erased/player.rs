@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::game::AnyGame;
-use super::value::{AnyAction, AnyView, WRONG_GAME, erased_actions, typed_actions};
+use super::value::{AnyAction, AnyView, WRONG_GAME, erased_actions};
 use crate::analysis::InformationSet;
 use crate::draws::Repetitions;
 use crate::player::Past;
@@ -37,17 +37,20 @@ pub(crate) struct ErasedPlayer<G: Game> {
     events: Vec<Event<G::Action>>,
     /// Its positions likewise, under a rule of repetition.
     repetitions: Option<Repetitions<G::State>>,
+    /// Kept so that a turn allocates nothing.
+    legal: Vec<G::Action>,
 }
 
 impl<G: Playable> ErasedPlayer<G> {
     pub(crate) fn new(player: Box<dyn Player<G> + Send>) -> Self {
-        Self { player, events: Vec::new(), repetitions: None }
+        Self { player, events: Vec::new(), legal: Vec::new(), repetitions: None }
     }
 
     #[inline(never)]
     fn ask(&mut self, turn: Turn<AnyGame>, call: Call) -> Option<Choice<G>> {
-        for event in turn.events(self.events.len()) {
-            self.events.push(event.map(|action| action.get::<G::Action>().clone()));
+        if self.player.reads_events() {
+            let new = turn.events(self.events.len());
+            self.events.extend(new.map(|event| event.map(|action| action.get::<G::Action>().clone())));
         }
         if let Some(Repetitions { draws, positions, .. }) = turn.repetitions {
             self.repetitions = self.repetitions.take().or_else(|| Repetitions::under(draws));
@@ -57,8 +60,10 @@ impl<G: Playable> ErasedPlayer<G> {
                 }
             }
         }
-        let Turn { game, seat, view, legal, dice, deadline, is_watched, is_masked, .. } = turn;
-        let (legal, past) = (&typed_actions(legal), Past::Events(&self.events));
+        let Turn { game, seat, view, legal, dice, deadline, is_watched, .. } = turn;
+        self.legal.clear();
+        self.legal.extend(legal.iter().map(|action| action.get::<G::Action>().clone()));
+        let (legal, past) = (&self.legal, Past::Events(&self.events));
         let turn = Turn {
             game: game.get(),
             seat,
@@ -68,7 +73,7 @@ impl<G: Playable> ErasedPlayer<G> {
             deadline,
             is_watched,
             past,
-            is_masked,
+            state: None,
             repetitions: self.repetitions.as_ref(),
         };
         pass(&mut *self.player, turn, call)
@@ -113,7 +118,7 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
         for event in turn.events(self.events.len()) {
             self.events.push(event.map(AnyAction::new));
         }
-        let Turn { seat, view, legal, dice, deadline, is_watched, is_masked, .. } = turn;
+        let Turn { seat, view, legal, dice, deadline, is_watched, .. } = turn;
         let legal = &erased_actions(legal);
         let (view, past) = (&AnyView::new(view.clone()), Past::Events(&self.events));
         pass(
@@ -127,7 +132,7 @@ impl<P: Player<AnyGame>> TypedPlayer<P> {
                 deadline,
                 is_watched,
                 past,
-                is_masked,
+                state: None,
                 repetitions: None,
             },
             call,

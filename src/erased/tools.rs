@@ -160,7 +160,7 @@ fn tally<G: Playable, T: Tally<G> + Send>(
             simulation.tally_with_dice(dice, &mut seat(game, players), &mut tally).map(|()| vec![tally])
         }
         // The same games, but with the players' calls inlined and their actions taken on trust.
-        None if players.iter().all(is_random) => {
+        None if simulation.is_plain() && players.iter().all(is_random) => {
             simulation.tally::<false, _, _>(seed, &|| vec![Random; players.len()], new)
         }
         None => simulation.tally::<true, _, _>(seed, &|| seat(game, players), new),

@@ -40,7 +40,7 @@ pub(crate) fn end<G: Game>(
                 deadline: None,
                 is_watched: false,
                 past,
-                is_masked: false,
+                state: None,
                 repetitions: None,
             },
             outcome,

@@ -13,7 +13,6 @@ use rustc_hash::FxBuildHasher;
 use crate::dice::sealed::Sealed;
 use crate::dice::{Roll, Script, Seeded};
 use crate::history::History;
-use crate::masking::masks;
 use crate::player::Past;
 use crate::{Dice, Draws, Event, Game, Outcome, Player, Seat, Status, Turn};
 use error::{NO_ACTION, NO_SUCH_SEAT, PlayError, illegal};
@@ -323,7 +322,7 @@ impl<G: Game, D: Dice> Table<G, D> {
     #[inline]
     pub(crate) fn turn<'a>(&'a mut self, seat: Seat, view: &'a G::View) -> Turn<'a, G> {
         let (game, legal, past) = (&self.game, &self.legal[..], Past::History(&self.history));
-        let (dice, is_masked) = (&mut self.seat_dice[seat], masks::<G>(view, &self.state));
+        let (dice, state) = (&mut self.seat_dice[seat], Some(&self.state));
         Turn {
             game,
             seat,
@@ -333,7 +332,7 @@ impl<G: Game, D: Dice> Table<G, D> {
             deadline: self.deadline,
             is_watched: self.is_watched,
             past,
-            is_masked,
+            state,
             repetitions: self.watch.repetitions.as_ref(),
         }
     }

@@ -18,6 +18,8 @@ pub(crate) struct Watch<S> {
     /// The number of actions in a round of the loop, once the game is found to be stuck in one.
     pub(crate) stall: Option<usize>,
     suspect: Option<Loop<S>>,
+    /// Whether it is still as a game finds it.
+    is_fresh: bool,
 }
 
 /// Why a game was drawn.
@@ -40,14 +42,29 @@ struct Loop<S> {
 
 impl<S: Clone + Eq + std::hash::Hash> Watch<S> {
     pub(crate) fn new(draws: Draws) -> Self {
-        let mut watch =
-            Self { draws, repetitions: None, next_look: 0, drawn: None, stall: None, suspect: None };
+        let mut watch = Self {
+            draws,
+            repetitions: None,
+            next_look: 0,
+            drawn: None,
+            stall: None,
+            suspect: None,
+            is_fresh: false,
+        };
         watch.restart();
         watch
     }
 
-    #[inline(never)]
+    #[inline]
     pub(crate) fn restart(&mut self) {
+        if !self.is_fresh {
+            self.reset();
+        }
+    }
+
+    #[inline(never)]
+    fn reset(&mut self) {
+        self.is_fresh = true;
         (self.repetitions, self.drawn, self.stall, self.suspect) =
             (Repetitions::under(&self.draws), None, None, None);
         self.next_look = if self.repetitions.is_some() { 0 } else { self.draws.after.unwrap_or(FIRST_LOOK) };
@@ -64,6 +81,7 @@ impl<S: Clone + Eq + std::hash::Hash> Watch<S> {
         steps: usize,
         chance: u64,
     ) -> Option<Outcome> {
+        self.is_fresh = false;
         if self.drawn.is_none() && self.repetitions.as_mut().is_some_and(|seen| seen.add(game, &state)) {
             self.drawn = self.draws.repetition.map(Drawn::Repetition);
         }

@@ -147,6 +147,11 @@ impl<'a, G: Game> Simulation<'a, G> {
         Collector::summarise(collectors, self.seatings())
     }
 
+    /// Whether its games begin at the start, with no opening, and are not kept.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.opening == 0 && self.hooks.start.is_none() && self.hooks.keep.is_none()
+    }
+
     /// Plays the games, and gives each thread's tally of them. `CHECKS` is as for [`Runner::play`].
     pub(crate) fn tally<const CHECKS: bool, P: Player<G>, T: Tally<G> + Send>(
         &self,

@@ -8,7 +8,6 @@ use super::tally::{Shares, Tally};
 use crate::dice::sealed::Sealed;
 use crate::dice::{Script, Seeded};
 use crate::history::History;
-use crate::masking::masks;
 use crate::player::Past;
 use crate::samples::random_action;
 use crate::table::error::{NO_ACTION, NO_SUCH_SEAT, illegal};
@@ -56,7 +55,8 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         }
     }
 
-    /// Plays one game, and adds it to `tally`. `CHECKS` may be false only if no player can choose an illegal action.
+    /// Plays one game, and adds it to `tally`. `CHECKS` may be false only if no player can choose an illegal action,
+    /// and the run [is plain](super::run::Simulation::is_plain). The loop then has no path on which the state leaves its registers.
     #[inline(never)]
     pub(crate) fn play<const CHECKS: bool>(
         &mut self,
@@ -73,16 +73,17 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
         self.watch.restart();
         // With its length known, the loop needs no check of the index.
         let players = &mut players[..seats];
-        let is_logged = self.hooks.keep.is_some() || players.iter().any(Player::reads_events);
+        let is_logged = CHECKS && self.hooks.keep.is_some() || players.iter().any(Player::reads_events);
         let mut on_step = |before: &_, action: &_, after: &_| tally.opening_step(game, before, action, after);
-        let is_opened = is_logged || self.opening > 0;
-        let (mut state, mut steps) = match self.hooks.start {
+        let is_opened = is_logged || CHECKS && self.opening > 0;
+        let (mut state, mut steps) = match self.hooks.start.filter(|_| CHECKS) {
             Some(start) => self.repeat(start, &mut |turn| players[turn.seat].recall(turn), &mut on_step),
             None if is_opened => self.open(&mut on_step),
             None => (game.initial_state(&mut self.dice), 0),
         };
         self.has_history = is_logged;
         let Self { dice, seat_dice, legal, history, watch, .. } = self;
+        let seat_dice = &mut seat_dice[..seats];
         let mut next_look = watch.next_look.min(STEP_LIMIT);
 
         let outcome = loop {
@@ -90,6 +91,11 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
                 Status::ToMove(seat) => seat,
                 Status::Over(outcome) => break outcome,
             };
+            legal.clear();
+            game.legal_actions(&state, legal);
+            if seat >= seats || legal.is_empty() {
+                return Err(if seat >= seats { NO_SUCH_SEAT } else { NO_ACTION });
+            }
             if steps >= next_look {
                 // The watch gets a copy, so that the state itself can stay in registers.
                 match look(watch, game, (state.clone(), steps), (dice, seat_dice))? {
@@ -97,13 +103,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
                     None => next_look = watch.next_look.min(STEP_LIMIT),
                 }
             }
-            legal.clear();
-            game.legal_actions(&state, legal);
-            if seat >= seats || legal.is_empty() {
-                return Err(if seat >= seats { NO_SUCH_SEAT } else { NO_ACTION });
-            }
             let (view, past) = (&game.view(&state, seat), past(history, is_logged));
-            let is_masked = masks::<G>(view, &state);
             let turn = Turn {
                 game,
                 seat,
@@ -113,7 +113,7 @@ impl<'a, G: Game, D: Dice> Runner<'a, G, D> {
                 deadline: None,
                 is_watched: false,
                 past,
-                is_masked,
+                state: Some(&state),
                 repetitions: watch.repetitions.as_ref(),
             };
             let action = players[seat].choose(turn).map_err(|error| PlayError::Player { seat, error })?;

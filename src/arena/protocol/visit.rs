@@ -249,7 +249,7 @@ impl Client {
             deadline,
             is_watched: false,
             past,
-            is_masked: false,
+            state: None,
             repetitions: None,
         };
         // The host may send a view that the rules could never give, and the player may panic on it.

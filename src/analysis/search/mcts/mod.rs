@@ -144,7 +144,7 @@ impl<G: Game> Mcts<G> {
     /// # Ok::<(), tabletop::SpecError>(())
     /// ```
     pub fn analyse(&mut self, turn: Turn<'_, G>) -> Vec<(G::Action, ActionStats)> {
-        if turn.legal.is_empty() || turn.is_masked {
+        if turn.legal.is_empty() || turn.is_masked() {
             return Vec::new();
         }
         self.observe(&turn);
