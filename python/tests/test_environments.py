@@ -109,6 +109,8 @@ def test_a_copy_of_an_environment_plays_on_alone():
 
 
 def test_ctrl_c_stops_a_batch():
+    # A shell has a background job ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     envs = tabletop.gymnasium.vector_env("tsuro", 100_000, "strong", seat=1)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
