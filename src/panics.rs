@@ -1,5 +1,6 @@
 //! Catching panics in a game's or a player's code.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
@@ -15,23 +16,29 @@ thread_local! {
 /// still reach the previous hook.
 pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| match info.location() {
-            Some(place) if CATCHING.get() => PLACE.set(format!(" (at {place})")),
-            _ => previous(info),
-        }));
-    });
-
+    HOOK.call_once(install_hook);
     let outer = CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     CATCHING.set(outer);
-    result.map_err(|payload| {
-        if payload.is::<crate::interrupt::Stopped>() {
-            panic::resume_unwind(payload);
-        }
-        let message = payload.downcast_ref::<String>().map(String::as_str);
-        let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        format!("{message}{}", PLACE.take())
-    })
+    result.map_err(describe)
+}
+
+// These two are apart, so that they are not compiled anew for each kind of work.
+
+fn install_hook() {
+    let previous = panic::take_hook();
+    panic::set_hook(Box::new(move |info| match info.location() {
+        Some(place) if CATCHING.get() => PLACE.set(format!(" (at {place})")),
+        _ => previous(info),
+    }));
+}
+
+#[cold]
+fn describe(payload: Box<dyn Any + Send>) -> String {
+    if payload.is::<crate::interrupt::Stopped>() {
+        panic::resume_unwind(payload);
+    }
+    let message = payload.downcast_ref::<String>().map(String::as_str);
+    let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+    format!("{message}{}", PLACE.take())
 }

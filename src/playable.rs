@@ -30,10 +30,7 @@ pub trait Playable:
 
     /// What a person sees before choosing: by default the position, and `legal` numbered from 1.
     fn prompt(&self, view: &Self::View, legal: &[Self::Action], names: &[String]) -> String {
-        let texts: Vec<_> = legal.iter().map(ToString::to_string).collect();
-        let numbered = (1..).zip(&texts).map(|(number, text)| format!("{number}) {text}")).collect();
-        let choices = if numbers_name_actions(&texts) { texts } else { numbered };
-        format!("{}\n{}", self.show(view, names).trim_end(), text::flow(&choices))
+        lay_out(&self.show(view, names), legal.iter().map(ToString::to_string).collect())
     }
 
     /// A few words on what an action led to. The whole table may hear them, so tell no secrets.
@@ -85,4 +82,11 @@ pub trait Scene: Game {
 /// Whether some action reads as a number, so that numbering the list would be ambiguous.
 pub(crate) fn numbers_name_actions(texts: &[String]) -> bool {
     texts.iter().any(|text| text.trim().parse::<i64>().is_ok())
+}
+
+/// A position, and the choices under it.
+fn lay_out(position: &str, texts: Vec<String>) -> String {
+    let numbered = (1..).zip(&texts).map(|(number, text)| format!("{number}) {text}")).collect();
+    let choices = if numbers_name_actions(&texts) { texts } else { numbered };
+    format!("{}\n{}", position.trim_end(), text::flow(&choices))
 }

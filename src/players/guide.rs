@@ -27,8 +27,12 @@ pub(super) fn searcher<G: Game>(game: &Lease<G>, has_choice: bool) -> Option<Mct
     let named = |spec: &str| roster.playout_policy(spec, &Vec::new).ok();
     let opponent = || named(&entry.players.opponent.as_ref()?(rules));
     let find = || {
-        let strategies = entry.players.own.iter().filter_map(|own| named(&own.name));
-        best_of(rules, strategies.chain(learn(&game.setup)).collect())
+        let mut policies = Vec::new();
+        for own in &entry.players.own {
+            policies.extend(named(&own.name));
+        }
+        policies.extend(learn(&game.setup));
+        best_of(rules, policies)
     };
     let found = || {
         (has_choice && entry.search.evaluation.is_none()).then(|| game.policy.get_or_init(find).clone())?
@@ -57,21 +61,33 @@ fn learn<G: Game>(_: &Setup<G>) -> Option<PlayoutPolicy<G>> {
 }
 
 /// The first of the policies that do best among random players. One that panics, or does worse than those in any seat, is no guide at all.
-fn best_of<G: Game>(game: &G, policies: Vec<PlayoutPolicy<G>>) -> Option<PlayoutPolicy<G>> {
-    let (mut gains, began) = (vec![vec![0.0; game.seats()]; policies.len()], Instant::now());
-    for seed in (0..TRIAL_GAMES).take_while(|_| !policies.is_empty() && began.elapsed() < TIME) {
-        for seat in 0..game.seats() {
-            let payoff = |policy| panics::catch(|| play(game, seat, policy, seed));
+fn best_of<G: Game>(game: &G, mut policies: Vec<PlayoutPolicy<G>>) -> Option<PlayoutPolicy<G>> {
+    let payoff =
+        |seat, policy: Option<usize>, seed| play(game, seat, policy.map(|index| &policies[index]), seed);
+    let best = rank(game.seats(), policies.len(), &payoff)?;
+    Some(policies.swap_remove(best))
+}
+
+/// The part of [`best_of`] that is compiled once.
+fn rank(
+    seats: usize,
+    policies: usize,
+    payoff: &dyn Fn(Seat, Option<usize>, u64) -> Option<f64>,
+) -> Option<usize> {
+    let (mut gains, began) = (vec![vec![0.0; seats]; policies], Instant::now());
+    for seed in (0..TRIAL_GAMES).take_while(|_| policies > 0 && began.elapsed() < TIME) {
+        for seat in 0..seats {
+            let payoff = |policy| panics::catch(|| payoff(seat, policy, seed));
             let Ok(Some(par)) = payoff(None) else { continue };
-            for (policy, gains) in policies.iter().zip(&mut gains) {
-                gains[seat] += payoff(Some(policy))
-                    .map_or(f64::NEG_INFINITY, |payoff| payoff.map_or(0.0, |payoff| payoff - par));
+            for (policy, gains) in gains.iter_mut().enumerate() {
+                let gain = |payoff: Option<f64>| payoff.map_or(0.0, |payoff| payoff - par);
+                gains[seat] += payoff(Some(policy)).map_or(f64::NEG_INFINITY, gain);
             }
         }
     }
-    let fit = policies.into_iter().zip(gains).filter(|(_, gains)| gains.iter().all(|&gain| gain >= 0.0));
-    let totals = fit.map(|(policy, gains)| (policy, gains.iter().sum::<f64>()));
-    totals.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(policy, _)| policy)
+    let total = |policy: &usize| gains[*policy].iter().sum::<f64>();
+    let fit = (0..policies).rev().filter(|&policy| gains[policy].iter().all(|&gain| gain >= 0.0));
+    fit.max_by(|a, b| total(a).total_cmp(&total(b)))
 }
 
 /// The payoff of a seat that follows this policy, or none, among random players.

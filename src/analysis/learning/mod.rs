@@ -73,15 +73,18 @@ impl Course {
             {
                 let mut state = state.clone();
                 scores.extend(outcome.payoffs());
-                rests.extend(
-                    (0..)
-                        .zip(outcome.payoffs())
-                        .map(|(seat, score)| score - game.take_total(&mut state, seat)),
-                );
+                for (seat, score) in outcome.payoffs().iter().enumerate() {
+                    rests.push(score - game.take_total(&mut state, seat));
+                }
             }
         });
+        Self::from_samples(seed, &lengths, &scores, &rests)
+    }
+
+    /// `rests` are the scores without their running totals.
+    fn from_samples(seed: u64, lengths: &[u64], scores: &[f64], rests: &[f64]) -> Self {
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
-        let (centre, mean_score) = (mean(&rests) as f32, mean(&scores));
+        let (centre, mean_score) = (mean(rests) as f32, mean(scores));
         let squares = Vec::from_iter(scores.iter().map(|score| (score - mean_score) * (score - mean_score)));
         let spread = Some(mean(&squares).sqrt() as f32).filter(|spread| spread.is_normal()).unwrap_or(1.0);
         let (longest, total) = (lengths.iter().copied().max().unwrap_or(0), lengths.iter().sum::<u64>());

@@ -31,10 +31,13 @@ impl Marks {
         self.0.get_mut(len / 64).into_iter().for_each(|word| *word &= (1 << (len % 64)) - 1);
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Id> {
-        (0..).zip(&self.0).flat_map(|(place, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| 64 * place + rest.trailing_zeros())
-        })
+    /// Visits the marked positions in order. It is not generic, so that it is not compiled for each game.
+    pub(crate) fn for_each(&self, visit: &mut dyn FnMut(Id)) {
+        for (place, mut rest) in (0..).zip(self.0.iter().copied()) {
+            while rest != 0 {
+                visit(64 * place + rest.trailing_zeros());
+                rest &= rest - 1;
+            }
+        }
     }
 }

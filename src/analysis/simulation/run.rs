@@ -262,6 +262,15 @@ fn arrange(places: &mut [usize], wanted: &[usize], step: Step) {
 
 /// Every thread's part, or else the error of the earliest game, which does not depend on the threads.
 pub(crate) fn first_error<T>(parts: Vec<Result<T, SimulationError>>) -> Result<Vec<T>, SimulationError> {
-    let first = parts.iter().filter_map(|part| part.as_ref().err()).min_by_key(|error| error.number).cloned();
-    first.map_or_else(|| parts.into_iter().collect(), Err)
+    let (mut all, mut first) = (Vec::new(), None::<SimulationError>);
+    for part in parts {
+        match part {
+            Ok(part) => all.push(part),
+            Err(error) if first.as_ref().is_none_or(|first| error.number < first.number) => {
+                first = Some(error)
+            }
+            Err(_) => {}
+        }
+    }
+    first.map_or(Ok(all), Err)
 }

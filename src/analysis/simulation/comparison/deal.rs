@@ -55,7 +55,7 @@ pub(super) fn play<G: Game>(
     players: &mut [impl Player<G>],
 ) -> Result<Vec<Played>, SimulationError> {
     let seats = game.seats();
-    let play = |(number, seating): (u64, Vec<usize>)| {
+    let mut play = |number, seating: Vec<usize>| {
         game_number::set(number);
         let mut unseated: Vec<_> = players.iter_mut().map(Some).collect();
         let stride = if teams.has_rivals(seats) { 0 } else { 2 };
@@ -79,9 +79,22 @@ pub(super) fn play<G: Game>(
             is_drawn: drawn_after.is_some(),
         })
     };
+    each_seating(seats, teams, seed, deal, &mut play)
+}
+
+fn each_seating(
+    seats: usize,
+    teams: &Teams,
+    seed: u64,
+    deal: u64,
+    play: &mut dyn FnMut(u64, Vec<usize>) -> Result<Played, SimulationError>,
+) -> Result<Vec<Played>, SimulationError> {
     // The dice of a seat that the table lacks are used for nothing else.
     let seatings = seatings(seats, teams, Seeded::for_seat(seed, deal, seats));
-    (deal * seatings.len() as u64 + 1..).zip(seatings).map(play).collect()
+    (deal * seatings.len() as u64 + 1..)
+        .zip(seatings)
+        .map(|(number, seating)| play(number, seating))
+        .collect()
 }
 
 /// Gives each turn of each seat dice of its own. Otherwise one extra roll would shift all the luck that follows it.

@@ -73,10 +73,15 @@ impl<G: Game> HiddenSolution<G> {
             let seat = event.seat.map_or(NONE, |seat| seat as Id);
             tree.events.find(&Events { earlier, rolls: tree.lists.find(&event.rolls)?, seat, action })
         })?;
-        let turns = known.turns.iter().rev().map(|(view, legal)| {
-            Some((labels.views.find(view)?, legal.iter().map(action).collect::<Option<_>>()?))
-        });
-        let chances = self.solved.chances(known.seat, events, &turns.collect::<Option<Vec<_>>>()?)?;
+        let mut turns = Vec::new();
+        for (view, legal) in known.turns.iter().rev() {
+            let mut numbers = Vec::new();
+            for each in legal {
+                numbers.push(action(each)?);
+            }
+            turns.push((labels.views.find(view)?, numbers));
+        }
+        let chances = self.solved.chances(known.seat, events, &turns)?;
         Some(known.turns.last()?.1.iter().cloned().zip(chances).collect())
     }
 

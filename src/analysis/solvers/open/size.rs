@@ -50,16 +50,24 @@ pub(super) fn require_room<G: Game>(
             let Some(action) = action else { break };
             game.apply(&mut state, action, dice);
         }
-        // Coming back to a position within one game says nothing of how many there are.
-        in_game.sort_unstable();
-        in_game.dedup_by_key(|sighting| sighting.position());
-        sightings.append(&mut in_game);
+        add_game(&mut sightings, &mut in_game);
     }
+    judge(sightings, size_of::<G::State>(), max_states)
+}
+
+fn add_game(sightings: &mut Vec<Sighting>, in_game: &mut Vec<Sighting>) {
+    // Coming back to a position within one game says nothing of how many there are.
+    in_game.sort_unstable();
+    in_game.dedup_by_key(|sighting| sighting.position());
+    sightings.append(in_game);
+}
+
+fn judge(sightings: Vec<Sighting>, state_bytes: usize, max_states: Option<usize>) -> Result<(), Limit> {
     let at_least = (estimate(sightings) / 2.0) as u64;
     if let Some(max_states) = max_states {
         return if at_least <= max_states as u64 { Ok(()) } else { Err(Limit::States(max_states)) };
     }
-    let bytes = at_least.saturating_mul((size_of::<G::State>() + BYTES) as u64);
+    let bytes = at_least.saturating_mul((state_bytes + BYTES) as u64);
     let fits = memory::spare().is_none_or(|spare| bytes <= spare);
     let unit = 10u64.pow(at_least.max(1).ilog10());
     if fits { Ok(()) } else { Err(Limit::Memory(at_least / unit * unit)) }

@@ -11,7 +11,7 @@ use crate::Game;
 use crate::analysis::listing::graph::Roots;
 use crate::analysis::listing::positions::Positions;
 use crate::analysis::listing::space::{GameSpace, Space};
-use crate::analysis::{Answer, Limit, Resources};
+use crate::analysis::{Answer, Limit, Resources, Workers};
 use crate::sync::lock;
 
 /// How many positions a game that keeps them all lists between two chances to save.
@@ -71,24 +71,22 @@ impl<'a, G: Game> Survey<'a, G> {
             on_pause.iter_mut().try_for_each(|on_pause| on_pause(self.plan, table))?;
             let workers =
                 self.resources.workers().at_most(if shared_from.is_some() { usize::MAX } else { 1 });
-            let walk_with = |lane: u64| {
+            let mut lanes = Vec::new();
+            lanes.resize_with(workers.threads(), OnceLock::new);
+            in_lanes(&workers, &|lane| {
                 let seed = (lane > 0 || is_shuffled).then_some(round << 10 | lane);
                 let task = Task { goal, window, halts_at_large_cycles: may_flood, seed, ..self.task() };
-                (lane, self.walk(table, task, &[]))
-            };
-            let lanes = workers.run(workers.threads() as u64, 1, |lanes| {
-                Vec::from_iter(lanes.map(|(lane, _)| walk_with(lane)))
+                let _ = lanes[lane as usize].set(self.walk(table, task, &[]));
             });
-            let mut lanes = Vec::from_iter(lanes.into_iter().flatten());
-            lanes.sort_by_key(|(lane, _)| *lane);
-            if lanes.iter().any(|(_, found)| found.walk.is_cyclic) {
+            if lanes.iter().any(|lane| lane.get().is_some_and(|found| found.walk.is_cyclic)) {
                 may_share = false;
                 if let Some(len) = shared_from.take() {
                     table.truncate(len);
                     continue;
                 }
             }
-            for (_, found) in lanes {
+            for lane in lanes {
+                let Some(found) = lane.into_inner() else { continue };
                 self.generated = self.generated.max(found.walk.generated);
                 let Found { walk, positions, has_skipped } = found;
                 let mut space = self.plan.space(None);
@@ -212,6 +210,11 @@ impl<'a, G: Game> Survey<'a, G> {
         }
         Ok((!start.is_unbounded()).then(|| start.answer(table.len(), self.plan.counts_repetitions)))
     }
+}
+
+/// Runs `work` once for each of the workers' threads.
+fn in_lanes(workers: &Workers<'_>, work: &(dyn Fn(u64) + Sync)) {
+    workers.run(workers.threads() as u64, 1, |lanes| lanes.for_each(|(lane, _)| work(lane)));
 }
 
 /// The mean of the starts, whose numbers are those of `found`.

@@ -52,11 +52,13 @@ impl<S: Clone + Eq + Hash> Table<S> {
     ) -> Result<(), Asymmetry> {
         self.solved.learn(walk.solved.findings());
         self.has_gaps |= space.has_skipped;
-        let is_kept =
-            |&id: &Id| all || !walk.recalled.has(id) && (space.is_checkpoint(id) || walk.needed.has(id));
+        let is_kept = |id| all || !walk.recalled.has(id) && (space.is_checkpoint(id) || walk.needed.has(id));
         let (mut kept, seats) = (Ok(()), space.seats());
         let back = |id| (seats - space.split(id).1) % seats;
-        for id in walk.done.iter().filter(is_kept) {
+        walk.done.for_each(&mut |id| {
+            if !is_kept(id) {
+                return;
+            }
             self.has_extras |= !space.is_checkpoint(id);
             let (earlier, place) = (self.len(), self.positions.add(space.state(id)));
             if place as usize == earlier || self.solved.values.get(place, 0).is_nan() {
@@ -64,14 +66,19 @@ impl<S: Clone + Eq + Hash> Table<S> {
             } else if !agree(&self.solved, place, walk.solved.get(id), back(id)) {
                 kept = Err(Asymmetry);
             }
-        }
+        });
         // A position that was needed will also stand for its twins, which need not have been.
-        for id in walk.needed.iter().filter(|&id| walk.done.has(id)).flat_map(|id| space.twins(id)) {
-            let place = self.positions.find(space.state(id)).filter(|_| walk.done.has(id));
-            if place.is_some_and(|place| !agree(&self.solved, place, walk.solved.get(id), back(id))) {
-                kept = Err(Asymmetry);
+        walk.needed.for_each(&mut |needed| {
+            if !walk.done.has(needed) {
+                return;
             }
-        }
+            for id in space.twins(needed) {
+                let place = self.positions.find(space.state(id)).filter(|_| walk.done.has(id));
+                if place.is_some_and(|place| !agree(&self.solved, place, walk.solved.get(id), back(id))) {
+                    kept = Err(Asymmetry);
+                }
+            }
+        });
         kept
     }
 }
