@@ -1,9 +1,8 @@
 //! What the search behind a hint follows in its playouts.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Roster;
-use super::hint::TIME;
 use super::solutions::Lease;
 use crate::analysis::search::mcts::Mcts;
 use crate::dice::Seeded;
@@ -11,6 +10,8 @@ use crate::samples::random_action;
 use crate::strategy::PlayoutPolicy;
 use crate::{Game, Seat, Setup, Status, panics};
 
+/// The most time for each part of a hint: training a model, trying the policies, and the search itself.
+pub(super) const TIME: Duration = Duration::from_secs(3);
 /// A policy is tried in this number of games in each seat. A game with more actions than this does not count.
 const TRIAL_GAMES: u64 = 100;
 const TRIAL_STEPS: usize = 5000;

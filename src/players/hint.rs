@@ -2,9 +2,8 @@
 
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::guide::searcher;
+use super::guide::{TIME, searcher};
 use super::solutions::{Lease, Solved};
 use crate::analysis::search::mcts::ActionStats;
 use crate::analysis::{InformationSet, Prospect};
@@ -12,9 +11,8 @@ use crate::dice::Seeded;
 use crate::draws::Repetitions;
 use crate::{Game, Seat, Setup, Turn, masking, text};
 
-/// The search behind a hint stops at whichever of these comes first.
+/// The search behind a hint stops after this number of playouts, or after [`TIME`].
 const PLAYOUTS: u32 = 20_000;
-pub(super) const TIME: Duration = Duration::from_secs(3);
 const PLAYOUTS_WITHOUT_CHOICE: u32 = 1000;
 
 /// Gives a hint for the turn that was observed last.
