@@ -90,7 +90,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
     let recorder = args.out.as_deref().map(create).transpose()?;
     let keep = recorder.as_ref().map(Recorder::hook);
     let decision = context.with_workers(args.games, |workers| {
-        let mut plan = plan().workers(workers.at_most(threads));
+        let mut plan = plan().opening(opening).workers(workers.at_most(threads));
         plan.hooks.keep = keep.as_deref();
         game.tools().compare(&plan, &players, seed)
     });
