@@ -2,6 +2,7 @@
 
 use super::super::iteration::NEGLIGIBLE;
 use super::super::values::Values;
+use crate::analysis::floats::{EMPTY, widen};
 use crate::teams::Teams;
 use crate::{Outcome, Seat};
 
@@ -33,7 +34,7 @@ impl Gauge {
             *slopes.get_mut(first_payoff + seat)? =
                 if is_rival { -1.0 } else { teams.are_together(0, seat).then_some(1.0)? };
         }
-        let (constants, scoring) = (vec![[f64::INFINITY, f64::NEG_INFINITY]; slopes.len()], values.scoring());
+        let (constants, scoring) = (vec![EMPTY; slopes.len()], values.scoring());
         // A bound on the scores says nothing of a drift.
         (!values.has_drifts()).then(|| Self {
             slopes,
@@ -58,11 +59,10 @@ impl Gauge {
     pub(super) fn read(&mut self, row: &[f64], is_certain: bool) -> f64 {
         let number =
             row.iter().zip(&self.slopes).map(|(value, slope)| value * slope).sum::<f64>() / self.seats as f64;
-        for (([low, high], slope), value) in
+        for ((range, slope), value) in
             self.constants.iter_mut().zip(&self.slopes).zip(row.iter().chain([&0.0]))
         {
-            let constant = value - slope * number;
-            (*low, *high) = (low.min(constant), high.max(constant));
+            *range = widen(*range, [value - slope * number; 2]);
         }
         self.scale = self.scale.max(number.abs());
         self.certain
@@ -84,8 +84,8 @@ impl Gauge {
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        for ([low, high], other) in self.constants.iter_mut().zip(&other.constants) {
-            (*low, *high) = (low.min(other[0]), high.max(other[1]));
+        for (range, &other) in self.constants.iter_mut().zip(&other.constants) {
+            *range = widen(*range, other);
         }
         self.scale = self.scale.max(other.scale);
         self.certain.extend(&other.certain);
@@ -97,9 +97,7 @@ impl Gauge {
         // With symmetry a row may have been read for any turn of the table.
         let size = if self.is_symmetric { self.seats } else { 1 };
         let width = |columns: &[[f64; 2]]| {
-            let (low, high) = columns.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), ends| {
-                (low.min(ends[0]), high.max(ends[1]))
-            });
+            let [low, high] = columns.iter().copied().fold(EMPTY, widen);
             high - low
         };
         self.constants.chunks(size).map(width).fold(0.0, f64::max)
