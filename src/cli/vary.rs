@@ -8,10 +8,9 @@ use super::output::Files;
 use super::registry::Registry;
 use super::{Context, Error, interrupt};
 use crate::analysis::Sweep;
-use crate::erased::ChartFormat;
-use crate::players::after_exec;
-use crate::players::{Solutions, split_label};
-use crate::text;
+use crate::erased::{AnyGame, ChartFormat};
+use crate::players::{Solutions, after_exec, split_label};
+use crate::{SpecError, text};
 
 const MAX_VALUES: usize = 1000;
 
@@ -120,11 +119,12 @@ impl Vary {
         self.fill_player(player, "").is_some()
     }
 
-    /// The call for each value. It checks that the game takes them all, and so do its players, but for those that `is_exempt`.
+    /// The call for each value. It checks that `build` takes them all, and so do its players, but for those that `is_exempt`.
     pub(super) fn calls(
         &self,
         registry: &Registry,
         call: &Call,
+        build: fn(&Registry, &str, usize) -> Result<AnyGame, SpecError>,
         is_exempt: fn(&str) -> bool,
     ) -> Result<Vec<Call>, Error> {
         let name = &self.name;
@@ -147,7 +147,7 @@ impl Vary {
             let fill = |player: &String| self.fill_player(player, value).unwrap_or_else(|| player.clone());
             let players: Vec<_> = call.players.iter().map(fill).collect();
             let spec = self.fill(&game, value).unwrap_or_else(|| game.clone());
-            let game = registry.build_for_copies(&spec, players.len())?;
+            let game = build(registry, &spec, players.len())?;
             let specs =
                 Vec::from_iter(players.iter().map(String::as_str).filter(|player| !is_exempt(player)));
             game.tools().contenders(&specs, &Solutions::new(1))?;

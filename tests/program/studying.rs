@@ -88,6 +88,8 @@ fn a_wrong_sweep_is_refused_before_anything_runs() {
         );
     }
     dir.run("solve pig hold:N best --vary N=20,0").fails(2, "with N=0, for hold");
+    let too_few = dir.run("solve 21:target=5,seats=N stand:3 --vary N=1,2").fails(2, "with N=2, ");
+    assert_eq!(too_few.out, "", "not even the first run is made");
     dir.run("solve pig:goal=G --vary G=5 --csv t --svg ./t").fails(2, "the same file");
     dir.run("simulate pig --csv t.csv").fails(2, "--vary");
 }

@@ -114,7 +114,7 @@ pub(crate) fn run(registry: &Registry, args: &Args, context: &Context) -> Result
         return Error::first([printed, written, run.kept]);
     };
 
-    let calls = vary.calls(registry, &call, |_| false)?;
+    let calls = vary.calls(registry, &call, Registry::build_for_copies, |_| false)?;
     let title = format!("{}: {summary}", text::trim(&args.game));
     let run = |call: Call| {
         let Run { game, shares, stats, json, .. } = run_once(&call, args.stats)?;

@@ -20,7 +20,7 @@ pub(super) fn run(
     context: &Context,
 ) -> Result<(), Error> {
     let call = Call { game: args.game.clone(), players: args.players.clone() };
-    let calls = vary.calls(registry, &call, is_best)?;
+    let calls = vary.calls(registry, &call, Registry::build, is_best)?;
     let (mut first_shortfall, shows_shares) = (None, AtomicBool::new(false));
     let run = |Call { game, players }| {
         let Report { json, shortfall, has_idle_shares, .. } =
