@@ -135,6 +135,10 @@ impl<G: Game, D: Dice> Table<G, D> {
 
     #[cold]
     fn look(&mut self) {
+        // A draw must not hide broken rules.
+        if self.legal.is_empty() || self.mover().is_some_and(|seat| seat >= self.seat_dice.len()) {
+            return;
+        }
         let chance = self
             .seat_dice
             .iter()

@@ -7,8 +7,8 @@ use tabletop::games::{Pig, TwentyOne, pig, twenty_one};
 use tabletop::laws::Laws;
 use tabletop::players::{Contender, Random, Roster};
 use tabletop::{
-    Dice, Entry, Fault, Game, Outcome, PlayError, Playable, Player, PlayerError, Record, Seat, Status, Table,
-    Turn,
+    Dice, Draws, Entry, Fault, Game, Outcome, PlayError, Playable, Player, PlayerError, Record, Seat, Status,
+    Table, Turn,
 };
 
 use crate::toys::{GraphGame, Node, Pennies};
@@ -56,6 +56,18 @@ fn broken_rules_are_an_error() {
     for node in [Node::Choice(5, vec![vec![(1, 0)]]), Node::Choice(0, vec![]), Node::End(vec![2.0])] {
         let played = Table::new(GraphGame { seats: 1, nodes: vec![node] }, 1).play(&mut [Random]);
         assert!(matches!(played, Err(PlayError::Rules(_))), "{played:?}");
+    }
+}
+
+#[test]
+fn a_draw_does_not_hide_broken_rules() {
+    for broken in [Node::Choice(5, vec![vec![(1, 0)]]), Node::Choice(0, vec![])] {
+        let game = GraphGame { seats: 1, nodes: vec![Node::Choice(0, vec![vec![(1, 1)]]), broken] };
+        let draws = Draws::default().after(1);
+        let played = Table::new(game.clone(), 1).draws(draws.clone()).play(&mut [Random]);
+        assert!(matches!(played, Err(PlayError::Rules(_))), "{played:?}");
+        let simulated = Simulation::new(game, 1).draws(draws).run(1, || vec![Random]);
+        assert_eq!(simulated.unwrap_err().error, played.unwrap_err());
     }
 }
 
