@@ -89,7 +89,7 @@ def _run(command: str, game: GameLike, players: tuple[Players, ...], options: di
     flags = [word for key, value in options.items() if key != "json" for word in _flags(key, value, lineup)]
     _show_package_to_sandbox()
     spec = f"{entry.names[0]}:{game_options}".removesuffix(":")
-    keys, text, error = lineup.entry.call([command, *flags, "--", spec, *specs])
+    keys, text, error = lineup.call([command, *flags, "--", spec, *specs])
     # A failed check is a result like any other.
     if error is not None and not (command == "check" and isinstance(error, Error)):
         raise error

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ._games import Function
 from ._native import Entry
-from ._versions import version_of
+from ._versions import keep_version, version_of
 
 Player: TypeAlias = str | Function
 # One player, several, or several by their labels.
@@ -19,6 +19,7 @@ class Lineup:
     def __init__(self, entry: Entry, *, is_exact: bool = False) -> None:
         self.entry, self.is_exact = entry, is_exact
         self.labels: list[str] = []
+        self._versions: list[tuple[Function, str]] = []
 
     def describe(self, player: Player, label: str | None = None) -> str:
         if label is not None and re.search("[:=]", label):
@@ -36,9 +37,19 @@ class Lineup:
         self.labels.append(label)
         # A journal keeps this name, and is resumed only if it is still the same.
         escaped = re.sub(r"[^a-z0-9]", lambda match: f"%{ord(match[0]):x}", label)
-        kind = f"python-{escaped}-version-{version_of(player)}"
+        version = version_of(player)
+        self._versions.append((player, version))
+        kind = f"python-{escaped}-version-{version}"
         self.entry = self.entry.with_player(kind, "", player, self.is_exact)
         return f"{label}={kind}"
+
+    def call(self, arguments: list[str]) -> tuple[dict[str, Any], str, BaseException | None]:
+        """Runs a command. What the functions change as they play does not make them new versions."""
+        try:
+            return self.entry.call(arguments)
+        finally:
+            for player, version in self._versions:
+                keep_version(player, version)
 
     def describe_all(self, players: Iterable[Players]) -> Iterator[str]:
         for some in players:

@@ -1,55 +1,117 @@
-"""Telling two versions of a function apart, so that one journal never has the games of both."""
+"""Telling two versions of a player apart, so that one journal never has the games of both."""
 
 import contextlib
 import dis
 import functools
 import hashlib
-import inspect
-from collections.abc import Iterator
-from types import CodeType, FunctionType
+import itertools
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from types import CodeType, FunctionType, MethodType, ModuleType
+
+# A large table is known by its first entries, so that it does not slow every command.
+_MAX_VALUES = 100_000
+
+# The version that a player had before its own play changed its counters and caches, by its digest afterwards.
+_earlier: dict[str, str] = {}
 
 
 def version_of(player: object) -> str:
-    return hashlib.sha256(repr(list(_parts(player, set()))).encode()).hexdigest()[:6]
+    digest = _digest(player)
+    return _earlier.get(digest, digest[:6])
 
 
-def _parts(value: object, seen: set[int]) -> Iterator[object]:
-    """A function's code, and the constants and the functions of its own module that it names."""
-    if isinstance(value, (int, float, str, bytes)):
-        yield value
-    elif isinstance(value, tuple):
-        yield [list(_parts(each, seen)) for each in value]
-    elif isinstance(value, frozenset):
-        yield sorted(repr(list(_parts(each, seen))) for each in value)
-    elif isinstance(value, CodeType):
-        yield from _parts((value.co_code, value.co_names, value.co_consts), seen)
-    elif isinstance(value, functools.partial):
-        yield from _parts((value.func, value.args, tuple(value.keywords.items())), seen)
-    elif inspect.ismethod(value):
-        yield from _parts(value.__func__, seen)
-    elif inspect.isfunction(value):
-        if id(value) not in seen:
+def keep_version(player: object, version: str) -> None:
+    """Declares that whatever has changed since it had this version was its own doing."""
+    _earlier[_digest(player)] = version
+
+
+def _digest(player: object) -> str:
+    """A hash of the code and the data that a player can reach, short of installed libraries."""
+    home = getattr(getattr(player, "func", player), "__module__", None)
+    digest, values, seen = hashlib.sha256(), [player], set()
+    for value in values:
+        digest.update(_summary(value) + b"\0")
+        if isinstance(value, (tuple, list, set, frozenset, dict)):
+            parts: Iterable[object] = itertools.islice(_entries(value), max(0, _MAX_VALUES - len(values)))
+        elif value is None or isinstance(value, (int, float, str, bytes)):
+            continue
+        else:
+            parts = _parts(value, home)
+        # Whether equal tuples are one object is up to the interpreter.
+        if isinstance(value, tuple) or id(value) not in seen:
             seen.add(id(value))
-            defaults = value.__defaults__, tuple((value.__kwdefaults__ or {}).items())
-            yield from _parts((value.__code__, defaults, *_named_by(value)), seen)
-    elif callable(value):
-        inner = getattr(value, "__wrapped__", vars(type(value)).get("__call__"))
-        yield from _parts(inner if inspect.isfunction(inner) else None, seen)
+            values.extend(parts)
+    return digest.hexdigest()
+
+
+def _summary(value: object) -> bytes:
+    """What a value says by itself, without its parts."""
+    if isinstance(value, (float, str)):
+        return ascii(value).encode()
+    if isinstance(value, int):
+        return hex(value).encode()
+    if isinstance(value, (tuple, list, set, frozenset, dict)):
+        return b"%d entries" % len(value)
+    with contextlib.suppress(TypeError, ValueError), memoryview(value) as array:  # type: ignore[arg-type]
+        if "O" not in array.format:  # An array of objects holds their addresses.
+            return array.tobytes()
+    return type(value).__name__.encode()
+
+
+def _entries(container: Collection[object]) -> Iterable[object]:
+    if isinstance(container, dict):
+        return itertools.chain.from_iterable(container.items())
+    if isinstance(container, (set, frozenset)):
+        # A set's own order differs from one process to the next.
+        return sorted(container, key=repr) if len(container) <= _MAX_VALUES else ()
+    return container
+
+
+def _parts(value: object, home: str | None) -> Iterator[object]:
+    if isinstance(value, CodeType):
+        yield from (value.co_code, *value.co_names, *value.co_consts)
+    elif isinstance(value, functools.partial):
+        yield from (value.func, value.args, value.keywords)
+    elif isinstance(value, MethodType):
+        yield from (value.__func__, value.__self__)
+    elif isinstance(value, (staticmethod, classmethod)):
+        yield value.__func__
+    elif isinstance(value, property):
+        yield value.fget
+    elif isinstance(value, FunctionType) and _is_own(value.__globals__.get("__name__"), home):
+        yield from (value.__code__, value.__defaults__, value.__kwdefaults__, *_named_by(value))
+    elif isinstance(value, ModuleType):
+        yield from _members(value) if _is_own(value.__name__, home) else ()
+    elif isinstance(value, type):
+        yield from (*_members(value), *value.__bases__) if _is_own(value.__module__, home) else ()
+    elif _is_own(type(value).__module__, home):
+        slots = (name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ()))
+        yield from (type(value), *_members(value), *(getattr(value, name, None) for name in slots))
+    else:
+        yield getattr(value, "__dict__", {}).get("__wrapped__")
+
+
+def _is_own(module: str | None, home: str | None) -> bool:
+    """Whether a module is the player's own, or any other that is not an installed library."""
+    package, file = str(module).partition(".")[0], getattr(sys.modules.get(str(module)), "__file__", "")
+    is_library = package in sys.stdlib_module_names or package == __package__ or "-packages" in str(file)
+    return module == home or not is_library
+
+
+def _members(owner: object) -> Iterator[object]:
+    """Its attributes, but for those that Python adds, such as a file's path."""
+    members = list(getattr(owner, "__dict__", {}).items())
+    return (value for name, value in members if not name.startswith("__") or isinstance(value, FunctionType))
 
 
 def _named_by(function: FunctionType) -> Iterator[object]:
-    """What it reads from outside, but for other modules' functions, and for what it changes itself, such as a counter."""
-    steps = [step for code in _with_nested(function.__code__) for step in dis.get_instructions(code)]
-    values = {
-        step.argval: function.__globals__.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"
-    }
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+    """The values that it reads from outside."""
+    steps = (step for code in _with_nested(function.__code__) for step in dis.get_instructions(code))
+    yield from (function.__globals__.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL")
+    for cell in function.__closure__ or ():
         with contextlib.suppress(ValueError):  # The cell has no value yet.
-            values[name] = cell.cell_contents
-    changed = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
-    for name, value in values.items():
-        if name not in changed and getattr(value, "__module__", function.__module__) == function.__module__:
-            yield value
+            yield cell.cell_contents
 
 
 def _with_nested(code: CodeType) -> Iterator[CodeType]:

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import signal
 import subprocess
@@ -6,6 +7,7 @@ import sys
 import threading
 import time
 import traceback
+import types
 from pathlib import Path
 
 import pytest
@@ -188,25 +190,53 @@ def test_a_tournament_is_not_resumed_with_a_changed_function():
             cup(changed, 8)
 
 
-def test_a_version_follows_helpers_and_defaults_but_no_counter():
-    source = """
-import functools
-calls = 0
-@functools.cache
-def worth(action): return len(action) + 1
-def choose(turn, *, skip=2):
+BOT = """
+import functools, random, time, numpy
+import advice
+calls, cache, luck = 0, {}, random.Random()
+WEIGHTS, ARRAY, HUGE = [0.5, {"hold": 11}], numpy.array([12.0]), 1 << 20000
+WEIGHTS.append(WEIGHTS)
+def count():
     global calls
     calls += 1
-    return max(turn.legal, key=lambda action: (action == "hold") + worth(action) + (action in {"a", "b"}))
+@functools.cache
+def worth(action): return len(action) + 13
+RULES = {"first": functools.partial(lambda bonus, action: bonus + 14, 15)}
+class Base:
+    __slots__ = ("depth",)
+    def __call__(self, turn, *, skip=16):
+        count()
+        cache[time.time_ns()] = calls, luck.random(), WEIGHTS, ARRAY, HUGE, self.limit(), advice.given()
+        return max(turn.legal, key=lambda it: worth(it) + RULES["first"](it) + (it in {"a", "b17"}))
+class Bot(Base):
+    def __init__(self): self.depth, self.width = 18, 19
+    @staticmethod
+    def limit(): return 20
+choose = Bot()
 """
 
-    def version(code):
+
+def test_a_version_follows_code_and_data_but_not_what_a_player_changes_itself(monkeypatch):
+    def version(code, advice="def given(): return 21"):
         names = {"__name__": "bot"}
+        monkeypatch.setitem(sys.modules, "advice", types.ModuleType("advice"))
+        exec(advice, vars(sys.modules["advice"]))  # noqa: S102
         exec(code, names)  # noqa: S102
         first = version_of(names["choose"])
-        tabletop.simulate("pig:goal=5", names["choose"], games=1, seed=1)
-        assert names["calls"] > 0 and version_of(names["choose"]) == first
+        for _ in range(2):
+            tabletop.simulate("pig:goal=5", names["choose"], games=1)
+            assert names["calls"] > 0 and version_of(names["choose"]) == first
+        names["WEIGHTS"][0] = 0.25
+        assert version_of(names["choose"]) != first
         return first
 
-    edits = [("+ 1\n", "+ 3\n"), ("skip=2", "skip=3"), ('"b"', '"c"')]
-    assert len({version(source), version(source), *(version(source.replace(*edit)) for edit in edits)}) == 4
+    assert version(BOT) == version(BOT)
+    edited = [version(BOT.replace(str(number), "99", 1)) for number in range(11, 20)]
+    edited += [version(BOT.replace("return 20", "return 99")), version(BOT, "def given(): return 99")]
+    assert len({version(BOT), *edited}) == 12
+
+
+def test_a_version_is_the_same_in_another_process():
+    code = BOT.replace("import advice", "") + "from tabletop._versions import *; print(version_of(choose))"
+    run = [sys.executable, "-c", code]
+    assert len({subprocess.check_output(run, env=os.environ | {"PYTHONHASHSEED": it}) for it in "1234"}) == 1
