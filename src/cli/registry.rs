@@ -33,7 +33,7 @@ impl Registry {
     /// As [`build`](Self::build), but a lone player that is too few for the game takes every seat.
     pub(crate) fn build_for_copies(&self, spec: &str, players: usize) -> Result<AnyGame, SpecError> {
         match self.build(spec, players) {
-            Err(error) if players == 1 => self.build(spec, 0).map_err(|_| error),
+            Err(_) if players == 1 => self.build(spec, 0),
             built => built,
         }
     }

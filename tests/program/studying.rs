@@ -171,4 +171,6 @@ fn a_lone_player_takes_every_seat() {
         swept["runs"][1]["players"].take(),
         dir.json(&format!("simulate pig chase chase chase {rest}"))["players"]
     );
+    dir.run("simulate pig:gaol=20 chase").fails(2, "gaol");
+    dir.run("simulate pig:seats=3,goal=0 chase").fails(2, "goal must be");
 }
