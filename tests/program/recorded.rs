@@ -164,6 +164,7 @@ fn out_replaces_only_an_earlier_runs_journal() {
         dir.run(&format!("compare pig random chase {mistake} --out j")).fails(2, "");
     }
     dir.run("check pig --out j").fails(1, "journal");
+    dir.run("check pig human --out j").fails(2, "human");
     assert_eq!(dir.read("j"), kept);
     dir.run("simulate --from j --game 1 --step 1 random random --out ./j").fails(2, "games of --from");
 }

@@ -25,6 +25,8 @@ fn player(
     if let Some(spec) = &args.player {
         let mut contender = game.lineup(&[spec], &Solutions::new(1))?.remove(0);
         launcher.enlist(game, &mut contender)?;
+        // A wrong call must be refused before it replaces the journal of `--out`.
+        contender.player()?;
         return Ok(contender);
     }
     let (limits, logs, news) = (launcher.limits, launcher.logs.clone(), launcher.news.clone());
