@@ -8,7 +8,7 @@ use std::{fs, thread};
 use tabletop::arena::{Guest, GuestError, Standings, Tokens, Tournament};
 use tabletop::games::pig::{self, Pig};
 use tabletop::players::Roster;
-use tabletop::{Entry, Setup};
+use tabletop::{Entry, Setup, Turn};
 
 fn setup() -> Setup<Pig> {
     pig::entry().setup("goal=10").unwrap()
@@ -51,6 +51,19 @@ fn a_listener_admits_only_a_token_holder_and_the_logs_and_the_bank_follow_it() {
     assert!(standings.players.iter().any(|row| row.name == "Ann" && row.games == 4), "{standings}");
     let messages = fs::read_to_string(logs.join("Ann.messages.log")).unwrap();
     assert!(messages.contains(r#""bank_ms":77000"#) && !messages.contains("s3cret"), "{messages}");
+}
+
+#[test]
+fn a_guest_takes_it_that_its_moves_are_timed() {
+    let wary = |turn: Turn<Pig>| if turn.is_watched { pig::Action::Hold } else { pig::Action::Roll };
+    let setup = pig::entry().player("wary", "", move |_| Ok(wary)).setup("goal=15").unwrap();
+    let requests = r#"{"type":"hello","protocol":1,"game":"pig"}
+{"type":"start","seat":0,"seats":2,"rules":1,"options":{"faces":6,"goal":15,"seats":2}}
+{"type":"turn","id":1,"time_ms":10000,"seat":0,"events":[],"view":{"scores":[0,0],"turn_total":3,"mover":0},"legal":["roll","hold"]}
+"#;
+    let mut replies = Vec::new();
+    Guest::new(&setup, "wary").unwrap().visit(None, requests.as_bytes(), &mut replies).unwrap();
+    assert_eq!(String::from_utf8(replies).unwrap().lines().last(), Some(r#"{"id":1,"action":"hold"}"#));
 }
 
 #[cfg(target_os = "linux")]

@@ -247,7 +247,8 @@ impl Client {
             legal,
             dice,
             deadline,
-            is_watched: false,
+            // A guest cannot know who is at the table.
+            is_watched: true,
             past,
             state: None,
             repetitions: None,
