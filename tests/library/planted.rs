@@ -244,6 +244,9 @@ fn each_planted_bug_is_caught_by_name_in_the_shortest_game() {
 
 #[test]
 fn an_overflow_is_caught() {
+    if std::panic::catch_unwind(|| std::hint::black_box(u8::MAX) + 1).is_ok() {
+        return eprintln!("skipped: this build does not check for overflow");
+    }
     let failure = laws(Bug::Overflows).run().unwrap_err();
     assert!(
         failure.law() == "panic" && failure.moves() == 3 && failure.to_string().contains("overflow"),
