@@ -6,8 +6,7 @@ use crate::Outcome;
 use crate::analysis::Share;
 
 /// What a report says in the place of intervals.
-pub(crate) const EXACT: &str =
-    "Neither the rules nor the players use any chance, so this is exact. --opening N varies the games.\n";
+pub(crate) const EXACT: &str = "These games use no chance, so this is exact. --opening N varies the games.\n";
 /// The most seatings that are remembered. It is enough for any tournament at two seats.
 const MAX_SEATINGS: usize = 250_000;
 

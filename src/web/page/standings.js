@@ -177,7 +177,7 @@ function notes({ missing_shards, replaced, players, opening, drawn, exact, rival
     opening ? `Each game has a random opening of ${opening} ${opening === 1 ? "action" : "actions"}. ` : "",
     drawn !== undefined && `Games that were declared a draw for their length: ${count(drawn)}. `,
     replaced && `These were mended, and their earlier games do not count: ${replaced.join("; ")}. `,
-    exact && "Neither the rules nor the players use any chance, so these results are exact. ",
+    exact && "These games use no chance, so these results are exact. ",
     (rivals || !plays_for_scores) &&
       "Share: the part of its games that the player won, with a shared win split. ",
     players[0].head_to_head.length === 0
