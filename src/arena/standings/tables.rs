@@ -1,6 +1,9 @@
 //! Who played at each table, and what each got.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::teams::Teams;
 
@@ -39,7 +42,12 @@ pub(super) fn teams(table: &[Place]) -> impl Iterator<Item = &[Place]> {
 
 /// The number of games that had each result. Seats are forgotten, so that few results differ.
 #[derive(Default)]
-pub(super) struct Tables(FxHashMap<Box<[Place]>, u64>);
+pub(super) struct Tables {
+    /// One list for all the results. A box for each would outlive its game, and scatter a host's heap.
+    places: Vec<Place>,
+    /// Each result's places and games, under its hash or else the next number that was free.
+    results: FxHashMap<u64, (Range<usize>, u64)>,
+}
 
 impl Tables {
     pub(super) fn add(&mut self, seating: &[usize], payoffs: &[f64], teams: &Teams) {
@@ -48,25 +56,34 @@ impl Tables {
             let team = partners.map(|other| seating[other]).min().unwrap_or(0) as u16;
             Place { team, ..Place::alone(seating[seat], payoffs[seat]) }
         };
-        let mut table: Box<[Place]> = (0..seating.len()).map(place).collect();
+        let mut table: Vec<_> = (0..seating.len()).map(place).collect();
         table.sort_unstable();
-        *self.0.entry(table).or_default() += 1;
+        self.count(&table, 1);
+    }
+
+    fn count(&mut self, table: &[Place], games: u64) {
+        let (Self { places, results }, mut key) = (self, FxBuildHasher.hash_one(table));
+        while results.get(&key).is_some_and(|(range, _)| places[range.clone()] != *table) {
+            key = key.wrapping_add(1);
+        }
+        let new = || {
+            places.extend(table);
+            (places.len() - table.len()..places.len(), 0)
+        };
+        results.entry(key).or_insert_with(new).1 += games;
     }
 
     /// Each different result, with its number of games.
     pub(super) fn iter(&self) -> impl Iterator<Item = (&[Place], u64)> + Clone {
-        self.0.iter().map(|(table, &games)| (&**table, games))
+        self.results.values().map(|(range, games)| (&self.places[range.clone()], *games))
     }
 
     /// The same without the tables at which a player partners itself.
     pub(super) fn without_own(&self) -> Self {
         let is_mixed = |table: &[Place]| table.windows(2).all(|pair| pair[0].player != pair[1].player);
-        Self(
-            self.iter()
-                .filter(|(table, _)| is_mixed(table))
-                .map(|(table, games)| (table.into(), games))
-                .collect(),
-        )
+        let mut mixed = Self::default();
+        self.iter().filter(|(table, _)| is_mixed(table)).for_each(|(table, games)| mixed.count(table, games));
+        mixed
     }
 
     /// The most teams in a game.
