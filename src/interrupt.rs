@@ -16,8 +16,9 @@ use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::sync::lock;
@@ -107,32 +108,28 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Option<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(pass_on).ok()
 }
 
-/// Starts up to this number of threads that help with the caller's work, and stop with it.
-pub(crate) fn spawn<'a>(
-    scope: &'a Scope<'a, '_>,
-    threads: usize,
-    work: &'a (dyn Fn() + Sync),
-) -> Vec<ScopedJoinHandle<'a, ()>> {
-    let spawn = |_| {
-        let signal = WATCH.with_borrow(|watch| watch.as_ref().map(|(signal, _)| Arc::clone(signal)));
-        let help = move || {
-            WATCH.set(signal.map(|signal| (signal, None)));
-            work();
+/// Does `lead` while up to this number of other threads `help`. They stop with the caller's work, and a panic of theirs is passed on.
+pub(crate) fn with_helpers(threads: usize, help: &(dyn Fn() + Sync), lead: &mut dyn FnMut()) {
+    // Nothing is ever sent: the channel closes when the last helper has ended.
+    let (at_work, helpers_ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let spawn = |at_work| {
+            let signal = WATCH.with_borrow(|watch| watch.as_ref().map(|(signal, _)| Arc::clone(signal)));
+            let help = move || {
+                let _at_work = at_work;
+                WATCH.set(signal.map(|signal| (signal, None)));
+                help();
+            };
+            thread::Builder::new().spawn_scoped(scope, help).ok()
         };
-        thread::Builder::new().spawn_scoped(scope, help).ok()
-    };
-    // If the system refuses a thread, those already started do all the work.
-    (0..threads).map_while(spawn).collect()
-}
-
-/// Waits for those threads, and passes on a panic of theirs.
-pub(crate) fn join(helpers: Vec<ScopedJoinHandle<'_, ()>>) {
-    for helper in helpers {
-        let began = Instant::now();
-        while is_watched() && !helper.is_finished() {
+        // If the system refuses a thread, those already started do all the work.
+        let helpers: Vec<_> = std::iter::repeat_n(at_work, threads).map_while(spawn).collect();
+        lead();
+        while is_watched() && helpers_ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             check();
-            thread::sleep((began.elapsed() / 8).min(POLL_INTERVAL));
         }
-        helper.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
-    }
+        for helper in helpers {
+            helper.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+        }
+    });
 }

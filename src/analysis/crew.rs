@@ -36,8 +36,7 @@ impl Crew {
     ) {
         let crew = &Self::default();
         let help = || Member(crew).work_until(&|| false, job);
-        thread::scope(|scope| {
-            let helpers = interrupt::spawn(scope, threads.saturating_sub(1), &help);
+        interrupt::with_helpers(threads.saturating_sub(1), &help, &mut || {
             let leader = Member(crew);
             while !crew.is_dismissed.load(Acquire)
                 && let Some(jobs) = plan()
@@ -47,8 +46,6 @@ impl Crew {
                 crew.posted.store(first + jobs, Release);
                 leader.work_until(&|| crew.has_done(jobs), job);
             }
-            drop(leader);
-            interrupt::join(helpers);
         });
     }
 

@@ -92,12 +92,8 @@ impl<'a> Workers<'a> {
         let worker = || {
             work(&mut Batches { total, size, count, next: &next, current_size: 0, progress: self.progress });
         };
-        thread::scope(|scope| {
-            let helpers =
-                interrupt::spawn(scope, (count.min(self.threads as u64) as usize).saturating_sub(1), &worker);
-            worker();
-            interrupt::join(helpers);
-        });
+        let helpers = (count.min(self.threads as u64) as usize).saturating_sub(1);
+        interrupt::with_helpers(helpers, &worker, &mut &worker);
     }
 }
 
