@@ -11,6 +11,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 
 # A large table is known by its first entries, so that it does not slow every command.
 _MAX_VALUES = 100_000
+_CONTAINERS = (tuple, list, set, frozenset, dict)
 
 # The version that a player had before its own play changed its counters and caches, by its digest afterwards.
 _earlier: dict[str, str] = {}
@@ -29,19 +30,20 @@ def keep_version(player: object, version: str) -> None:
 def _digest(player: object) -> str:
     """A hash of the code and the data that a player can reach, short of installed libraries."""
     home = getattr(getattr(player, "func", player), "__module__", None)
-    digest, values, seen = hashlib.sha256(), [player], set()
-    for value in values:
-        digest.update(_summary(value) + b"\0")
-        if isinstance(value, (tuple, list, set, frozenset, dict)):
-            parts: Iterable[object] = itertools.islice(_entries(value), max(0, _MAX_VALUES - len(values)))
-        elif value is None or isinstance(value, (int, float, str, bytes)):
+    digest, values = hashlib.sha256(), [player]
+    first_places: dict[int, int] = {}
+    for place, value in enumerate(values):
+        is_plain = value is None or isinstance(value, (int, float, str, bytes))
+        # Whether equal plain values or tuples are one object is up to the interpreter.
+        first = place if is_plain or isinstance(value, tuple) else first_places.setdefault(id(value), place)
+        if first < place:
+            digest.update(b"as at %d\0" % first)
             continue
-        else:
-            parts = _parts(value, home)
-        # Whether equal tuples are one object is up to the interpreter.
-        if isinstance(value, tuple) or id(value) not in seen:
-            seen.add(id(value))
-            values.extend(parts)
+        digest.update(_summary(value) + b"\0")
+        if isinstance(value, _CONTAINERS):
+            values.extend(itertools.islice(_entries(value), max(0, _MAX_VALUES - len(values))))
+        elif not is_plain:
+            values.extend(_parts(value, home))
     return digest.hexdigest()
 
 
@@ -51,7 +53,7 @@ def _summary(value: object) -> bytes:
         return ascii(value).encode()
     if isinstance(value, int):
         return hex(value).encode()
-    if isinstance(value, (tuple, list, set, frozenset, dict)):
+    if isinstance(value, _CONTAINERS):
         return b"%d entries" % len(value)
     with contextlib.suppress(TypeError, ValueError), memoryview(value) as array:  # type: ignore[arg-type]
         if "O" not in array.format:  # An array of objects holds their addresses.
