@@ -91,14 +91,10 @@ fn write_lines<'a, T: 'a>(json: Json<T>, values: impl Iterator<Item = &'a T>) ->
 
 fn read_lines<T>(json: Json<T>, lines: &[u8]) -> Result<Vec<T>, FileError> {
     let mut items = Vec::new();
-    for line in split_lines(lines) {
+    for line in lines.split_inclusive(|&byte| byte == b'\n') {
         items.push((json.read)(line).map_err(|_| FileError::OtherRules)?);
     }
     Ok(items)
-}
-
-fn split_lines(bytes: &[u8]) -> Vec<&[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
 struct Snapshots {
